@@ -1,0 +1,216 @@
+//! A row of cards: take one from either end, and score its value.
+
+use std::fmt::Write;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use grundy::input::{Numbers, Source};
+use grundy::plugin::{Answer, Judge, Plugin, Setup};
+use grundy::{Error, Game, Notation, Options, Player, Position, Result, Score, Solver, Step, clap};
+
+/// The card game. Its state is the range of cards still on the table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cards {
+    cards: Vec<Score>,
+    /// The bits that one end of a range needs.
+    bits: u32,
+}
+
+/// An end of the row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The first card that is left.
+    Left,
+    /// The last.
+    Right,
+}
+
+impl Cards {
+    /// The game on this row.
+    ///
+    /// # Errors
+    /// When the cards' magnitudes add up to more than a [`Score`] holds.
+    pub fn new(cards: Vec<Score>) -> Result<Self> {
+        let mut magnitude = 0_u64;
+        for (place, card) in cards.iter().enumerate() {
+            magnitude += card.unsigned_abs();
+            if magnitude > Score::MAX.unsigned_abs() || place >= u32::MAX as usize {
+                let place = place + 1;
+                return Err(Error::input(format!(
+                    "overflow: at card {place} the total passes 64 bits"
+                )));
+            }
+        }
+        Ok(Cards { bits: usize::BITS - cards.len().leading_zeros(), cards })
+    }
+
+    fn row(&self, &(left, right): &(u32, u32)) -> &[Score] {
+        &self.cards[left as usize..right as usize]
+    }
+}
+
+impl Game for Cards {
+    type State = (u32, u32);
+    type Move = End;
+
+    fn start(&self) -> (u32, u32) {
+        (0, self.cards.len() as u32)
+    }
+
+    #[inline]
+    fn moves(&self, &(left, right): &(u32, u32)) -> impl Iterator<Item = End> {
+        [End::Left, End::Right].into_iter().take((right - left) as usize)
+    }
+
+    #[inline]
+    fn play(&self, &(left, right): &(u32, u32), end: &End) -> Step<(u32, u32)> {
+        match end {
+            End::Left => Step::to((left + 1, right)).reward(self.cards[left as usize]),
+            End::Right => Step::to((left, right - 1)).reward(self.cards[right as usize - 1]),
+        }
+    }
+
+    fn score(&self, _: &(u32, u32)) -> Score {
+        0
+    }
+
+    /// A formula, due to Tomasz Idziaszek. Three neighbours x ≤ m ≥ y can be fused into one
+    /// card x − m + y without changing the value. What is left falls and then rises, and there
+    /// the larger end is always best. `new` has made sure that no sum overflows.
+    fn bounds(&self, state: &(u32, u32)) -> RangeInclusive<Score> {
+        let mut valley: Vec<Score> = Vec::new();
+        for &(mut card) in self.row(state) {
+            while let [.., x, m] = valley[..]
+                && (x <= m) & (m >= card)
+            {
+                card += x - m;
+                valley.truncate(valley.len() - 2);
+            }
+            valley.push(card);
+        }
+        let (mut rest, mut value, mut sign) = (&valley[..], 0, 1);
+        while let (Some(&first), Some(&last)) = (rest.first(), rest.last()) {
+            rest = if first >= last { &rest[1..] } else { &rest[..rest.len() - 1] };
+            value += sign * first.max(last);
+            sign = -sign;
+        }
+        value..=value
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        Some(2 * self.bits)
+    }
+
+    #[inline]
+    fn key(&self, &(left, right): &(u32, u32)) -> u128 {
+        (u64::from(left) << self.bits | u64::from(right)).into()
+    }
+
+    fn decode(&self, key: u128) -> Option<(u32, u32)> {
+        Some(((key >> self.bits) as u32, (key % (1 << self.bits)) as u32))
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+}
+
+impl Notation for Cards {
+    fn show(&self, state: &(u32, u32)) -> String {
+        let list =
+            |cards: &[Score]| cards.iter().map(Score::to_string).collect::<Vec<_>>().join(" ");
+        match self.row(state) {
+            row @ [a, b, c, .., x, y, z] if row.len() > 1000 => {
+                format!("{a} {b} {c} ... {x} {y} {z} ({} cards)", row.len())
+            }
+            row => list(row),
+        }
+    }
+
+    fn show_move(&self, _: &(u32, u32), end: &End) -> String {
+        (if *end == End::Left { "left" } else { "right" }).to_owned()
+    }
+
+    fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {
+        let lead = if position.to_move() == Player::First { value } else { -value };
+        let all: Score = self.cards.iter().sum();
+        vec![("first_total", all.midpoint(lead)), ("second_total", all.midpoint(-lead))]
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The cards' values, from left to right
+    #[arg(allow_hyphen_values = true, conflicts_with = "file")]
+    cards: Vec<String>,
+    /// Read the values from FILE
+    #[arg(long)]
+    file: Option<PathBuf>,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "cards";
+    const ABOUT: &str = "Take a card from either end of a row; the higher total wins";
+    const EXAMPLE: &str = "1 2 5 2";
+
+    fn open(&self) -> Result<Setup> {
+        let source =
+            self.file.as_ref().map_or(Ok(Source::words("cards", &self.cards)), Source::open)?;
+        let name = source.name().to_owned();
+        let cards = Numbers::new(source).rest("card")?;
+        if cards.is_empty() {
+            return Err(
+                Error::input("expected the cards' values, such as 1 2 5 2, found none").at(name)
+            );
+        }
+        Ok(Setup::new(Cards::new(cards).map_err(|error| error.at(name))?))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Contest {
+    /// Whose format to read and print
+    #[arg(long, value_enum, default_value = "baekjoon")]
+    contest: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Problem 11062: several cases; the first player's total
+    Baekjoon,
+    /// Problem 1097: the first player's total
+    Cses,
+    /// Educational DP Contest, L: the difference
+    Atcoder,
+    /// "A Game": both totals
+    Usaco,
+}
+
+impl Judge for Contest {
+    const NAME: &str = "cards";
+    const ABOUT: &str = "Baekjoon 11062, or the same game on CSES, AtCoder or USACO";
+
+    fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
+        let mut numbers = Numbers::new(input);
+        let cases = if self.contest == Format::Baekjoon {
+            numbers.count("the number of cases")?
+        } else {
+            1
+        };
+        let mut output = String::new();
+        for case in 1..=cases {
+            let count = numbers.count(&format!("the number of cards in case {case} of {cases}"))?;
+            let game =
+                Cards::new(numbers.list(count, "card")?).map_err(|error| numbers.error(error))?;
+            let value = Solver::new(&game, options.clone()).values([game.start()])?[0];
+            let totals = game.details(&Position::new(game.start()), value);
+            let _ = match self.contest {
+                Format::Baekjoon | Format::Cses => writeln!(output, "{}", totals[0].1),
+                Format::Atcoder => writeln!(output, "{value}"),
+                Format::Usaco => writeln!(output, "{} {}", totals[0].1, totals[1].1),
+            };
+        }
+        numbers.end("after the last case")?;
+        Ok(Box::new(move |out| out.write_all(output.as_bytes())))
+    }
+}

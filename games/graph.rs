@@ -1,0 +1,42 @@
+//! A token on any directed graph.
+
+use grundy::graph::TokenGame;
+use grundy::input::EdgeList;
+use grundy::petgraph::Directed;
+use grundy::petgraph::visit::EdgeRef;
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Result, clap};
+
+use super::token::TokenArgs;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    token: TokenArgs,
+}
+
+fn game(edges: &EdgeList) -> Result<TokenGame> {
+    let (graph, start) = (edges.graph::<Directed>(), 0.into());
+    Ok(match edges.rewards() {
+        // The reverse edges of an undirected file follow the others, in the same order.
+        Some(rewards) => TokenGame::with_rewards(&graph, start, |edge| {
+            rewards[edge.id().index() % rewards.len()]
+        }),
+        None => TokenGame::new(&graph, start),
+    })
+}
+
+impl Plugin for Args {
+    const NAME: &str = "graph";
+    const ABOUT: &str =
+        "Move a token along directed edges; who cannot move loses, or rewards decide";
+    const EXAMPLE: &str = "examples/graph.dot --all-starts";
+
+    fn open(&self) -> Result<Setup> {
+        self.token.open(None, game)
+    }
+
+    fn open_line(&self, line: &str) -> Option<Result<Setup>> {
+        Some(self.token.open(Some(line), game))
+    }
+}

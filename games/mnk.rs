@@ -1,0 +1,159 @@
+//! The m,n,k-game: take turns to mark a cell, and win with k in a line.
+
+use std::ops::RangeInclusive;
+
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+
+use super::grid::{Grid, members};
+
+/// The m,n,k-game. Its state is the cells of the mover and of the opponent, and a move is a
+/// cell. Cells are numbered row by row, from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mnk {
+    grid: Grid,
+    lines: Vec<u64>,
+}
+
+impl Mnk {
+    /// `k` in a line on a board of this size. Tic-tac-toe is 3, 3, 3.
+    ///
+    /// # Errors
+    /// When the board has no cell or more than 64, or `k` is 0.
+    pub fn new(rows: u32, columns: u32, k: u32) -> Result<Self> {
+        let grid = Grid::new(rows, columns)?;
+        if k == 0 {
+            return Err(Error::input("k must be at least 1"));
+        }
+        let line = |from: u32, (down, right): (i32, i32)| {
+            let cell = |step: u32| {
+                let row = (from / columns).checked_add_signed(down * step as i32)?;
+                let column = (from % columns).checked_add_signed(right * step as i32)?;
+                (row < rows && column < columns).then(|| 1_u64 << (row * columns + column))
+            };
+            (0..k).map(cell).sum::<Option<u64>>()
+        };
+        let from = |cell| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|direction| line(cell, direction));
+        let lines = (0..grid.cells()).flat_map(from).flatten().collect();
+        Ok(Mnk { grid, lines })
+    }
+
+    fn has_line(&self, cells: u64) -> bool {
+        self.lines.iter().any(|&line| line & !cells == 0)
+    }
+}
+
+impl Game for Mnk {
+    type State = [u64; 2];
+    type Move = u32;
+
+    fn start(&self) -> [u64; 2] {
+        [0, 0]
+    }
+
+    fn moves(&self, &[mine, theirs]: &[u64; 2]) -> impl Iterator<Item = u32> {
+        members(if self.has_line(theirs) { 0 } else { self.grid.all() & !(mine | theirs) })
+    }
+
+    fn play(&self, &[mine, theirs]: &[u64; 2], cell: &u32) -> Step<[u64; 2]> {
+        Step::to([theirs, mine | 1 << cell])
+    }
+
+    fn score(&self, &[_, theirs]: &[u64; 2]) -> Score {
+        if self.has_line(theirs) { -1 } else { 0 }
+    }
+
+    fn bounds(&self, _: &[u64; 2]) -> RangeInclusive<Score> {
+        -1..=1
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        Some(2 * self.grid.cells())
+    }
+
+    fn key(&self, &[mine, theirs]: &[u64; 2]) -> u128 {
+        u128::from(mine) << self.grid.cells() | u128::from(theirs)
+    }
+
+    fn decode(&self, key: u128) -> Option<[u64; 2]> {
+        Some([(key >> self.grid.cells()) as u64, key as u64 & self.grid.all()])
+    }
+
+    fn canonical(&self, state: [u64; 2]) -> [u64; 2] {
+        self.grid.least_image(state)
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+}
+
+/// The mark in each cell. X moves first.
+fn marks(&[mine, theirs]: &[u64; 2]) -> impl Fn(u32) -> char {
+    let (x, o) =
+        if mine.count_ones() == theirs.count_ones() { (mine, theirs) } else { (theirs, mine) };
+    move |cell| ['.', 'X', 'O'][(x >> cell & 1 | (o >> cell & 1) << 1) as usize]
+}
+
+impl Notation for Mnk {
+    fn show(&self, state: &[u64; 2]) -> String {
+        self.grid.line(marks(state))
+    }
+
+    fn show_move(&self, _: &[u64; 2], &cell: &u32) -> String {
+        self.grid.name(cell)
+    }
+
+    fn read_move(&self, state: &[u64; 2], text: &str) -> Option<u32> {
+        self.moves(state).find(|&cell| self.grid.name(cell).eq_ignore_ascii_case(text))
+    }
+
+    fn diagram(&self, state: &[u64; 2]) -> Option<String> {
+        Some(self.grid.diagram(marks(state)))
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The board's height
+    #[arg(long, value_name = "R", default_value = "3")]
+    rows: u32,
+    /// The board's width
+    #[arg(long, value_name = "C", default_value = "3")]
+    columns: u32,
+    /// How many in a line win
+    #[arg(long, default_value = "3")]
+    k: u32,
+    /// The cells marked so far, such as b2: column b, row 2 from the top
+    moves: Vec<String>,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "mnk";
+    const ABOUT: &str = "Mark cells in turn; k in a row, column or diagonal win";
+    const EXAMPLE: &str = "--rows 3 --columns 4 --k 3";
+
+    fn open(&self) -> Result<Setup> {
+        Setup::after(Mnk::new(self.rows, self.columns, self.k)?, &self.moves)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct TicTacToe {
+    #[command(flatten)]
+    mnk: Args,
+}
+
+impl Plugin for TicTacToe {
+    const NAME: &str = "tictactoe";
+    const ABOUT: &str = "Three in a line on a board of three by three";
+    const EXAMPLE: &str = "b2 b1";
+
+    fn open(&self) -> Result<Setup> {
+        self.mnk.open()
+    }
+}

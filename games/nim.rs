@@ -1,0 +1,122 @@
+//! Nim: take any number of stones from one heap.
+
+use std::ops::RangeInclusive;
+
+use grundy::input::{Numbers, Source};
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+
+/// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
+#[derive(Clone, Debug)]
+pub struct Nim {
+    heaps: Vec<u64>,
+    misere: bool,
+}
+
+impl Nim {
+    /// The game in which whoever takes the last stone wins.
+    pub fn new(heaps: Vec<u64>) -> Self {
+        Nim { heaps, misere: false }
+    }
+
+    /// The game in which whoever takes the last stone loses.
+    pub fn misere(heaps: Vec<u64>) -> Self {
+        Nim { heaps, misere: true }
+    }
+}
+
+impl Game for Nim {
+    type State = Vec<u64>;
+    type Move = (usize, u64);
+
+    fn start(&self) -> Vec<u64> {
+        self.heaps.clone()
+    }
+
+    fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = (usize, u64)> {
+        heaps.iter().enumerate().flat_map(|(heap, &size)| (1..=size).map(move |take| (heap, take)))
+    }
+
+    fn play(&self, heaps: &Vec<u64>, &(heap, take): &(usize, u64)) -> Step<Vec<u64>> {
+        let mut next = heaps.clone();
+        next[heap] -= take;
+        Step::to(next)
+    }
+
+    fn score(&self, _: &Vec<u64>) -> Score {
+        if self.misere { 1 } else { -1 }
+    }
+
+    /// Bouton's theorem: the mover loses when the sizes XOR to 0. Misère play differs only when
+    /// no heap is above 1.
+    fn bounds(&self, heaps: &Vec<u64>) -> RangeInclusive<Score> {
+        let reversed = self.misere && heaps.iter().all(|&size| size <= 1);
+        if (xor(heaps) != 0) != reversed { 1..=1 } else { -1..=-1 }
+    }
+
+    /// If any move wins, one does on the largest heap or on the first that holds the XOR's top
+    /// bit, and it leaves an XOR of 0 or, in misère play, a heap of 0 or 1.
+    fn candidates(&self, heaps: &Vec<u64>) -> impl Iterator<Item = ((usize, u64), i32)> {
+        let sum = xor(heaps);
+        let balance =
+            heaps.iter().position(|&size| size ^ sum < size).map(|at| (at, heaps[at] ^ sum));
+        let largest = (0..heaps.len()).max_by_key(|&at| heaps[at]);
+        let shrink = largest.into_iter().flat_map(|at| [(at, 1), (at, 0)]);
+        let legal = balance.into_iter().chain(shrink).filter(|&(at, left)| left < heaps[at]);
+        legal.map(|(at, left)| ((at, heaps[at] - left), 0))
+    }
+
+    fn canonical(&self, mut heaps: Vec<u64>) -> Vec<u64> {
+        heaps.retain(|&size| size > 0);
+        heaps.sort_unstable();
+        heaps
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+}
+
+fn xor(heaps: &[u64]) -> u64 {
+    heaps.iter().fold(0, |sum, size| sum ^ size)
+}
+
+impl Notation for Nim {
+    fn show(&self, heaps: &Vec<u64>) -> String {
+        heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn show_move(&self, _: &Vec<u64>, (heap, take): &(usize, u64)) -> String {
+        format!("take {take} from heap {}", heap + 1)
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.misere == other.misere
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The heaps' sizes
+    #[arg(required = true)]
+    heaps: Vec<String>,
+    /// Whoever takes the last stone loses
+    #[arg(long)]
+    misere: bool,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "nim";
+    const ABOUT: &str = "Take any number of stones from one heap; whoever takes the last wins";
+    const EXAMPLE: &str = "3 4 5";
+
+    fn open(&self) -> Result<Setup> {
+        let size = |size: Score| {
+            u64::try_from(size)
+                .map_err(|_| Error::input(format!("nim: a heap cannot have {size} stones")))
+        };
+        let sizes = Numbers::new(Source::words("nim", &self.heaps)).rest("heap")?;
+        let heaps = sizes.into_iter().map(size).collect::<Result<_>>()?;
+        Ok(Setup::new(if self.misere { Nim::misere(heaps) } else { Nim::new(heaps) }))
+    }
+}

@@ -1,0 +1,135 @@
+//! What `tree` and `graph` share: a token game whose vertices have the user's labels.
+
+use std::cell::OnceCell;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use grundy::graph::{Hop, TokenGame};
+use grundy::input::{EdgeList, FirstLine, Labels, Source, quote};
+use grundy::plugin::Setup;
+use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+
+/// A file's game. The positions of a batch share it.
+struct Board {
+    game: TokenGame,
+    labels: Labels,
+    note: Option<String>,
+}
+
+struct Labelled {
+    board: Arc<Board>,
+    start: usize,
+}
+
+impl Game for Labelled {
+    type State = usize;
+    type Move = Hop;
+
+    fn start(&self) -> usize {
+        self.start
+    }
+
+    fn moves(&self, vertex: &usize) -> impl Iterator<Item = Hop> {
+        self.board.game.moves(vertex)
+    }
+
+    fn play(&self, vertex: &usize, hop: &Hop) -> Step<usize> {
+        self.board.game.play(vertex, hop)
+    }
+
+    fn score(&self, vertex: &usize) -> Score {
+        self.board.game.score(vertex)
+    }
+
+    fn bounds(&self, vertex: &usize) -> RangeInclusive<Score> {
+        self.board.game.bounds(vertex)
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        self.board.game.key_bits()
+    }
+
+    fn key(&self, vertex: &usize) -> u128 {
+        self.board.game.key(vertex)
+    }
+
+    fn decode(&self, key: u128) -> Option<usize> {
+        self.board.game.decode(key)
+    }
+
+    fn acyclic(&self) -> bool {
+        self.board.game.acyclic()
+    }
+}
+
+impl Notation for Labelled {
+    fn show(&self, &vertex: &usize) -> String {
+        self.board.labels.name(vertex).into_owned()
+    }
+
+    /// The vertex moved to, and the reward if another edge leads there too.
+    fn show_move(&self, vertex: &usize, hop: &Hop) -> String {
+        let label = self.show(&hop.to());
+        let twin = |other: Hop| other.to() == hop.to() && other != *hop;
+        if hop.reward() != 0 && self.moves(vertex).any(twin) {
+            format!("{label} ({:+})", hop.reward())
+        } else {
+            label
+        }
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.board, &other.board)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct TokenArgs {
+    /// An edge list, CSV or DOT; `-` is standard input
+    file: PathBuf,
+    /// The vertex that the token starts on
+    #[arg(long, value_name = "V", conflicts_with = "all_starts")]
+    start: Option<String>,
+    /// Give a result for every vertex
+    #[arg(long)]
+    all_starts: bool,
+    /// How to read the first line of an edge list
+    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
+    first_line: FirstLine,
+    #[arg(skip)]
+    board: OnceCell<Result<Arc<Board>>>,
+}
+
+impl TokenArgs {
+    /// The game that `build` makes of the file, from `start` or else as the options say.
+    pub fn open(
+        &self,
+        start: Option<&str>,
+        build: impl FnOnce(&EdgeList) -> Result<TokenGame>,
+    ) -> Result<Setup> {
+        let read = || {
+            let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
+            let (game, note) = (build(&edges)?, edges.note().map(str::to_owned));
+            Ok(Arc::new(Board { game, labels: edges.into_labels(), note }))
+        };
+        let board = self.board.get_or_init(read).clone()?;
+        let vertex = match start.or(self.start.as_deref()) {
+            Some(label) => self.vertex(&board.labels, label)?,
+            None => board.game.start(),
+        };
+        let game = Labelled { board: board.clone(), start: vertex };
+        let setup = if self.all_starts && start.is_none() {
+            Setup::each(game, (0..board.labels.count()).collect())
+        } else {
+            Setup::new(game)
+        };
+        Ok(setup.note(board.note.as_ref()))
+    }
+
+    pub fn vertex(&self, labels: &Labels, label: &str) -> Result<usize> {
+        let missing =
+            || Error::input(format!("{} has no vertex {}", self.file.display(), quote(label)));
+        labels.find(label).ok_or_else(missing)
+    }
+}

@@ -1,0 +1,91 @@
+//! A token that moves from a vertex of a rooted tree to a child.
+
+use grundy::graph::{NotATree, TokenGame};
+use grundy::input::{EdgeList, Numbers, Source, quote};
+use grundy::petgraph::Undirected;
+use grundy::petgraph::graph::NodeIndex;
+use grundy::plugin::{Answer, Judge, Plugin, Setup};
+use grundy::{Options, Outcome, Result, Solver, clap};
+
+use super::token::TokenArgs;
+
+fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
+    if edges.rewards().is_some() {
+        return Err(
+            edges.edge_error(0, "or a later one has a third value; for rewards use `graph`")
+        );
+    }
+    TokenGame::tree(&edges.graph::<Undirected>(), NodeIndex::new(root)).map_err(|fault| match fault
+    {
+        NotATree::Loop(edge) => edges.edge_error(edge, "is a loop"),
+        NotATree::Repeated(edge, first) => {
+            edges.edge_error(edge, format!("is repeated from line {}", edges.line(first)))
+        }
+        NotATree::Cycle(edge) => edges.edge_error(edge, "closes a cycle"),
+        NotATree::Unreachable(vertex) => {
+            let root = quote(&edges.labels().name(root));
+            edges.vertex_error(vertex, format!("is unreachable from the root, {root}"))
+        }
+    })
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    token: TokenArgs,
+    /// The root [default: the vertex `0`, or else `1`, or else the first in the file]
+    #[arg(long, value_name = "V")]
+    root: Option<String>,
+}
+
+impl Args {
+    fn game(&self, edges: &EdgeList) -> Result<TokenGame> {
+        let labels = edges.labels();
+        let root = match &self.root {
+            Some(label) => self.token.vertex(labels, label)?,
+            None => labels.find("0").or(labels.find("1")).unwrap_or(0),
+        };
+        game(edges, root)
+    }
+}
+
+impl Plugin for Args {
+    const NAME: &str = "tree";
+    const ABOUT: &str = "Move a token from a vertex of a tree to a child; who cannot move loses";
+    const EXAMPLE: &str = "examples/tree.txt";
+
+    fn open(&self) -> Result<Setup> {
+        self.token.open(None, |edges| self.game(edges))
+    }
+
+    fn open_line(&self, line: &str) -> Option<Result<Setup>> {
+        Some(self.token.open(Some(line), |edges| self.game(edges)))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Contest;
+
+impl Judge for Contest {
+    const NAME: &str = "tree";
+    const ABOUT: &str = "Baekjoon 32645: who wins from each vertex";
+
+    fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
+        let mut numbers = Numbers::new(input);
+        let count = numbers.count("the number of vertices")?;
+        if count == 0 {
+            return Err(numbers.error("expected at least 1 vertex, found 0"));
+        }
+        let edges = EdgeList::from_numbers(&mut numbers, count, count - 1)?;
+        numbers.end(format_args!("after {} edges", count - 1))?;
+        let game = game(&edges, 0)?;
+        drop(edges);
+        let outcomes = Solver::new(&game, options.clone()).outcomes(0..count)?;
+        let word =
+            |outcome: &Outcome| if *outcome == Outcome::Win { "donggggas\n" } else { "uppercut\n" };
+        Ok(Box::new(move |out| {
+            let page = |some: &[Outcome]| some.iter().map(word).collect::<String>();
+            outcomes.chunks(1 << 13).try_for_each(|some| out.write_all(page(some).as_bytes()))
+        }))
+    }
+}

@@ -1,0 +1,156 @@
+//! The shape of the command line: `grundy COMMAND GAME [SETUP…]`, with the command's options
+//! anywhere.
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Command, FromArgMatches};
+
+use super::{completions, judge, list, solve};
+use crate::input::quote;
+use crate::plugin::{Entry, Registry};
+use crate::{Error, Result};
+
+/// The name that the program was run by, which is the plugin crate's when it is one.
+pub(super) fn program() -> String {
+    let path = std::env::args_os().next().map(std::path::PathBuf::from);
+    let name = path.as_deref().and_then(|path| path.file_stem()?.to_str());
+    name.unwrap_or("grundy").to_owned()
+}
+
+/// The commands, with the games under them if `games` is set.
+pub(super) fn tree(registry: &Registry, games: bool) -> Command {
+    let example = registry.games.first().map_or(String::new(), |game| example("solve", game));
+    let none = Registry::new();
+    let shown = if games { registry } else { &none };
+    Command::new(program())
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("An exact solver for two-player games")
+        .after_help(format!("Example:\n  {example}"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([
+            list::command(),
+            solve::command(shown),
+            judge::command(shown),
+            completions::command(),
+        ])
+}
+
+pub(super) fn example(command: &str, game: &Entry) -> String {
+    format!("{} {command} {} {}", program(), game.name, game.example).trim_end().to_owned()
+}
+
+/// A command that is followed by a game: its options hold after the setup too.
+pub(super) fn on_games(command: Command, games: impl Iterator<Item = Command>) -> Command {
+    let heading = format!("Options of {}", command.get_name());
+    command
+        .mut_args(|arg| {
+            let heading = arg.get_help_heading().map_or_else(|| heading.clone(), str::to_owned);
+            arg.global(true).help_heading(heading)
+        })
+        .subcommands(games)
+        .subcommand_value_name("GAME")
+        .subcommand_help_heading("Games")
+        .disable_help_subcommand(true)
+}
+
+/// The setup of one game, under `command`.
+pub(super) fn setup(command: &str, game: &Entry) -> Command {
+    (game.arguments)(Command::new(game.name))
+        .about(game.about)
+        .allow_negative_numbers(true)
+        .after_help(format!("Example:\n  {}", example(command, game)))
+}
+
+/// A command line, with the command's options taken out of the setup.
+pub(super) struct Call {
+    pub command: String,
+    options: ArgMatches,
+    /// The game's name and its setup.
+    words: Vec<String>,
+}
+
+impl Call {
+    pub fn parse(registry: &Registry, words: &[String]) -> Result<Self, clap::Error> {
+        let bare = tree(registry, false);
+        let command = words.first().and_then(|name| bare.find_subcommand(name));
+        let Some(command) = command.filter(|it| it.get_subcommand_value_name().is_some()) else {
+            return Self::matched(tree(registry, true), words, Vec::new());
+        };
+        let (mut own, mut setup) = (vec![words[0].clone()], Vec::new());
+        let mut rest = words[1..].iter().cloned();
+        while let Some(word) = rest.next() {
+            let long = word.strip_prefix("--").and_then(|long| long.split('=').next());
+            if word == "--" {
+                setup.push(word);
+                setup.extend(rest.by_ref());
+            } else if word == "--help" || word == "-h" {
+                let game = setup.first().cloned();
+                let help: Vec<_> =
+                    [own.swap_remove(0)].into_iter().chain(game).chain([word]).collect();
+                return Self::matched(tree(registry, true), &help, Vec::new());
+            } else if let Some(arg) =
+                command.get_arguments().find(|arg| long.is_some() && arg.get_long() == long)
+            {
+                let value =
+                    (arg.get_action().takes_values() && !word.contains('=')).then(|| rest.next());
+                own.push(value.flatten().map_or(word.clone(), |value| format!("{word}={value}")));
+            } else {
+                setup.push(word);
+            }
+        }
+        if setup.is_empty() {
+            let message = format!("name a game; `{} {} --help` lists them\n", program(), own[0]);
+            return Err(clap::Error::raw(ErrorKind::MissingSubcommand, message));
+        }
+        Self::matched(bare, &own, setup)
+    }
+
+    fn matched(tree: Command, own: &[String], words: Vec<String>) -> Result<Self, clap::Error> {
+        let mut matches = tree.try_get_matches_from([program()].iter().chain(own))?;
+        let (command, options) = matches.remove_subcommand().expect("a command is required");
+        Ok(Call { command, options, words })
+    }
+
+    pub fn options<T: FromArgMatches>(&self) -> Result<T> {
+        T::from_arg_matches(&self.options).map_err(Error::input)
+    }
+
+    pub fn game_name(&self) -> &str {
+        &self.words[0]
+    }
+
+    pub fn setup_words(&self) -> &[String] {
+        &self.words[1..]
+    }
+
+    pub fn game(&self, registry: &Registry) -> Result<Entry> {
+        let game = registry.games.iter().find(|game| game.name == self.game_name());
+        game.copied().ok_or_else(|| {
+            let names: Vec<_> = registry.games.iter().map(|game| game.name).collect();
+            let name = quote(self.game_name());
+            Error::input(format!("there is no game {name}; the games are {}", names.join(", ")))
+        })
+    }
+
+    /// Parses `words` as the setup that `grammar` declares.
+    pub fn parse_setup<'w>(
+        &'w self,
+        grammar: &mut Command,
+        words: impl IntoIterator<Item = &'w str>,
+    ) -> Result<ArgMatches> {
+        grammar.try_get_matches_from_mut([self.game_name()].into_iter().chain(words)).map_err(
+            |error| {
+                let text = error.to_string();
+                let cause =
+                    text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+                let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+                Error::input(format!(
+                    "{cause}; see `{} {} {} --help`",
+                    program(),
+                    self.command,
+                    self.game_name()
+                ))
+            },
+        )
+    }
+}

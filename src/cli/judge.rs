@@ -1,0 +1,54 @@
+//! `grundy judge`
+
+use clap::{Arg, Args, Command};
+
+use super::Status;
+use super::grammar::{Call, on_games, program};
+use super::options::Shared;
+use super::terminal::Terminal;
+use crate::input::{Source, quote};
+use crate::plugin::{JudgeEntry, Registry};
+use crate::{Error, Result};
+
+const FILE: &str = "contest-input";
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let command = Shared::augment_args(Command::new("judge"))
+        .about("Turn a contest problem's input into its exact output")
+        .after_help(example(registry.judges.first().map_or("GAME", |judge| judge.name)));
+    on_games(command, registry.judges.iter().map(grammar))
+}
+
+fn example(game: &str) -> String {
+    format!("Example:\n  {} judge {game} < input.txt", program())
+}
+
+fn grammar(judge: &JudgeEntry) -> Command {
+    let file = Arg::new(FILE)
+        .value_name("FILE")
+        .default_value("-")
+        .help("The input; `-` is standard input");
+    (judge.arguments)(Command::new(judge.name).arg(file))
+        .about(judge.about)
+        .after_help(example(judge.name))
+}
+
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Some(judge) = registry.judges.iter().find(|judge| judge.name == call.game_name()) else {
+        let names: Vec<_> = registry.judges.iter().map(|judge| judge.name).collect();
+        let names = if names.is_empty() { "no game".to_owned() } else { names.join(", ") };
+        let name = quote(call.game_name());
+        return Err(Error::unsupported(format!(
+            "{name} has no contest format; `judge` knows {names}"
+        )));
+    };
+    let shared: Shared = call.options()?;
+    if shared.json {
+        return Err(Error::input("`judge` prints the contest's own format; for JSON use `solve`"));
+    }
+    let matches =
+        call.parse_setup(&mut grammar(judge), call.setup_words().iter().map(String::as_str))?;
+    let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
+    let answer = (judge.judge)(&matches, input, &shared.options(terminal))?;
+    terminal.write(answer).map(|()| Status::Done)
+}

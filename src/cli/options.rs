@@ -1,0 +1,70 @@
+//! The options that every solving command shares.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::terminal::Terminal;
+use crate::{Algorithm, Options};
+
+const SOLVERS: [Algorithm; 4] =
+    [Algorithm::Auto, Algorithm::Minimax, Algorithm::WinLose, Algorithm::Retrograde];
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub(super) struct Shared {
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    /// The algorithm
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = solver())]
+    solver: Algorithm,
+    /// Ignore every hint that the game gives
+    #[arg(long)]
+    plain: bool,
+    /// Treat mirror images as different positions
+    #[arg(long)]
+    no_symmetry: bool,
+    /// The most threads to search with [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// The most memory to search with, as in 512M or 2G [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<usize>,
+}
+
+impl Shared {
+    pub fn options(&self, terminal: &mut Terminal) -> Options {
+        let options = Options::new().algorithm(self.solver).hints(!self.plain);
+        let mut options = terminal.watch(options.symmetry(!self.no_symmetry));
+        options.threads = self.threads.map(usize::from);
+        options.limits.time = self.time;
+        options.limits.memory = self.memory;
+        options.limits.whole_process = true;
+        options
+    }
+}
+
+fn solver() -> impl TypedValueParser<Value = Algorithm> {
+    PossibleValuesParser::new(SOLVERS.map(Algorithm::name))
+        .map(|name| SOLVERS.into_iter().find(|solver| solver.name() == name).unwrap_or_default())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 10 or 0.5")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_ascii_uppercase();
+    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
+    let unit = text.chars().last().and_then(|unit| "KMGT".find(unit));
+    let number = text[..text.len() - usize::from(unit.is_some())].trim().parse::<f64>().ok();
+    let bytes = number.map(|number| number * 1024_f64.powi(unit.map_or(0, |unit| unit as i32 + 1)));
+    let bytes = bytes.filter(|bytes| (1024.0..1e18).contains(bytes));
+    bytes.map(|bytes| bytes as usize).ok_or("expected a size of at least 1K, such as 512M or 2G")
+}

@@ -1,0 +1,145 @@
+//! A solved position as a page, a row or JSON.
+
+use std::io::{Result, Write};
+use std::ops::RangeInclusive;
+
+use indicatif::HumanCount;
+use serde_json::{Map, Value, json};
+
+use super::terminal::{printable, printable_lines};
+use crate::plugin::Report;
+use crate::{Choice, Outcome, Score, Solution};
+
+pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<()> {
+    let solution = &report.solution;
+    let mut object = json!({
+        "game": game,
+        "position": report.position,
+        "outcome": solution.outcome().to_string(),
+        "value": solution.value(),
+        "to_move": solution.to_move().to_string(),
+        "best_move": solution.best_move(),
+        "solver": solution.algorithm().name(),
+        "nodes": solution.nodes(),
+        "seconds": solution.elapsed().as_micros() as f64 / 1e6,
+    });
+    let choice = |choice: &Choice<String>| json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
+    let details: Map<_, _> =
+        report.details.iter().map(|(name, figure)| (name.clone(), json!(figure))).collect();
+    for (key, value) in [
+        ("moves", solution.moves().map(|moves| moves.iter().map(choice).collect())),
+        ("line", solution.line().map(Value::from)),
+        ("repeats", solution.repeats().then_some(Value::Bool(true))),
+        ("remoteness", solution.remoteness().map(Value::from)),
+        ("bounds", solution.bounds().map(|bounds| json!([bounds.start(), bounds.end()]))),
+        ("details", (!details.is_empty()).then_some(Value::Object(details))),
+    ] {
+        if let Some(value) = value {
+            object[key] = value;
+        }
+    }
+    serde_json::to_writer(&mut *out, &object)?;
+    writeln!(out)
+}
+
+/// One result among many, on one line.
+pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
+    let solution = &report.solution;
+    write!(out, "{}: {}", printable(&report.position), solution.outcome())?;
+    if let Some(value) = value(solution) {
+        write!(out, ", value {value}")?;
+    }
+    if let Some(plies) = solution.remoteness() {
+        write!(out, ", remoteness {plies}")?;
+    }
+    if let Some(best) = solution.best_move() {
+        write!(out, ", best move {}", printable(best))?;
+    }
+    if let Some(moves) = solution.moves() {
+        let moves: Vec<_> =
+            moves.iter().map(|it| format!("{} ({})", printable(it.mv()), worth(it))).collect();
+        write!(out, "; moves: {}", moves.join(", "))?;
+    }
+    if let Some(line) = line(solution) {
+        write!(out, "; line: {line}")?;
+    }
+    writeln!(out)
+}
+
+/// The one result of a run.
+pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
+    let solution = &report.solution;
+    match &report.diagram {
+        Some(diagram) => writeln!(out, "{}\n", printable_lines(diagram))?,
+        None => writeln!(out, "Position: {}", printable(&report.position))?,
+    }
+    writeln!(out, "{}", verdict(solution))?;
+    for (name, figure) in &report.details {
+        let mut letters = printable(name).replace('_', " ").chars().collect::<Vec<_>>();
+        letters.iter_mut().take(1).for_each(char::make_ascii_uppercase);
+        writeln!(out, "{}: {figure}", String::from_iter(letters))?;
+    }
+    match solution.best_move() {
+        Some(best) => writeln!(out, "Best move: {}", printable(best))?,
+        None if solution.limit().is_none() => writeln!(out, "The game is over.")?,
+        None => {}
+    }
+    if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
+        let width =
+            moves.iter().map(|it| printable(it.mv()).chars().count()).max().unwrap_or(0).min(40);
+        writeln!(out, "Moves:")?;
+        for choice in moves {
+            writeln!(out, "  {:width$}  {}", printable(choice.mv()), worth(choice))?;
+        }
+    }
+    if let Some(line) = line(solution).filter(|line| !line.is_empty()) {
+        writeln!(out, "Perfect play: {line}")?;
+    }
+    let (nodes, seconds) = (HumanCount(solution.nodes()), solution.elapsed().as_secs_f64());
+    let plural = if nodes.0 == 1 { "" } else { "s" };
+    writeln!(out, "({}, {nodes} node{plural}, {seconds:.3} s)", solution.algorithm())
+}
+
+fn verdict(solution: &Solution<String>) -> String {
+    let (mover, other) = (solution.to_move(), solution.to_move().other());
+    let plies = solution.remoteness().filter(|&plies| plies > 0);
+    let when = plies
+        .map_or(String::new(), |n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" }));
+    let margin = solution.value().map_or(String::new(), |value| format!(" by {}", value.abs()));
+    let result = match solution.outcome() {
+        Outcome::Win => format!("wins{margin}{when}"),
+        Outcome::Loss => format!("loses: the {other} player wins{margin}{when}"),
+        Outcome::Draw => "draws".to_owned(),
+        Outcome::Unknown => "the outcome is unknown".to_owned(),
+    };
+    let proved = solution.bounds().filter(|_| solution.limit().is_some());
+    let proved =
+        proved.map_or(String::new(), |bounds| format!(" The value is {}.", range(&bounds)));
+    format!("The {mover} player is to move, and {result}.{proved}")
+}
+
+fn value(solution: &Solution<String>) -> Option<String> {
+    let bounds = solution.bounds().filter(|_| solution.limit().is_some());
+    solution.value().map(|value| value.to_string()).or(bounds.as_ref().map(range))
+}
+
+fn worth(choice: &Choice<String>) -> String {
+    match choice.value() {
+        Some(value) if value != 0 => format!("{} {value:+}", choice.outcome()),
+        _ => choice.outcome().to_string(),
+    }
+}
+
+fn line(solution: &Solution<String>) -> Option<String> {
+    let moves: Vec<_> = solution.line()?.iter().map(|mv| printable(mv)).collect();
+    Some(moves.join(", ") + if solution.repeats() { ", and so on for ever" } else { "" })
+}
+
+pub(super) fn range(bounds: &RangeInclusive<Score>) -> String {
+    match (*bounds.start(), *bounds.end()) {
+        (low, high) if low == high => low.to_string(),
+        (low, Score::MAX) => format!("at least {low}"),
+        (low, high) if low == -Score::MAX => format!("at most {high}"),
+        (low, high) => format!("from {low} to {high}"),
+    }
+}

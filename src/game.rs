@@ -1,0 +1,162 @@
+//! The trait that every game implements.
+
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use crate::Error;
+
+/// Points, from the view of the player to move. Overflow is an error, and so is `Score::MIN`,
+/// which has no opposite.
+pub type Score = i64;
+
+/// The rules of a game for two players, with no chance and nothing hidden.
+///
+/// The value that implements the trait holds what never changes (the cards, the size of the
+/// board), so that a [`State`](Game::State) stays small. Four methods make a game:
+///
+/// ```
+/// use grundy::{Game, Outcome, Score, Step};
+///
+/// /// Take one, three or four stones. Whoever takes the last one wins.
+/// struct Stones(u32);
+///
+/// impl Game for Stones {
+///     type State = u32;
+///     type Move = u32;
+///
+///     fn start(&self) -> u32 { self.0 }
+///     fn moves(&self, &left: &u32) -> impl Iterator<Item = u32> {
+///         [1, 3, 4].into_iter().filter(move |&take| take <= left)
+///     }
+///     fn play(&self, left: &u32, take: &u32) -> Step<u32> { Step::to(left - take) }
+///     fn score(&self, _: &u32) -> Score { -1 }
+/// }
+///
+/// let solution = grundy::solve(&Stones(10))?;
+/// assert_eq!(solution.outcome(), Outcome::Win);
+/// assert_eq!(solution.best_move(), Some(&1));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+///
+/// **Every value is from the view of the player to move.** With no moves, a state is worth its
+/// [`score`](Game::score). Otherwise it is worth the best of `reward − value(next)`, or
+/// `reward + value(next)` when the same player moves again. Endless play is worth 0.
+///
+/// The other methods are *hints*. They change speed, never a value.
+pub trait Game: Sync {
+    /// All that changes during play, except the points won and whose turn it is.
+    type State: Clone + Eq + Hash + Send + Sync;
+    /// A move.
+    type Move: Clone + Send + Sync;
+
+    /// The state in which play begins.
+    fn start(&self) -> Self::State;
+
+    /// The legal moves. The game is over when there are none.
+    fn moves(&self, state: &Self::State) -> impl Iterator<Item = Self::Move>;
+
+    /// What a legal move leads to.
+    fn play(&self, state: &Self::State, mv: &Self::Move) -> Step<Self::State>;
+
+    /// What a finished game is worth to the player who would move next.
+    fn score(&self, state: &Self::State) -> Score;
+
+    /// Hint: a range that holds the state's value, without the points already won.
+    ///
+    /// A narrow range cuts the search short; a range of one value is a formula that replaces it.
+    fn bounds(&self, _state: &Self::State) -> RangeInclusive<Score> {
+        Score::MIN..=Score::MAX
+    }
+
+    /// Hint: the moves worth searching, each with a priority; the highest is tried first.
+    ///
+    /// At least one best move must be among them. If there are none, every legal move is searched.
+    fn candidates(&self, state: &Self::State) -> impl Iterator<Item = (Self::Move, i32)> {
+        self.moves(state).map(|mv| (mv, 0))
+    }
+
+    /// Hint: how many bits a [`key`](Game::key) has, at most 128. `None` says there is no key.
+    fn key_bits(&self) -> Option<u32> {
+        None
+    }
+
+    /// Hint: a number below 2 to the power [`key_bits`](Game::key_bits) that no other state has.
+    ///
+    /// Tables store it in place of the state, and are plain arrays when it is narrow.
+    fn key(&self, _state: &Self::State) -> u128 {
+        Error::rules("the game declares `key_bits` but has no `key`").raise()
+    }
+
+    /// Hint: the way back from a [`key`](Game::key) to its state.
+    fn decode(&self, _key: u128) -> Option<Self::State> {
+        None
+    }
+
+    /// Hint: the one state that stands for this one and its mirror images.
+    ///
+    /// It must have the same game tree, rewards and turns included.
+    fn canonical(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// Hint: play never repeats a state, so solvers need not watch for cycles.
+    fn acyclic(&self) -> bool {
+        false
+    }
+}
+
+/// What a move leads to: the next state, the points it wins, and who moves then.
+///
+/// ```
+/// let step = grundy::Step::to("next").reward(3).again();
+/// assert_eq!((*step.state(), step.points(), step.is_again()), ("next", 3, true));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step<S> {
+    pub(crate) next: S,
+    pub(crate) reward: Score,
+    pub(crate) again: bool,
+}
+
+impl<S> Step<S> {
+    /// The move leads to `next`, wins nothing, and passes the turn.
+    #[inline]
+    pub fn to(next: S) -> Self {
+        Step { next, reward: 0, again: false }
+    }
+
+    /// The mover wins `points`.
+    #[inline]
+    #[must_use]
+    pub fn reward(self, points: Score) -> Self {
+        Step { reward: points, ..self }
+    }
+
+    /// The mover moves again.
+    #[inline]
+    #[must_use]
+    pub fn again(self) -> Self {
+        Step { again: true, ..self }
+    }
+
+    /// The state that the move leads to.
+    pub fn state(&self) -> &S {
+        &self.next
+    }
+
+    /// The points that the move wins.
+    pub fn points(&self) -> Score {
+        self.reward
+    }
+
+    /// Whether the mover moves again.
+    pub fn is_again(&self) -> bool {
+        self.again
+    }
+
+    /// The same step with its state converted, as a game that wraps another needs.
+    #[inline]
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Step<T> {
+        Step { next: convert(self.next), reward: self.reward, again: self.again }
+    }
+}

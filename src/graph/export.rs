@@ -1,0 +1,79 @@
+//! A game's reachable states as a graph.
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::error::catch;
+use crate::limits::{Halt, Lease, Watch, heap_bytes};
+use crate::table::Interner;
+use crate::{Game, Limit, Options, Result, Score, Solver};
+
+/// A solved state.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Node<S> {
+    /// The state.
+    pub state: S,
+    /// Its value for the player to move.
+    pub value: Score,
+}
+
+/// A move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Edge<M> {
+    /// The move, in the state that the edge leaves.
+    pub mv: M,
+    /// The points that it wins.
+    pub reward: Score,
+    /// Whether the mover moves again.
+    pub again: bool,
+}
+
+type Graph<G> = DiGraph<Node<<G as Game>::State>, Edge<<G as Game>::Move>>;
+
+/// Every state that can be reached from the start, with its value, and every move. Node 0 is the
+/// start. Mirror images share a node, unless [`Options::symmetry`] is off.
+///
+/// # Errors
+/// As for [`Solver::values`].
+pub fn export<G: Game>(game: &G, options: Options) -> Result<Graph<G>> {
+    let mut watch = Watch::new(&options.limits);
+    let mut graph = catch(|| explore(game, &options, &mut watch))?
+        .map_err(|_| watch.reached().unwrap_or(Limit::Memory))?;
+    let mut options = options;
+    options.limits.time = options.limits.time.map(|time| time.saturating_sub(watch.elapsed()));
+    let values =
+        Solver::new(game, options).values(graph.node_weights().map(|n| n.state.clone()))?;
+    graph.node_weights_mut().zip(values).for_each(|(node, value)| node.value = value);
+    Ok(graph)
+}
+
+fn explore<G: Game>(game: &G, options: &Options, watch: &mut Watch) -> Result<Graph<G>, Halt> {
+    // What petgraph adds to a node or an edge, at most.
+    const LINKS: usize = 16;
+    let rules = options.rules(game);
+    let mut lease = Lease::new(&watch.ledger);
+    let mut states = Interner::new(&watch.ledger);
+    let mut graph = DiGraph::new();
+    let mut reach = |graph: &mut Graph<G>, lease: &mut Lease, state: G::State| {
+        let number = states.intern(&state)?;
+        if number == graph.node_count() {
+            lease.take(size_of::<Node<G::State>>() + heap_bytes(&state) + LINKS)?;
+            graph.try_add_node(Node { state, value: 0 }).map_err(|_| Halt::MEMORY)?;
+        }
+        Ok(NodeIndex::new(number))
+    };
+    let mut from = reach(&mut graph, &mut lease, rules.canonical(game.start()))?;
+    while let Some(state) = graph.node_weight(from).map(|node| node.state.clone()) {
+        for mv in game.moves(&state) {
+            watch.tick()?;
+            let step = rules.step(&state, &mv);
+            let to = reach(&mut graph, &mut lease, step.next)?;
+            lease.take(size_of::<Edge<G::Move>>() + LINKS)?;
+            let edge = Edge { mv, reward: step.reward, again: step.again };
+            graph.try_add_edge(from, to, edge).map_err(|_| Halt::MEMORY)?;
+        }
+        from = NodeIndex::new(from.index() + 1);
+    }
+    Ok(graph)
+}

@@ -1,0 +1,125 @@
+//! Splits an edge list into rows of fields, whether it is plain, CSV or a typed list of lists.
+
+use std::borrow::Cow;
+
+use super::is_space;
+
+pub(super) type Fields<'t> = Vec<Cow<'t, str>>;
+
+/// The rows that are not blank, each with its line.
+#[derive(Clone)]
+pub(super) struct Rows<'t> {
+    rest: &'t str,
+    line: usize,
+    /// Whether brackets end a row, as in `[[1, 2], [2, 3]]`.
+    nested: bool,
+}
+
+impl<'t> Rows<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Rows {
+            rest: text,
+            line: 1,
+            nested: text.trim_start_matches(is_space).starts_with(['[', '(']),
+        }
+    }
+
+    /// Fills `fields` with the next row, and gives its line. Empty fields at its end are dropped.
+    pub fn next(
+        &mut self,
+        fields: &mut Fields<'t>,
+    ) -> Result<Option<usize>, (usize, &'static str)> {
+        while !self.rest.is_empty() {
+            let line = self.line;
+            fields.clear();
+            self.row(fields).map_err(|cause| (line, cause))?;
+            while fields.last().is_some_and(|field| field.is_empty()) {
+                fields.pop();
+            }
+            // Spreadsheets name the separator on a first line of this form.
+            if !fields.is_empty() && fields[..] != ["sep="] {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ends_row(&self, c: char) -> bool {
+        c == '\n' || (self.nested && matches!(c, '[' | ']' | '(' | ')'))
+    }
+
+    fn is_quote(&self, c: char) -> bool {
+        c == '"' || (self.nested && c == '\'')
+    }
+
+    /// The character that separates this row's fields, if white space does not.
+    fn separator(&self) -> Option<char> {
+        let (mut quoted, mut found, mut after_space) = (false, None, true);
+        for c in self.rest.trim_start_matches([' ', '\t']).chars() {
+            match c {
+                _ if self.is_quote(c) => quoted = !quoted,
+                _ if self.ends_row(c) && (!quoted || c == '\n') => break,
+                _ if quoted => {}
+                '#' if after_space => break,
+                ';' => return Some(c),
+                ',' => found = Some(c),
+                _ => {}
+            }
+            after_space = is_space(c);
+        }
+        found
+    }
+
+    fn row(&mut self, fields: &mut Fields<'t>) -> Result<(), &'static str> {
+        let separator = self.separator();
+        let blank = |c| c != '\n' && is_space(c);
+        loop {
+            let trimmed = self.rest.trim_start_matches(blank);
+            let may_comment = fields.is_empty() || trimmed.len() < self.rest.len();
+            self.rest = trimmed;
+            if may_comment && self.rest.starts_with('#') {
+                self.rest = self.rest.trim_start_matches(|c| c != '\n');
+            }
+            let Some(first) = self.rest.chars().next() else { return Ok(()) };
+            if self.ends_row(first) {
+                self.line += usize::from(first == '\n');
+                self.rest = &self.rest[1..];
+                return Ok(());
+            }
+            fields.push(if self.is_quote(first) {
+                self.quoted(first)?
+            } else {
+                self.bare(separator)
+            });
+            let after = self.rest.trim_start_matches(blank);
+            self.rest = separator.and_then(|it| after.strip_prefix(it)).unwrap_or(self.rest);
+        }
+    }
+
+    fn bare(&mut self, separator: Option<char>) -> Cow<'t, str> {
+        let ends = |&(at, c): &(usize, char)| match separator {
+            _ if self.ends_row(c) => true,
+            Some(separator) => c == separator || (c == ' ' && self.rest[at + 1..].starts_with('#')),
+            None => is_space(c),
+        };
+        let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
+        let (field, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        field.trim_end_matches(is_space).into()
+    }
+
+    /// A field in quotes, within which a doubled quote is one.
+    fn quoted(&mut self, quote: char) -> Result<Cow<'t, str>, &'static str> {
+        let mut field = String::new();
+        loop {
+            let (part, rest) = self.rest[1..].split_once(quote).ok_or("a quote is never closed")?;
+            field += part;
+            self.line += part.matches('\n').count();
+            self.rest = rest;
+            if !rest.starts_with(quote) {
+                return Ok(field.into());
+            }
+            field.push(quote);
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! A stream of whole numbers, as contests give them.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::num::IntErrorKind;
+
+use super::source::{Origin, Source};
+use super::{is_space, quote};
+use crate::limits::advise_huge_pages;
+use crate::{Error, Result};
+
+const BLOCK: usize = 1 << 16;
+
+/// Reads whole numbers separated by white space, commas or semicolons, in brackets or not.
+///
+/// ```
+/// use grundy::input::{Numbers, Source};
+///
+/// let mut numbers = Numbers::new(Source::new("sample", &b"3\n[1, -2, 5]"[..])?);
+/// let count = numbers.count("the number of cards")?;
+/// assert_eq!(numbers.list(count, "card")?, [1, -2, 5]);
+/// numbers.end("after the cards")?;
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Numbers {
+    source: Source,
+    /// The unread text is `buffer[at..]`.
+    buffer: Vec<u8>,
+    at: usize,
+    line: usize,
+    /// The line of the latest number.
+    latest_line: usize,
+    /// The words left of a run of text that held several, such as `1,2,3`.
+    pending: VecDeque<String>,
+    in_brackets: bool,
+    after_return: bool,
+}
+
+impl Numbers {
+    /// The most items that a header may announce.
+    pub const MOST: usize = 1_000_000_000;
+
+    /// Begins to read `source`.
+    pub fn new(source: Source) -> Self {
+        Numbers {
+            source,
+            buffer: Vec::new(),
+            at: 0,
+            line: 1,
+            latest_line: 1,
+            pending: VecDeque::new(),
+            in_brackets: false,
+            after_return: false,
+        }
+    }
+
+    /// The next number, which errors call `what`.
+    ///
+    /// # Errors
+    /// At the end of the input, and for anything but a whole number of 64 bits.
+    #[inline(always)]
+    pub fn number(&mut self, what: impl Display) -> Result<i64> {
+        match self.quick() {
+            Some(number) => Ok(number),
+            None => self.careful(&what)?.ok_or_else(|| self.ended(&what)),
+        }
+    }
+
+    /// The next number, as the count of what follows.
+    ///
+    /// # Errors
+    /// As for [`number`](Numbers::number), and when it is negative or above [`Numbers::MOST`].
+    pub fn count(&mut self, what: &str) -> Result<usize> {
+        let count = self.number(what)?;
+        usize::try_from(count).ok().filter(|&count| count <= Self::MOST).ok_or_else(|| {
+            self.error(format!("expected {what}, from 0 to {}, found {count}", Self::MOST))
+        })
+    }
+
+    /// The next `count` numbers, each of which errors call a `what`.
+    ///
+    /// # Errors
+    /// As for [`number`](Numbers::number).
+    pub fn list(&mut self, count: usize, what: &str) -> Result<Vec<i64>> {
+        let mut list = Vec::new();
+        while list.len() < count {
+            // Untouched pages cost nothing, so the steps can be long.
+            let more = (count - list.len()).min(15 * list.len() + BLOCK);
+            list.try_reserve_exact(more).map_err(|_| crate::Limit::Memory)?;
+            advise_huge_pages(&list);
+            for place in list.len() + 1..=list.len() + more {
+                list.push(match self.quick() {
+                    Some(number) => number,
+                    None => self.number(format_args!("{what} {place} of {count}"))?,
+                });
+            }
+        }
+        Ok(list)
+    }
+
+    /// All the numbers that are left, each of which errors call a `what`.
+    ///
+    /// # Errors
+    /// For anything but whole numbers of 64 bits.
+    pub fn rest(mut self, what: &str) -> Result<Vec<i64>> {
+        let mut list = Vec::new();
+        loop {
+            let place = list.len() + 1;
+            list.push(match self.quick() {
+                Some(number) => number,
+                None => match self.careful(&format_args!("{what} {place}"))? {
+                    Some(number) => number,
+                    None => return Ok(list),
+                },
+            });
+        }
+    }
+
+    /// Makes sure that nothing is left. `after` says what came last, as in "after 4 cards".
+    ///
+    /// # Errors
+    /// When something is.
+    pub fn end(&mut self, after: impl Display) -> Result<()> {
+        let Some(word) = self.word()? else { return Ok(()) };
+        Err(self.error(format!("expected the end of the input {after}, found {}", quote(&word))))
+    }
+
+    /// An error at the latest number.
+    pub fn error(&self, message: impl Display) -> Error {
+        self.source.origin.error(self.latest_line, message)
+    }
+
+    pub(super) fn latest_line(&self) -> usize {
+        self.latest_line
+    }
+
+    pub(super) fn origin(&self) -> Origin {
+        self.source.origin.clone()
+    }
+
+    /// The common case, eight bytes at a time: one space or line ending, perhaps a minus, up to
+    /// 15 digits, and white space.
+    #[inline(always)]
+    fn quick(&mut self) -> Option<i64> {
+        let text: &[u8; 24] = self.buffer.get(self.at..)?.first_chunk()?;
+        let mut start = usize::from(text[0] == b'\r' && text[1] == b'\n');
+        let gap = text[start];
+        if !(gap == b' ' || gap == b'\n') || !self.pending.is_empty() {
+            return None;
+        }
+        start += 1;
+        let negative = text[start] == b'-';
+        if negative {
+            start += 1;
+        }
+        let (mut number, mut length) = leading_digits(*text[start..].first_chunk()?);
+        if length == 8 {
+            let (low, more) = leading_digits(*text[start + 8..].first_chunk()?);
+            (number, length) = (number * 10_i64.pow(more as u32) + low, 8 + more);
+        }
+        if length == 0 || !matches!(text[start + length], b' ' | b'\n' | b'\r') {
+            return None;
+        }
+        self.at += start + length;
+        self.line += usize::from(gap == b'\n');
+        self.latest_line = self.line;
+        Some(if negative { -number } else { number })
+    }
+
+    #[cold]
+    fn careful(&mut self, what: &dyn Display) -> Result<Option<i64>> {
+        let Some(word) = self.word()? else { return Ok(None) };
+        whole_number(&word)
+            .map(Some)
+            .map_err(|found| self.error(format!("expected {what}, {found}")))
+    }
+
+    #[cold]
+    fn ended(&self, what: &dyn Display) -> Error {
+        self.error(format!("expected {what}, found the end of the input"))
+    }
+
+    fn word(&mut self) -> Result<Option<String>> {
+        while self.pending.is_empty() {
+            let Some(run) = self.run()? else { return Ok(None) };
+            self.latest_line = self.line;
+            // Bytes that are not UTF-8 are most likely Latin-1, with its no-break space.
+            let run = String::from_utf8(run)
+                .unwrap_or_else(|e| e.as_bytes().iter().copied().map(char::from).collect());
+            run.split(is_space).try_for_each(|part| self.split(part))?;
+        }
+        Ok(self.pending.pop_front())
+    }
+
+    fn split(&mut self, part: &str) -> Result<()> {
+        if !self.in_brackets && has_thousands(part.trim_end_matches([',', ';'])) {
+            return Err(self.error(format!(
+                "{} may be one number or several: write one without commas, \
+                 and several with spaces or in [brackets]",
+                quote(part)
+            )));
+        }
+        if let Some(bracket) = part.rfind(['[', ']', '(', ')', '{', '}']) {
+            self.in_brackets = part[bracket..].starts_with(['[', '(', '{']);
+        }
+        let words = part.split([',', ';', '[', ']', '(', ')', '{', '}']);
+        self.pending.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+        Ok(())
+    }
+
+    /// The next run of bytes between ASCII white space. A very long one is cut at a comma.
+    fn run(&mut self) -> Result<Option<Vec<u8>>> {
+        let mut run = Vec::new();
+        loop {
+            if self.at == self.buffer.len() {
+                self.buffer.resize(BLOCK, 0);
+                let count = self.source.read(&mut self.buffer)?;
+                self.buffer.truncate(count);
+                self.at = 0;
+            }
+            let next = self.buffer.get(self.at).copied();
+            if next.is_none_or(|byte| byte.is_ascii_whitespace()) && !run.is_empty() {
+                return Ok(Some(run));
+            }
+            let Some(byte) = next else { return Ok(None) };
+            self.at += 1;
+            self.line += usize::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
+            self.after_return = byte == b'\r';
+            if !byte.is_ascii_whitespace() {
+                run.push(byte);
+            }
+            if run.len() >= BLOCK
+                && (matches!(byte, b',' | b';' | 0xa0 | 0) || run.len() > 2 * BLOCK)
+            {
+                return Ok(Some(run));
+            }
+        }
+    }
+}
+
+/// The number that `bytes` begin with, and how many digits it has.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let digits = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    // A byte is a digit if it is below 10: adding 118 then leaves its top bit clear. A carry
+    // spoils only the bytes after the first that is not.
+    let others = (digits.wrapping_add(EACH * 118) | digits) & (EACH * 128);
+    let length = others.trailing_zeros() / 8;
+    let digits = digits.unbounded_shl(64 - 8 * length);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, length as usize)
+}
+
+/// Whether `word` reads as one number with its thousands marked, such as `1,000`.
+pub(super) fn has_thousands(word: &str) -> bool {
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((head, tail)) = word.trim_start_matches(['-', '+', '−']).split_once(',') else {
+        return false;
+    };
+    matches!(head.len(), 1..=3)
+        && digits(head)
+        && !head.starts_with('0')
+        && tail.split(',').all(|group| group.len() == 3 && digits(group))
+}
+
+/// The number that `word` is, or the end of a sentence that says what it is instead.
+pub(super) fn whole_number(word: &str) -> Result<i64, String> {
+    let parsed = word.parse::<i64>().or_else(|_| word.replacen('−', "-", 1).parse());
+    parsed.map_err(|error| match error.kind() {
+        IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
+            format!("found {}, which overflows 64 bits", quote(word))
+        }
+        _ => format!("found {}, which is not a whole number", quote(word)),
+    })
+}

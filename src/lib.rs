@@ -1,0 +1,34 @@
+#![cfg_attr(feature = "games", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "games"), doc = "An exact solver for two-player games: see [`Game`].")]
+
+// Built-in games say `use grundy::…`, as any plugin does.
+extern crate self as grundy;
+
+mod bounds;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod error;
+mod game;
+#[cfg(feature = "games")]
+#[path = "../games/mod.rs"]
+pub mod games;
+pub mod graph;
+pub mod input;
+mod limits;
+mod notation;
+#[cfg(feature = "cli")]
+pub mod plugin;
+mod position;
+mod rules;
+mod solve;
+mod table;
+
+#[cfg(feature = "cli")]
+pub use clap;
+pub use error::{Error, ErrorKind, Result};
+pub use game::{Game, Score, Step};
+pub use limits::{Cancel, Limit, Progress};
+pub use notation::Notation;
+pub use petgraph;
+pub use position::{Player, Position};
+pub use solve::{Algorithm, Choice, Options, Outcome, Solution, Solver, solve};

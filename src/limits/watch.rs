@@ -1,0 +1,159 @@
+//! Counts a search's nodes, and now and then looks at the clock.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Cancel, Halt, Ledger, Limit, Progress, system};
+use crate::bounds::Bounds;
+
+/// How often the limits are looked at.
+const POLL: Duration = Duration::from_millis(1);
+const WEIGH: Duration = Duration::from_millis(4);
+const REPORT: Duration = Duration::from_millis(100);
+const LONGEST_STRIDE: u32 = 4096;
+
+type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// What the user allows one search.
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    pub memory: Option<usize>,
+    pub cancel: Cancel,
+    pub progress: Option<Listener>,
+    /// The process does nothing else, so all that it comes to hold counts against the memory
+    /// limit. That catches what the ledger can only estimate: the memory that states own.
+    pub whole_process: bool,
+}
+
+pub(crate) struct Watch {
+    pub nodes: u64,
+    /// What is proved about the position that the user asked about.
+    pub proved: Bounds,
+    pub ledger: Arc<Ledger>,
+    limits: Limits,
+    /// The limit that was reached. It holds until the next [`restart`](Watch::restart).
+    reached: Option<Limit>,
+    /// The work between two looks at the clock. It adapts, since a node may take nanoseconds
+    /// or seconds.
+    stride: u32,
+    ticks_left: u32,
+    poll_at: u64,
+    pause_at: u64,
+    started: Instant,
+    polled: Instant,
+    weighed: Instant,
+    reported: Instant,
+    /// What the process held before the search grew: the program and its input.
+    resident_before: Option<usize>,
+}
+
+impl Watch {
+    pub fn new(limits: &Limits) -> Self {
+        let now = Instant::now();
+        Watch {
+            nodes: 0,
+            proved: Bounds::ANY,
+            ledger: Ledger::new(limits.memory),
+            limits: limits.clone(),
+            reached: None,
+            stride: 1,
+            ticks_left: 1,
+            poll_at: 0,
+            pause_at: u64::MAX,
+            started: now,
+            polled: now,
+            weighed: now,
+            reported: now,
+            resident_before: limits.whole_process.then(system::resident_memory).flatten(),
+        }
+    }
+
+    /// Gives a new search the whole time limit.
+    pub fn restart(&mut self) {
+        self.started = Instant::now();
+        (self.polled, self.weighed, self.reported) = (self.started, self.started, self.started);
+        (self.nodes, self.poll_at, self.stride, self.ticks_left) = (0, 0, 1, 1);
+        (self.reached, self.proved) = (None, Bounds::ANY);
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Counts a state that is about to be expanded.
+    #[inline(always)]
+    pub fn visit(&mut self) -> Result<(), Halt> {
+        if self.nodes >= self.poll_at {
+            self.poll_between_nodes()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    /// Marks work that is not a node, in a loop that may be long.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Halt> {
+        self.ticks_left -= 1;
+        if self.ticks_left == 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Runs `search`, which is [paused](Halt::Paused) after `nodes` more nodes.
+    pub fn pause_after<T>(&mut self, nodes: u64, search: impl FnOnce(&mut Self) -> T) -> T {
+        self.pause_at = self.nodes.saturating_add(nodes);
+        self.poll_at = self.poll_at.min(self.pause_at);
+        let result = search(self);
+        self.pause_at = u64::MAX;
+        result
+    }
+
+    /// Makes all further work fail at once.
+    pub fn stop(&mut self, limit: Limit) {
+        (self.reached, self.poll_at, self.ticks_left) = (Some(limit), 0, 1);
+    }
+
+    pub fn reached(&self) -> Option<Limit> {
+        self.reached
+    }
+
+    #[cold]
+    fn poll_between_nodes(&mut self) -> Result<(), Halt> {
+        self.poll()?;
+        self.poll_at = (self.nodes + u64::from(self.stride)).min(self.pause_at);
+        if self.nodes >= self.pause_at { Err(Halt::Paused) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Halt> {
+        let now = Instant::now();
+        let slow = now - self.polled > POLL;
+        self.stride = if slow { self.stride / 2 + 1 } else { LONGEST_STRIDE.min(self.stride * 2) };
+        (self.polled, self.ticks_left) = (now, self.stride);
+        if let Some(limit) = self.reached.or_else(|| self.exceeded(now)) {
+            self.stop(limit);
+            return Err(Halt::Limit(limit));
+        }
+        if now - self.reported >= REPORT
+            && let Some(listener) = &self.limits.progress
+        {
+            self.reported = now;
+            let bounds = (self.proved != Bounds::ANY).then(|| self.proved.range());
+            listener(&Progress { nodes: self.nodes, elapsed: now - self.started, bounds });
+        }
+        Ok(())
+    }
+
+    fn exceeded(&mut self, now: Instant) -> Option<Limit> {
+        if self.limits.cancel.is_cancelled() {
+            return Some(Limit::Cancelled);
+        }
+        if self.limits.time.is_some_and(|time| now - self.started >= time) {
+            return Some(Limit::Time);
+        }
+        let before = self.resident_before.filter(|_| now - self.weighed >= WEIGH)?;
+        self.weighed = now;
+        let grown = system::resident_memory()?.saturating_sub(before);
+        // A table may fill the limit exactly; the rest of the process gets a sixteenth more.
+        (grown - grown / 17 > self.ledger.limit()).then_some(Limit::Memory)
+    }
+}

@@ -1,0 +1,33 @@
+//! How a game is written for people.
+
+use crate::{Game, Position, Score};
+
+/// The text of a game's states and moves. Solvers do without it; the command line needs it.
+pub trait Notation: Game {
+    /// A state, on one line.
+    fn show(&self, state: &Self::State) -> String;
+
+    /// A legal move's name, which no other move of that state has.
+    fn show_move(&self, state: &Self::State, mv: &Self::Move) -> String;
+
+    /// The legal move that `text` names. By default, the one whose name it is.
+    fn read_move(&self, state: &Self::State, text: &str) -> Option<Self::Move> {
+        self.moves(state).find(|mv| self.show_move(state, mv) == text)
+    }
+
+    /// A state on several lines, where that reads better than [`show`](Notation::show).
+    fn diagram(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// Named figures of the game's own that follow from a position's value, such as each
+    /// player's total.
+    fn details(&self, _position: &Position<Self::State>, _value: Score) -> Vec<(&str, Score)> {
+        Vec::new()
+    }
+
+    /// Whether `other` differs from this game in its start alone, so that both can share a table.
+    fn same_rules(&self, _other: &Self) -> bool {
+        false
+    }
+}

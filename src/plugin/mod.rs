@@ -1,0 +1,83 @@
+//! Puts a game on the command line.
+//!
+//! A [`Plugin`] is a game's setup, declared with [`clap`]. It opens a [`Setup`], where the
+//! game's types are erased; from there every command works with no more code.
+//!
+//! ```no_run
+//! use grundy::games::nim::Nim;
+//! use grundy::plugin::{Plugin, Registry, Setup};
+//! use grundy::{Result, clap};
+//!
+//! #[derive(clap::Args)]
+//! struct Staircase {
+//!     /// How many heaps
+//!     steps: u64,
+//! }
+//!
+//! impl Plugin for Staircase {
+//!     const NAME: &str = "staircase";
+//!     const ABOUT: &str = "Nim on heaps of 1, 2, 3 and so on";
+//!     const EXAMPLE: &str = "4";
+//!
+//!     fn open(&self) -> Result<Setup> {
+//!         Ok(Setup::new(Nim::new((1..=self.steps).collect())))
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     grundy::cli::run(Registry::new().with::<Staircase>())
+//! }
+//! ```
+
+mod registry;
+mod setup;
+
+pub use registry::Registry;
+pub(crate) use registry::{Entry, JudgeEntry};
+pub(crate) use setup::Report;
+pub use setup::Setup;
+
+use std::io::Write;
+
+use crate::input::Source;
+use crate::{Options, Result};
+
+/// The words that set a game up, and how they become a position.
+pub trait Plugin: clap::Args + 'static {
+    /// The game's name on the command line.
+    const NAME: &str;
+    /// The game in one line.
+    const ABOUT: &str;
+    /// The words of a typical setup.
+    const EXAMPLE: &str;
+
+    /// The game and position that the words describe.
+    ///
+    /// # Errors
+    /// When they describe none.
+    fn open(&self) -> Result<Setup>;
+
+    /// The position on one line of `--batch`. By default, or after `None`, the line's words are
+    /// added to those of the command line and opened anew.
+    fn open_line(&self, _line: &str) -> Option<Result<Setup>> {
+        None
+    }
+}
+
+/// The options of `grundy judge` for one game, and its contest's input and output.
+pub trait Judge: clap::Args + 'static {
+    /// The game's name on the command line.
+    const NAME: &str;
+    /// The problem in one line.
+    const ABOUT: &str;
+
+    /// Reads a contest's input and gives its exact output. Nothing is printed after an error,
+    /// since [`Answer`] is written only when all is solved.
+    ///
+    /// # Errors
+    /// When the input is wrong, or a limit is reached.
+    fn judge(&self, input: Source, options: &Options) -> Result<Answer>;
+}
+
+/// Writes a contest's output.
+pub type Answer = Box<dyn FnOnce(&mut dyn Write) -> std::io::Result<()>>;

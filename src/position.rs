@@ -1,0 +1,86 @@
+//! A state, together with what the rules leave out of it.
+
+use std::fmt;
+
+use crate::{Error, Game, Result, Score};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// The player who moves at the start.
+    First,
+    /// The other one.
+    Second,
+}
+
+impl Player {
+    /// The opponent.
+    #[must_use]
+    pub fn other(self) -> Self {
+        match self {
+            Player::First => Player::Second,
+            Player::Second => Player::First,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Player::First => "first",
+            Player::Second => "second",
+        })
+    }
+}
+
+/// A state, whose turn it is, and the points already won.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position<S> {
+    state: S,
+    to_move: Player,
+    points: [Score; 2],
+}
+
+impl<S> Position<S> {
+    /// A position with the first player to move and no points won.
+    pub fn new(state: S) -> Self {
+        Position { state, to_move: Player::First, points: [0; 2] }
+    }
+
+    /// The state of the game.
+    pub fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Player {
+        self.to_move
+    }
+
+    /// The rewards that `player` has won so far.
+    pub fn points(&self, player: Player) -> Score {
+        self.points[player as usize]
+    }
+
+    /// The position after a legal move.
+    ///
+    /// # Errors
+    /// When the points overflow.
+    pub fn play<G: Game<State = S>>(&self, game: &G, mv: &G::Move) -> Result<Self> {
+        let step = game.play(&self.state, mv);
+        let mut points = self.points;
+        let won = &mut points[self.to_move as usize];
+        *won = won.checked_add(step.reward).ok_or_else(Error::overflow)?;
+        points[0]
+            .checked_sub(points[1])
+            .and_then(Score::checked_neg)
+            .ok_or_else(Error::overflow)?;
+        let to_move = if step.again { self.to_move } else { self.to_move.other() };
+        Ok(Position { state: step.next, to_move, points })
+    }
+
+    /// How far the player to move is ahead. `play` has made sure that it fits.
+    pub(crate) fn lead(&self) -> Score {
+        self.points(self.to_move) - self.points(self.to_move.other())
+    }
+}

@@ -1,0 +1,96 @@
+//! A game as the engine sees it: with the hints that the user has left on.
+
+use crate::bounds::Bounds;
+use crate::error::Trail;
+use crate::limits::Halt;
+use crate::{Error, Game, Score, Step};
+
+pub(crate) struct Rules<'g, G> {
+    pub game: &'g G,
+    hints: bool,
+    symmetry: bool,
+}
+
+impl<G> Clone for Rules<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G> Copy for Rules<'_, G> {}
+
+impl<'g, G: Game> Rules<'g, G> {
+    pub fn new(game: &'g G, hints: bool, symmetry: bool) -> Self {
+        Rules { game, hints, symmetry: hints && symmetry }
+    }
+
+    #[inline(always)]
+    pub fn canonical(self, state: G::State) -> G::State {
+        if self.symmetry { self.game.canonical(state) } else { state }
+    }
+
+    /// Plays a move, and gives the state that stands for the result.
+    #[inline(always)]
+    pub fn step(self, state: &G::State, mv: &G::Move) -> Step<G::State> {
+        let Step { next, reward, again } = self.game.play(state, mv);
+        Step { next: self.canonical(next), reward, again }
+    }
+
+    #[inline(always)]
+    pub fn score(self, state: &G::State) -> Result<Score, Halt> {
+        match self.game.score(state) {
+            Score::MIN => Err(Halt::Overflow),
+            score => Ok(score),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds(self, state: &G::State) -> Bounds {
+        if self.hints { self.game.bounds(state).into() } else { Bounds::ANY }
+    }
+
+    /// Hands each move worth searching to `take`, with its priority.
+    #[inline(always)]
+    pub fn candidates(
+        self,
+        state: &G::State,
+        mut take: impl FnMut(G::Move, i32) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let mut none = true;
+        if self.hints {
+            for (mv, priority) in self.game.candidates(state) {
+                none = false;
+                take(mv, priority)?;
+            }
+        }
+        if none { self.game.moves(state).try_for_each(|mv| take(mv, 0)) } else { Ok(()) }
+    }
+
+    pub fn key_bits(self) -> Option<u32> {
+        self.game.key_bits().filter(|_| self.hints).map(|bits| bits.min(u128::BITS))
+    }
+
+    pub fn acyclic(self) -> bool {
+        self.hints && self.game.acyclic()
+    }
+
+    /// The real moves that follow `path`, a line of representatives that begins with `root`'s.
+    pub fn trail(self, root: &G::State, path: &[&G::State]) -> Option<Trail> {
+        let mut state = root.clone();
+        let mut moves = Vec::new();
+        for &target in path.iter().skip(1) {
+            let steps = self.game.moves(&state).map(|mv| self.game.play(&state, &mv).next);
+            let (place, next) =
+                steps.enumerate().find(|(_, next)| self.canonical(next.clone()) == *target)?;
+            moves.push(place);
+            state = next;
+        }
+        let (last, before) = path.split_last()?;
+        Some(Trail { moves, cycle_from: before.iter().position(|state| state == last) })
+    }
+}
+
+#[cold]
+pub(crate) fn key_too_wide(key: u128, bits: u32) -> ! {
+    Error::rules(format!("the key {key} is wider than the {bits} bits of `key_bits`")).raise()
+}

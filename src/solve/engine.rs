@@ -1,0 +1,243 @@
+//! The choice between the algorithms, and their tables.
+
+use super::minimax::Minimax;
+use super::retrograde::Retrograde;
+use super::win_lose::WinLose;
+use super::{Algorithm, Options, cycle};
+use crate::bounds::Bounds;
+use crate::error::catch;
+use crate::limits::{Halt, Watch};
+use crate::rules::Rules;
+use crate::{Error, ErrorKind, Game, Result};
+
+/// The tables of one set of rules. Every call must be given the same game.
+pub(crate) struct Engine<G: Game> {
+    pub options: Options,
+    pub watch: Watch,
+    /// The algorithm in use. It is `Auto` until the first search has chosen one.
+    pub(super) current: Algorithm,
+    minimax: Option<Minimax<G>>,
+    win_lose: Option<WinLose<G>>,
+    retrograde: Option<Retrograde<G>>,
+    /// Whether the current algorithm was left in mid-search, with the way there on its stack.
+    searching: bool,
+}
+
+impl<G: Game> Engine<G> {
+    pub fn new(options: Options) -> Self {
+        Engine {
+            watch: Watch::new(&options.limits),
+            current: options.algorithm,
+            options,
+            minimax: None,
+            win_lose: None,
+            retrograde: None,
+            searching: false,
+        }
+    }
+
+    pub(super) fn is_auto(&self) -> bool {
+        self.options.algorithm == Algorithm::Auto
+    }
+
+    /// Whether bounds and move hints count.
+    pub(super) fn prunes(&self) -> bool {
+        self.current != Algorithm::Retrograde && self.options.algorithm != Algorithm::Minimax
+    }
+
+    /// What the hints and the tables say about `state`, without a search.
+    pub(super) fn known(&self, rules: Rules<G>, state: &G::State) -> Bounds {
+        let state = &rules.canonical(state.clone());
+        let stored = match self.current {
+            Algorithm::Minimax => {
+                self.minimax.as_ref().and_then(|it| it.known(rules, state)).map(Bounds::exactly)
+            }
+            Algorithm::WinLose => self.win_lose.as_ref().and_then(|it| it.known(rules, state)),
+            Algorithm::Retrograde => {
+                let node = self.retrograde.as_ref().and_then(|it| it.known(rules, state));
+                node.map(|node| Bounds::exactly(node.value))
+            }
+            Algorithm::Auto | Algorithm::ClosedForm => None,
+        };
+        let stored = stored.unwrap_or(Bounds::ANY);
+        if self.prunes() && stored.exact().is_none() {
+            stored.and(rules.bounds(state))
+        } else {
+            stored
+        }
+    }
+
+    pub(super) fn remoteness(&self, rules: Rules<G>, state: &G::State) -> Option<u64> {
+        let table = self.retrograde.as_ref().filter(|_| self.current == Algorithm::Retrograde)?;
+        table.known(rules, &rules.canonical(state.clone()))?.remoteness()
+    }
+
+    /// Bounds on the value of `state` that [settle](Bounds::settles) `window`. A forced win-lose
+    /// search gives the sign, whatever the window.
+    pub(super) fn search(
+        &mut self,
+        rules: Rules<G>,
+        state: &G::State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
+        let known = self.known(rules, state);
+        if known.settles(window) {
+            return Ok(known);
+        }
+        let state = &rules.canonical(state.clone());
+        if self.is_auto() {
+            self.choose(known.and(window));
+        }
+        self.searching = true;
+        loop {
+            match self.run(rules, state) {
+                Err(Halt::Reward) if self.is_auto() => self.switch_to(Algorithm::Minimax),
+                Err(Halt::Cycle) if self.is_auto() => self.switch_to(Algorithm::Retrograde),
+                result => {
+                    let found = result?;
+                    self.searching = false;
+                    return Ok(if found.exact().is_some() { found } else { found.and(known) });
+                }
+            }
+        }
+    }
+
+    /// Picks the algorithm for a value that must be placed within `open`.
+    fn choose(&mut self, open: Bounds) {
+        let sign_is_enough = open.low >= -1 && open.high <= 1;
+        match self.current {
+            Algorithm::Auto if sign_is_enough => self.switch_to(Algorithm::WinLose),
+            Algorithm::Auto | Algorithm::WinLose if !sign_is_enough => {
+                self.switch_to(Algorithm::Minimax);
+            }
+            _ => {}
+        }
+    }
+
+    /// Changes the algorithm, and gives it the memory of the others.
+    pub(super) fn switch_to(&mut self, algorithm: Algorithm) {
+        self.current = algorithm;
+        (self.minimax, self.win_lose, self.retrograde) = (None, None, None);
+    }
+
+    fn run(&mut self, rules: Rules<G>, state: &G::State) -> Result<Bounds, Halt> {
+        let watch = &mut self.watch;
+        match self.current {
+            Algorithm::WinLose => {
+                let solver =
+                    self.win_lose.get_or_insert_with(|| WinLose::new(rules, &watch.ledger));
+                solver.outcome(rules, watch, state)
+            }
+            Algorithm::Retrograde => {
+                let new = || Retrograde::new(rules, &watch.ledger);
+                let solver = self.retrograde.get_or_insert_with(new);
+                solver.value(rules, watch, state).map(Bounds::exactly)
+            }
+            _ => {
+                let solver = self.minimax.get_or_insert_with(|| Minimax::new(rules, &watch.ledger));
+                solver.value(rules, watch, state).map(Bounds::exactly)
+            }
+        }
+    }
+
+    /// Changes to retrograde analysis if a cycle lies near `state`.
+    ///
+    /// A search that prunes can prove a win without meeting the game's cycles. Its value stands,
+    /// but a move that keeps the value might only go round in a circle; remoteness tells which
+    /// moves make progress. Both steps are bounded, so a proof never waits long for them.
+    pub(super) fn seek_progress(&mut self, rules: Rules<G>, state: &G::State) -> Result<(), Halt> {
+        const MOVES_TO_FIND_A_CYCLE: u64 = 1 << 14;
+        const NODES_TO_SOLVE_IT: u64 = 1 << 21;
+        let state = &rules.canonical(state.clone());
+        let seen_whole = self.minimax.as_ref().is_some_and(|it| it.known(rules, state).is_some());
+        if rules.acyclic() || seen_whole || !self.prunes() {
+            return Ok(());
+        }
+        let mut retrograde = Retrograde::new(rules, &self.watch.ledger);
+        let solved = match cycle::find(rules, &mut self.watch, state, MOVES_TO_FIND_A_CYCLE) {
+            Ok(None) => return Ok(()),
+            Ok(Some(_)) => self
+                .watch
+                .pause_after(NODES_TO_SOLVE_IT, |watch| retrograde.value(rules, watch, state)),
+            Err(halt) => Err(halt),
+        };
+        match solved {
+            Ok(_) => (self.current, self.retrograde) = (Algorithm::Retrograde, Some(retrograde)),
+            Err(halt) if self.watch.reached().is_some() => return Err(halt),
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Runs `work`, which asks about `root`, and turns whatever stops it into an error that
+    /// knows the way from `root` to the trouble.
+    pub(super) fn attempt<T>(
+        &mut self,
+        rules: Rules<G>,
+        root: &G::State,
+        work: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T> {
+        self.searching = false;
+        let (error, halt) = match catch(|| work(self)) {
+            Ok(Ok(result)) => return Ok(result),
+            Ok(Err(halt)) => (self.describe(halt), Some(halt)),
+            Err(error) => (error, None),
+        };
+        if let ErrorKind::Limit(limit) = error.kind() {
+            self.watch.stop(limit);
+            return Err(error);
+        }
+        let trail = catch(|| {
+            let start = rules.canonical(root.clone());
+            if halt == Some(Halt::CycleWithReward) {
+                let cycle = cycle::find(rules, &mut self.watch, &start, u64::MAX).ok()??;
+                return rules.trail(root, &cycle.iter().collect::<Vec<_>>());
+            }
+            let mut path = self.path();
+            // A search may have begun one move from the root.
+            if path.first() != Some(&&start) {
+                path.insert(0, &start);
+            }
+            let repeats = cycle::first_repetition(path.iter().copied());
+            path.truncate(
+                repeats.filter(|_| halt == Some(Halt::Cycle)).map_or(path.len(), |at| at + 1),
+            );
+            let mut trail = rules.trail(root, &path)?;
+            trail.cycle_from = trail.cycle_from.filter(|_| halt == Some(Halt::Cycle));
+            Some(trail)
+        });
+        Err(error.with_trail(trail.ok().flatten()))
+    }
+
+    fn path(&self) -> Vec<&G::State> {
+        let path = match self.current {
+            _ if !self.searching => None,
+            Algorithm::WinLose => self.win_lose.as_ref().map(WinLose::path),
+            Algorithm::Retrograde => self.retrograde.as_ref().map(Retrograde::path),
+            _ => self.minimax.as_ref().map(Minimax::path),
+        };
+        path.unwrap_or_default()
+    }
+
+    fn describe(&self, halt: Halt) -> Error {
+        let forced = self.options.algorithm;
+        match halt {
+            Halt::Limit(limit) => limit.into(),
+            Halt::Overflow => Error::overflow(),
+            Halt::Cycle => Error::unsupported(format!(
+                "{forced} cannot solve a game with a cycle; retrograde can, and auto picks it"
+            )),
+            Halt::Reward => Error::unsupported(format!(
+                "{forced} cannot solve a game with rewards; minimax can, and auto picks it"
+            )),
+            Halt::CycleWithReward => Error::new(
+                ErrorKind::CycleWithReward,
+                "play meets both a cycle and a reward, so the game has no value",
+            ),
+            Halt::WrongHints => Error::rules(
+                "the game's hints contradict its rules: no move has the value that they promise",
+            ),
+            Halt::Paused => unreachable!("whoever pauses a search resumes it"),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! One score for every state, never forgotten.
+
+use std::sync::Arc;
+
+use super::Interner;
+use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
+use crate::rules::{Rules, key_too_wide};
+use crate::{Game, Score};
+
+/// The score of a slot that has not been set. No state has it for a value.
+pub(crate) const UNKNOWN: Score = Score::MIN;
+
+/// The widest key that indexes an array.
+const FLAT_BITS: u32 = 26;
+
+/// Gives each state a slot that holds its score. A hot loop is compiled once for each kind.
+pub(crate) trait Slots<G: Game> {
+    fn slot(&mut self, game: &G, state: &G::State) -> Result<usize, Halt>;
+    fn get(&self, slot: usize) -> Score;
+    fn set(&mut self, slot: usize, score: Score);
+}
+
+pub(crate) enum Memo<G: Game> {
+    Flat(Flat),
+    Hashed(Hashed<G>),
+}
+
+impl<G: Game> Memo<G> {
+    pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
+        let flat = Self::flat_bits(rules, ledger).and_then(|bits| Flat::new(bits, ledger).ok());
+        flat.map_or_else(|| Memo::Hashed(Hashed::new(rules, ledger)), Memo::Flat)
+    }
+
+    /// The width of the game's key, if an array of that size leaves memory for the search.
+    pub fn flat_bits(rules: Rules<G>, ledger: &Ledger) -> Option<u32> {
+        rules.key_bits().filter(|&bits| bits <= FLAT_BITS && ledger.has_room(16 << bits))
+    }
+
+    pub fn find(&self, game: &G, state: &G::State) -> Option<Score> {
+        let score = match self {
+            Memo::Flat(flat) => Slots::<G>::get(flat, flat.place(game.key(state))),
+            Memo::Hashed(hashed) => hashed.get(hashed.find(game, state)?),
+        };
+        (score != UNKNOWN).then_some(score)
+    }
+}
+
+impl<G: Game> Slots<G> for Memo<G> {
+    #[inline]
+    fn slot(&mut self, game: &G, state: &G::State) -> Result<usize, Halt> {
+        match self {
+            Memo::Flat(flat) => flat.slot(game, state),
+            Memo::Hashed(hashed) => hashed.slot(game, state),
+        }
+    }
+
+    #[inline]
+    fn get(&self, slot: usize) -> Score {
+        match self {
+            Memo::Flat(flat) => Slots::<G>::get(flat, slot),
+            Memo::Hashed(hashed) => hashed.get(slot),
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, slot: usize, score: Score) {
+        match self {
+            Memo::Flat(flat) => Slots::<G>::set(flat, slot, score),
+            Memo::Hashed(hashed) => hashed.set(slot, score),
+        }
+    }
+}
+
+/// An array indexed by key.
+pub(crate) struct Flat {
+    /// Each score is stored XOR `UNKNOWN`, so that pages fresh from the system are empty.
+    cells: Vec<Score>,
+    _lease: Lease,
+}
+
+impl Flat {
+    fn new(bits: u32, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
+        let mut lease = Lease::new(ledger);
+        lease.take(size_of::<Score>() << bits)?;
+        Ok(Flat { cells: zeroed(1 << bits), _lease: lease })
+    }
+
+    #[inline(always)]
+    fn place(&self, key: u128) -> usize {
+        match usize::try_from(key) {
+            Ok(place) if place < self.cells.len() => place,
+            _ => key_too_wide(key, self.cells.len().ilog2()),
+        }
+    }
+}
+
+impl<G: Game> Slots<G> for Flat {
+    #[inline(always)]
+    fn slot(&mut self, game: &G, state: &G::State) -> Result<usize, Halt> {
+        Ok(self.place(game.key(state)))
+    }
+
+    #[inline(always)]
+    fn get(&self, slot: usize) -> Score {
+        self.cells[slot] ^ UNKNOWN
+    }
+
+    #[inline(always)]
+    fn set(&mut self, slot: usize, score: Score) {
+        self.cells[slot] = score ^ UNKNOWN;
+    }
+}
+
+/// Slots in the order that states are first seen.
+pub(crate) struct Hashed<G: Game> {
+    index: Index<G>,
+    scores: Store<Score>,
+}
+
+enum Index<G: Game> {
+    Keys(Interner<u128>),
+    States(Interner<G::State>),
+}
+
+impl<G: Game> Hashed<G> {
+    fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
+        let bulky = size_of::<G::State>() > size_of::<u128>() || std::mem::needs_drop::<G::State>();
+        let index = if bulky && rules.key_bits().is_some() {
+            Index::Keys(Interner::new(ledger))
+        } else {
+            Index::States(Interner::new(ledger))
+        };
+        Hashed { index, scores: Store::new(ledger) }
+    }
+
+    fn find(&self, game: &G, state: &G::State) -> Option<usize> {
+        let slot = match &self.index {
+            Index::Keys(keys) => keys.find(&game.key(state)),
+            Index::States(states) => states.find(state),
+        };
+        slot.filter(|&slot| slot < self.scores.len())
+    }
+}
+
+impl<G: Game> Slots<G> for Hashed<G> {
+    #[inline]
+    fn slot(&mut self, game: &G, state: &G::State) -> Result<usize, Halt> {
+        let slot = match &mut self.index {
+            Index::Keys(keys) => keys.intern(&game.key(state))?,
+            Index::States(states) => states.intern(state)?,
+        };
+        while slot >= self.scores.len() {
+            self.scores.push(UNKNOWN)?;
+        }
+        Ok(slot)
+    }
+
+    #[inline]
+    fn get(&self, slot: usize) -> Score {
+        self.scores[slot]
+    }
+
+    #[inline]
+    fn set(&mut self, slot: usize, score: Score) {
+        self.scores[slot] = score;
+    }
+}
