@@ -4,14 +4,15 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use grundy::input::{Numbers, Source};
+use grundy::input::{Integers, Numbers, Source};
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
 use grundy::{Error, Game, Notation, Options, Player, Position, Result, Score, Solver, Step, clap};
 
 /// The card game. Its state is the range of cards still on the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cards {
-    cards: Vec<Score>,
+    cards: Integers,
+    total: Score,
     /// The bits that one end of a range needs.
     bits: u32,
 }
@@ -30,22 +31,21 @@ impl Cards {
     ///
     /// # Errors
     /// When the cards' magnitudes add up to more than a [`Score`] holds.
-    pub fn new(cards: Vec<Score>) -> Result<Self> {
-        let mut magnitude = 0_u64;
-        for (place, card) in cards.iter().enumerate() {
-            magnitude += card.unsigned_abs();
-            if magnitude > Score::MAX.unsigned_abs() || place >= u32::MAX as usize {
-                let place = place + 1;
-                return Err(Error::input(format!(
-                    "overflow: at card {place} the total passes 64 bits"
-                )));
-            }
+    pub fn new(cards: impl Into<Integers>) -> Result<Self> {
+        let cards: Integers = cards.into();
+        let count = u32::try_from(cards.count()).map_err(|_| Error::input("too many cards"))?;
+        let add = |(sum, size): (Score, u128), card: Score| {
+            (sum.wrapping_add(card), size + u128::from(card.unsigned_abs()))
+        };
+        let (total, magnitude) = cards.range(0..cards.count()).fold((0, 0), add);
+        if magnitude > Score::MAX as u128 {
+            return Err(Error::input("overflow: the cards add up to more than 64 bits hold"));
         }
-        Ok(Cards { bits: usize::BITS - cards.len().leading_zeros(), cards })
+        Ok(Cards { cards, total, bits: u32::BITS - count.leading_zeros() })
     }
 
-    fn row(&self, &(left, right): &(u32, u32)) -> &[Score] {
-        &self.cards[left as usize..right as usize]
+    fn row(&self, &(left, right): &(u32, u32)) -> impl DoubleEndedIterator<Item = Score> {
+        self.cards.range(left as usize..right as usize)
     }
 }
 
@@ -54,7 +54,7 @@ impl Game for Cards {
     type Move = End;
 
     fn start(&self) -> (u32, u32) {
-        (0, self.cards.len() as u32)
+        (0, self.cards.count() as u32)
     }
 
     #[inline]
@@ -65,8 +65,8 @@ impl Game for Cards {
     #[inline]
     fn play(&self, &(left, right): &(u32, u32), end: &End) -> Step<(u32, u32)> {
         match end {
-            End::Left => Step::to((left + 1, right)).reward(self.cards[left as usize]),
-            End::Right => Step::to((left, right - 1)).reward(self.cards[right as usize - 1]),
+            End::Left => Step::to((left + 1, right)).reward(self.cards.get(left as usize)),
+            End::Right => Step::to((left, right - 1)).reward(self.cards.get(right as usize - 1)),
         }
     }
 
@@ -79,7 +79,7 @@ impl Game for Cards {
     /// the larger end is always best. `new` has made sure that no sum overflows.
     fn bounds(&self, state: &(u32, u32)) -> RangeInclusive<Score> {
         let mut valley: Vec<Score> = Vec::new();
-        for &(mut card) in self.row(state) {
+        self.row(state).for_each(|mut card| {
             while let [.., x, m] = valley[..]
                 && (x <= m) & (m >= card)
             {
@@ -87,7 +87,7 @@ impl Game for Cards {
                 valley.truncate(valley.len() - 2);
             }
             valley.push(card);
-        }
+        });
         let (mut rest, mut value, mut sign) = (&valley[..], 0, 1);
         while let (Some(&first), Some(&last)) = (rest.first(), rest.last()) {
             rest = if first >= last { &rest[1..] } else { &rest[..rest.len() - 1] };
@@ -103,11 +103,11 @@ impl Game for Cards {
 
     #[inline]
     fn key(&self, &(left, right): &(u32, u32)) -> u128 {
-        (u64::from(left) << self.bits | u64::from(right)).into()
+        (u64::from(right) << self.bits | u64::from(left)).into()
     }
 
     fn decode(&self, key: u128) -> Option<(u32, u32)> {
-        Some(((key >> self.bits) as u32, (key % (1 << self.bits)) as u32))
+        Some(((key % (1 << self.bits)) as u32, (key >> self.bits) as u32))
     }
 
     fn acyclic(&self) -> bool {
@@ -116,14 +116,16 @@ impl Game for Cards {
 }
 
 impl Notation for Cards {
-    fn show(&self, state: &(u32, u32)) -> String {
+    fn show(&self, &(left, right): &(u32, u32)) -> String {
         let list =
-            |cards: &[Score]| cards.iter().map(Score::to_string).collect::<Vec<_>>().join(" ");
-        match self.row(state) {
-            row @ [a, b, c, .., x, y, z] if row.len() > 1000 => {
-                format!("{a} {b} {c} ... {x} {y} {z} ({} cards)", row.len())
-            }
-            row => list(row),
+            |range| self.row(&range).map(|card| card.to_string()).collect::<Vec<_>>().join(" ");
+        match right - left {
+            ..=1000 => list((left, right)),
+            count => format!(
+                "{} ... {} ({count} cards)",
+                list((left, left + 3)),
+                list((right - 3, right))
+            ),
         }
     }
 
@@ -133,8 +135,10 @@ impl Notation for Cards {
 
     fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {
         let lead = if position.to_move() == Player::First { value } else { -value };
-        let all: Score = self.cards.iter().sum();
-        vec![("first_total", all.midpoint(lead)), ("second_total", all.midpoint(-lead))]
+        vec![
+            ("first_total", self.total.midpoint(lead)),
+            ("second_total", self.total.midpoint(-lead)),
+        ]
     }
 }
 

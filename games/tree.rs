@@ -2,8 +2,6 @@
 
 use grundy::graph::{NotATree, TokenGame};
 use grundy::input::{EdgeList, Numbers, Source, quote};
-use grundy::petgraph::Undirected;
-use grundy::petgraph::graph::NodeIndex;
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
 use grundy::{Options, Outcome, Result, Solver, clap};
 
@@ -15,8 +13,7 @@ fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
             edges.edge_error(0, "or a later one has a third value; for rewards use `graph`")
         );
     }
-    TokenGame::tree(&edges.graph::<Undirected>(), NodeIndex::new(root)).map_err(|fault| match fault
-    {
+    TokenGame::tree(edges, root).map_err(|fault| match fault {
         NotATree::Loop(edge) => edges.edge_error(edge, "is a loop"),
         NotATree::Repeated(edge, first) => {
             edges.edge_error(edge, format!("is repeated from line {}", edges.line(first)))
@@ -80,12 +77,13 @@ impl Judge for Contest {
         numbers.end(format_args!("after {} edges", count - 1))?;
         let game = game(&edges, 0)?;
         drop(edges);
-        let outcomes = Solver::new(&game, options.clone()).outcomes(0..count)?;
-        let word =
-            |outcome: &Outcome| if *outcome == Outcome::Win { "donggggas\n" } else { "uppercut\n" };
+        let outcomes = Solver::new(&game, options.clone()).outcomes(game.vertices())?;
+        let mut wins = vec![false; count];
+        game.vertices().zip(outcomes).for_each(|(vertex, it)| wins[vertex] = it == Outcome::Win);
+        let word = |&wins: &bool| if wins { "donggggas\n" } else { "uppercut\n" };
         Ok(Box::new(move |out| {
-            let page = |some: &[Outcome]| some.iter().map(word).collect::<String>();
-            outcomes.chunks(1 << 13).try_for_each(|some| out.write_all(page(some).as_bytes()))
+            let page = |some: &[bool]| some.iter().map(word).collect::<String>();
+            wins.chunks(1 << 13).try_for_each(|some| out.write_all(page(some).as_bytes()))
         }))
     }
 }

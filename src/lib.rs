@@ -7,6 +7,7 @@ extern crate self as grundy;
 mod bounds;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod cpu;
 mod error;
 mod game;
 #[cfg(feature = "games")]

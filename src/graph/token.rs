@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use petgraph::Directed;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
+use crate::cpu::prefetch;
 use crate::limits::zeroed;
 use crate::{Game, Score, Step};
 
@@ -33,7 +34,8 @@ pub struct TokenGame {
     pub(super) targets: Vec<u32>,
     pub(super) rewards: Option<Vec<Score>>,
     pub(super) start: usize,
-    pub(super) acyclic: bool,
+    /// For a tree, its vertices, each after its children.
+    pub(super) leaves_first: Option<Vec<u32>>,
 }
 
 /// A move of a [`TokenGame`].
@@ -85,7 +87,21 @@ impl TokenGame {
         first[0] = 0;
         let (targets, rewards) = edges.iter().map(|&(_, to, reward)| (to, reward)).unzip();
         let start = graph.to_index(start);
-        TokenGame { first, targets, rewards: Some(rewards), start, acyclic: false }
+        TokenGame { first, targets, rewards: Some(rewards), start, leaves_first: None }
+    }
+
+    /// The vertices, in the order in which they are quickest to solve: in a tree, children first.
+    pub fn vertices(&self) -> impl Iterator<Item = usize> {
+        let order = self.leaves_first.as_deref();
+        (0..order.map_or(self.first.len() - 1, <[u32]>::len)).map(move |place| {
+            let Some(order) = order else { return place };
+            // The order jumps about in memory, but it is known ahead.
+            if let Some(&[near, .., far]) = order.get(place + 4..place + 12) {
+                prefetch(&self.first[far as usize]);
+                self.targets.get(self.first[near as usize] as usize).map(prefetch);
+            }
+            order[place] as usize
+        })
     }
 }
 
@@ -150,6 +166,6 @@ impl Game for TokenGame {
     }
 
     fn acyclic(&self) -> bool {
-        self.acyclic
+        self.leaves_first.is_some()
     }
 }

@@ -58,7 +58,8 @@ impl TokenGame {
             first[parent as usize] -= 1;
             targets[first[parent as usize] as usize] = child;
         }
-        Ok(TokenGame { first, targets, rewards: None, start: root, acyclic: true })
+        let leaves_first = Some(links.iter().map(|link| link.1).chain([narrow(root)]).collect());
+        Ok(TokenGame { first, targets, rewards: None, start: root, leaves_first })
     }
 }
 

@@ -94,7 +94,7 @@ impl Labels {
 pub struct EdgeList {
     pub(super) origin: Origin,
     pub(super) labels: Labels,
-    ends: Vec<[u32; 2]>,
+    pub(super) ends: Vec<[u32; 2]>,
     /// Empty until an edge has a reward.
     rewards: Vec<Score>,
     /// The edges that are not on the line after their predecessor's, with their lines.
@@ -215,7 +215,7 @@ impl EdgeList {
             .error(edge.map_or(1, |edge| self.line(edge)), format!("vertex {name} {message}"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(
         &mut self,
         ends: [u32; 2],

@@ -8,10 +8,13 @@ mod dot;
 mod edges;
 mod fields;
 mod first_line;
+mod integers;
 mod numbers;
 mod source;
+mod visit;
 
 pub use edges::{EdgeList, FirstLine, Labels};
+pub use integers::Integers;
 pub use numbers::Numbers;
 pub use source::Source;
 

@@ -5,8 +5,7 @@ use std::fmt::Display;
 use std::num::IntErrorKind;
 
 use super::source::{Origin, Source};
-use super::{is_space, quote};
-use crate::limits::advise_huge_pages;
+use super::{Integers, is_space, quote};
 use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
@@ -18,7 +17,7 @@ const BLOCK: usize = 1 << 16;
 ///
 /// let mut numbers = Numbers::new(Source::new("sample", &b"3\n[1, -2, 5]"[..])?);
 /// let count = numbers.count("the number of cards")?;
-/// assert_eq!(numbers.list(count, "card")?, [1, -2, 5]);
+/// assert_eq!(numbers.list(count, "card")?, vec![1, -2, 5].into());
 /// numbers.end("after the cards")?;
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -82,19 +81,23 @@ impl Numbers {
     ///
     /// # Errors
     /// As for [`number`](Numbers::number).
-    pub fn list(&mut self, count: usize, what: &str) -> Result<Vec<i64>> {
-        let mut list = Vec::new();
-        while list.len() < count {
-            // Untouched pages cost nothing, so the steps can be long.
-            let more = (count - list.len()).min(15 * list.len() + BLOCK);
-            list.try_reserve_exact(more).map_err(|_| crate::Limit::Memory)?;
-            advise_huge_pages(&list);
-            for place in list.len() + 1..=list.len() + more {
-                list.push(match self.quick() {
-                    Some(number) => number,
-                    None => self.number(format_args!("{what} {place} of {count}"))?,
-                });
+    pub fn list(&mut self, count: usize, what: &str) -> Result<Integers> {
+        let (mut list, mut room) = (Integers::default(), 0);
+        let mut batch = [0; 512];
+        while list.count() < count {
+            if list.count() >= room {
+                // Untouched pages cost nothing, so the steps can be long.
+                room = count.min(16 * list.count() + BLOCK);
+                list.reserve(room - list.count())?;
             }
+            let wanted = batch.len().min(room - list.count());
+            let mut filled = self.many_short(&mut batch[..wanted]);
+            if filled < wanted {
+                let place = list.count() + filled + 1;
+                batch[filled] = self.number(format_args!("{what} {place} of {count}"))?;
+                filled += 1;
+            }
+            list.append(&batch[..filled]);
         }
         Ok(list)
     }
@@ -137,6 +140,33 @@ impl Numbers {
 
     pub(super) fn origin(&self) -> Origin {
         self.source.origin.clone()
+    }
+
+    /// The commonest case of a long list: numbers of up to eight digits, one space apart. The
+    /// spaces are found 64 bytes at a time, so that no number waits for the one before it.
+    fn many_short(&mut self, out: &mut [i64]) -> usize {
+        let mut filled = 0;
+        while self.pending.is_empty()
+            && let Some(text @ [b' ', ..]) = self.buffer[self.at..].first_chunk::<72>()
+        {
+            let mut spaces = spaces(text) & !1;
+            let mut gap = 0;
+            while spaces != 0 && filled < out.len() {
+                let next = spaces.trailing_zeros() as usize;
+                let (number, length) = leading_digits(text[gap + 1..gap + 9].try_into().unwrap());
+                if length == 0 || gap + 1 + length != next {
+                    break;
+                }
+                out[filled] = number;
+                (filled, gap, spaces) = (filled + 1, next, spaces & (spaces - 1));
+            }
+            self.at += gap;
+            if gap == 0 {
+                break;
+            }
+            self.latest_line = self.line;
+        }
+        filled
     }
 
     /// The common case, eight bytes at a time: one space or line ending, perhaps a minus, up to
@@ -239,10 +269,22 @@ impl Numbers {
     }
 }
 
+const EACH: u64 = 0x0101_0101_0101_0101;
+
+/// A bit for each of the first 64 bytes that is a space.
+#[inline(always)]
+fn spaces(text: &[u8; 72]) -> u64 {
+    let words = text.as_chunks().0[..8].iter().map(|word| u64::from_le_bytes(*word) ^ (EACH * 32));
+    words.rev().fold(0, |bits, word| {
+        let zeros = !(((word & (EACH * 127)) + EACH * 127) | word) & (EACH * 128);
+        // The product gathers each byte's top bit into the highest byte.
+        bits << 8 | zeros.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    })
+}
+
 /// The number that `bytes` begin with, and how many digits it has.
 #[inline(always)]
 fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
     let digits = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
     // A byte is a digit if it is below 10: adding 118 then leaves its top bit clear. A carry
     // spoils only the bytes after the first that is not.

@@ -1,6 +1,7 @@
 //! From values to answers: the best move, every move's value and the line of perfect play.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use super::engine::Engine;
 use super::{Algorithm, Choice, Outcome, Solution};
@@ -24,7 +25,9 @@ impl<G: Game> Engine<G> {
         let rules = self.options.rules(game);
         let mut solution = Solution::unknown(position.to_move());
         let work = |engine: &mut Self| engine.analyse(rules, position, &mut solution);
-        let result = self.attempt(rules, position.state(), work);
+        let result = self
+            .attempt(work)
+            .map_err(|stop| self.account_for(rules, Some(position.state()), stop));
         if !self.is_auto() {
             self.current = self.options.algorithm;
         }
@@ -49,13 +52,24 @@ impl<G: Game> Engine<G> {
         mut take: impl FnMut(Bounds),
     ) -> Result<()> {
         let rules = self.options.rules(game);
-        states.into_iter().try_for_each(|state| {
-            let work = |engine: &mut Self| {
-                engine.refuse_rewards(rules, &state, 0)?;
-                engine.search(rules, &state, window)
-            };
-            self.attempt(rules, &state, work).map(&mut take)
-        })
+        let mut latest = None;
+        self.wants_many = true;
+        let result = self.attempt(|engine| {
+            // Look a few states ahead, so that their table entries are on their way.
+            let mut states = states.into_iter().fuse();
+            let mut coming: VecDeque<_> = states.by_ref().take(8).collect();
+            while let Some(state) = coming.pop_front() {
+                if let Some(later) = states.next() {
+                    engine.prefetch(rules, &later);
+                    coming.push_back(later);
+                }
+                let state = latest.insert(state);
+                engine.refuse_rewards(rules, state, 0)?;
+                take(engine.search(rules, state, window)?);
+            }
+            Ok(())
+        });
+        result.map_err(|stop| self.account_for(rules, latest.as_ref(), stop))
     }
 
     fn analyse(

@@ -8,7 +8,11 @@ use crate::bounds::Bounds;
 use crate::error::catch;
 use crate::limits::{Halt, Watch};
 use crate::rules::Rules;
+use crate::table::Memo;
 use crate::{Error, ErrorKind, Game, Result};
+
+/// What stopped a search: its error, and the halt behind it unless the rules raised it.
+type Stop = (Error, Option<Halt>);
 
 /// The tables of one set of rules. Every call must be given the same game.
 pub(crate) struct Engine<G: Game> {
@@ -21,6 +25,8 @@ pub(crate) struct Engine<G: Game> {
     retrograde: Option<Retrograde<G>>,
     /// Whether the current algorithm was left in mid-search, with the way there on its stack.
     searching: bool,
+    /// Whether many states are asked about, so that little can be pruned.
+    pub(super) wants_many: bool,
 }
 
 impl<G: Game> Engine<G> {
@@ -33,6 +39,7 @@ impl<G: Game> Engine<G> {
             win_lose: None,
             retrograde: None,
             searching: false,
+            wants_many: false,
         }
     }
 
@@ -46,6 +53,7 @@ impl<G: Game> Engine<G> {
     }
 
     /// What the hints and the tables say about `state`, without a search.
+    #[inline]
     pub(super) fn known(&self, rules: Rules<G>, state: &G::State) -> Bounds {
         let state = &rules.canonical(state.clone());
         let stored = match self.current {
@@ -67,6 +75,11 @@ impl<G: Game> Engine<G> {
         }
     }
 
+    #[inline]
+    pub(super) fn prefetch(&self, rules: Rules<G>, state: &G::State) {
+        self.minimax.iter().for_each(|it| it.memo.prefetch(rules.game, state));
+    }
+
     pub(super) fn remoteness(&self, rules: Rules<G>, state: &G::State) -> Option<u64> {
         let table = self.retrograde.as_ref().filter(|_| self.current == Algorithm::Retrograde)?;
         table.known(rules, &rules.canonical(state.clone()))?.remoteness()
@@ -74,6 +87,7 @@ impl<G: Game> Engine<G> {
 
     /// Bounds on the value of `state` that [settle](Bounds::settles) `window`. A forced win-lose
     /// search gives the sign, whatever the window.
+    #[inline]
     pub(super) fn search(
         &mut self,
         rules: Rules<G>,
@@ -86,7 +100,7 @@ impl<G: Game> Engine<G> {
         }
         let state = &rules.canonical(state.clone());
         if self.is_auto() {
-            self.choose(known.and(window));
+            self.choose(rules, known.and(window));
         }
         self.searching = true;
         loop {
@@ -103,9 +117,14 @@ impl<G: Game> Engine<G> {
     }
 
     /// Picks the algorithm for a value that must be placed within `open`.
-    fn choose(&mut self, open: Bounds) {
+    fn choose(&mut self, rules: Rules<G>, open: Bounds) {
         let sign_is_enough = open.low >= -1 && open.high <= 1;
         match self.current {
+            Algorithm::Auto
+                if self.wants_many && Memo::flat_bits(rules, &self.watch.ledger).is_some() =>
+            {
+                self.switch_to(Algorithm::Minimax)
+            }
             Algorithm::Auto if sign_is_enough => self.switch_to(Algorithm::WinLose),
             Algorithm::Auto | Algorithm::WinLose if !sign_is_enough => {
                 self.switch_to(Algorithm::Minimax);
@@ -169,24 +188,29 @@ impl<G: Game> Engine<G> {
         Ok(())
     }
 
-    /// Runs `work`, which asks about `root`, and turns whatever stops it into an error that
-    /// knows the way from `root` to the trouble.
+    /// Runs `work`, and catches whatever stops it.
     pub(super) fn attempt<T>(
         &mut self,
-        rules: Rules<G>,
-        root: &G::State,
         work: impl FnOnce(&mut Self) -> Result<T, Halt>,
-    ) -> Result<T> {
+    ) -> Result<T, Stop> {
         self.searching = false;
-        let (error, halt) = match catch(|| work(self)) {
-            Ok(Ok(result)) => return Ok(result),
-            Ok(Err(halt)) => (self.describe(halt), Some(halt)),
-            Err(error) => (error, None),
-        };
+        catch(|| work(self))
+            .map_err(|error| (error, None))?
+            .map_err(|halt| (self.describe(halt), Some(halt)))
+    }
+
+    /// The error of a search from `root` that has stopped, with the way to the trouble.
+    pub(super) fn account_for(
+        &mut self,
+        rules: Rules<G>,
+        root: Option<&G::State>,
+        (error, halt): Stop,
+    ) -> Error {
         if let ErrorKind::Limit(limit) = error.kind() {
             self.watch.stop(limit);
-            return Err(error);
+            return error;
         }
+        let Some(root) = root else { return error };
         let trail = catch(|| {
             let start = rules.canonical(root.clone());
             if halt == Some(Halt::CycleWithReward) {
@@ -206,7 +230,7 @@ impl<G: Game> Engine<G> {
             trail.cycle_from = trail.cycle_from.filter(|_| halt == Some(Halt::Cycle));
             Some(trail)
         });
-        Err(error.with_trail(trail.ok().flatten()))
+        error.with_trail(trail.ok().flatten())
     }
 
     fn path(&self) -> Vec<&G::State> {

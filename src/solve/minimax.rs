@@ -10,7 +10,7 @@ use crate::table::{Flat, Hashed, Memo, Slots, UNKNOWN};
 use crate::{Game, Score, Step};
 
 pub(super) struct Minimax<G: Game> {
-    memo: Memo<G>,
+    pub memo: Memo<G>,
     stack: Store<Task<G::State>>,
 }
 

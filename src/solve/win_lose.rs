@@ -109,7 +109,9 @@ impl<G: Game> WinLose<G> {
             }
         })?;
         let children = &mut self.stack[top + 1..];
-        children.sort_by_key(|child| Reverse(child.priority));
+        if !children.is_sorted_by_key(|child| Reverse(child.priority)) {
+            children.sort_by_key(|child| Reverse(child.priority));
+        }
         children.reverse();
         self.learn(top, best.map_or_else(|| rules.score(&state).map(sign), Ok)?);
         Ok(())

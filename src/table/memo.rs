@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Interner;
+use crate::cpu::prefetch;
 use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
 use crate::rules::{Rules, key_too_wide};
 use crate::{Game, Score};
@@ -36,6 +37,14 @@ impl<G: Game> Memo<G> {
         rules.key_bits().filter(|&bits| bits <= FLAT_BITS && ledger.has_room(16 << bits))
     }
 
+    #[inline]
+    pub fn prefetch(&self, game: &G, state: &G::State) {
+        if let Memo::Flat(flat) = self {
+            prefetch(&flat.cells[flat.place(game.key(state))]);
+        }
+    }
+
+    #[inline]
     pub fn find(&self, game: &G, state: &G::State) -> Option<Score> {
         let score = match self {
             Memo::Flat(flat) => Slots::<G>::get(flat, flat.place(game.key(state))),
