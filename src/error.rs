@@ -16,6 +16,8 @@ pub enum ErrorKind {
     Input,
     /// The game's rules or hints are wrong.
     Rules,
+    /// [`check`](crate::check) has found a fault.
+    Flaw,
     /// A value does not fit in a [`Score`](crate::Score).
     Overflow,
     /// The game lacks what was asked for, or the chosen algorithm cannot solve it.
@@ -88,12 +90,25 @@ impl Error {
         self
     }
 
+    pub(crate) fn trail(&self) -> Option<&Trail> {
+        self.0.trail.as_ref()
+    }
+
+    /// Puts the moves of `before` ahead of the error's own.
+    pub(crate) fn after(mut self, mut before: Trail) -> Self {
+        if let Some(own) = self.0.trail.take() {
+            before.cycle_from = own.cycle_from.map(|from| from + before.moves.len());
+            before.moves.extend(own.moves);
+        }
+        self.with_trail(Some(before))
+    }
+
     /// Adds to a solver's message the moves that lead from `start`, the state it was asked about,
     /// to the trouble.
     #[must_use]
     pub fn explain<G: Notation>(mut self, game: &G, start: &G::State) -> Self {
         if let Some(trail) = self.0.trail.take()
-            && let Ok(Some(story)) = catch(|| trail.tell(game, start))
+            && let Ok(Some(story)) = catch_panics(|| trail.tell(game, start))
         {
             self.0.message += &story;
         }
@@ -121,12 +136,23 @@ pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T> {
     })
 }
 
+/// The same, and a panic in the rules is a flaw.
+pub(crate) fn catch_panics<T>(call: impl FnOnce() -> T) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(|| catch(call))).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Error::new(ErrorKind::Flaw, format!("the game panics: {text}")))
+    })
+}
+
 impl Trail {
     fn tell<G: Notation>(&self, game: &G, start: &G::State) -> Option<String> {
         let (before, cycle) = self.moves.split_at(self.cycle_from.unwrap_or(self.moves.len()));
         let mut state = start.clone();
         let before = name_moves(game, &mut state, before)?;
-        let mut story = format!("\n  in the position: {}", game.show(&state));
+        // The trouble may be that the position cannot be shown.
+        let shown = catch_panics(|| game.show(&state));
+        let mut story = shown.map(|it| format!("\n  in the position: {it}")).unwrap_or_default();
         if !before.is_empty() {
             story += &format!("\n  after the moves: {before}");
         }

@@ -5,8 +5,10 @@
 extern crate self as grundy;
 
 mod bounds;
+mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod closures;
 mod cpu;
 mod error;
 mod game;
@@ -21,11 +23,15 @@ mod notation;
 pub mod plugin;
 mod position;
 mod rules;
+#[cfg(feature = "lua")]
+pub mod script;
 mod solve;
 mod table;
 
+pub use check::{Coverage, check};
 #[cfg(feature = "cli")]
 pub use clap;
+pub use closures::from_fn;
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Game, Score, Step};
 pub use limits::{Cancel, Limit, Progress};

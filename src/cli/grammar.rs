@@ -4,8 +4,8 @@
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
-use super::{completions, judge, list, solve};
-use crate::input::quote;
+use super::open::is_script;
+use super::{check, completions, judge, list, new, solve};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
@@ -31,12 +31,21 @@ pub(super) fn tree(registry: &Registry, games: bool) -> Command {
             list::command(),
             solve::command(shown),
             judge::command(shown),
+            check::command(shown),
+            new::command(),
             completions::command(),
         ])
 }
 
 pub(super) fn example(command: &str, game: &Entry) -> String {
     format!("{} {command} {} {}", program(), game.name, game.example).trim_end().to_owned()
+}
+
+/// The end of a command's help.
+pub(super) fn examples(command: &str, registry: &Registry) -> String {
+    let game = registry.games.first().map(|game| example(command, game));
+    let script = cfg!(feature = "lua").then(|| format!("{} {command} my-game.lua 10", program()));
+    game.into_iter().chain(script).fold("Examples:".to_owned(), |text, line| text + "\n  " + &line)
 }
 
 /// A command that is followed by a game: its options hold after the setup too.
@@ -84,7 +93,7 @@ impl Call {
                 setup.push(word);
                 setup.extend(rest.by_ref());
             } else if word == "--help" || word == "-h" {
-                let game = setup.first().cloned();
+                let game = setup.first().cloned().filter(|name| !is_script(name));
                 let help: Vec<_> =
                     [own.swap_remove(0)].into_iter().chain(game).chain([word]).collect();
                 return Self::matched(tree(registry, true), &help, Vec::new());
@@ -123,13 +132,9 @@ impl Call {
         &self.words[1..]
     }
 
-    pub fn game(&self, registry: &Registry) -> Result<Entry> {
-        let game = registry.games.iter().find(|game| game.name == self.game_name());
-        game.copied().ok_or_else(|| {
-            let names: Vec<_> = registry.games.iter().map(|game| game.name).collect();
-            let name = quote(self.game_name());
-            Error::input(format!("there is no game {name}; the games are {}", names.join(", ")))
-        })
+    #[cfg(feature = "lua")]
+    pub fn wants_json(&self) -> bool {
+        self.options.get_flag("json")
     }
 
     /// Parses `words` as the setup that `grammar` declares.

@@ -1,9 +1,14 @@
 //! The command line: one command a file, each of which parses, calls the library and prints.
 
+#[cfg(feature = "lua")]
+mod backstop;
+mod check;
 mod completions;
 mod grammar;
 mod judge;
 mod list;
+mod new;
+mod open;
 mod options;
 mod report;
 mod solve;
@@ -45,6 +50,8 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         "list" => list::run(registry, &call, terminal),
         "solve" => solve::run(registry, &call, terminal),
         "judge" => judge::run(registry, &call, terminal),
+        "check" => check::run(registry, &call, terminal),
+        "new" => new::run(&call, terminal),
         _ => completions::run(registry, &call, terminal),
     }
 }

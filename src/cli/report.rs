@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
-use super::terminal::{printable, printable_lines};
+use crate::input::{printable, printable_lines};
 use crate::plugin::Report;
 use crate::{Choice, Outcome, Score, Solution};
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::grammar::{self, Call, on_games, program};
+use super::grammar::{self, Call, on_games};
+use super::open::Opener;
 use super::options::Shared;
-use super::terminal::{Terminal, printable};
+use super::terminal::Terminal;
 use super::{Status, report};
-use crate::input::{Source, is_space};
-use crate::plugin::{Entry, Registry, Setup};
+use crate::input::{Source, is_space, printable};
+use crate::plugin::{Registry, Report, Setup};
 use crate::{Error, ErrorKind, Limit, Options, Result};
 
 #[derive(Args)]
@@ -32,22 +33,21 @@ struct Solve {
 }
 
 pub(super) fn command(registry: &Registry) -> Command {
-    let example = registry.games.first().map_or(program(), |game| grammar::example("solve", game));
     let command = Solve::augment_args(Command::new("solve"))
         .about("Find who wins, by how much, and a best move")
-        .after_help(format!("Example:\n  {example} --moves"));
+        .after_help(grammar::examples("solve", registry));
     on_games(command, registry.games.iter().map(|game| grammar::setup("solve", game)))
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Solve { outcome, moves, line, batch, shared } = call.options()?;
-    let game = call.game(registry)?;
     let options = shared.options(terminal).outcome_only(outcome).every_move(moves).line(line);
-    let mut run = Run { call, game, options, terminal, json: shared.json, said: Vec::new() };
+    let opener = Opener::new(registry, call, &options)?;
+    let mut run = Run { call, opener, options, terminal, json: shared.json, said: Vec::new() };
     if let Some(file) = batch {
         return run.batch(&file);
     }
-    let mut setup = run.open(&mut grammar::setup("solve", &game), "")?;
+    let mut setup = run.open("")?;
     let status = run.solve(&mut setup, false);
     // The system frees large tables faster than their destructors do.
     std::mem::forget(setup);
@@ -56,7 +56,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
 
 struct Run<'a> {
     call: &'a Call,
-    game: Entry,
+    opener: Opener<'a>,
     options: Options,
     terminal: &'a mut Terminal,
     json: bool,
@@ -65,11 +65,22 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Opens the setup of the command line, with the words of `line` after it.
-    fn open(&self, grammar: &mut Command, line: &str) -> Result<Setup> {
-        let more = line.split(is_space).filter(|word| !word.is_empty());
-        let words = self.call.setup_words().iter().map(String::as_str).chain(more);
-        (self.game.parse)(&self.call.parse_setup(grammar, words)?)?.open()
+    /// A script can reach a limit before it has a position; that is a result too.
+    fn open(&mut self, line: &str) -> Result<Setup> {
+        self.opener.open(line).or_else(|error| {
+            let ErrorKind::Limit(limit) = error.kind() else { return Err(error) };
+            let position = format!("{} {line}", self.call.setup_words().join(" "));
+            self.print(&Report::unknown(position.trim().to_owned(), limit), true)?;
+            Err(error)
+        })
+    }
+
+    fn print(&mut self, report: &Report, brief: bool) -> Result<()> {
+        self.terminal.write(|out| match (self.json, brief) {
+            (true, _) => report::json(out, self.call.game_name(), report),
+            (false, true) => report::row(out, report),
+            (false, false) => report::page(out, report),
+        })
     }
 
     fn note(&mut self, note: String) {
@@ -83,13 +94,9 @@ impl Run<'_> {
         setup.notes.drain(..).for_each(|note| self.note(note));
         let brief = in_batch || setup.is_many();
         let mut reached = None;
-        setup.solve(&self.options, &mut |report| {
+        setup.solve(&self.options.clone(), &mut |report| {
             reached = reached.or(report.solution.limit());
-            self.terminal.write(|out| match (self.json, brief) {
-                (true, _) => report::json(out, self.call.game_name(), &report),
-                (false, true) => report::row(out, &report),
-                (false, false) => report::page(out, &report),
-            })
+            self.print(&report, brief)
         })?;
         self.terminal.flush()?;
         let Some(limit) = reached else { return Ok(Status::Done) };
@@ -102,15 +109,7 @@ impl Run<'_> {
     }
 
     fn batch(&mut self, file: &Path) -> Result<Status> {
-        let mut grammar = grammar::setup("solve", &self.game);
-        // The position is yet to come, so the command line may lack it.
-        let mut lenient = grammar
-            .clone()
-            .mut_args(|arg| if arg.is_positional() { arg.required(false) } else { arg });
-        let rules = self
-            .call
-            .parse_setup(&mut lenient, self.call.setup_words().iter().map(String::as_str))?;
-        let rules = (self.game.parse)(&rules).ok();
+        self.opener.prepare_batch()?;
         let source = Source::open(file)?;
         let name = source.name().to_owned();
         let (mut status, mut earlier) = (Status::Done, None);
@@ -120,14 +119,12 @@ impl Run<'_> {
             if line.is_empty() {
                 continue;
             }
-            let own = rules.as_ref().and_then(|rules| rules.open_line(line));
-            let result =
-                own.unwrap_or_else(|| self.open(&mut grammar, line)).and_then(|mut setup| {
-                    if let Some(earlier) = earlier.take() {
-                        setup.inherit(earlier);
-                    }
-                    self.solve(earlier.insert(setup), true)
-                });
+            let result = self.open(line).and_then(|mut setup| {
+                if let Some(earlier) = earlier.take() {
+                    setup.inherit(earlier);
+                }
+                self.solve(earlier.insert(setup), true)
+            });
             status = status.max(result.or_else(|error| self.bad_line(&name, number, error))?);
             if status == Status::Interrupted {
                 break;
@@ -137,8 +134,10 @@ impl Run<'_> {
     }
 
     fn bad_line(&mut self, file: &str, number: usize, error: Error) -> Result<Status> {
-        if error.kind() == ErrorKind::System {
-            return Err(error);
+        match error.kind() {
+            ErrorKind::System => return Err(error),
+            ErrorKind::Limit(_) => return Ok(Status::of(&error)),
+            _ => {}
         }
         let message = error.to_string();
         if self.json {

@@ -1,6 +1,5 @@
 //! Results to standard output; messages and progress to standard error; Ctrl-C.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::time::Duration;
@@ -8,10 +7,11 @@ use std::time::Duration;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
 
 use super::{Status, report};
+use crate::input::printable_lines;
 use crate::{Cancel, Error, ErrorKind, Options, Progress, Result};
 
 /// How long a search has, after Ctrl-C, to print what it has learned.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 pub(super) struct Terminal {
     out: BufWriter<Stdout>,
@@ -112,21 +112,4 @@ fn show(bar: &ProgressBar, progress: &Progress) {
         HumanCount(rate as u64)
     ));
     bar.tick();
-}
-
-/// `text` with the characters that would steer a terminal written as escapes.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(steers) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
-}
-
-/// The same, for text that may have several lines.
-pub(super) fn printable_lines(text: &str) -> String {
-    text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }

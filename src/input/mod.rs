@@ -10,12 +10,18 @@ mod fields;
 mod first_line;
 mod integers;
 mod numbers;
+#[cfg(any(feature = "cli", feature = "lua"))]
+mod printable;
 mod source;
 mod visit;
 
 pub use edges::{EdgeList, FirstLine, Labels};
 pub use integers::Integers;
 pub use numbers::Numbers;
+#[cfg(feature = "cli")]
+pub(crate) use printable::printable;
+#[cfg(any(feature = "cli", feature = "lua"))]
+pub(crate) use printable::printable_lines;
 pub use source::Source;
 
 /// `text` in quotes for a message, cut short if it is long.

@@ -163,15 +163,26 @@ impl<T> DerefMut for Store<T> {
 pub(crate) fn heap_bytes<T: Hash>(value: &T) -> usize {
     struct Scales(usize);
 
+    macro_rules! scalars {
+        ($($method:ident: $type:ty),*) => {$(
+            fn $method(&mut self, _: $type) {
+                self.0 += size_of::<$type>();
+            }
+        )*};
+    }
+
     impl Hasher for Scales {
+        /// A slice, in a block of its own.
         fn write(&mut self, bytes: &[u8]) {
-            self.0 += bytes.len();
+            self.0 += bytes.len() + 24;
         }
 
-        /// Most often the length of a collection: count its header and the allocator's.
+        /// Most often the length of a collection, which has a header.
         fn write_usize(&mut self, _: usize) {
-            self.0 += 32;
+            self.0 += 24;
         }
+
+        scalars!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
 
         fn finish(&self) -> u64 {
             0
@@ -183,5 +194,5 @@ pub(crate) fn heap_bytes<T: Hash>(value: &T) -> usize {
     }
     let mut scales = Scales(0);
     value.hash(&mut scales);
-    scales.0.max(32)
+    scales.0.saturating_sub(size_of::<T>())
 }

@@ -1,6 +1,6 @@
 //! Counts a search's nodes, and now and then looks at the clock.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Cancel, Halt, Ledger, Limit, Progress, system};
@@ -24,6 +24,29 @@ pub(crate) struct Limits {
     /// The process does nothing else, so all that it comes to hold counts against the memory
     /// limit. That catches what the ledger can only estimate: the memory that states own.
     pub whole_process: bool,
+    /// When the latest search began, for a script, which minds the limits from inside the rules.
+    began: Arc<Mutex<Option<Instant>>>,
+    /// Counts a script's entries into Lua and its returns, so it is odd while a call is under way.
+    #[cfg(feature = "lua")]
+    pub crossings: Arc<std::sync::atomic::AtomicU64>,
+}
+
+impl Limits {
+    pub fn restart_clock(&self) -> Instant {
+        *self.began.lock().unwrap_or_else(PoisonError::into_inner).insert(Instant::now())
+    }
+
+    /// The limit, other than memory, that the latest search has reached.
+    #[cfg(feature = "lua")]
+    pub fn passed(&self) -> Option<Limit> {
+        let began = *self.began.lock().unwrap_or_else(PoisonError::into_inner);
+        self.passed_after(began.map_or(Duration::ZERO, |began| began.elapsed()))
+    }
+
+    fn passed_after(&self, elapsed: Duration) -> Option<Limit> {
+        let late = self.time.is_some_and(|time| elapsed >= time).then_some(Limit::Time);
+        self.cancel.is_cancelled().then_some(Limit::Cancelled).or(late)
+    }
 }
 
 pub(crate) struct Watch {
@@ -71,10 +94,10 @@ impl Watch {
 
     /// Gives a new search the whole time limit.
     pub fn restart(&mut self) {
-        self.started = Instant::now();
+        self.started = self.limits.restart_clock();
         (self.polled, self.weighed, self.reported) = (self.started, self.started, self.started);
         (self.nodes, self.poll_at, self.stride, self.ticks_left) = (0, 0, 1, 1);
-        (self.reached, self.proved) = (None, Bounds::ANY);
+        (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -144,11 +167,8 @@ impl Watch {
     }
 
     fn exceeded(&mut self, now: Instant) -> Option<Limit> {
-        if self.limits.cancel.is_cancelled() {
-            return Some(Limit::Cancelled);
-        }
-        if self.limits.time.is_some_and(|time| now - self.started >= time) {
-            return Some(Limit::Time);
+        if let Some(limit) = self.limits.passed_after(now - self.started) {
+            return Some(limit);
         }
         let before = self.resident_before.filter(|_| now - self.weighed >= WEIGH)?;
         self.weighed = now;

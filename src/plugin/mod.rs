@@ -33,7 +33,7 @@ mod registry;
 mod setup;
 
 pub use registry::Registry;
-pub(crate) use registry::{Entry, JudgeEntry};
+pub(crate) use registry::{Entry, JudgeEntry, Parsed};
 pub(crate) use setup::Report;
 pub use setup::Setup;
 

@@ -3,10 +3,14 @@
 use std::any::Any;
 use std::fmt;
 
+use crate::check::check_from;
 use crate::error::catch;
 use crate::input::quote;
 use crate::solve::Engine;
-use crate::{Choice, Error, ErrorKind, Notation, Options, Position, Result, Score, Solution};
+use crate::{
+    Choice, Coverage, Error, ErrorKind, Limit, Notation, Options, Player, Position, Result, Score,
+    Solution,
+};
 
 /// A game and the position to solve, as a [`Plugin`](super::Plugin) opens it.
 #[must_use]
@@ -21,6 +25,13 @@ pub(crate) struct Report {
     pub diagram: Option<String>,
     pub solution: Solution<String>,
     pub details: Vec<(String, Score)>,
+}
+
+impl Report {
+    pub fn unknown(position: String, limit: Limit) -> Self {
+        let solution = Solution { limit: Some(limit), ..Solution::unknown(Player::First) };
+        Report { position, diagram: None, solution, details: Vec::new() }
+    }
 }
 
 impl Setup {
@@ -70,6 +81,10 @@ impl Setup {
         self.game.inherit(earlier.game.as_mut());
     }
 
+    pub(crate) fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
+        catch(|| self.game.check(options, seed))?
+    }
+
     pub(crate) fn solve(
         &mut self,
         options: &Options,
@@ -112,6 +127,7 @@ struct Typed<G: Notation> {
 
 trait Erased: Any {
     fn is_many(&self) -> bool;
+    fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)>;
     fn inherit(&mut self, earlier: &mut dyn Any);
     fn solve(
         &mut self,
@@ -123,6 +139,14 @@ trait Erased: Any {
 impl<G: Notation + 'static> Erased for Typed<G> {
     fn is_many(&self) -> bool {
         matches!(self.starts, Starts::Each(_))
+    }
+
+    fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
+        let start = match &self.starts {
+            Starts::Start | Starts::Each(_) => self.game.start(),
+            Starts::At(position) => position.state().clone(),
+        };
+        check_from(&self.game, &start, options, seed)
     }
 
     fn inherit(&mut self, earlier: &mut dyn Any) {

@@ -268,6 +268,7 @@ impl<G: Game> Engine<G> {
                     _ => Err(Halt::Cycle),
                 };
             }
+            self.refuse_rewards(rules, state, lead)?;
             let proved = self.search(rules, state, self.window(lead))?;
             next = self.best_move(rules, state, lead, proved)?.0;
         }

@@ -52,7 +52,7 @@ pub(super) fn first_repetition<'s, S: Eq + Hash + 's>(
 
 /// A line of play from `root` whose last state repeats an earlier one, if a walk that plays at
 /// most `moves` moves finds one.
-pub(super) fn find<G: Game>(
+pub(crate) fn find<G: Game>(
     rules: Rules<G>,
     watch: &mut Watch,
     root: &G::State,

@@ -173,7 +173,8 @@ impl<G: Game> Engine<G> {
             return Ok(());
         }
         let mut retrograde = Retrograde::new(rules, &self.watch.ledger);
-        let solved = match cycle::find(rules, &mut self.watch, state, MOVES_TO_FIND_A_CYCLE) {
+        let found = catch(|| cycle::find(rules, &mut self.watch, state, MOVES_TO_FIND_A_CYCLE));
+        let solved = match found.unwrap_or_else(|error| self.meet_again(rules, state, error)) {
             Ok(None) => return Ok(()),
             Ok(Some(_)) => self
                 .watch
@@ -186,6 +187,18 @@ impl<G: Game> Engine<G> {
             Err(_) => {}
         }
         Ok(())
+    }
+
+    /// Raises an error of the rules once more, from a search that knows the way to it.
+    fn meet_again(&mut self, rules: Rules<G>, state: &G::State, error: Error) -> ! {
+        if error.kind() == ErrorKind::Rules {
+            self.switch_to(Algorithm::Minimax);
+            self.searching = true;
+            let minimax = self.minimax.insert(Minimax::new(rules, &self.watch.ledger));
+            let _ = self.watch.pause_after(1 << 16, |watch| minimax.value(rules, watch, state));
+            self.searching = false;
+        }
+        error.raise()
     }
 
     /// Runs `work`, and catches whatever stops it.

@@ -11,6 +11,7 @@ mod win_lose;
 
 use std::fmt;
 
+pub(crate) use cycle::find as find_cycle;
 pub(crate) use engine::Engine;
 pub use options::{Algorithm, Options};
 pub use solution::{Choice, Outcome, Solution};
@@ -40,7 +41,7 @@ pub fn solve<G: Game>(game: &G) -> Result<Solution<G::Move>> {
 /// let mut solver = Solver::new(&game, Options::new().line(true));
 ///
 /// assert_eq!(solver.solve()?.outcome(), Outcome::Loss);
-/// assert_eq!(solver.solve_from(&Position::new(1.into()))?.remoteness(), Some(1));
+/// assert_eq!(solver.solve_from(&Position::new(1))?.remoteness(), Some(1));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub struct Solver<'g, G: Game> {

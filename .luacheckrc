@@ -1,0 +1,3 @@
+std = "lua54"
+globals = { "start", "moves", "play", "score", "game" }
+exclude_files = { "target" }

@@ -1,0 +1,219 @@
+//! The tests that need no values: on a state's moves, names, hash and key.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+
+use super::{Checker, flaw, stopped};
+use crate::input::quote;
+use crate::{Error, Notation, Result, Step};
+
+/// The most moves of one state that are tested.
+pub(super) const WIDEST: usize = 5_000;
+
+/// What the checker remembers across regions.
+pub(super) struct Ledgers<S> {
+    hasher: DefaultHashBuilder,
+    by_key: HashMap<u128, S>,
+    /// A state for each text, to find equal states without trusting their hashes.
+    by_text: HashMap<u64, S>,
+    /// The first states, to find them without trusting their text either.
+    first: Vec<S>,
+    decodes: Option<bool>,
+    /// The work spent on comparing game trees.
+    pub trees_compared: usize,
+}
+
+impl<S> Default for Ledgers<S> {
+    fn default() -> Self {
+        let (hasher, by_key, by_text, first) = Default::default();
+        Ledgers { hasher, by_key, by_text, first, decodes: None, trees_compared: 0 }
+    }
+}
+
+pub(super) fn fickle(method: &str) -> Error {
+    flaw(
+        format!("`{method}` answers differently when asked twice"),
+        "let it depend on its arguments alone; whatever changes during play belongs in the state",
+    )
+}
+
+impl<G: Notation> Checker<'_, G> {
+    pub(super) fn named_moves(&self, state: &G::State) -> (Vec<G::Move>, Vec<String>) {
+        self.game
+            .moves(state)
+            .take(WIDEST)
+            .map(|mv| (mv.clone(), self.game.show_move(state, &mv)))
+            .unzip()
+    }
+
+    /// Tests the current state and adds its successors. It tells whether it saw all the moves.
+    pub(super) fn expand(&mut self) -> Result<bool> {
+        if self.region.is_expanded(self.at) {
+            return Ok(true);
+        }
+        let (game, state) = (self.game, self.region.state(self.at).clone());
+        let (moves, names) = self.named_moves(&state);
+        if self.named_moves(&state).1 != names {
+            return Err(fickle("moves"));
+        }
+        if moves.is_empty() && game.score(&state) != game.score(&state) {
+            return Err(fickle("score"));
+        }
+        let mut steps = Vec::new();
+        for (place, mv) in moves.iter().enumerate() {
+            self.tick()?;
+            let step = game.play(&state, mv);
+            if game.play(&state, mv) != step {
+                return Err(fickle("play"));
+            }
+            let (number, new) =
+                self.region.reach(&step.next, Some((self.at, place))).map_err(stopped)?;
+            // Comparing is dear, so a state that many moves reach is compared for a few of them.
+            if !new && self.random_below(moves.len()) < 4 {
+                self.test_twins(&step.next, self.region.state(number), &names[place])?;
+            }
+            self.test_hash(&step.next, new, &names[place])?;
+            steps.push(step.map(|_| number));
+        }
+        self.region.set_steps(self.at, steps).map_err(stopped)?;
+        self.test_names(&state, &names)?;
+        self.test_key(&state)?;
+        let whole = moves.len() < WIDEST;
+        self.test_hints(&state, &names, whole)?;
+        if whole {
+            self.test_symmetry(&state)?;
+        }
+        self.coverage.states += 1;
+        Ok(whole)
+    }
+
+    /// Plays each state's moves once more, out of order and without asking for them just before.
+    /// That finds rules that pass something from one call to the next.
+    pub(super) fn ask_again(&mut self) -> Result<()> {
+        const STATES: usize = 2_000;
+        let mut asked = Vec::new();
+        for at in 0..self.at.min(STATES) {
+            self.at = at;
+            let steps = self.region.steps(at).len();
+            let moves: Vec<_> = self.game.moves(self.region.state(at)).take(WIDEST).collect();
+            if moves.len() != steps {
+                return Err(fickle("moves"));
+            }
+            asked.push(moves);
+        }
+        for (at, moves) in asked.iter().enumerate() {
+            self.at = at;
+            for (place, mv) in moves.iter().enumerate() {
+                self.tick()?;
+                let earlier =
+                    self.region.steps(at)[place].map(|next| self.region.state(next).clone());
+                if self.game.play(self.region.state(at), mv) != earlier {
+                    return Err(fickle("play"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `state`, which the move `name` has just led to, equals `twin`: they must play alike.
+    fn test_twins(&self, state: &G::State, twin: &G::State, name: &str) -> Result<()> {
+        let options = |state| {
+            let moves = self.game.moves(state).take(64);
+            moves.map(|mv| self.game.play(state, &mv)).collect::<Vec<Step<_>>>()
+        };
+        let (own, other) = (options(state), options(twin));
+        let same = own == other
+            || (own.len() == other.len() && own.iter().all(|step| other.contains(step)));
+        if same && (!own.is_empty() || self.game.score(state) == self.game.score(twin)) {
+            return Ok(());
+        }
+        Err(flaw(
+            format!(
+                "{} leads to a state that equals an earlier one but has other moves or another score",
+                quote(name)
+            ),
+            "compare, and keep in the state, everything that the rules depend on",
+        ))
+    }
+
+    fn test_hash(&mut self, state: &G::State, new: bool, name: &str) -> Result<()> {
+        const COMPARED_WITH_ALL: usize = 500;
+        if !new {
+            return Ok(());
+        }
+        let Ledgers { hasher, by_text, first, .. } = &mut self.ledgers;
+        let alike =
+            by_text.entry(hasher.hash_one(self.game.show(state))).or_insert_with(|| state.clone());
+        let early = first.len() < COMPARED_WITH_ALL;
+        let others = if early { &first[..] } else { &[] };
+        if others
+            .iter()
+            .chain([&*alike])
+            .any(|other| other == state && hasher.hash_one(other) != hasher.hash_one(state))
+        {
+            return Err(flaw(
+                format!(
+                    "{} leads to a state that equals an earlier one but has another hash",
+                    quote(name)
+                ),
+                "hash exactly what `Eq` compares, or derive both",
+            ));
+        }
+        first.extend(early.then(|| state.clone()));
+        Ok(())
+    }
+
+    fn test_names(&self, state: &G::State, names: &[String]) -> Result<()> {
+        // Reading a name may search all the moves.
+        const READ_BACK: usize = 8;
+        let mut seen = HashSet::new();
+        if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
+            let fix = "give each move its own name, and list no move twice";
+            return Err(flaw(format!("two moves have the name {}", quote(name)), fix));
+        }
+        let stride = names.len().div_ceil(READ_BACK).max(1);
+        for (place, name) in names.iter().enumerate().skip(self.at % stride).step_by(stride) {
+            let played =
+                self.region.steps(self.at)[place].map(|next| self.region.state(next).clone());
+            let is_it = |mv| {
+                self.game.show_move(state, &mv) == *name && self.game.play(state, &mv) == played
+            };
+            if !self.game.read_move(state, name).is_some_and(is_it) {
+                let fix = "make `read_move` give the move that `show_move` named";
+                return Err(flaw(format!("the move {} does not read back", quote(name)), fix));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn test_key(&mut self, state: &G::State) -> Result<()> {
+        let Some(bits) = self.game.key_bits() else { return Ok(()) };
+        if bits > u128::BITS {
+            return Err(flaw(
+                format!("`key_bits` is {bits}"),
+                "a key has at most 128 bits; return `None`",
+            ));
+        }
+        let key = self.game.key(state);
+        if self.game.key(state) != key {
+            return Err(fickle("key"));
+        }
+        if key.unbounded_shr(bits) != 0 {
+            let what = format!("the key {key} exceeds the width of {bits} bits");
+            return Err(flaw(what, "raise `key_bits`, or pack the key tighter"));
+        }
+        let owner = self.ledgers.by_key.entry(key).or_insert_with(|| state.clone());
+        if owner != state {
+            let what = format!("the key {key} collides with that of {}", self.game.show(owner));
+            return Err(flaw(what, "put all of the state into its key"));
+        }
+        let decoded = self.game.decode(key);
+        let decodes = *self.ledgers.decodes.get_or_insert(decoded.is_some());
+        if decoded.as_ref() != Some(state).filter(|_| decodes) {
+            let what = format!("the key {key} does not decode to its state");
+            return Err(flaw(what, "make `decode` undo `key` for every state, or leave it out"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Tests the hints against the values that the plain rules give.
+
+use hashbrown::HashSet;
+
+use super::state::{WIDEST, fickle};
+use super::{Checker, flaw, stopped, symmetry};
+use crate::bounds::{Bounds, worth};
+use crate::input::quote;
+use crate::rules::Rules;
+use crate::solve::{Engine, find_cycle};
+use crate::{Algorithm, Error, ErrorKind, Notation, Result, Score, Step};
+
+const WIDEN: &str = "widen `bounds`: they hold the mover's value, without the points already won";
+
+impl<G: Notation> Checker<'_, G> {
+    /// What can be told about the hints without solving anything.
+    pub(super) fn test_hints(
+        &mut self,
+        state: &G::State,
+        names: &[String],
+        whole: bool,
+    ) -> Result<()> {
+        let game = self.game;
+        let (low, high) = game.bounds(state).into_inner();
+        if game.bounds(state) != (low..=high) {
+            return Err(fickle("bounds"));
+        } else if low > high {
+            return Err(flaw(format!("the bounds {low} to {high} exclude every value"), WIDEN));
+        }
+        let candidates = self.candidates(state);
+        if self.candidates(state) != candidates {
+            return Err(fickle("candidates"));
+        }
+        let legal: HashSet<_> = names.iter().collect();
+        if let Some(name) = candidates.iter().find(|name| whole && !legal.contains(name)) {
+            let what = format!("the move hint offers {}, which is not a legal move", quote(name));
+            return Err(flaw(what, "let `candidates` choose among `moves`"));
+        }
+        // One move is enough to refute a high bound, however large the game.
+        for (step, name) in
+            self.region.steps(self.at).iter().zip(names).filter(|_| high < Score::MAX)
+        {
+            let next = Bounds::from(game.bounds(self.region.state(step.next)));
+            let least =
+                if step.again { next } else { next.negated() }.plus(step.reward).map(|it| it.low);
+            if let Some(least) = least.ok().filter(|&least| least > high) {
+                let name = quote(name);
+                let what = format!(
+                    "the bounds {low} to {high} exclude {least}, which the bounds after {name} promise"
+                );
+                return Err(flaw(what, WIDEN));
+            }
+        }
+        Ok(())
+    }
+
+    fn candidates(&self, state: &G::State) -> Vec<String> {
+        let moves = self.game.candidates(state).take(WIDEST);
+        moves.map(|(mv, _)| self.game.show_move(state, &mv)).collect()
+    }
+
+    pub(super) fn test_acyclic(&mut self) -> Result<()> {
+        if !self.game.acyclic() {
+            return Ok(());
+        }
+        self.at = 0;
+        let (rules, root) = (Rules::new(self.game, false, false), self.region.state(0));
+        let moves = self.region.edges() as u64;
+        let Some(cycle) = find_cycle(rules, &mut self.watch, root, moves).map_err(stopped)? else {
+            return Ok(());
+        };
+        let error = flaw(
+            "the game claims that play never repeats a position, but it does",
+            "drop `acyclic`",
+        );
+        Err(error.with_trail(rules.trail(root, &cycle.iter().collect::<Vec<_>>())))
+    }
+
+    /// Solves the region, which holds all that can be reached from its root.
+    pub(super) fn test_values(&mut self) -> Result<()> {
+        self.at = 0;
+        let mut engine = Engine::new(self.options.clone().algorithm(Algorithm::Retrograde));
+        let mut values = Vec::new();
+        let states = (0..self.region.len()).map(|number| self.region.state(number).clone());
+        let solved = engine.solve_each(self.game, states, Bounds::ANY, |it| values.push(it.low));
+        solved.map_err(|error| match error.kind() {
+            ErrorKind::CycleWithReward => {
+                error.into_flaw("end the cycle, or score at the end without rewards")
+            }
+            ErrorKind::Overflow => error.into_flaw("use smaller scores and rewards"),
+            _ => error,
+        })?;
+        for (at, &value) in values.iter().enumerate() {
+            self.at = at;
+            self.tick()?;
+            let state = self.region.state(at);
+            self.test_bounds(state, value)?;
+            self.test_candidates(state, &values)?;
+            let image = self.game.canonical(state.clone());
+            if let Some(other) =
+                self.region.find(&image).map(|image| values[image]).filter(|&it| it != value)
+            {
+                let image = self.game.show(&image);
+                let what = format!(
+                    "`canonical` changes the value from {value} to {other}: it gives {image}"
+                );
+                return Err(flaw(what, symmetry::FIX));
+            }
+            // Solvers ask about the representative, which play may never reach.
+            if image != *state {
+                self.test_bounds(&image, value)?;
+            }
+        }
+        self.coverage.solved += values.len() as u64;
+        Ok(())
+    }
+
+    fn test_bounds(&self, state: &G::State, value: Score) -> Result<()> {
+        let (low, high) = self.game.bounds(state).into_inner();
+        if (low..=high).contains(&value) {
+            return Ok(());
+        }
+        Err(flaw(format!("the bounds {low} to {high} exclude the value, {value}"), WIDEN))
+    }
+
+    fn test_candidates(&self, state: &G::State, values: &[Score]) -> Result<()> {
+        let (candidates, steps) = (self.candidates(state), self.region.steps(self.at));
+        let candidates: HashSet<_> = candidates.iter().collect();
+        let is_best = |step: &Step<usize>| {
+            worth(step.reward, step.again, values[step.next]) == Ok(values[self.at])
+        };
+        let names = self.named_moves(state).1;
+        let best: Vec<_> =
+            names.iter().zip(steps).filter(|(_, step)| is_best(step)).map(|it| it.0).collect();
+        match best.first() {
+            Some(name)
+                if !candidates.is_empty() && !best.iter().any(|name| candidates.contains(name)) =>
+            {
+                let what = format!("the move hint drops every best move, such as {}", quote(name));
+                Err(flaw(what, "keep at least one best move among the `candidates`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Error {
+    fn into_flaw(self, fix: &str) -> Error {
+        flaw(&self, fix).with_trail(self.trail().cloned())
+    }
+}

@@ -1,0 +1,63 @@
+//! `grundy check`
+
+use clap::{Args, Command};
+use serde_json::json;
+
+use super::Status;
+use super::grammar::{self, Call, on_games};
+use super::open::Opener;
+use super::options::Shared;
+use super::terminal::Terminal;
+use crate::input::printable_lines;
+use crate::plugin::Registry;
+use crate::{ErrorKind, Result};
+
+#[derive(Args)]
+struct Check {
+    /// The seed of the random games that sample a large game
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let command = Check::augment_args(Command::new("check"))
+        .about("Test a game's rules, notation and hints")
+        .after_help(grammar::examples("check", registry));
+    on_games(command, registry.games.iter().map(|game| grammar::setup("check", game)))
+}
+
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Check { seed, shared } = call.options()?;
+    let options = shared.options(terminal);
+    let setup = Opener::new(registry, call, &options)?.open("")?;
+    setup.notes.iter().for_each(|note| terminal.say("note", note));
+    let game = call.game_name();
+    let (coverage, limit) = match setup.check(&options, seed) {
+        Err(flaw) if flaw.kind() == ErrorKind::Flaw => {
+            if shared.json {
+                terminal
+                    .print(json!({"game": game, "passed": false, "error": flaw.to_string()}))?;
+            } else {
+                terminal.print(format_args!("Failed: {}", printable_lines(&flaw.to_string())))?;
+            }
+            return Ok(Status::Failed);
+        }
+        result => result?,
+    };
+    if shared.json {
+        terminal.print(json!({
+            "game": game,
+            "passed": limit.is_none().then_some(true),
+            "complete": coverage.complete,
+            "positions": coverage.states,
+            "solved": coverage.solved,
+            "playouts": coverage.playouts,
+        }))?;
+    } else {
+        let verdict = limit.map_or("Passed".to_owned(), |limit| format!("Stopped ({limit})"));
+        terminal.print(format_args!("{verdict}: no fault in {coverage}."))?;
+    }
+    Ok(limit.map_or(Status::Done, |limit| Status::of(&limit.into())))
+}

@@ -1,0 +1,106 @@
+//! `grundy new`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Command};
+
+use super::Status;
+use super::grammar::{Call, program};
+use super::open::is_script;
+use super::terminal::Terminal;
+use crate::input::{printable_lines, quote};
+use crate::{Error, ErrorKind, Result};
+
+/// grundy's own source. A new crate gets a copy, so that it builds however grundy was installed.
+const SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source.rs"));
+
+const CRATE: &[(&str, &str)] = &[
+    ("Cargo.toml", include_str!("../../templates/manifest.toml")),
+    ("src/lib.rs", include_str!("../../templates/lib.rs")),
+    ("src/main.rs", include_str!("../../templates/main.rs")),
+    (".gitignore", "/target\n"),
+];
+
+#[derive(Args)]
+struct New {
+    /// `NAME.lua` for a script, or `NAME` for a Rust crate
+    name: String,
+}
+
+pub(super) fn command() -> Command {
+    New::augment_args(Command::new("new"))
+        .about("Start a game of your own, as a Lua script or a Rust crate")
+        .after_help(format!("Examples:\n  {0} new stones.lua\n  {0} new stones", program()))
+}
+
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let New { name } = call.options()?;
+    let path = Path::new(&name);
+    let next = if is_script(&name) {
+        write_script(path).map_err(|error| cannot_write(path, &error))?;
+        format!("  {0} solve {name} 10\n  {0} check {name} 10", program())
+    } else {
+        let game = crate_name(path)?;
+        write_crate(path, game).map_err(|error| cannot_write(path, &error))?;
+        format!("  cd {name}\n  cargo run -- solve {game} 10\n  cargo test")
+    };
+    terminal.print(printable_lines(&format!("Wrote {name}. Try it:\n{next}")))?;
+    Ok(Status::Done)
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    let path = path.display();
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Error::input(format!("{path} already exists; choose another name"))
+        }
+        io::ErrorKind::NotFound => {
+            Error::input(format!("cannot write {path}: its folder does not exist"))
+        }
+        _ => Error::new(ErrorKind::System, format!("cannot write {path}: {error}")),
+    }
+}
+
+fn write_script(path: &Path) -> io::Result<()> {
+    let mut file = fs::File::create_new(path)?;
+    file.write_all(include_bytes!("../../templates/game.lua"))
+        .inspect_err(|_| _ = fs::remove_file(path))
+}
+
+fn crate_name(path: &Path) -> Result<&str> {
+    const TAKEN: &str = "build deps examples grundy help incremental";
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    if !well_formed {
+        let rule = "use letters, digits, `-` and `_`, and begin with a letter; a script's name ends in .lua";
+        return Err(Error::input(format!("{} cannot name a crate: {rule}", quote(name))));
+    } else if TAKEN.split(' ').any(|taken| taken == name) {
+        return Err(Error::input(format!(
+            "{} cannot name a crate: Cargo or grundy uses it",
+            quote(name)
+        )));
+    }
+    Ok(name)
+}
+
+fn write_crate(path: &Path, name: &str) -> io::Result<()> {
+    let own =
+        CRATE.iter().map(|&(file, text)| (PathBuf::from(file), text.replace("my-game", name)));
+    let copy =
+        SOURCE.iter().map(|&(file, text)| (Path::new("vendor/grundy").join(file), text.to_owned()));
+    // The same versions of the dependencies as this program was built with.
+    let lock = SOURCE
+        .iter()
+        .filter(|it| it.0 == "Cargo.lock")
+        .map(|&(file, text)| (file.into(), text.to_owned()));
+    fs::create_dir(path)?;
+    let written = own.chain(copy).chain(lock).try_for_each(|(file, text)| {
+        let file = path.join(file);
+        fs::create_dir_all(file.parent().unwrap_or(path))?;
+        fs::write(file, text)
+    });
+    written.inspect_err(|_| _ = fs::remove_dir_all(path))
+}

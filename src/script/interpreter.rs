@@ -1,0 +1,267 @@
+//! One Lua interpreter with a script loaded: its sandbox, its limits and its errors.
+
+use std::cell::{Cell, RefCell};
+use std::io::Write;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use mlua::chunk::ChunkMode;
+use mlua::{
+    Function, HookTriggers, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table, VmState,
+};
+
+use super::Program;
+use super::stack::{self, Results, Unfit};
+use super::value::{Value, readable};
+use crate::input::printable_lines;
+use crate::limits::Ledger;
+use crate::{Error, ErrorKind, Limit, Result};
+
+/// The functions that a script may define.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Callback {
+    Start,
+    Moves,
+    Play,
+    Score,
+    Show,
+    Canonical,
+    Bounds,
+    Candidates,
+}
+
+const NAMES: [&str; 8] = [
+    "start",
+    "moves",
+    "play",
+    "score",
+    "game.show",
+    "game.canonical",
+    "game.bounds",
+    "game.candidates",
+];
+
+/// What a script says about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Features {
+    defined: [bool; NAMES.len()],
+    pub rewards: bool,
+    pub acyclic: bool,
+    /// Whether `start` left every global and upvalue as it was.
+    pub start_is_pure: bool,
+}
+
+impl Features {
+    #[inline]
+    pub fn has(&self, callback: Callback) -> bool {
+        self.defined[callback as usize]
+    }
+}
+
+/// What the hook knows of the call under way.
+#[derive(Default)]
+struct Vigil {
+    /// When the hook first saw this call.
+    since: Cell<Option<Instant>>,
+    stopped: Cell<Option<Limit>>,
+}
+
+pub(super) struct Interpreter {
+    /// Each callback, and the line where it is defined.
+    callbacks: [Option<(RegistryKey, usize)>; NAMES.len()],
+    lua: Lua,
+    name: String,
+    vigil: Rc<Vigil>,
+    crossings: Arc<AtomicU64>,
+    scratch: RefCell<Vec<u8>>,
+}
+
+/// The name by which Lua knows the script. Lua would cut a long path short.
+const CHUNK: &str = "script";
+
+impl Interpreter {
+    /// Runs the script and its `start`, and gives the first state too.
+    pub fn new(program: &Program) -> Result<(Self, Features, Value)> {
+        let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
+        let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(|_| Limit::Memory)?;
+        let (callbacks, vigil, scratch) = Default::default();
+        let mut this = Interpreter {
+            callbacks,
+            lua,
+            name: program.name.clone(),
+            vigil,
+            crossings: program.limits.crossings.clone(),
+            scratch,
+        };
+        let (inspect_game, snapshot) = this.protect(this.sandbox(program))?;
+        let chunk = this.lua.load(without_shebang(&program.text)).set_name(format!("={CHUNK}"));
+        this.protect(this.cross(|| chunk.set_mode(ChunkMode::Text).exec()))?;
+
+        this.find_callbacks(&inspect_game)?;
+        let unchanged: Function = this.protect(snapshot.call(()))?;
+        let arguments: Vec<_> = program.arguments.iter().collect();
+        let start = this.call(Callback::Start, &arguments, |results| results.value(1, "the state"));
+        let start = start.map_err(|error| match arguments[..] {
+            [] if error.kind() == ErrorKind::Rules => Error::rules(format!(
+                "{error}\n  if `start` takes arguments, give them after the script's name"
+            )),
+            _ => error,
+        })?;
+        let start_is_pure = this.protect(unchanged.call(()))?;
+        let features = Features { start_is_pure, ..this.find_callbacks(&inspect_game)? };
+        for needed in [Callback::Moves, Callback::Score] {
+            this.callback(needed)?;
+        }
+        Ok((this, features, start))
+    }
+
+    fn sandbox(&self, program: &Program) -> mlua::Result<(Function, Function)> {
+        // Between calls the solver minds the limits. A call is stopped only when it is itself
+        // slow, so that a position can still be shown after time is up.
+        const PATIENCE: Duration = Duration::from_millis(50);
+        let (vigil, limits) = (self.vigil.clone(), program.limits.clone());
+        let hook = move |_: &Lua, _: &mlua::debug::Debug| {
+            let since = vigil.since.get().unwrap_or_else(Instant::now);
+            vigil.since.set(Some(since));
+            if since.elapsed() >= PATIENCE {
+                vigil.stopped.set(vigil.stopped.get().or_else(|| limits.passed()));
+            }
+            vigil
+                .stopped
+                .get()
+                .map_or(Ok(VmState::Continue), |limit| Err(mlua::Error::runtime(limit)))
+        };
+        let vigil = self.vigil.clone();
+        let stopped = self.lua.create_function(move |_, ()| Ok(vigil.stopped.get().is_some()))?;
+        let write = self.lua.create_function(|_, text: LuaString| {
+            let lines = printable_lines(&readable(&text.as_bytes()));
+            let _ = writeln!(std::io::stderr(), "{lines}");
+            Ok(())
+        })?;
+        let sandbox = self.lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
+        let tools = sandbox.call((stopped, write, stack::upvalue_reader(&self.lua)?))?;
+        self.lua.set_global_hook(HookTriggers::new().every_nth_instruction(20_000), hook)?;
+        self.lua.set_memory_limit(Ledger::new(program.limits.memory).limit())?;
+        Ok(tools)
+    }
+
+    fn find_callbacks(&mut self, inspect_game: &Function) -> Result<Features> {
+        if let Some(problem) = self.protect(inspect_game.call::<Option<String>>(()))? {
+            return Err(Error::rules(problem).at(&self.name));
+        }
+        let globals = self.lua.globals();
+        let game: Table = self.protect(globals.raw_get("game"))?;
+        for (place, name) in NAMES.into_iter().enumerate() {
+            let found = name
+                .strip_prefix("game.")
+                .map_or_else(|| globals.raw_get(name), |it| game.raw_get(it));
+            self.callbacks[place] = match self.protect(found)? {
+                mlua::Value::Nil => None,
+                mlua::Value::Function(function) => {
+                    let line = function.info().line_defined.unwrap_or(1);
+                    Some((self.protect(self.lua.create_registry_value(function))?, line))
+                }
+                other => {
+                    let message =
+                        format!("`{name}` must be a function, but is a {}", other.type_name());
+                    return Err(Error::rules(message).at(&self.name));
+                }
+            };
+        }
+        Ok(Features {
+            defined: self.callbacks.each_ref().map(Option::is_some),
+            rewards: self.protect(game.raw_get("rewards"))?,
+            acyclic: self.protect(game.raw_get("acyclic"))?,
+            start_is_pure: false,
+        })
+    }
+
+    #[inline]
+    fn callback(&self, callback: Callback) -> Result<&(RegistryKey, usize)> {
+        self.callbacks[callback as usize].as_ref().ok_or_else(|| {
+            let name = NAMES[callback as usize];
+            let needs = "a script defines `start`, `moves` and `score` as global functions";
+            Error::rules(format!("the function `{name}` is missing; {needs}")).at(&self.name)
+        })
+    }
+
+    #[inline]
+    pub fn call<T>(
+        &self,
+        callback: Callback,
+        arguments: &[&Value],
+        read: impl FnOnce(&mut Results) -> Result<T, Unfit>,
+    ) -> Result<T> {
+        let (function, line) = self.callback(callback)?;
+        self.vigil.since.set(None);
+        let result = self.cross(|| {
+            stack::call(&self.lua, function, arguments, &mut self.scratch.borrow_mut(), read)
+        });
+        let call = || written(callback, arguments);
+        match result {
+            Ok(Ok(value)) => Ok(value),
+            Ok(Err(unfit)) => {
+                Err(Error::rules(format!("{}:{line}: {} returned {unfit}", self.name, call())))
+            }
+            Err(error) => Err(self.explain(&error, *line, &format!(", in {}", call()))),
+        }
+    }
+
+    /// Runs the script's own code, and lets whoever watches the limits tell that it is running.
+    #[inline]
+    fn cross<T>(&self, run: impl FnOnce() -> T) -> T {
+        let count = self.crossings.load(Ordering::Relaxed) | 1;
+        self.crossings.store(count, Ordering::Relaxed);
+        let result = run();
+        self.crossings.store(count + 1, Ordering::Relaxed);
+        result
+    }
+
+    fn protect<T>(&self, result: mlua::Result<T>) -> Result<T> {
+        result.map_err(|error| self.explain(&error, 1, ""))
+    }
+
+    /// Lua's error as one that names the script and a line: the one that Lua blames, or else `line`.
+    #[cold]
+    fn explain(&self, error: &mlua::Error, line: usize, context: &str) -> Error {
+        if let Some(limit) = self.vigil.stopped.take() {
+            return limit.into();
+        }
+        let text = match error {
+            mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
+                message.clone()
+            }
+            mlua::Error::MemoryError(_) => return Limit::Memory.into(),
+            other => other.to_string(),
+        };
+        let (message, trace) = text.split_once("\nstack traceback:").unwrap_or((&text, ""));
+        if message == "not enough memory" {
+            return Limit::Memory.into();
+        }
+        let traced =
+            || trace.lines().find_map(|frame| placed(frame.trim_start())).map(|(line, _)| line);
+        let (line, message) =
+            placed(message).unwrap_or_else(|| (traced().unwrap_or(line), message));
+        Error::rules(format!("{}:{line}: {message}{context}", self.name))
+    }
+}
+
+/// The line and the rest of a message that begins with a place in the script.
+fn placed(message: &str) -> Option<(usize, &str)> {
+    let (line, rest) = message.strip_prefix(CHUNK)?.strip_prefix(':')?.split_once(": ")?;
+    Some((line.parse().ok()?, rest))
+}
+
+/// A call as Lua would write it, cut short if it is long.
+#[cold]
+fn written(callback: Callback, arguments: &[&Value]) -> String {
+    let arguments = arguments.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>().join(", ");
+    let shown: String = arguments.chars().take(200).collect();
+    format!("{}({shown}{})", NAMES[callback as usize], if shown == arguments { "" } else { "..." })
+}
+
+fn without_shebang(text: &str) -> &str {
+    if text.starts_with("#!") { text.trim_start_matches(|c| c != '\n') } else { text }
+}

@@ -1,0 +1,221 @@
+//! Games written in Lua 5.4.
+//!
+//! ```
+//! use grundy::input::Source;
+//! use grundy::script::Script;
+//!
+//! let rules = "
+//!     function start(n) return n end
+//!     function moves(n) return n > 0 and { n - 1, n // 2 } or {} end
+//!     function score(n) return -1 end";
+//! let source = Source::new("halve.lua", rules.as_bytes())?;
+//! let game = Script::load(source, &["2"], &grundy::Options::new())?;
+//! assert_eq!(grundy::solve(&game)?.value(), Some(-1));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+mod interpreter;
+mod stack;
+mod value;
+
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Weak};
+
+use self::interpreter::{Callback, Features, Interpreter};
+use self::stack::{Results, Unfit};
+pub use self::value::Value;
+use crate::input::{Source, is_space};
+use crate::limits::Limits;
+use crate::{Game, Notation, Options, Result, Score, Step};
+
+/// A script with its setup, as a [`Game`].
+///
+/// An error in the script becomes the error of the solver or checker that called it. Called
+/// directly, the methods of `Game` unwind instead.
+#[derive(Clone)]
+pub struct Script {
+    program: Arc<Program>,
+    features: Features,
+    start: Value,
+}
+
+/// All that a thread needs to make its own interpreter.
+struct Program {
+    name: String,
+    text: Arc<str>,
+    arguments: Vec<Value>,
+    limits: Limits,
+}
+
+thread_local! {
+    static INTERPRETERS: RefCell<Vec<(Weak<Program>, Interpreter)>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Script {
+    /// Runs the script, and its `start` with `words` for arguments.
+    ///
+    /// The limits of `options` stop a script that does not return. Give the solver the same
+    /// options, or a clone, so that the two keep one clock.
+    ///
+    /// # Errors
+    /// When the script is broken, or reaches a limit.
+    pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
+        let name = source.name().to_owned();
+        Self::from_text(name, source.text()?.into(), words, options)
+    }
+
+    pub(crate) fn from_text(
+        name: String,
+        text: Arc<str>,
+        words: &[impl AsRef<str>],
+        options: &Options,
+    ) -> Result<Self> {
+        let arguments = words.iter().map(|word| Value::from_word(word.as_ref())).collect();
+        let mut program = Program { name, text, arguments, limits: options.limits.clone() };
+        program.limits.restart_clock();
+        let mut loaded = Interpreter::new(&program);
+        // Code pasted from a web page is indented with spaces that Lua does not know.
+        let odd = |c: char| is_space(c) && !c.is_ascii();
+        if loaded.as_ref().is_err_and(|error| error.to_string().contains("near '<\\"))
+            && program.text.contains(odd)
+        {
+            program.text = program.text.replace(odd, " ").into();
+            loaded = Interpreter::new(&program);
+        }
+        let ((interpreter, features, start), program) = (loaded?, Arc::new(program));
+        keep(&program, interpreter);
+        Ok(Script { program, features, start })
+    }
+
+    /// Calls the script on this thread's interpreter.
+    #[inline]
+    fn call<T>(
+        &self,
+        callback: Callback,
+        arguments: &[&Value],
+        read: impl Fn(&mut Results) -> Result<T, Unfit>,
+    ) -> T {
+        loop {
+            let result = INTERPRETERS.with_borrow(|interpreters| {
+                let own =
+                    interpreters.iter().find(|it| it.0.as_ptr() == Arc::as_ptr(&self.program))?;
+                Some(own.1.call(callback, arguments, &read))
+            });
+            match result {
+                Some(result) => return result.unwrap_or_else(|error| error.raise()),
+                None => keep(
+                    &self.program,
+                    Interpreter::new(&self.program).unwrap_or_else(|e| e.raise()).0,
+                ),
+            }
+        }
+    }
+}
+
+/// Adds an interpreter to this thread's, and drops those whose scripts are gone.
+fn keep(program: &Arc<Program>, interpreter: Interpreter) {
+    INTERPRETERS.with_borrow_mut(|interpreters| {
+        interpreters.retain(|(program, _)| program.strong_count() > 0);
+        interpreters.push((Arc::downgrade(program), interpreter));
+    });
+}
+
+impl Game for Script {
+    type State = Value;
+    type Move = Value;
+
+    fn start(&self) -> Value {
+        self.start.clone()
+    }
+
+    fn moves(&self, state: &Value) -> impl Iterator<Item = Value> {
+        self.call(Callback::Moves, &[state], |results| results.list("a move")).into_iter()
+    }
+
+    fn play(&self, state: &Value, mv: &Value) -> Step<Value> {
+        if !self.features.has(Callback::Play) {
+            return Step::to(mv.clone());
+        }
+        self.call(Callback::Play, &[state, mv], |results| {
+            let next = results.value(1, "the next state")?;
+            let reward = if results.is_nil(2) { 0 } else { results.integer(2, "the reward")? };
+            if reward != 0 && !self.features.rewards {
+                return Err(format!(
+                    "a reward of {reward}; say `game.rewards = true` if it is one, \
+                     or else put the state in parentheses, as in `return (s:gsub(...))`"
+                ));
+            }
+            Ok(Step { next, reward, again: results.flag(3, "`again`")? })
+        })
+    }
+
+    fn score(&self, state: &Value) -> Score {
+        self.call(Callback::Score, &[state], |results| results.integer(1, "the score"))
+    }
+
+    fn bounds(&self, state: &Value) -> RangeInclusive<Score> {
+        if !self.features.has(Callback::Bounds) {
+            return Score::MIN..=Score::MAX;
+        }
+        self.call(Callback::Bounds, &[state], |results| {
+            match results.is_nil(1) && results.is_nil(2) {
+                true => Ok(Score::MIN..=Score::MAX),
+                false => {
+                    Ok(results.bound(1, "the low bound")?..=results.bound(2, "the high bound")?)
+                }
+            }
+        })
+    }
+
+    fn candidates(&self, state: &Value) -> impl Iterator<Item = (Value, i32)> {
+        let own = self.features.has(Callback::Candidates);
+        let callback = if own { Callback::Candidates } else { Callback::Moves };
+        let moves = self.call(callback, &[state], |results| results.list("a move"));
+        moves.into_iter().zip(0..).map(move |(mv, place)| (mv, if own { -place } else { 0 }))
+    }
+
+    fn canonical(&self, state: Value) -> Value {
+        if !self.features.has(Callback::Canonical) {
+            return state;
+        }
+        self.call(Callback::Canonical, &[&state], |results| results.value(1, "the state"))
+    }
+
+    fn acyclic(&self) -> bool {
+        self.features.acyclic
+    }
+}
+
+impl Notation for Script {
+    fn show(&self, state: &Value) -> String {
+        if !self.features.has(Callback::Show) {
+            return state.to_string();
+        }
+        self.call(Callback::Show, &[state], |results| results.value(1, "the text")).to_string()
+    }
+
+    fn show_move(&self, _: &Value, mv: &Value) -> String {
+        if self.features.has(Callback::Play) { mv.to_string() } else { self.show(mv) }
+    }
+
+    fn diagram(&self, state: &Value) -> Option<String> {
+        Some(self.show(state)).filter(|text| text.contains('\n'))
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.features.start_is_pure
+            && self.features == other.features
+            && self.program.text == other.program.text
+    }
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Script")
+            .field("name", &self.program.name)
+            .field("start", &self.start)
+            .finish()
+    }
+}

@@ -1,0 +1,215 @@
+//! A script's state or move, held outside Lua as bytes that are equal when the values are.
+//!
+//! | First byte | Value | What follows |
+//! |---|---|---|
+//! | up to 249 | that integer | |
+//! | `INTEGER` | any other | the integer, zigzagged, as a varint |
+//! | `FALSE`, `TRUE` | a boolean | |
+//! | `STRING` | a string | its length as a varint, and its bytes |
+//! | `LIST` | a table with keys 1 to n | n as a varint, and the items |
+//! | `RECORD` | any other table | the same, a count, and the other pairs, ordered by key |
+
+use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+const INTEGER: u8 = 250;
+pub(super) const FALSE: u8 = 251;
+pub(super) const TRUE: u8 = 252;
+pub(super) const STRING: u8 = 253;
+pub(super) const LIST: u8 = 254;
+pub(super) const RECORD: u8 = 255;
+
+const INLINE: usize = 15;
+
+/// An integer, a string, a boolean or a table of those, compared by value. It prints as Lua
+/// would write it, except that a string on its own has no quotes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Value(Bytes);
+
+#[derive(Clone, PartialEq, Eq)]
+enum Bytes {
+    /// Padded with zeros; the encoding tells where it ends.
+    Inline([u8; INLINE]),
+    /// A thin pointer, which keeps a value at 16 bytes.
+    Shared(Arc<Box<[u8]>>),
+}
+
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match &self.0 {
+            Bytes::Inline(bytes) => {
+                let mut padded = [0; 16];
+                padded[..INLINE].copy_from_slice(bytes);
+                hasher.write_u128(u128::from_le_bytes(padded));
+            }
+            Bytes::Shared(bytes) => bytes.hash(hasher),
+        }
+    }
+}
+
+impl Value {
+    #[inline]
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        if bytes.len() > INLINE {
+            return Value(Bytes::Shared(Arc::new(bytes.into())));
+        }
+        Value(Bytes::Inline(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
+    }
+
+    /// A setup word: an integer if it prints back the same, so that `0110` stays text.
+    pub(super) fn from_word(word: &str) -> Self {
+        let mut bytes = Vec::new();
+        match word.parse::<i64>().ok().filter(|number| number.to_string() == word) {
+            Some(number) => put_integer(&mut bytes, number),
+            None => put_string(&mut bytes, word.as_bytes()),
+        }
+        Value::new(&bytes)
+    }
+
+    #[inline]
+    pub(super) fn reader(&self) -> Reader<'_> {
+        Reader(match &self.0 {
+            Bytes::Inline(bytes) => bytes,
+            Bytes::Shared(bytes) => bytes,
+        })
+    }
+}
+
+#[inline]
+pub(super) fn put_count(bytes: &mut Vec<u8>, mut count: u64) {
+    while count >= 128 {
+        bytes.push(count as u8 | 128);
+        count >>= 7;
+    }
+    bytes.push(count as u8);
+}
+
+#[inline]
+pub(super) fn put_integer(bytes: &mut Vec<u8>, number: i64) {
+    if (0..i64::from(INTEGER)).contains(&number) {
+        return bytes.push(number as u8);
+    }
+    bytes.push(INTEGER);
+    put_count(bytes, (number << 1 ^ number >> 63) as u64);
+}
+
+pub(super) fn put_string(bytes: &mut Vec<u8>, text: &[u8]) {
+    bytes.push(STRING);
+    put_count(bytes, text.len() as u64);
+    bytes.extend_from_slice(text);
+}
+
+/// The head of an encoded value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Item<'v> {
+    Integer(i64),
+    String(&'v [u8]),
+    Boolean(bool),
+    /// This many items follow, and then, if `named`, a count and that many pairs.
+    Table {
+        items: u64,
+        named: bool,
+    },
+}
+
+pub(super) struct Reader<'v>(pub &'v [u8]);
+
+impl<'v> Reader<'v> {
+    #[inline]
+    fn byte(&mut self) -> u8 {
+        let byte = self.0[0];
+        self.0 = &self.0[1..];
+        byte
+    }
+
+    #[inline]
+    pub fn count(&mut self) -> u64 {
+        let (mut count, mut shift) = (0, 0);
+        loop {
+            let byte = self.byte();
+            count |= u64::from(byte & 127) << shift;
+            if byte < 128 {
+                return count;
+            }
+            shift += 7;
+        }
+    }
+
+    #[inline]
+    pub fn item(&mut self) -> Item<'v> {
+        match self.byte() {
+            INTEGER => {
+                let zigzag = self.count();
+                Item::Integer((zigzag >> 1) as i64 ^ -(zigzag as i64 & 1))
+            }
+            tag @ (FALSE | TRUE) => Item::Boolean(tag == TRUE),
+            STRING => {
+                let length = self.count() as usize;
+                let (text, rest) = self.0.split_at(length);
+                self.0 = rest;
+                Item::String(text)
+            }
+            tag @ (LIST | RECORD) => Item::Table { items: self.count(), named: tag == RECORD },
+            small => Item::Integer(small.into()),
+        }
+    }
+
+    fn write(&mut self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (items, named) = match self.item() {
+            Item::Integer(number) => return write!(out, "{number}"),
+            Item::Boolean(truth) => return write!(out, "{truth}"),
+            Item::String(text) => {
+                return write!(out, "\"{}\"", readable(text).replace('"', "\\\""));
+            }
+            Item::Table { items, named } => (items, named),
+        };
+        out.write_char('{')?;
+        for place in 0..items {
+            out.write_str(if place > 0 { ", " } else { "" })?;
+            self.write(out)?;
+        }
+        for place in 0..if named { self.count() } else { 0 } {
+            out.write_str(if items + place > 0 { ", " } else { "" })?;
+            self.write_key(out)?;
+            self.write(out)?;
+        }
+        out.write_char('}')
+    }
+
+    fn write_key(&mut self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Item::String(name @ [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) = Reader(self.0).item()
+            && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
+            self.item();
+            return write!(out, "{} = ", readable(name));
+        }
+        out.write_char('[')?;
+        self.write(out)?;
+        out.write_str("] = ")
+    }
+}
+
+/// Text as it is, and other bytes as escapes.
+pub(super) fn readable(bytes: &[u8]) -> String {
+    bytes
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reader().item() {
+            Item::String(text) if !text.is_empty() => out.write_str(&readable(text)),
+            _ => self.reader().write(out),
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.reader().write(out)
+    }
+}

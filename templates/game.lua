@@ -1,0 +1,43 @@
+-- Take one, three or four stones; whoever takes the last one wins. Replace it with your game.
+--
+--   grundy solve FILE 10 --moves    who wins from 10 stones, and what each move is worth
+--   grundy check FILE 10            look for mistakes in the rules
+--
+-- A state is an integer, a string, a boolean or a table of those. So is a move.
+-- Whose turn it is and the points already won need not be in the state.
+
+-- The first state. The arguments are the words after the file's name.
+---@param stones integer?
+function start(stones)
+  return stones or 10
+end
+
+-- The list of legal moves. The game is over when it is empty.
+---@param stones integer
+function moves(stones)
+  local legal = {}
+  for _, take in ipairs { 1, 3, 4 } do
+    if take <= stones then legal[#legal + 1] = take end
+  end
+  return legal
+end
+
+-- The next state. A second result is the points that the move wins (say `game.rewards = true`),
+-- and a third, `true`, lets the mover move again. Without `play`, each move is the next state.
+---@param stones integer
+---@param take integer
+function play(stones, take)
+  return stones - take
+end
+
+-- What a finished game is worth to the player who would move next: -1 is a loss, 0 a draw.
+function score(_)
+  return -1
+end
+
+-- Optional:
+--   function game.show(state)        the state's text
+--   function game.bounds(state)      low, high: a range that holds the mover's value
+--   function game.candidates(state)  the moves worth searching, most promising first
+--   function game.canonical(state)   one state for all of its mirror images
+--   game.acyclic = true              play never repeats a state
