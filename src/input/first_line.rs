@@ -1,7 +1,23 @@
 //! Tells what the first row of an edge list is: an edge, a contest's counts, or column names.
 
+use super::Numbers;
 use super::fields::{Fields, Rows};
-use super::{FirstLine, Numbers};
+
+/// How to read the first line of an edge list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum FirstLine {
+    /// Tell from the rest of the file.
+    #[default]
+    Auto,
+    /// An edge, like the others.
+    Edge,
+    /// A contest's `N` or `N M`: the vertices are 1 to N, or 0 to N − 1.
+    Counts,
+    /// The names of the columns.
+    Names,
+}
 
 const FROM: &[&str] = &["from", "source", "src", "parent", "tail", "node1", "vertex1", "origin"];
 const TO: &[&str] =

@@ -5,18 +5,22 @@
 //! size that a header claims.
 
 mod dot;
+mod edge_rows;
 mod edges;
 mod fields;
 mod first_line;
 mod integers;
+mod labels;
 mod numbers;
 #[cfg(any(feature = "cli", feature = "lua"))]
 mod printable;
 mod source;
 mod visit;
 
-pub use edges::{EdgeList, FirstLine, Labels};
 pub use integers::Integers;
+pub use edges::EdgeList;
+pub use first_line::FirstLine;
+pub use labels::Labels;
 pub use numbers::Numbers;
 #[cfg(feature = "cli")]
 pub(crate) use printable::printable;

@@ -1,0 +1,110 @@
+//! Reads an edge list that has one edge a row, under a contest's counts or column names if any.
+
+use super::edges::out_of_range;
+use super::fields::{Fields, Rows};
+use super::numbers::whole_number;
+use super::{EdgeList, FirstLine, Numbers, first_line, quote};
+use crate::{Result, Score};
+
+impl EdgeList {
+    pub(super) fn read_rows(&mut self, mut rows: Rows, mut reading: FirstLine) -> Result<()> {
+        let origin = self.origin.clone();
+        let broken = |(line, cause)| origin.error(line, cause);
+        let (all_rows, mut fields) = (rows.clone(), Vec::new());
+        let Some(top) = rows.next(&mut fields).map_err(broken)? else { return Ok(()) };
+        if reading == FirstLine::Auto {
+            let guess =
+                first_line::guess(&fields, rows.clone()).map_err(|e| origin.error(top, e))?;
+            reading = guess.0;
+            self.note = guess.1.map(|note| format!("{}: {note}", origin.place(top)));
+        }
+        let (mut counts, mut columns) = (None, None);
+        match reading {
+            FirstLine::Counts => {
+                counts = Some(read_counts(&fields).map_err(|e| origin.error(top, e))?)
+            }
+            FirstLine::Names => columns = first_line::columns(&fields),
+            FirstLine::Edge | FirstLine::Auto => rows = all_rows,
+        }
+        while let Some(line) = rows.next(&mut fields).map_err(broken)? {
+            let (ends, reward) = self
+                .read_edge(&fields, columns, counts.map(|c| c.0))
+                .map_err(|e| origin.error(line, e))?;
+            if counts.is_some_and(|(_, edges)| edges == Some(self.ends.len())) {
+                let edges = self.ends.len();
+                return Err(
+                    origin.error(line, format!("expected the end after {edges} edges, found more"))
+                );
+            }
+            self.push(ends, reward, line)?;
+        }
+        counts.map_or(Ok(()), |counts| self.apply_counts(counts, top))
+    }
+
+    fn read_edge(
+        &mut self,
+        fields: &Fields,
+        columns: Option<[Option<usize>; 3]>,
+        vertices: Option<usize>,
+    ) -> Result<([u32; 2], Option<Score>), String> {
+        let field = |column: Option<usize>| fields.get(column?).filter(|field| !field.is_empty());
+        let fits = columns.is_some() || fields.len() <= 3;
+        let ([Some(from), Some(to), reward], true) =
+            (columns.unwrap_or([0, 1, 2].map(Some)).map(field), fits)
+        else {
+            return Err(format!("expected `from to [reward]`, found {}", quote(&fields.join(" "))));
+        };
+        let mut vertex = |label: &str| {
+            let Some(count) = vertices else { return Ok(self.labels.add(label)) };
+            let number =
+                whole_number(label).map_err(|found| format!("expected a vertex, {found}"))?;
+            u32::try_from(number)
+                .ok()
+                .filter(|&it| it as usize <= count)
+                .ok_or_else(|| out_of_range(number, 1, count))
+        };
+        let ends = [vertex(from)?, vertex(to)?];
+        let reward = reward
+            .map(|text| whole_number(text).map_err(|found| format!("expected a reward, {found}")));
+        Ok((ends, reward.transpose()?))
+    }
+
+    /// Turns the numbers in the file into indices, now that it is known where they begin.
+    fn apply_counts(
+        &mut self,
+        (vertices, edges): (usize, Option<usize>),
+        top: usize,
+    ) -> Result<()> {
+        let found = self.ends.len();
+        if let Some(edges) = edges.filter(|&edges| edges != found) {
+            let message =
+                format!("expected edge {} of {edges}, found the end of the input", found + 1);
+            return Err(self.origin.error(self.next_line.max(top + 1) - 1, message));
+        }
+        let with =
+            |number: usize| self.ends.iter().position(|ends| ends.contains(&(number as u32)));
+        match (with(0), with(vertices)) {
+            (Some(edge), Some(_)) => {
+                Err(self.origin.error(self.line(edge), out_of_range(0, 1, vertices)))
+            }
+            (Some(_), None) => self.number_vertices(0, vertices, top),
+            (None, _) => {
+                self.ends.as_flattened_mut().iter_mut().for_each(|end| *end -= 1);
+                self.number_vertices(1, vertices, top)
+            }
+        }
+    }
+}
+
+fn read_counts(fields: &Fields) -> Result<(usize, Option<usize>), String> {
+    let count = |text: &str| text.parse().ok().filter(|&count| count <= Numbers::MOST);
+    let counts = match &fields[..] {
+        [n] => count(n).map(|n| (n, None)),
+        [n, m] => count(n).zip(count(m).map(Some)),
+        _ => None,
+    };
+    let found = quote(&fields.join(" "));
+    counts.ok_or_else(|| {
+        format!("expected the counts `N` or `N M`, at most {}, found {found}", Numbers::MOST)
+    })
+}

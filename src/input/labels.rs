@@ -1,0 +1,52 @@
+//! The names that a user gave a graph's vertices.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+
+/// The names of a graph's vertices, by index.
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    len: usize,
+    /// The first vertex's number, when they are numbered and not named.
+    first_number: Option<usize>,
+    names: Vec<Box<str>>,
+    indices: HashMap<String, u32>,
+}
+
+impl Labels {
+    pub(super) fn numbered(first: usize, len: usize) -> Self {
+        Labels { len, first_number: Some(first), ..Labels::default() }
+    }
+
+    /// How many vertices there are.
+    pub fn count(&self) -> usize {
+        self.len
+    }
+
+    /// The label of the vertex at `index`.
+    pub fn name(&self, index: usize) -> Cow<'_, str> {
+        match self.first_number {
+            Some(first) => (first + index).to_string().into(),
+            None => Cow::Borrowed(&self.names[index]),
+        }
+    }
+
+    /// The index of the vertex that has this label.
+    pub fn find(&self, label: &str) -> Option<usize> {
+        match self.first_number {
+            Some(first) => {
+                label.parse::<usize>().ok()?.checked_sub(first).filter(|&i| i < self.len)
+            }
+            None => self.indices.get(label).map(|&index| index as usize),
+        }
+    }
+
+    pub(super) fn add(&mut self, label: &str) -> u32 {
+        *self.indices.entry_ref(label).or_insert_with(|| {
+            self.names.push(label.into());
+            self.len += 1;
+            (self.len - 1) as u32
+        })
+    }
+}
