@@ -8,10 +8,14 @@ use grundy::{Options, Outcome, Result, Solver, clap};
 use super::token::TokenArgs;
 
 fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
-    if edges.rewards().is_some() {
-        return Err(
-            edges.edge_error(0, "or a later one has a third value; for rewards use `graph`")
-        );
+    if let Some(rewards) = edges.rewards() {
+        let cause = match rewards.iter().position(|&reward| reward != 0) {
+            Some(edge) => edges.edge_error(edge, "has a third value; for rewards use `graph`"),
+            None => {
+                edges.edge_error(0, "or a later one has a third value; for rewards use `graph`")
+            }
+        };
+        return Err(cause);
     }
     TokenGame::tree(edges, root).map_err(|fault| match fault {
         NotATree::Loop(edge) => edges.edge_error(edge, "is a loop"),

@@ -2,8 +2,7 @@
 //!
 //! It is written here because an error must name its line, and nesting must have a limit.
 
-use super::numbers::whole_number;
-use super::{EdgeList, is_space, quote};
+use super::{EdgeList, is_space, numbers, quote};
 use crate::{Error, Result, Score};
 
 const DEEPEST: usize = 64;
@@ -258,8 +257,7 @@ impl Parser<'_, '_> {
             while !self.mark(']')? {
                 let key = self.name()?;
                 let value = if self.mark('=')? { self.name()? } else { String::new() };
-                let number = whole_number(&value)
-                    .map_err(|found| self.error(format!("expected a reward, {found}")));
+                let number = numbers::reward(&value).map_err(|cause| self.error(cause));
                 match &key[..] {
                     "reward" => reward = Some(number),
                     "weight" => weight = Some(number),

@@ -2,7 +2,7 @@
 
 use super::edges::out_of_range;
 use super::fields::{Fields, Rows};
-use super::numbers::whole_number;
+use super::numbers::{self, whole_number};
 use super::{EdgeList, FirstLine, Numbers, first_line, quote};
 use crate::{Result, Score};
 
@@ -64,9 +64,7 @@ impl EdgeList {
                 .ok_or_else(|| out_of_range(number, 1, count))
         };
         let ends = [vertex(from)?, vertex(to)?];
-        let reward = reward
-            .map(|text| whole_number(text).map_err(|found| format!("expected a reward, {found}")));
-        Ok((ends, reward.transpose()?))
+        Ok((ends, reward.map(|text| numbers::reward(text)).transpose()?))
     }
 
     /// Turns the numbers in the file into indices, now that it is known where they begin.

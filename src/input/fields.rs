@@ -13,6 +13,8 @@ pub(super) struct Rows<'t> {
     line: usize,
     /// Whether brackets end a row, as in `[[1, 2], [2, 3]]`.
     nested: bool,
+    /// The separator of the first row that had one. In a row with two, the other is text.
+    usual: Option<char>,
 }
 
 impl<'t> Rows<'t> {
@@ -20,6 +22,7 @@ impl<'t> Rows<'t> {
         Rows {
             rest: text,
             line: 1,
+            usual: None,
             nested: text.trim_start_matches(is_space).starts_with(['[', '(']),
         }
     }
@@ -54,24 +57,28 @@ impl<'t> Rows<'t> {
 
     /// The character that separates this row's fields, if white space does not.
     fn separator(&self) -> Option<char> {
-        let (mut quoted, mut found, mut after_space) = (false, None, true);
-        for c in self.rest.trim_start_matches([' ', '\t']).chars() {
+        let (mut open, mut found, mut last) = (None, None, ' ');
+        for c in self.rest.chars() {
+            // A quote within a field, as in `5" nail`, is text.
+            let begins_field = is_space(last) || matches!(last, ',' | ';') || last == c;
             match c {
-                _ if self.is_quote(c) => quoted = !quoted,
-                _ if self.ends_row(c) && (!quoted || c == '\n') => break,
-                _ if quoted => {}
-                '#' if after_space => break,
-                ';' => return Some(c),
-                ',' => found = Some(c),
+                _ if open.is_some() => open = open.filter(|&quote| quote != c),
+                _ if self.is_quote(c) && begins_field => open = Some(c),
+                _ if self.ends_row(c) => break,
+                '#' if is_space(last) => break,
+                _ if Some(c) == self.usual => return Some(c),
+                ';' => found = Some(c),
+                ',' => found = found.or(Some(c)),
                 _ => {}
             }
-            after_space = is_space(c);
+            last = c;
         }
         found
     }
 
     fn row(&mut self, fields: &mut Fields<'t>) -> Result<(), &'static str> {
         let separator = self.separator();
+        self.usual = self.usual.or(separator);
         let blank = |c| c != '\n' && is_space(c);
         loop {
             let trimmed = self.rest.trim_start_matches(blank);

@@ -239,7 +239,7 @@ impl Numbers {
         Ok(())
     }
 
-    /// The next run of bytes between ASCII white space. A very long one is cut at a comma.
+    /// The next run of bytes between ASCII white space. A very long one is cut between numbers.
     fn run(&mut self) -> Result<Option<Vec<u8>>> {
         let mut run = Vec::new();
         loop {
@@ -260,9 +260,7 @@ impl Numbers {
             if !byte.is_ascii_whitespace() {
                 run.push(byte);
             }
-            if run.len() >= BLOCK
-                && (matches!(byte, b',' | b';' | 0xa0 | 0) || run.len() > 2 * BLOCK)
-            {
+            if run.len() >= BLOCK && ends_between_numbers(&run) {
                 return Ok(Some(run));
             }
         }
@@ -280,6 +278,14 @@ fn spaces(text: &[u8; 72]) -> u64 {
         // The product gathers each byte's top bit into the highest byte.
         bits << 8 | zeros.wrapping_mul(0x0002_0408_1020_4081) >> 56
     })
+}
+
+/// Whether a long `run` may be cut here: after a separator, or where it can be no number at all.
+fn ends_between_numbers(run: &[u8]) -> bool {
+    let tail = String::from_utf8_lossy(&run[run.len() - 4..]);
+    tail.ends_with(is_space)
+        || matches!(run.last(), Some(b',' | b';' | 0xa0 | 0))
+        || run.len() > 2 * BLOCK
 }
 
 /// The number that `bytes` begin with, and how many digits it has.
@@ -306,6 +312,14 @@ pub(super) fn has_thousands(word: &str) -> bool {
         && digits(head)
         && !head.starts_with('0')
         && tail.split(',').all(|group| group.len() == 3 && digits(group))
+}
+
+/// The reward that `word` is. Data frames write whole weights as `3.0`; `3.000` may be thousands.
+pub(super) fn reward(word: &str) -> Result<i64, String> {
+    let whole = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
+    whole_number(whole)
+        .or_else(|_| whole_number(word))
+        .map_err(|found| format!("expected a reward, {found}"))
 }
 
 /// The number that `word` is, or the end of a sentence that says what it is instead.
