@@ -1,0 +1,75 @@
+//! Games that have no value, or none that the chosen algorithm can find.
+
+use grundy::graph::TokenGame;
+use grundy::petgraph::graph::DiGraph;
+use grundy::{Algorithm, ErrorKind, Game, Options, Position, Result, Score, Solver};
+
+use crate::{ALGORITHMS, counts_points, solves_cycles};
+
+fn game(edges: &[(u32, u32, Score)]) -> TokenGame {
+    let graph = DiGraph::<(), Score>::from_edges(edges);
+    TokenGame::with_rewards(&graph, 0.into(), |edge| *edge.weight())
+}
+
+fn value(edges: &[(u32, u32, Score)], algorithm: Algorithm) -> Result<Option<Score>> {
+    Ok(Solver::new(&game(edges), Options::new().algorithm(algorithm)).solve()?.value())
+}
+
+#[test]
+fn a_forced_algorithm_names_the_one_that_can() {
+    for &algorithm in ALGORITHMS {
+        for (can, edges, expected, other) in [
+            (solves_cycles(algorithm), [(0, 1, 0), (1, 0, 0)], 0, "retrograde can"),
+            (counts_points(algorithm), [(0, 1, 5), (1, 2, 3)], 2, "minimax can"),
+        ] {
+            match value(&edges, algorithm) {
+                Ok(value) => assert_eq!((can, value), (true, Some(expected)), "{algorithm}"),
+                Err(error) => {
+                    assert_eq!((can, error.kind()), (false, ErrorKind::Unsupported), "{algorithm}");
+                    assert!(error.to_string().contains(other), "{error}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cycle_with_a_reward_has_no_value() {
+    for &algorithm in ALGORITHMS.iter().filter(|&&algorithm| solves_cycles(algorithm)) {
+        for edges in [[(0, 1, 1), (1, 0, 0), (1, 2, 0)], [(0, 1, 0), (1, 0, 0), (1, 2, 7)]] {
+            assert_eq!(value(&edges, algorithm).unwrap_err().kind(), ErrorKind::CycleWithReward);
+        }
+    }
+}
+
+#[test]
+fn overflow_is_an_error_and_the_largest_values_are_not() {
+    const MAX: Score = Score::MAX;
+    for &algorithm in ALGORITHMS.iter().filter(|&&algorithm| counts_points(algorithm)) {
+        for edges in
+            [[(0, 1, MAX), (1, 2, -1)], [(0, 1, -MAX), (1, 2, 1)], [(0, 1, 0), (1, 2, Score::MIN)]]
+        {
+            let kind = value(&edges, algorithm).map_err(|error| error.kind());
+            assert_eq!(kind, Err(ErrorKind::Overflow), "{algorithm} on {edges:?}");
+        }
+        for (edges, expected) in [
+            ([(0, 1, MAX - 1), (1, 2, -1)], MAX),
+            ([(0, 1, 0), (1, 2, MAX)], -MAX),
+            ([(0, 1, MAX), (1, 2, MAX)], 0),
+            ([(0, 1, -MAX), (1, 2, -MAX)], 0),
+        ] {
+            let found = value(&edges, algorithm).map_err(|error| error.to_string());
+            assert_eq!(found, Ok(Some(expected)), "{algorithm} on {edges:?}");
+        }
+    }
+}
+
+#[test]
+fn points_already_won_do_not_wrap() {
+    let game = game(&[(0, 1, Score::MAX), (1, 2, -5)]);
+    let play = |at: &Position<usize>| at.play(&game, &game.moves(at.state()).next().unwrap());
+    let ahead = play(&Position::new(0)).unwrap();
+    assert_eq!(play(&ahead).unwrap_err().kind(), ErrorKind::Overflow);
+    let error = Solver::new(&game, Options::new()).solve_from(&ahead).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Overflow);
+}

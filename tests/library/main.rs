@@ -1,0 +1,39 @@
+//! Tests of the public API.
+#![cfg(feature = "games")]
+
+mod adapter;
+mod agreement;
+mod depth;
+mod errors;
+mod games;
+mod limits;
+mod numbers;
+mod oracle;
+mod random_game;
+
+use grundy::Algorithm;
+use proptest::test_runner::{Config, RngSeed};
+
+/// Every algorithm that can be asked for. Each test that is about all of them reads this list.
+const ALGORITHMS: &[Algorithm] =
+    &[Algorithm::Auto, Algorithm::Minimax, Algorithm::WinLose, Algorithm::Retrograde];
+
+fn solves_cycles(algorithm: Algorithm) -> bool {
+    matches!(algorithm, Algorithm::Auto | Algorithm::Retrograde)
+}
+
+/// Whether it handles rewards, and finds margins as well as outcomes.
+fn counts_points(algorithm: Algorithm) -> bool {
+    algorithm != Algorithm::WinLose
+}
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+fn seeded(cases: u32) -> Config {
+    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok());
+    Config {
+        cases: asked.unwrap_or(cases),
+        rng_seed: RngSeed::Fixed(11062),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
