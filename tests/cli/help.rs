@@ -1,0 +1,32 @@
+//! Help, the list of games and completions.
+
+use crate::run::grundy;
+
+#[test]
+fn every_command_has_help_with_an_example() {
+    for words in ["", "list", "solve", "judge", "judge cards", "judge tree", "completions"] {
+        let help = grundy(&format!("{words} --help")).text();
+        let example = help.split_once("Example:").map_or("", |(_, example)| example);
+        assert!(example.contains(&format!("grundy {words}")), "{help}");
+    }
+}
+
+#[test]
+fn every_game_has_an_example_that_runs() {
+    let games = grundy("list --json").exits(0).objects();
+    assert!(games.len() >= 6);
+    for game in games {
+        let [name, example] = ["game", "example"].map(|key| game[key].as_str().unwrap());
+        let help = grundy(&format!("solve {name} --help")).text();
+        assert!(help.contains(example) && help.contains("--json"), "{help}");
+        grundy(example.strip_prefix("grundy ").unwrap()).exits(0);
+    }
+}
+
+#[test]
+fn completions_know_the_games_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(grundy(&format!("completions {shell}")).text().contains("tictactoe"), "{shell}");
+    }
+    assert!(grundy("completions bash").text().contains("--misere"));
+}

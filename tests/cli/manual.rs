@@ -1,0 +1,76 @@
+//! Runs the `console` blocks of the README and of docs/.
+//!
+//! The lines after `$ grundy ...` are its standard output, then its standard error. In them,
+//! `[..]` stands for any text within a line, and a line `...` for any lines.
+
+use std::fs;
+use std::path::Path;
+
+use crate::run::grundy;
+
+struct Example<'t> {
+    line: usize,
+    command: &'t str,
+    expected: Vec<&'t str>,
+}
+
+fn examples(page: &str) -> Vec<Example<'_>> {
+    let (mut examples, mut in_block, mut in_example) = (Vec::<Example>::new(), false, false);
+    for (line, text) in (1..).zip(page.lines()) {
+        if text.starts_with("```") {
+            (in_block, in_example) = (text.trim_end() == "```console", false);
+        } else if let Some(command) = text.strip_prefix("$ ").filter(|_| in_block) {
+            in_example = command.split(' ').next() == Some("grundy");
+            examples.extend(in_example.then(|| Example { line, command, expected: Vec::new() }));
+        } else if in_example {
+            examples.last_mut().unwrap().expected.push(text);
+        }
+    }
+    examples
+}
+
+fn line_matches(pattern: &str, line: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once("[..]") else { return pattern == line };
+    line.strip_prefix(head).is_some_and(|rest| {
+        (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|end| line_matches(tail, end))
+    })
+}
+
+fn lines_match(patterns: &[&str], lines: &[&str]) -> bool {
+    match (patterns, lines) {
+        (["...", rest @ ..], _) => (0..=lines.len()).any(|at| lines_match(rest, &lines[at..])),
+        ([pattern, rest @ ..], [line, more @ ..]) => {
+            line_matches(pattern.trim_end(), line.trim_end()) && lines_match(rest, more)
+        }
+        // Blank lines may set one example apart from the next.
+        _ => lines.is_empty() && patterns.iter().all(|pattern| pattern.is_empty()),
+    }
+}
+
+#[test]
+fn wildcards_match_no_more_than_they_say() {
+    assert!(lines_match(&["a[..]c[..]", "...", "z"], &["abc", "x", "y", "z"]));
+    assert!(!lines_match(&["a[..]c"], &["abcd"]));
+    assert!(!lines_match(&["a"], &["a", "b"]));
+    assert!(!lines_match(&["...", "b"], &["a"]));
+}
+
+#[test]
+fn every_example_prints_what_the_manual_shows() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let (mut count, mut wrong) = (0, String::new());
+    for path in pages.chain([root.join("README.md")]) {
+        for Example { line, command, expected } in examples(&fs::read_to_string(&path).unwrap()) {
+            let run = grundy(&command["grundy".len()..]);
+            let printed = run.out + &run.err;
+            if !lines_match(&expected, &printed.lines().collect::<Vec<_>>()) {
+                wrong += &format!("\n{}:{line}: $ {command}\n{printed}", path.display());
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 0, "the manual has no example");
+    assert!(wrong.is_empty(), "these print something else:{wrong}");
+}

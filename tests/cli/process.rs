@@ -1,0 +1,86 @@
+//! Signals, pipes and the memory of the whole process.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::run::{BINARY, Run, command};
+
+const TOO_BIG: [&str; 3] = [
+    "mnk --rows 7 --columns 7 --k 5 --solver retrograde --no-symmetry",
+    "nim 9999999999 9999999999 --plain",
+    "nim 9999999999 9999999999 --plain --outcome",
+];
+
+fn spawn(words: &str) -> Child {
+    let piped = Stdio::piped;
+    command(words).stdin(piped()).stdout(piped()).stderr(piped()).spawn().unwrap()
+}
+
+/// Starts a batch, and waits for the result of its first line.
+fn batch_under_way(words: &str, lines: &str) -> Child {
+    let mut child = spawn(&format!("solve {words} --batch - --json"));
+    child.stdin.take().unwrap().write_all(lines.as_bytes()).unwrap();
+    let mut out = BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
+    out.read_line(&mut String::new()).unwrap();
+    child
+}
+
+#[test]
+fn ctrl_c_prints_what_is_known_and_exits_130() {
+    let child = batch_under_way("nim --plain --time 60", "1\n90 91 92 93\n2\n");
+    std::thread::sleep(Duration::from_millis(20));
+    // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is its.
+    assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);
+    let run = Run::from(child.wait_with_output().unwrap()).exits(130);
+    assert_eq!(run.object()["outcome"], "unknown");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut child = batch_under_way("nim", &"1 2\n".repeat(10_000));
+    drop(child.stdout.take());
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).exits(0).err, "");
+}
+
+#[test]
+fn a_full_disk_exits_1() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let run = Run::from(command("solve nim 1").stdout(full).output().unwrap()).exits(1);
+    assert!(run.err.contains("cannot write"), "{run:?}");
+}
+
+/// The exit code and the peak resident bytes of a run.
+#[expect(clippy::zombie_processes, reason = "`wait4` reaps the child")]
+fn measured(words: &str) -> (i32, i64) {
+    let mut child = spawn(words);
+    child.stdout.take().unwrap().read_to_end(&mut Vec::new()).unwrap();
+    let (id, mut status) = (child.id() as i32, 0);
+    // SAFETY: zeros are a valid `rusage`, and both pointers outlive the call.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        assert_eq!(libc::wait4(id, &mut status, 0, &mut usage), id);
+        usage
+    };
+    (libc::WEXITSTATUS(status), usage.ru_maxrss * 1024)
+}
+
+#[test]
+fn peak_memory_stays_within_a_fifth_of_the_limit() {
+    const LIMIT: i64 = 64 << 20;
+    for setup in TOO_BIG {
+        let (code, peak) = measured(&format!("solve {setup} --memory {LIMIT}"));
+        assert_eq!(code, 3, "{setup}");
+        assert!((LIMIT / 4..=LIMIT + LIMIT / 5).contains(&peak), "{setup}: {peak} bytes");
+    }
+}
+
+#[test]
+fn a_resource_limit_gives_a_message_and_not_a_kill() {
+    for setup in TOO_BIG {
+        let script = format!("ulimit -v 150000 && exec \"$0\" solve {setup}");
+        let output = Command::new("sh").args(["-c", &script, BINARY]).output().unwrap();
+        let run = Run::from(output).exits(3);
+        assert!(run.err.contains("memory limit"), "{setup}: {run:?}");
+    }
+}
