@@ -3,8 +3,9 @@
 mod bare;
 mod contests;
 mod race;
+mod scripts;
 
-const SUITES: &[(&str, fn())] = &[("contests", contests::run)];
+const SUITES: &[(&str, fn())] = &[("contests", contests::run), ("scripts", scripts::run)];
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

@@ -12,6 +12,14 @@ pub struct Run {
     pub output: String,
 }
 
+impl Run {
+    /// One number from each of grundy's JSON results.
+    pub fn column(&self, key: &str) -> Vec<i64> {
+        let number = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()[key].as_i64();
+        self.output.lines().map(|line| number(line).unwrap()).collect()
+    }
+}
+
 pub fn grundy(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
     command.args(words.split(' '));

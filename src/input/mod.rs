@@ -17,9 +17,9 @@ mod printable;
 mod source;
 mod visit;
 
-pub use integers::Integers;
 pub use edges::EdgeList;
 pub use first_line::FirstLine;
+pub use integers::Integers;
 pub use labels::Labels;
 pub use numbers::Numbers;
 #[cfg(feature = "cli")]

@@ -143,8 +143,8 @@ impl Results<'_> {
     #[inline]
     pub fn flag(&self, slot: c_int, what: &str) -> Result<bool, Unfit> {
         match self.kind(slot) {
-            // SAFETY: see the type.
             ffi::LUA_TNIL | ffi::LUA_TBOOLEAN => {
+                // SAFETY: see the type.
                 Ok(unsafe { ffi::lua_toboolean(self.state, slot) } != 0)
             }
             _ => Err(format!("as {what} {}; expected true or false", self.describe(slot))),
