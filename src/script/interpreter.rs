@@ -1,6 +1,6 @@
 //! One Lua interpreter with a script loaded: its sandbox, its limits and its errors.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use mlua::{
 };
 
 use super::Program;
-use super::stack::{self, Results, Unfit};
+use super::stack::{self, Results, Stack, Unfit};
 use super::value::{Value, readable};
 use crate::input::printable_lines;
 use crate::limits::Ledger;
@@ -75,7 +75,7 @@ pub(super) struct Interpreter {
     name: String,
     vigil: Rc<Vigil>,
     crossings: Arc<AtomicU64>,
-    scratch: RefCell<Vec<u8>>,
+    stack: Stack,
 }
 
 /// The name by which Lua knows the script. Lua would cut a long path short.
@@ -86,14 +86,15 @@ impl Interpreter {
     pub fn new(program: &Program) -> Result<(Self, Features, Value)> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(|_| Limit::Memory)?;
-        let (callbacks, vigil, scratch) = Default::default();
+        let (callbacks, vigil) = Default::default();
+        let stack = Stack::new(&lua).map_err(|_| Limit::Memory)?;
         let mut this = Interpreter {
             callbacks,
             lua,
             name: program.name.clone(),
             vigil,
             crossings: program.limits.crossings.clone(),
-            scratch,
+            stack,
         };
         let (inspect_game, snapshot) = this.protect(this.sandbox(program))?;
         let chunk = this.lua.load(without_shebang(&program.text)).set_name(format!("={CHUNK}"));
@@ -142,7 +143,11 @@ impl Interpreter {
         })?;
         let sandbox = self.lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
         let tools = sandbox.call((stopped, write, stack::upvalue_reader(&self.lua)?))?;
-        self.lua.set_global_hook(HookTriggers::new().every_nth_instruction(20_000), hook)?;
+        // A hook slows every instruction. With no time limit, the command line needs none: its
+        // backstop answers Ctrl-C.
+        if program.limits.time.is_some() || !program.limits.whole_process {
+            self.lua.set_global_hook(HookTriggers::new().every_nth_instruction(20_000), hook)?;
+        }
         self.lua.set_memory_limit(Ledger::new(program.limits.memory).limit())?;
         Ok(tools)
     }
@@ -196,9 +201,7 @@ impl Interpreter {
     ) -> Result<T> {
         let (function, line) = self.callback(callback)?;
         self.vigil.since.set(None);
-        let result = self.cross(|| {
-            stack::call(&self.lua, function, arguments, &mut self.scratch.borrow_mut(), read)
-        });
+        let result = self.cross(|| self.stack.call(function, arguments, read));
         let call = || written(callback, arguments);
         match result {
             Ok(Ok(value)) => Ok(value),

@@ -3,12 +3,12 @@
 //! A solver calls a script several times for each state. mlua's safe tables take a reference and
 //! a protected call for every field, which would cost more than the script does.
 
+use std::cell::RefCell;
 use std::ffi::{CStr, c_int, c_void};
-use std::marker::PhantomData;
 
 use mlua::{Lua, RegistryKey, ffi};
 
-use super::value::{self, Item, Reader, Value, put_count, put_integer, put_string};
+use super::value::{self, Form, Item, Reader, Value, put_count, put_integer, put_string};
 
 /// How deep a state's tables may be nested.
 const DEEPEST: usize = 64;
@@ -16,39 +16,121 @@ const DEEPEST: usize = 64;
 const LARGEST: usize = 16 << 20;
 /// How many results a call keeps.
 const RESULTS: c_int = 3;
+/// The slots that building or reading the deepest value takes.
+const ROOM: c_int = 4 * DEEPEST as c_int + 16;
 
 /// What a value is instead of what it should be, as the end of a sentence.
 pub(super) type Unfit = String;
 
-/// Calls `function`, and lets `read` take what it returns.
-#[inline]
-pub(super) fn call<T>(
-    lua: &Lua,
-    function: &RegistryKey,
-    arguments: &[&Value],
-    scratch: &mut Vec<u8>,
-    read: impl FnOnce(&mut Results) -> Result<T, Unfit>,
-) -> mlua::Result<Result<T, Unfit>> {
-    let mut result = None;
-    let count = arguments.len() as c_int;
-    // SAFETY: the closure runs in a protected call, with room on the stack for the arguments and
-    // for the deepest nesting. A Lua error jumps out of it, which is sound because nothing that
-    // needs dropping is alive before `lua_call` has returned, and nothing after it can raise one.
-    unsafe {
-        lua.exec_raw::<()>((), |state| {
-            ffi::luaL_checkstack(
-                state,
-                count + 4 * DEEPEST as c_int + 16,
-                c"too many arguments".as_ptr(),
-            );
-            ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, function.id().into());
-            arguments.iter().for_each(|argument| push(state, &mut argument.reader()));
-            ffi::lua_call(state, count, RESULTS);
-            result = Some(read(&mut Results { state, bytes: scratch, within: PhantomData }));
-            ffi::lua_settop(state, 0);
-        })?;
+/// An interpreter's stack, between calls from Rust.
+pub(super) struct Stack {
+    state: *mut ffi::lua_State,
+    scratch: RefCell<Vec<u8>>,
+    /// Keeps `state` alive.
+    _lua: Lua,
+}
+
+impl Stack {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let mut state = std::ptr::null_mut();
+        // SAFETY: the closure leaves the stack alone. No coroutine exists, so this is the main one.
+        unsafe { lua.exec_raw::<()>((), |main| state = main)? };
+        Ok(Stack { state, scratch: RefCell::default(), _lua: lua.clone() })
     }
-    Ok(result.expect("the call has returned"))
+
+    /// Calls `function`, and lets `read` take what it returns.
+    #[inline]
+    pub fn call<T>(
+        &self,
+        function: &RegistryKey,
+        arguments: &[&Value],
+        read: impl FnOnce(&mut Results) -> Result<T, Unfit>,
+    ) -> mlua::Result<Result<T, Unfit>> {
+        let state = self.state;
+        // SAFETY: there is room for the deepest nesting, and the stack is left as it was. Only
+        // what cannot raise an error runs outside `lua_pcall`, which `arguments` outlives.
+        unsafe {
+            if ffi::lua_checkstack(state, ROOM) == 0 {
+                return Err(mlua::Error::MemoryError(String::new()));
+            }
+            let handler = ffi::lua_gettop(state) + 1;
+            ffi::lua_pushcfunction(state, add_traceback);
+            let integer = |argument: &&Value| matches!(argument.form(), Form::Integer(_));
+            let status = if arguments.len() <= 2 && arguments.iter().all(integer) {
+                ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, function.id().into());
+                arguments.iter().for_each(|argument| push_value(state, argument));
+                ffi::lua_pcall(state, arguments.len() as c_int, RESULTS, handler)
+            } else {
+                ffi::lua_pushcfunction(state, build_and_call);
+                ffi::lua_pushlightuserdata(state, (&raw const arguments).cast_mut().cast());
+                ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, function.id().into());
+                ffi::lua_pcall(state, 2, RESULTS, handler)
+            };
+            let result = match status {
+                ffi::LUA_OK => Ok(read(&mut Results {
+                    state,
+                    base: handler,
+                    bytes: &mut self.scratch.borrow_mut(),
+                })),
+                ffi::LUA_ERRMEM => Err(mlua::Error::MemoryError(String::new())),
+                _ => Err(mlua::Error::RuntimeError(message(state))),
+            };
+            ffi::lua_settop(state, handler - 1);
+            result
+        }
+    }
+}
+
+/// The error on top of the stack.
+#[cold]
+unsafe fn message(state: *mut ffi::lua_State) -> String {
+    // SAFETY: a string is not converted, so nothing is allocated.
+    unsafe {
+        if ffi::lua_type(state, -1) != ffi::LUA_TSTRING {
+            return "an error that cannot be shown".to_owned();
+        }
+        CStr::from_ptr(ffi::lua_tostring(state, -1)).to_string_lossy().into_owned()
+    }
+}
+
+unsafe extern "C-unwind" fn add_traceback(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: Lua gives a message handler the error, and twenty free slots. No metamethod runs.
+    unsafe {
+        let text = ffi::lua_tostring(state, 1);
+        let text = if text.is_null() { c"an error that is not a string".as_ptr() } else { text };
+        ffi::luaL_traceback(state, state, text, 1);
+    }
+    1
+}
+
+/// Given a pointer to the arguments and a function, builds the former and calls the latter.
+unsafe extern "C-unwind" fn build_and_call(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: [`Stack::call`] has pushed both. An error jumps out of this frame, in which nothing
+    // needs dropping.
+    unsafe {
+        let arguments = *ffi::lua_touserdata(state, 1).cast::<&[&Value]>();
+        ffi::luaL_checkstack(
+            state,
+            arguments.len() as c_int + ROOM,
+            c"too many arguments".as_ptr(),
+        );
+        arguments.iter().for_each(|argument| push_value(state, argument));
+        ffi::lua_call(state, arguments.len() as c_int, RESULTS);
+    }
+    RESULTS
+}
+
+/// # Safety
+/// As for [`push`], except that an integer needs no protection.
+#[inline]
+unsafe fn push_value(state: *mut ffi::lua_State, value: &Value) {
+    // SAFETY: the caller's.
+    unsafe {
+        match value.form() {
+            Form::Integer(number) => ffi::lua_pushinteger(state, number),
+            Form::Encoded(mut reader) => push(state, &mut reader),
+        }
+    }
 }
 
 /// # Safety
@@ -76,12 +158,13 @@ unsafe fn push(state: *mut ffi::lua_State, reader: &mut Reader) {
     }
 }
 
-/// The first three results of a call, at 1, 2 and 3 on the stack. Its methods use only functions
-/// that raise no error, on slots that exist, within the room that [`call`] has made.
+/// The first three results of a call, numbered from 1. Its methods use only functions
+/// that raise no error, on slots that exist, within the room that [`Stack::call`] has made.
 pub(super) struct Results<'c> {
     state: *mut ffi::lua_State,
     bytes: &'c mut Vec<u8>,
-    within: PhantomData<&'c Lua>,
+    /// The slot under the results.
+    base: c_int,
 }
 
 /// The tables that enclose the one being read.
@@ -98,7 +181,8 @@ impl Results<'_> {
         unsafe { ffi::lua_type(self.state, slot) }
     }
 
-    pub fn is_nil(&self, slot: c_int) -> bool {
+    pub fn is_nil(&self, result: c_int) -> bool {
+        let slot = self.base + result;
         self.kind(slot) == ffi::LUA_TNIL
     }
 
@@ -129,19 +213,22 @@ impl Results<'_> {
     }
 
     #[inline]
-    pub fn integer(&self, slot: c_int, what: &str) -> Result<i64, Unfit> {
+    pub fn integer(&self, result: c_int, what: &str) -> Result<i64, Unfit> {
+        let slot = self.base + result;
         self.whole(slot).ok_or_else(|| format!("as {what} {}", self.describe(slot)))
     }
 
     /// A bound, for which `math.huge` is an open end.
-    pub fn bound(&self, slot: c_int, what: &str) -> Result<i64, Unfit> {
+    pub fn bound(&self, result: c_int, what: &str) -> Result<i64, Unfit> {
+        let slot = self.base + result;
         // SAFETY: see the type.
         let float = unsafe { ffi::lua_tonumber(self.state, slot) };
-        if float.is_infinite() { Ok(float as i64) } else { self.integer(slot, what) }
+        if float.is_infinite() { Ok(float as i64) } else { self.integer(result, what) }
     }
 
     #[inline]
-    pub fn flag(&self, slot: c_int, what: &str) -> Result<bool, Unfit> {
+    pub fn flag(&self, result: c_int, what: &str) -> Result<bool, Unfit> {
+        let slot = self.base + result;
         match self.kind(slot) {
             ffi::LUA_TNIL | ffi::LUA_TBOOLEAN => {
                 // SAFETY: see the type.
@@ -152,7 +239,11 @@ impl Results<'_> {
     }
 
     #[inline]
-    pub fn value(&mut self, slot: c_int, what: &str) -> Result<Value, Unfit> {
+    pub fn value(&mut self, result: c_int, what: &str) -> Result<Value, Unfit> {
+        let slot = self.base + result;
+        if let Some(number) = self.whole(slot) {
+            return Ok(Value::integer(number));
+        }
         self.bytes.clear();
         self.encode(slot, None).map_err(|unfit| match self.kind(slot) {
             ffi::LUA_TTABLE => format!("as {what} a table that holds {unfit}"),
@@ -163,27 +254,31 @@ impl Results<'_> {
 
     /// The first result, as a list of values.
     pub fn list(&mut self, what: &str) -> Result<Vec<Value>, Unfit> {
-        if self.kind(1) != ffi::LUA_TTABLE {
-            return Err(format!("{}; expected a list, such as {{1, 2}} or {{}}", self.describe(1)));
+        let (table, top) = (self.base + 1, self.base + RESULTS);
+        if self.kind(table) != ffi::LUA_TTABLE {
+            return Err(format!(
+                "{}; expected a list, such as {{1, 2}} or {{}}",
+                self.describe(table)
+            ));
         }
         let mut list = Vec::new();
-        // SAFETY: see the type; slot 1 is a table.
+        // SAFETY: see the type; the slot holds a table.
         unsafe {
             let mut pairs = 0;
             ffi::lua_pushnil(self.state);
-            while ffi::lua_next(self.state, 1) != 0 {
-                ffi::lua_settop(self.state, RESULTS + 1);
+            while ffi::lua_next(self.state, table) != 0 {
+                ffi::lua_settop(self.state, top + 1);
                 pairs += 1;
             }
             list.reserve_exact(pairs as usize);
             for place in 1..=pairs {
-                if ffi::lua_rawgeti(self.state, 1, place) == ffi::LUA_TNIL {
+                if ffi::lua_rawgeti(self.state, table, place) == ffi::LUA_TNIL {
                     return Err(format!(
                         "a table with no item {place}; expected a list with no gaps or names"
                     ));
                 }
                 list.push(self.value(RESULTS + 1, what)?);
-                ffi::lua_settop(self.state, RESULTS);
+                ffi::lua_settop(self.state, top);
             }
         }
         Ok(list)

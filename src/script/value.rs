@@ -29,6 +29,8 @@ pub struct Value(Bytes);
 
 #[derive(Clone, PartialEq, Eq)]
 enum Bytes {
+    /// An integer on its own, which is the commonest value and is never encoded.
+    Integer(i64),
     /// Padded with zeros; the encoding tells where it ends.
     Inline([u8; INLINE]),
     /// A thin pointer, which keeps a value at 16 bytes.
@@ -39,10 +41,10 @@ impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match &self.0 {
+            Bytes::Integer(number) => hasher.write_i64(*number),
             Bytes::Inline(bytes) => {
-                let mut padded = [0; 16];
-                padded[..INLINE].copy_from_slice(bytes);
-                hasher.write_u128(u128::from_le_bytes(padded));
+                hasher.write_u64(u64::from_le_bytes(*bytes.first_chunk().unwrap()));
+                hasher.write_u64(u64::from_le_bytes(*bytes.last_chunk().unwrap()));
             }
             Bytes::Shared(bytes) => bytes.hash(hasher),
         }
@@ -55,26 +57,39 @@ impl Value {
         if bytes.len() > INLINE {
             return Value(Bytes::Shared(Arc::new(bytes.into())));
         }
-        Value(Bytes::Inline(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
+        let mut inline = [0; INLINE];
+        inline[..bytes.len()].copy_from_slice(bytes);
+        Value(Bytes::Inline(inline))
+    }
+
+    #[inline]
+    pub(super) fn integer(number: i64) -> Self {
+        Value(Bytes::Integer(number))
     }
 
     /// A setup word: an integer if it prints back the same, so that `0110` stays text.
     pub(super) fn from_word(word: &str) -> Self {
-        let mut bytes = Vec::new();
-        match word.parse::<i64>().ok().filter(|number| number.to_string() == word) {
-            Some(number) => put_integer(&mut bytes, number),
-            None => put_string(&mut bytes, word.as_bytes()),
+        if let Some(number) = word.parse::<i64>().ok().filter(|number| number.to_string() == word) {
+            return Value::integer(number);
         }
+        let mut bytes = Vec::new();
+        put_string(&mut bytes, word.as_bytes());
         Value::new(&bytes)
     }
 
     #[inline]
-    pub(super) fn reader(&self) -> Reader<'_> {
-        Reader(match &self.0 {
-            Bytes::Inline(bytes) => bytes,
-            Bytes::Shared(bytes) => bytes,
-        })
+    pub(super) fn form(&self) -> Form<'_> {
+        match &self.0 {
+            Bytes::Integer(number) => Form::Integer(*number),
+            Bytes::Inline(bytes) => Form::Encoded(Reader(bytes)),
+            Bytes::Shared(bytes) => Form::Encoded(Reader(bytes)),
+        }
     }
+}
+
+pub(super) enum Form<'v> {
+    Integer(i64),
+    Encoded(Reader<'v>),
 }
 
 #[inline]
@@ -201,15 +216,20 @@ pub(super) fn readable(bytes: &[u8]) -> String {
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.reader().item() {
-            Item::String(text) if !text.is_empty() => out.write_str(&readable(text)),
-            _ => self.reader().write(out),
+        if let Form::Encoded(mut reader) = self.form()
+            && let Item::String(text @ [_, ..]) = reader.item()
+        {
+            return out.write_str(&readable(text));
         }
+        fmt::Debug::fmt(self, out)
     }
 }
 
 impl fmt::Debug for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.reader().write(out)
+        match self.form() {
+            Form::Integer(number) => write!(out, "{number}"),
+            Form::Encoded(mut reader) => reader.write(out),
+        }
     }
 }
