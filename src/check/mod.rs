@@ -13,14 +13,21 @@ use crate::error::{Trail, catch_panics};
 use crate::limits::{Halt, Watch};
 use crate::{Error, ErrorKind, Limit, Notation, Options, Result};
 
-/// The most states that are explored from the start. A game within it is checked whole.
-const NEAR_START: usize = 50_000;
-/// The most states of one sampled endgame, and of all of them.
-const ENDGAME: usize = 2_000;
-const ALL_ENDGAMES: usize = 100_000;
-const PLAYOUTS: usize = 100;
-/// The most moves of all the random games together.
-const ALL_PLIES: usize = 100_000;
+/// How far one region is explored.
+#[derive(Clone, Copy)]
+struct Size {
+    states: usize,
+    moves: usize,
+}
+
+/// What is explored from the start. A game within it is checked whole.
+const NEAR_START: Size = Size { states: 50_000, moves: 200_000 };
+/// The largest endgame that is solved.
+const ENDGAME: Size = Size { states: 1_000, moves: 8_000 };
+const PLAYOUTS: u64 = 100;
+/// The work, in moves tested, of all the random games and their endgames. It is counted and not
+/// timed, so that every machine gives the same verdict.
+const SAMPLE: usize = 200_000;
 
 /// How much of a game a check that passed has covered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,14 +47,16 @@ pub struct Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Coverage { states, solved, playouts, complete } = self;
+        let plural = |count: &u64| if *count == 1 { "" } else { "s" };
         if *complete {
-            return write!(f, "all {states} reachable positions");
+            return write!(f, "all {states} reachable position{}", plural(states));
         }
-        write!(
-            f,
-            "a sample of {states} positions, near the start and in {playouts} random games, "
-        )?;
-        write!(f, "of which {solved} were solved to test the hints on values")
+        write!(f, "a sample of {states} position{}, near the start ", plural(states))?;
+        write!(f, "and in {playouts} random game{}", plural(playouts))?;
+        if *solved == 0 {
+            return write!(f, "; none was solved, so check a smaller setup too");
+        }
+        write!(f, ", of which {solved} were solved to test the hints on values")
     }
 }
 
@@ -83,6 +92,7 @@ pub(crate) fn check_from<G: Notation>(
         ledgers: Ledgers::default(),
         watch,
         at: 0,
+        work: 0,
         coverage: Coverage::default(),
         random: seed,
     };
@@ -103,6 +113,8 @@ struct Checker<'g, G: Notation> {
     region: Region<G::State>,
     /// The state of the region that is being tested, and that any error is about.
     at: usize,
+    /// The moves tested so far, and the like.
+    work: usize,
     ledgers: Ledgers<G::State>,
     coverage: Coverage,
     random: u64,
@@ -117,13 +129,9 @@ impl<G: Notation> Checker<'_, G> {
             self.coverage.complete = true;
             return Ok(());
         }
-        let (mut plies, enough) = (0, self.coverage.states + ALL_ENDGAMES as u64);
-        while self.coverage.playouts < PLAYOUTS as u64
-            && plies < ALL_PLIES
-            && self.coverage.states < enough
-        {
+        let enough = self.work + SAMPLE;
+        while self.coverage.playouts < PLAYOUTS && self.work < enough {
             let (mut states, mut moves) = self.play_at_random(start)?;
-            plies += moves.len() + 1;
             // Step back from the end, ever further, until the endgame is too large to solve.
             let mut back = 1;
             while let Some(state) = states.pop()
@@ -138,16 +146,14 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    /// Tests up to `most` states from `root`, which `moves` lead to. If that is all of them, it
+    /// Tests the states nearest to `root`, which `moves` lead to. If that is all of them, it
     /// tests their values too, and says so.
-    fn examine(&mut self, root: &G::State, moves: Vec<usize>, most: usize) -> Result<bool> {
-        // A bound on the work that a game with very many moves can cause.
-        const MOVES_PER_STATE: usize = 16;
+    fn examine(&mut self, root: &G::State, moves: Vec<usize>, most: Size) -> Result<bool> {
         self.begin(root, moves)?;
         let mut whole = true;
         while self.at < self.region.len()
-            && self.region.len() <= most
-            && self.region.edges() <= MOVES_PER_STATE * most
+            && self.region.len() <= most.states
+            && self.region.edges() <= most.moves
         {
             whole &= self.expand()?;
             self.at += 1;
@@ -166,24 +172,33 @@ impl<G: Notation> Checker<'_, G> {
         self.region.reach(root, None).map(drop).map_err(stopped)
     }
 
-    /// The states and moves of one random game, each state tested on the way.
+    /// The states and moves of one random game. The more moves a state has, the less likely it is
+    /// to be tested on the way, so that a wide game reaches its end too.
     fn play_at_random(&mut self, start: &G::State) -> Result<(Vec<G::State>, Vec<usize>)> {
-        const LONGEST: usize = 5_000;
-        const MOST_MOVES: usize = 200_000;
-        let (mut states, mut moves) = (vec![start.clone()], Vec::new());
+        const LONGEST: usize = 10_000;
+        const TESTED_PER_PLY: usize = 4;
+        const LISTED_PER_TEST: usize = 16;
+        let (mut state, mut states, mut moves) = (start.clone(), Vec::new(), Vec::new());
+        let enough = self.work + SAMPLE / 2;
         self.coverage.playouts += 1;
         self.begin(start, Vec::new())?;
-        while moves.len() < LONGEST && self.region.edges() < MOST_MOVES {
-            self.expand()?;
-            let count = self.region.steps(self.at).len();
-            if count == 0 {
+        while moves.len() < LONGEST && self.work < enough {
+            self.tick()?;
+            let legal: Vec<_> = self.game.moves(&state).take(state::WIDEST).collect();
+            if legal.is_empty() {
                 break;
             }
-            let place = self.random_below(count);
-            self.at = self.region.steps(self.at)[place].next;
-            states.push(self.region.state(self.at).clone());
+            self.work += 1 + legal.len() / LISTED_PER_TEST;
+            if self.random_below(legal.len()) < TESTED_PER_PLY {
+                self.expand()?;
+            }
+            let place = self.random_below(legal.len());
+            let next = self.game.play(&state, &legal[place]).next;
+            self.at = self.region.reach(&next, Some((self.at, place))).map_err(stopped)?.0;
+            states.push(std::mem::replace(&mut state, next));
             moves.push(place);
         }
+        states.push(state);
         Ok((states, moves))
     }
 

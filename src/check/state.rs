@@ -47,33 +47,51 @@ impl<G: Notation> Checker<'_, G> {
             .unzip()
     }
 
+    fn steady_moves(&self, state: &G::State) -> Result<(Vec<G::Move>, Vec<String>)> {
+        let (moves, names) = self.named_moves(state);
+        if self.named_moves(state).1 != names {
+            return Err(fickle("moves"));
+        } else if moves.is_empty() && self.game.score(state) != self.game.score(state) {
+            return Err(fickle("score"));
+        }
+        Ok((moves, names))
+    }
+
+    fn steady_play(&self, state: &G::State, mv: &G::Move) -> Result<Step<G::State>> {
+        let step = self.game.play(state, mv);
+        if self.game.play(state, mv) == step { Ok(step) } else { Err(fickle("play")) }
+    }
+
+    /// Asks the game about another state than the current one. If it panics, that one is blamed.
+    pub(super) fn ask_about<T>(&mut self, number: usize, ask: impl FnOnce(&G::State) -> T) -> T {
+        let at = std::mem::replace(&mut self.at, number);
+        let answer = ask(self.region.state(number));
+        self.at = at;
+        answer
+    }
+
     /// Tests the current state and adds its successors. It tells whether it saw all the moves.
     pub(super) fn expand(&mut self) -> Result<bool> {
         if self.region.is_expanded(self.at) {
             return Ok(true);
         }
-        let (game, state) = (self.game, self.region.state(self.at).clone());
-        let (moves, names) = self.named_moves(&state);
-        if self.named_moves(&state).1 != names {
-            return Err(fickle("moves"));
-        }
-        if moves.is_empty() && game.score(&state) != game.score(&state) {
-            return Err(fickle("score"));
-        }
+        let state = self.region.state(self.at).clone();
+        let (moves, names) = self.steady_moves(&state)?;
+        self.work += 1 + moves.len();
+        // Comparing equal states is dear, so only the first states have it done for every move.
+        let compared = if self.work < 2_000 { moves.len() } else { 1 };
         let mut steps = Vec::new();
         for (place, mv) in moves.iter().enumerate() {
             self.tick()?;
-            let step = game.play(&state, mv);
-            if game.play(&state, mv) != step {
-                return Err(fickle("play"));
-            }
+            let step = self.steady_play(&state, mv)?;
             let (number, new) =
                 self.region.reach(&step.next, Some((self.at, place))).map_err(stopped)?;
-            // Comparing is dear, so a state that many moves reach is compared for a few of them.
-            if !new && self.random_below(moves.len()) < 4 {
-                self.test_twins(&step.next, self.region.state(number), &names[place])?;
+            if !new && self.random_below(moves.len()) < compared {
+                self.test_twins(&step.next, number, &names[place])?;
             }
-            self.test_hash(&step.next, new, &names[place])?;
+            if new {
+                self.test_hash(&step.next, number, &names[place])?;
+            }
             steps.push(step.map(|_| number));
         }
         self.region.set_steps(self.at, steps).map_err(stopped)?;
@@ -92,7 +110,8 @@ impl<G: Notation> Checker<'_, G> {
     /// That finds rules that pass something from one call to the next.
     pub(super) fn ask_again(&mut self) -> Result<()> {
         const STATES: usize = 2_000;
-        let mut asked = Vec::new();
+        const MOVES: usize = 20_000;
+        let (mut asked, mut total) = (Vec::new(), 0);
         for at in 0..self.at.min(STATES) {
             self.at = at;
             let steps = self.region.steps(at).len();
@@ -101,6 +120,10 @@ impl<G: Notation> Checker<'_, G> {
                 return Err(fickle("moves"));
             }
             asked.push(moves);
+            total += steps;
+            if total > MOVES {
+                break;
+            }
         }
         for (at, moves) in asked.iter().enumerate() {
             self.at = at;
@@ -116,18 +139,29 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    /// `state`, which the move `name` has just led to, equals `twin`: they must play alike.
-    fn test_twins(&self, state: &G::State, twin: &G::State, name: &str) -> Result<()> {
-        let options = |state| {
-            let moves = self.game.moves(state).take(64);
-            moves.map(|mv| self.game.play(state, &mv)).collect::<Vec<Step<_>>>()
+    /// `state`, which the move `name` has just led to, equals the state numbered `twin`: they must play alike.
+    fn test_twins(&mut self, state: &G::State, twin: usize, name: &str) -> Result<()> {
+        let game = self.game;
+        let options = |state: &G::State| {
+            let steps: Vec<Step<_>> =
+                game.moves(state).take(64).map(|mv| game.play(state, &mv)).collect();
+            let score = steps.is_empty().then(|| game.score(state));
+            (steps, score)
         };
-        let (own, other) = (options(state), options(twin));
+        let (other, other_score) = self.ask_about(twin, options);
+        let (own, own_score) = options(state);
         let same = own == other
             || (own.len() == other.len() && own.iter().all(|step| other.contains(step)));
-        if same && (!own.is_empty() || self.game.score(state) == self.game.score(twin)) {
+        if same && own_score == other_score {
             return Ok(());
         }
+        // Rules that are fickle there would look the same; that is the fault to report.
+        let at = std::mem::replace(&mut self.at, twin);
+        let twin = self.region.state(twin);
+        for mv in self.steady_moves(twin)?.0 {
+            self.steady_play(twin, &mv)?;
+        }
+        self.at = at;
         Err(flaw(
             format!(
                 "{} leads to a state that equals an earlier one but has other moves or another score",
@@ -137,14 +171,12 @@ impl<G: Notation> Checker<'_, G> {
         ))
     }
 
-    fn test_hash(&mut self, state: &G::State, new: bool, name: &str) -> Result<()> {
+    fn test_hash(&mut self, state: &G::State, number: usize, name: &str) -> Result<()> {
         const COMPARED_WITH_ALL: usize = 500;
-        if !new {
-            return Ok(());
-        }
+        let game = self.game;
+        let text = self.ask_about(number, |state| game.show(state));
         let Ledgers { hasher, by_text, first, .. } = &mut self.ledgers;
-        let alike =
-            by_text.entry(hasher.hash_one(self.game.show(state))).or_insert_with(|| state.clone());
+        let alike = by_text.entry(hasher.hash_one(text)).or_insert_with(|| state.clone());
         let early = first.len() < COMPARED_WITH_ALL;
         let others = if early { &first[..] } else { &[] };
         if others
@@ -166,13 +198,13 @@ impl<G: Notation> Checker<'_, G> {
 
     fn test_names(&self, state: &G::State, names: &[String]) -> Result<()> {
         // Reading a name may search all the moves.
-        const READ_BACK: usize = 8;
+        let read_back = if self.work < 20_000 { 8 } else { 1 };
         let mut seen = HashSet::new();
         if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
             let fix = "give each move its own name, and list no move twice";
             return Err(flaw(format!("two moves have the name {}", quote(name)), fix));
         }
-        let stride = names.len().div_ceil(READ_BACK).max(1);
+        let stride = names.len().div_ceil(read_back).max(1);
         for (place, name) in names.iter().enumerate().skip(self.at % stride).step_by(stride) {
             let played =
                 self.region.steps(self.at)[place].map(|next| self.region.state(next).clone());

@@ -37,10 +37,9 @@ impl<G: Notation> Checker<'_, G> {
             return Err(flaw(what, "let `candidates` choose among `moves`"));
         }
         // One move is enough to refute a high bound, however large the game.
-        for (step, name) in
-            self.region.steps(self.at).iter().zip(names).filter(|_| high < Score::MAX)
-        {
-            let next = Bounds::from(game.bounds(self.region.state(step.next)));
+        for (place, name) in names.iter().enumerate().filter(|_| high < Score::MAX) {
+            let step = self.region.steps(self.at)[place];
+            let next = Bounds::from(self.ask_about(step.next, |next| game.bounds(next)));
             let least =
                 if step.again { next } else { next.negated() }.plus(step.reward).map(|it| it.low);
             if let Some(least) = least.ok().filter(|&least| least > high) {
