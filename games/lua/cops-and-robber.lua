@@ -12,7 +12,8 @@ local cops
 function start(count, ...)
   cops = count
   for _, edge in ipairs { ... } do
-    local a, b = edge:match "(.+)-(.+)"
+    local a, b = tostring(edge):match "(.+)%-(.+)"
+    assert(a, "expected an edge such as a-b, found " .. edge)
     reach[a], reach[b] = reach[a] or { [a] = true }, reach[b] or { [b] = true }
     reach[a][b], reach[b][a] = true, true
   end

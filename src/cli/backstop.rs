@@ -4,6 +4,8 @@
 use std::io::Write;
 use std::sync::atomic::Ordering;
 
+use serde_json::json;
+
 use super::grammar::Call;
 use super::terminal::GRACE;
 use super::{Status, report};
@@ -13,7 +15,7 @@ use crate::plugin::Report;
 pub(super) fn arm(call: &Call, options: &Options) {
     let limits = options.limits.clone();
     let (game, json) = (call.game_name().to_owned(), call.wants_json());
-    let position = call.setup_words().join(" ");
+    let (position, checking) = (call.setup_words().join(" "), call.command == "check");
     std::thread::spawn(move || {
         loop {
             let (passed, crossings) = (limits.passed(), limits.crossings.load(Ordering::Relaxed));
@@ -21,11 +23,12 @@ pub(super) fn arm(call: &Call, options: &Options) {
             let stuck = crossings % 2 == 1 && limits.crossings.load(Ordering::Relaxed) == crossings;
             if let Some(limit) = passed.filter(|_| stuck) {
                 let (out, unknown) = (&mut std::io::stdout(), Report::unknown(position, limit));
-                let _ = if json {
-                    report::json(out, &game, &unknown)
-                } else {
-                    report::row(out, &unknown)
-                };
+                match (checking, json) {
+                    (true, true) => _ = writeln!(out, "{}", json!({"game": game, "passed": null})),
+                    (true, false) => {}
+                    (false, true) => _ = report::json(out, &game, &unknown),
+                    (false, false) => _ = report::row(out, &unknown),
+                }
                 let _ = writeln!(std::io::stderr(), "note: {limit}");
                 std::process::exit(Status::of(&limit.into()).code().into());
             }

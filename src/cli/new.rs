@@ -38,13 +38,15 @@ pub(super) fn command() -> Command {
 pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let New { name } = call.options()?;
     let path = Path::new(&name);
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./\\:-_".contains(c));
+    let word = if is_plain { name.clone() } else { format!("\"{name}\"") };
     let next = if is_script(&name) {
         write_script(path).map_err(|error| cannot_write(path, &error))?;
-        format!("  {0} solve {name} 10\n  {0} check {name} 10", program())
+        format!("  {0} solve {word} 10\n  {0} check {word} 10", program())
     } else {
         let game = crate_name(path)?;
         write_crate(path, game).map_err(|error| cannot_write(path, &error))?;
-        format!("  cd {name}\n  cargo run -- solve {game} 10\n  cargo test")
+        format!("  cd {word}\n  cargo run -- solve {game} 10\n  cargo test")
     };
     terminal.print(printable_lines(&format!("Wrote {name}. Try it:\n{next}")))?;
     Ok(Status::Done)

@@ -137,8 +137,9 @@ impl Interpreter {
         let vigil = self.vigil.clone();
         let stopped = self.lua.create_function(move |_, ()| Ok(vigil.stopped.get().is_some()))?;
         let write = self.lua.create_function(|_, text: LuaString| {
-            let lines = printable_lines(&readable(&text.as_bytes()));
-            let _ = writeln!(std::io::stderr(), "{lines}");
+            let columns: Vec<_> =
+                readable(&text.as_bytes()).split('\t').map(printable_lines).collect();
+            let _ = writeln!(std::io::stderr(), "{}", columns.join("\t"));
             Ok(())
         })?;
         let sandbox = self.lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
@@ -169,8 +170,8 @@ impl Interpreter {
                     Some((self.protect(self.lua.create_registry_value(function))?, line))
                 }
                 other => {
-                    let message =
-                        format!("`{name}` must be a function, but is a {}", other.type_name());
+                    let kind = if other.is_integer() { "number" } else { other.type_name() };
+                    let message = format!("`{name}` must be a function, but is a {kind}");
                     return Err(Error::rules(message).at(&self.name));
                 }
             };
