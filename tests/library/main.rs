@@ -3,6 +3,7 @@
 
 mod adapter;
 mod agreement;
+mod check;
 mod depth;
 mod errors;
 mod games;
@@ -10,6 +11,8 @@ mod limits;
 mod numbers;
 mod oracle;
 mod random_game;
+#[cfg(feature = "lua")]
+mod scripts;
 
 use grundy::Algorithm;
 use proptest::test_runner::{Config, RngSeed};
