@@ -28,6 +28,10 @@ pub mod script;
 mod solve;
 mod table;
 
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
 pub use check::{Coverage, check};
 #[cfg(feature = "cli")]
 pub use clap;

@@ -4,9 +4,10 @@ use crate::run::grundy;
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    for words in ["", "list", "solve", "judge", "judge cards", "judge tree", "completions"] {
+    let commands = ["", "list", "solve", "judge", "check", "new", "completions"];
+    for words in commands.into_iter().chain(["judge cards", "judge tree"]) {
         let help = grundy(&format!("{words} --help")).text();
-        let example = help.split_once("Example:").map_or("", |(_, example)| example);
+        let example = help.split_once("\nExample").map_or("", |(_, example)| example);
         assert!(example.contains(&format!("grundy {words}")), "{help}");
     }
 }

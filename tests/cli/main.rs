@@ -3,11 +3,18 @@
 
 mod bad_input;
 mod batch;
+mod check;
 mod contests;
+#[cfg(feature = "lua")]
+mod cookbook;
 mod forms;
 mod help;
+#[cfg(feature = "lua")]
 mod manual;
+mod new;
 #[cfg(target_os = "linux")]
 mod process;
 mod run;
+#[cfg(feature = "lua")]
+mod scripts;
 mod solve;

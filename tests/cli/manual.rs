@@ -2,11 +2,14 @@
 //!
 //! The lines after `$ grundy ...` are its standard output, then its standard error. In them,
 //! `[..]` stands for any text within a line, and a line `...` for any lines.
+//!
+//! A `lua` block that begins `-- NAME.lua` or `-- add to NAME.lua` is written to that file, for the
+//! commands below it on the page.
 
 use std::fs;
 use std::path::Path;
 
-use crate::run::grundy;
+use crate::run::{self, Run};
 
 struct Example<'t> {
     line: usize,
@@ -27,6 +30,19 @@ fn examples(page: &str) -> Vec<Example<'_>> {
         }
     }
     examples
+}
+
+/// Writes the scripts that the page has shown before `line`.
+fn write_scripts(page: &str, line: usize, folder: &Path) {
+    let before = page.lines().take(line).collect::<Vec<_>>().join("\n");
+    for rest in before.split("```lua\n").skip(1) {
+        let block = rest.split("```").next().unwrap();
+        let title = block.lines().next().and_then(|it| it.strip_prefix("-- "));
+        let title = title.filter(|it| it.ends_with(".lua")).expect("a `lua` block names its file");
+        let path = folder.join(title.trim_start_matches("add to "));
+        let earlier = title.starts_with("add to ").then(|| fs::read_to_string(&path).unwrap());
+        fs::write(path, earlier.unwrap_or_default() + block).unwrap();
+    }
 }
 
 fn line_matches(pattern: &str, line: &str) -> bool {
@@ -62,8 +78,13 @@ fn every_example_prints_what_the_manual_shows() {
     let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
     let (mut count, mut wrong) = (0, String::new());
     for path in pages.chain([root.join("README.md")]) {
-        for Example { line, command, expected } in examples(&fs::read_to_string(&path).unwrap()) {
-            let run = grundy(&command["grundy".len()..]);
+        let (page, folder) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
+        for Example { line, command, expected } in examples(&page) {
+            write_scripts(&page, line, folder.path());
+            let is_own = command.split(' ').any(|word| folder.path().join(word).is_file());
+            let mut process = run::command(&command["grundy".len()..]);
+            process.current_dir(if is_own { folder.path() } else { root });
+            let run = Run::from(process.output().unwrap());
             let printed = run.out + &run.err;
             if !lines_match(&expected, &printed.lines().collect::<Vec<_>>()) {
                 wrong += &format!("\n{}:{line}: $ {command}\n{printed}", path.display());

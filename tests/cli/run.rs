@@ -59,6 +59,11 @@ impl Run {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// What each object has for `key`.
+    pub fn column(&self, key: &str) -> Value {
+        self.objects().iter().map(|object| object[key].clone()).collect()
+    }
+
     #[track_caller]
     pub fn object(&self) -> Value {
         let [object] = self.objects().try_into().unwrap_or_else(|_| panic!("not one: {self:?}"));
