@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use grundy::input::{Integers, Numbers, Source};
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
-use grundy::{Error, Game, Notation, Options, Player, Position, Result, Score, Solver, Step, clap};
+use grundy::{Error, Game, Notation, Options, Position, Result, Score, Solver, Step, clap};
 
 /// The card game. Its state is the range of cards still on the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -134,11 +134,7 @@ impl Notation for Cards {
     }
 
     fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {
-        let lead = if position.to_move() == Player::First { value } else { -value };
-        vec![
-            ("first_total", self.total.midpoint(lead)),
-            ("second_total", self.total.midpoint(-lead)),
-        ]
+        super::totals(position, value, self.total)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A rectangle of up to 64 cells. A set of cells is a `u64`, row by row from the top left.
 
+use grundy::input::quote;
 use grundy::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +34,7 @@ impl Grid {
     }
 
     /// The least of the mirror images of two sets of cells.
-    #[inline]
+    #[inline(always)]
     pub fn least_image(&self, [a, b]: [u64; 2]) -> [u64; 2] {
         let least = |best: [u64; 2], it: &Shuffle| match it.apply(a) {
             first if first > best[0] => best,
@@ -66,6 +67,13 @@ impl Grid {
     }
 }
 
+/// The rows and columns of a size such as `3x4`.
+pub(super) fn size(text: &str) -> Result<(u32, u32)> {
+    let numbers = |(rows, columns): (&str, &str)| rows.parse().ok().zip(columns.parse().ok());
+    let size = text.split_once(['x', 'X', '×']).and_then(numbers);
+    size.ok_or_else(|| Error::input(format!("expected a size such as 3x4, found {}", quote(text))))
+}
+
 /// The reflections and rotations of a rectangle, other than leaving it be, for [`mirror`].
 pub(super) fn mirrors(rows: u32, columns: u32) -> impl Iterator<Item = u32> {
     1..if rows == columns { 8 } else { 4 }
@@ -85,7 +93,7 @@ pub(super) fn letters(column: u32) -> String {
 }
 
 /// The members of a set, lowest first.
-#[inline]
+#[inline(always)]
 pub(super) fn members(mut set: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let member = (set != 0).then(|| set.trailing_zeros());
@@ -109,7 +117,7 @@ impl Shuffle {
         Shuffle(images.chunks(8).map(table).collect())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, set: u64) -> u64 {
         self.0
             .iter()

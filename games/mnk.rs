@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+use grundy::{Error, Game, Notation, Position, Result, Score, Step, clap};
 
 use super::grid::{Grid, members};
 
@@ -41,6 +41,35 @@ impl Mnk {
     fn has_line(&self, cells: u64) -> bool {
         self.lines.iter().any(|&line| line & !cells == 0)
     }
+
+    /// What the lines that `other` has not blocked hold for `own`.
+    #[inline(always)]
+    fn prospects(&self, own: u64, other: u64) -> Prospects {
+        let mut all = Prospects { wins: 0, potential: 0, complete: 0 };
+        for &line in &self.lines {
+            let (missing, live) = (line & !own, u64::from(line & other == 0).wrapping_neg());
+            all.wins |= if missing.count_ones() == 1 { missing & live } else { 0 };
+            all.potential += weight(missing) & live;
+            all.complete |= u64::from(missing == 0);
+        }
+        all
+    }
+}
+
+struct Prospects {
+    /// The cells that would complete a line.
+    wins: u64,
+    /// The sum of the lines' weights.
+    potential: u64,
+    complete: u64,
+}
+
+const WHOLE: u64 = 1 << 20;
+
+/// The chance that coin tosses give a player all the `missing` cells, rounded up.
+#[inline(always)]
+fn weight(missing: u64) -> u64 {
+    WHOLE >> missing.count_ones().min(WHOLE.ilog2())
 }
 
 impl Game for Mnk {
@@ -55,6 +84,7 @@ impl Game for Mnk {
         members(if self.has_line(theirs) { 0 } else { self.grid.all() & !(mine | theirs) })
     }
 
+    #[inline(always)]
     fn play(&self, &[mine, theirs]: &[u64; 2], cell: &u32) -> Step<[u64; 2]> {
         Step::to([theirs, mine | 1 << cell])
     }
@@ -63,14 +93,54 @@ impl Game for Mnk {
         if self.has_line(theirs) { -1 } else { 0 }
     }
 
-    fn bounds(&self, _: &[u64; 2]) -> RangeInclusive<Score> {
-        -1..=1
+    /// By the theorem of Erdős and Selfridge, a player can be kept from every line if the weights
+    /// add up to less than one, or less than a half when it is that player's turn.
+    #[inline(always)]
+    fn bounds(&self, &[mine, theirs]: &[u64; 2]) -> RangeInclusive<Score> {
+        let (own, other) = (self.prospects(mine, theirs), self.prospects(theirs, mine));
+        if other.complete != 0 || (own.wins == 0 && other.wins.count_ones() > 1) {
+            -1..=-1
+        } else if own.wins != 0 {
+            1..=1
+        } else {
+            -Score::from(other.potential >= WHOLE)..=Score::from(own.potential >= WHOLE / 2)
+        }
+    }
+
+    /// A win, or else a forced block, or else the cells of the lines that are not dead, by their
+    /// weight. A cell is left out if another lies on all of its lines: that one is as good.
+    #[inline(always)]
+    fn candidates(&self, &[mine, theirs]: &[u64; 2]) -> impl Iterator<Item = (u32, i32)> {
+        let (own, other) = (self.prospects(mine, theirs), self.prospects(theirs, mine));
+        let empty = self.grid.all() & !(mine | theirs);
+        let (mut merit, mut shares) = ([0; 64], [empty; 64]);
+        let mut cells = match (other.complete, own.wins, other.wins) {
+            (1.., _, _) => 0,
+            (_, 0, 0) => empty,
+            (_, 0, urgent) | (_, urgent, _) => 1 << urgent.trailing_zeros(),
+        };
+        if cells.count_ones() > 1 {
+            for &line in self.lines.iter().filter(|&line| line & mine == 0 || line & theirs == 0) {
+                let players = u64::from(line & theirs == 0) + u64::from(line & mine == 0);
+                for cell in members(line & empty) {
+                    merit[cell as usize] += (players * weight(line & empty)) as i32;
+                    shares[cell as usize] &= line;
+                }
+            }
+            for cell in members(empty) {
+                if shares[cell as usize] & cells != 1 << cell {
+                    cells ^= 1 << cell;
+                }
+            }
+        }
+        members(cells).map(move |cell| (cell, merit[cell as usize]))
     }
 
     fn key_bits(&self) -> Option<u32> {
         Some(2 * self.grid.cells())
     }
 
+    #[inline(always)]
     fn key(&self, &[mine, theirs]: &[u64; 2]) -> u128 {
         u128::from(mine) << self.grid.cells() | u128::from(theirs)
     }
@@ -79,6 +149,7 @@ impl Game for Mnk {
         Some([(key >> self.grid.cells()) as u64, key as u64 & self.grid.all()])
     }
 
+    #[inline(always)]
     fn canonical(&self, state: [u64; 2]) -> [u64; 2] {
         self.grid.least_image(state)
     }
@@ -108,8 +179,8 @@ impl Notation for Mnk {
         self.moves(state).find(|&cell| self.grid.name(cell).eq_ignore_ascii_case(text))
     }
 
-    fn diagram(&self, state: &[u64; 2]) -> Option<String> {
-        Some(self.grid.diagram(marks(state)))
+    fn diagram(&self, position: &Position<[u64; 2]>) -> Option<String> {
+        Some(self.grid.diagram(marks(position.state())))
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -1,14 +1,18 @@
 //! The built-in games. They use only the public API, as any plugin does.
 
 pub mod cards;
+mod connect4;
+mod dots_and_boxes;
 mod graph;
 mod grid;
+mod kalah;
 pub mod mnk;
 pub mod nim;
 mod token;
 mod tree;
 
 use grundy::plugin::Registry;
+use grundy::{Player, Position, Score};
 
 /// Every built-in game, for [`cli::run`](grundy::cli::run).
 pub fn registry() -> Registry {
@@ -21,4 +25,13 @@ pub fn registry() -> Registry {
         .with::<nim::Args>()
         .with::<mnk::TicTacToe>()
         .with::<mnk::Args>()
+        .with::<connect4::Args>()
+        .with::<kalah::Args>()
+        .with::<dots_and_boxes::Args>()
+}
+
+/// What each player ends with, in a game that shares out `all` its points.
+fn totals<S>(position: &Position<S>, value: Score, all: Score) -> Vec<(&'static str, Score)> {
+    let lead = if position.to_move() == Player::First { value } else { -value };
+    vec![("first_total", all.midpoint(lead)), ("second_total", all.midpoint(-lead))]
 }

@@ -20,6 +20,16 @@ impl Bounds {
         Bounds { low: value, high: value }
     }
 
+    /// What a search has proved that was asked about `threshold` and gave `bound`.
+    #[inline(always)]
+    pub fn answering(threshold: Score, bound: Score) -> Self {
+        if bound >= threshold {
+            Bounds { low: bound, ..Bounds::ANY }
+        } else {
+            Bounds { high: bound, ..Bounds::ANY }
+        }
+    }
+
     /// The values that have the sign of `value`.
     pub fn sign(value: Score) -> Self {
         match value {

@@ -12,3 +12,38 @@ pub(crate) fn prefetch<T>(item: &T) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;
 }
+
+/// Runs `hot`, compiled for the best instructions that this processor has. Only what is inlined
+/// into it gains, so it and its callees should be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn dispatch<T>(hot: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        macro_rules! with {
+            ($($feature:tt),*) => {{
+                $(#[target_feature(enable = $feature)])*
+                fn run<T>(hot: impl FnOnce() -> T) -> T {
+                    hot()
+                }
+                if $(is_x86_feature_detected!($feature))&&* {
+                    // SAFETY: the processor has just said that it has these features.
+                    return unsafe { run(hot) };
+                }
+            }};
+        }
+        with!(
+            "avx2",
+            "bmi1",
+            "bmi2",
+            "lzcnt",
+            "popcnt",
+            "avx512f",
+            "avx512vl",
+            "avx512dq",
+            "avx512bw",
+            "avx512vpopcntdq"
+        );
+        with!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+    }
+    hot()
+}

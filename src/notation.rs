@@ -15,8 +15,8 @@ pub trait Notation: Game {
         self.moves(state).find(|mv| self.show_move(state, mv) == text)
     }
 
-    /// A state on several lines, where that reads better than [`show`](Notation::show).
-    fn diagram(&self, _state: &Self::State) -> Option<String> {
+    /// A position on several lines, where that reads better than [`show`](Notation::show).
+    fn diagram(&self, _position: &Position<Self::State>) -> Option<String> {
         None
     }
 

@@ -49,21 +49,28 @@ impl<'g, G: Game> Rules<'g, G> {
         if self.hints { self.game.bounds(state).into() } else { Bounds::ANY }
     }
 
-    /// Hands each move worth searching to `take`, with its priority.
+    /// The moves worth searching, with their priorities: the hinted ones, or else all.
     #[inline(always)]
-    pub fn candidates(
-        self,
-        state: &G::State,
-        mut take: impl FnMut(G::Move, i32) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let mut none = true;
-        if self.hints {
-            for (mv, priority) in self.game.candidates(state) {
-                none = false;
-                take(mv, priority)?;
-            }
-        }
-        if none { self.game.moves(state).try_for_each(|mv| take(mv, 0)) } else { Ok(()) }
+    pub fn candidates(self, state: &G::State) -> impl Iterator<Item = (G::Move, i32)> {
+        let mut hinted = self.hints.then(
+            #[inline(always)]
+            || self.game.candidates(state),
+        );
+        let (mut any, mut plain) = (false, None);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if let Some(hinted) = &mut hinted {
+                    let next = hinted.next();
+                    if any || next.is_some() {
+                        any = true;
+                        return next;
+                    }
+                }
+                hinted = None;
+                Some((plain.get_or_insert_with(|| self.game.moves(state)).next()?, 0))
+            },
+        )
     }
 
     pub fn key_bits(self) -> Option<u32> {

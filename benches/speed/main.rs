@@ -1,18 +1,25 @@
 //! Times whole processes side by side: `cargo bench [-- SUITE…]`. docs/benchmarks.md has the method.
 
 mod bare;
+mod boards;
 mod contests;
+mod plain;
 mod race;
 mod scripts;
 
-const SUITES: &[(&str, fn())] = &[("contests", contests::run), ("scripts", scripts::run)];
+const SUITES: &[(&str, fn())] = &[
+    ("contests", contests::run),
+    ("scripts", scripts::run),
+    ("connect4", boards::connect4),
+    ("boards", boards::others),
+];
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [bare, name, file] = &words[..]
         && bare == "bare"
     {
-        return bare::run(name, file);
+        return if name == "plain" { plain::run(file == "outcome") } else { bare::run(name, file) };
     }
     for (name, run) in SUITES {
         if words.is_empty() || words.iter().any(|word| word == name) {

@@ -26,6 +26,15 @@ pub fn grundy(words: &str) -> Command {
     command
 }
 
+/// The path that the environment `variable` names. It says so if there is none.
+pub fn peer(variable: &str) -> Option<PathBuf> {
+    let path = std::env::var_os(variable).map(PathBuf::from);
+    if path.is_none() {
+        println!("  ({variable} is not set, so that is not timed)");
+    }
+    path
+}
+
 pub fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
@@ -55,7 +64,7 @@ pub fn race(commands: &mut [Command], input: Option<&Path>, rounds: usize) -> Ve
 
 /// Prints grundy's run, and beside it each rival's with how many times faster grundy is.
 pub fn report(work: &str, runs: &[Run], rivals: &[&str]) {
-    print!("  {work:44} {:7.3} s {:5.0} MB", runs[0].seconds, runs[0].megabytes);
+    print!("  {work:60} {:7.3} s {:5.0} MB", runs[0].seconds, runs[0].megabytes);
     for (name, run) in rivals.iter().zip(&runs[1..]) {
         let ratio = run.seconds / runs[0].seconds;
         print!(" | {name} {:.3} s {:.0} MB, speed x{ratio:.2}", run.seconds, run.megabytes);

@@ -7,8 +7,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::terminal::Terminal;
 use crate::{Algorithm, Options};
 
-const SOLVERS: [Algorithm; 4] =
-    [Algorithm::Auto, Algorithm::Minimax, Algorithm::WinLose, Algorithm::Retrograde];
+const SOLVERS: [Algorithm; 5] = [
+    Algorithm::Auto,
+    Algorithm::Minimax,
+    Algorithm::WinLose,
+    Algorithm::AlphaBeta,
+    Algorithm::Retrograde,
+];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]

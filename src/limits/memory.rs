@@ -25,6 +25,10 @@ impl Ledger {
         *self.limit.get_or_init(|| system::available_memory() / 4 * 3)
     }
 
+    pub fn free(&self) -> usize {
+        self.limit().saturating_sub(self.used.load(Ordering::Relaxed))
+    }
+
     /// Whether `bytes` more would fit.
     pub fn has_room(&self, bytes: usize) -> bool {
         // Asking the system takes longer than solving a tiny game.
@@ -101,6 +105,11 @@ impl<T> Store<T> {
     #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
+    }
+
+    #[inline(always)]
+    pub fn swap_remove(&mut self, index: usize) -> T {
+        self.items.swap_remove(index)
     }
 
     pub fn clear(&mut self) {

@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Cancel, Halt, Ledger, Limit, Progress, system};
+use crate::Score;
 use crate::bounds::Bounds;
 
 /// How often the limits are looked at.
 const POLL: Duration = Duration::from_millis(1);
 const WEIGH: Duration = Duration::from_millis(4);
 const REPORT: Duration = Duration::from_millis(100);
-const LONGEST_STRIDE: u32 = 4096;
+const LONGEST_STRIDE: u32 = 1024;
 
 type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 
@@ -53,7 +54,12 @@ pub(crate) struct Watch {
     pub nodes: u64,
     /// What is proved about the position that the user asked about.
     pub proved: Bounds,
+    /// The points by which its mover is ahead, while that position itself is being searched.
+    pub lead: Option<Score>,
     pub ledger: Arc<Ledger>,
+    helpers_nodes: u64,
+    /// For a helper thread, the switch that pauses it.
+    recall: Option<Cancel>,
     limits: Limits,
     /// The limit that was reached. It holds until the next [`restart`](Watch::restart).
     reached: Option<Limit>,
@@ -77,7 +83,10 @@ impl Watch {
         Watch {
             nodes: 0,
             proved: Bounds::ANY,
+            lead: None,
             ledger: Ledger::new(limits.memory),
+            helpers_nodes: 0,
+            recall: None,
             limits: limits.clone(),
             reached: None,
             stride: 1,
@@ -95,9 +104,34 @@ impl Watch {
     /// Gives a new search the whole time limit.
     pub fn restart(&mut self) {
         self.started = self.limits.restart_clock();
+        (self.helpers_nodes, self.lead) = (0, None);
         (self.polled, self.weighed, self.reported) = (self.started, self.started, self.started);
         (self.nodes, self.poll_at, self.stride, self.ticks_left) = (0, 0, 1, 1);
         (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
+    }
+
+    /// A watch for a helper thread. The limits are the main thread's to mind.
+    pub fn for_helper(&self) -> Self {
+        Watch { ledger: self.ledger.clone(), ..Watch::new(&Limits::default()) }
+    }
+
+    pub fn pause_on(&mut self, recall: &Cancel) {
+        self.recall = Some(recall.clone());
+    }
+
+    /// Takes on the nodes that a helper has expanded since the last call.
+    pub fn count_helper(&mut self, helper: &mut Watch) {
+        self.helpers_nodes +=
+            helper.nodes - std::mem::replace(&mut helper.helpers_nodes, helper.nodes);
+    }
+
+    pub fn all_nodes(&self) -> u64 {
+        self.nodes + self.helpers_nodes
+    }
+
+    /// Notes bounds on the state being searched, if that is the one the user asked about.
+    pub fn prove(&mut self, bounds: Bounds) {
+        self.proved = self.lead.and_then(|lead| bounds.plus(lead).ok()).unwrap_or(self.proved);
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -123,11 +157,25 @@ impl Watch {
 
     /// Runs `search`, which is [paused](Halt::Paused) after `nodes` more nodes.
     pub fn pause_after<T>(&mut self, nodes: u64, search: impl FnOnce(&mut Self) -> T) -> T {
-        self.pause_at = self.nodes.saturating_add(nodes);
-        self.poll_at = self.poll_at.min(self.pause_at);
+        let outer = self.pause_in(nodes);
         let result = search(self);
-        self.pause_at = u64::MAX;
+        self.pause_at(outer);
         result
+    }
+
+    /// Brings the pause forward to `nodes` from now, and tells where it was.
+    pub fn pause_in(&mut self, nodes: u64) -> u64 {
+        let outer = self.pause_at;
+        self.pause_at(outer.min(self.nodes.saturating_add(nodes)));
+        outer
+    }
+
+    pub fn pause_at(&mut self, node: u64) {
+        (self.pause_at, self.poll_at) = (node, self.poll_at.min(node));
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.nodes >= self.pause_at || self.recall.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     /// Makes all further work fail at once.
@@ -143,7 +191,7 @@ impl Watch {
     fn poll_between_nodes(&mut self) -> Result<(), Halt> {
         self.poll()?;
         self.poll_at = (self.nodes + u64::from(self.stride)).min(self.pause_at);
-        if self.nodes >= self.pause_at { Err(Halt::Paused) } else { Ok(()) }
+        if self.is_paused() { Err(Halt::Paused) } else { Ok(()) }
     }
 
     #[cold]
@@ -161,7 +209,7 @@ impl Watch {
         {
             self.reported = now;
             let bounds = (self.proved != Bounds::ANY).then(|| self.proved.range());
-            listener(&Progress { nodes: self.nodes, elapsed: now - self.started, bounds });
+            listener(&Progress { nodes: self.all_nodes(), elapsed: now - self.started, bounds });
         }
         Ok(())
     }

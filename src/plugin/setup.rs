@@ -16,6 +16,7 @@ use crate::{
 #[must_use]
 pub struct Setup {
     game: Box<dyn Erased>,
+    name: Option<String>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -61,6 +62,11 @@ impl Setup {
         Self::erase(game, Starts::Each(states))
     }
 
+    /// Calls the position `name` in results, rather than by what [`Notation::show`] gives.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Setup { name: Some(name.into()), ..self }
+    }
+
     /// Tells the user something about the setup, such as how a doubtful file was read.
     pub fn note(mut self, note: Option<impl Into<String>>) -> Self {
         self.notes.extend(note.map(Into::into));
@@ -68,7 +74,11 @@ impl Setup {
     }
 
     fn erase<G: Notation + 'static>(game: G, starts: Starts<G::State>) -> Self {
-        Setup { game: Box::new(Typed { game, starts, engine: None }), notes: Vec::new() }
+        Setup {
+            game: Box::new(Typed { game, starts, engine: None }),
+            name: None,
+            notes: Vec::new(),
+        }
     }
 
     /// Whether there is a result for each of several states.
@@ -90,7 +100,10 @@ impl Setup {
         options: &Options,
         report: &mut dyn FnMut(Report) -> Result<()>,
     ) -> Result<()> {
-        catch(|| self.game.solve(options, report))?
+        let mut named = |it: Report| {
+            report(Report { position: self.name.clone().unwrap_or(it.position), ..it })
+        };
+        catch(|| self.game.solve(options, &mut named))?
     }
 }
 
@@ -194,7 +207,7 @@ fn solve<G: Notation>(
     let details = solution.value().map(|value| game.details(position, value)).unwrap_or_default();
     Ok(Report {
         position: game.show(state),
-        diagram: game.diagram(state),
+        diagram: game.diagram(position),
         details: details.into_iter().map(|(name, figure)| (name.to_owned(), figure)).collect(),
         solution: name_moves(game, state, solution),
     })

@@ -28,7 +28,7 @@ use self::stack::{Results, Unfit};
 pub use self::value::Value;
 use crate::input::{Source, is_space};
 use crate::limits::Limits;
-use crate::{Game, Notation, Options, Result, Score, Step};
+use crate::{Game, Notation, Options, Position, Result, Score, Step};
 
 /// A script with its setup, as a [`Game`].
 ///
@@ -200,8 +200,8 @@ impl Notation for Script {
         if self.features.has(Callback::Play) { mv.to_string() } else { self.show(mv) }
     }
 
-    fn diagram(&self, state: &Value) -> Option<String> {
-        Some(self.show(state)).filter(|text| text.contains('\n'))
+    fn diagram(&self, position: &Position<Value>) -> Option<String> {
+        Some(self.show(position.state())).filter(|text| text.contains('\n'))
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -39,7 +39,7 @@ impl<G: Game> Engine<G> {
             Algorithm::Auto if solution.limit.is_none() => Algorithm::ClosedForm,
             algorithm => algorithm,
         };
-        (solution.nodes, solution.elapsed) = (self.watch.nodes, self.watch.elapsed());
+        (solution.nodes, solution.elapsed) = (self.watch.all_nodes(), self.watch.elapsed());
         Ok(solution)
     }
 
@@ -80,7 +80,9 @@ impl<G: Game> Engine<G> {
     ) -> Result<(), Halt> {
         let (state, lead) = (position.state(), position.lead());
         self.refuse_rewards(rules, state, lead)?;
+        self.watch.lead = Some(lead);
         let found = self.search(rules, state, self.window(lead));
+        self.watch.lead = None;
         let proved = found.unwrap_or_else(|_| self.known(rules, state));
         solution.bounds = proved.plus(lead)?;
         self.watch.proved = solution.bounds;
@@ -106,7 +108,9 @@ impl<G: Game> Engine<G> {
         }
         let unrewarded = |points| if points == 0 { Ok(()) } else { Err(Halt::Reward) };
         unrewarded(lead)?;
-        rules.candidates(state, |mv, _| unrewarded(rules.game.play(state, &mv).reward))
+        rules
+            .candidates(state)
+            .try_for_each(|(mv, _)| unrewarded(rules.game.play(state, &mv).reward))
     }
 
     /// The values that must be told apart when the mover is `lead` points ahead.
@@ -172,7 +176,7 @@ impl<G: Game> Engine<G> {
     ) -> Result<Store<(G::Move, i32)>, Halt> {
         let rules = if self.prunes() { rules } else { Rules::new(rules.game, false, false) };
         let mut moves = Store::new(&self.watch.ledger);
-        rules.candidates(state, |mv, priority| {
+        rules.candidates(state).try_for_each(|(mv, priority)| {
             self.pace(moves.len())?;
             moves.push((mv, priority))
         })?;

@@ -13,6 +13,7 @@ use crate::table::Interner;
 ///
 /// A search that is caught in a cycle stacks states without end, so it is enough to look for a
 /// repetition each time the stack has doubled. That costs the search nothing per node.
+#[derive(Default)]
 pub(super) struct Lookout {
     next_look: usize,
 }

@@ -1,5 +1,7 @@
-//! The choice between the algorithms, and their tables.
+//! The algorithms' tables, and the way to whatever stops a search.
 
+use super::alpha_beta::AlphaBeta;
+use super::auto::Rival;
 use super::minimax::Minimax;
 use super::retrograde::Retrograde;
 use super::win_lose::WinLose;
@@ -8,7 +10,6 @@ use crate::bounds::Bounds;
 use crate::error::catch;
 use crate::limits::{Halt, Watch};
 use crate::rules::Rules;
-use crate::table::Memo;
 use crate::{Error, ErrorKind, Game, Result};
 
 /// What stopped a search: its error, and the halt behind it unless the rules raised it.
@@ -20,7 +21,9 @@ pub(crate) struct Engine<G: Game> {
     pub watch: Watch,
     /// The algorithm in use. It is `Auto` until the first search has chosen one.
     pub(super) current: Algorithm,
-    minimax: Option<Minimax<G>>,
+    pub(super) alpha_beta: Option<AlphaBeta<G>>,
+    pub(super) rival: Rival,
+    pub(super) minimax: Option<Minimax<G>>,
     win_lose: Option<WinLose<G>>,
     retrograde: Option<Retrograde<G>>,
     /// Whether the current algorithm was left in mid-search, with the way there on its stack.
@@ -35,6 +38,8 @@ impl<G: Game> Engine<G> {
             watch: Watch::new(&options.limits),
             current: options.algorithm,
             options,
+            alpha_beta: None,
+            rival: Rival::default(),
             minimax: None,
             win_lose: None,
             retrograde: None,
@@ -65,6 +70,7 @@ impl<G: Game> Engine<G> {
                 let node = self.retrograde.as_ref().and_then(|it| it.known(rules, state));
                 node.map(|node| Bounds::exactly(node.value))
             }
+            Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(|it| it.known(rules, state)),
             Algorithm::Auto | Algorithm::ClosedForm => None,
         };
         let stored = stored.unwrap_or(Bounds::ANY);
@@ -99,53 +105,39 @@ impl<G: Game> Engine<G> {
             return Ok(known);
         }
         let state = &rules.canonical(state.clone());
-        if self.is_auto() {
-            self.choose(rules, known.and(window));
-        }
         self.searching = true;
-        loop {
-            match self.run(rules, state) {
-                Err(Halt::Reward) if self.is_auto() => self.switch_to(Algorithm::Minimax),
-                Err(Halt::Cycle) if self.is_auto() => self.switch_to(Algorithm::Retrograde),
-                result => {
-                    let found = result?;
-                    self.searching = false;
-                    return Ok(if found.exact().is_some() { found } else { found.and(known) });
-                }
-            }
-        }
-    }
-
-    /// Picks the algorithm for a value that must be placed within `open`.
-    fn choose(&mut self, rules: Rules<G>, open: Bounds) {
-        let sign_is_enough = open.low >= -1 && open.high <= 1;
-        match self.current {
-            Algorithm::Auto
-                if self.wants_many && Memo::flat_bits(rules, &self.watch.ledger).is_some() =>
-            {
-                self.switch_to(Algorithm::Minimax)
-            }
-            Algorithm::Auto if sign_is_enough => self.switch_to(Algorithm::WinLose),
-            Algorithm::Auto | Algorithm::WinLose if !sign_is_enough => {
-                self.switch_to(Algorithm::Minimax);
-            }
-            _ => {}
-        }
+        let found = if self.is_auto() {
+            self.run_best(rules, state, known, window)
+        } else {
+            self.run(rules, state, window)
+        }?;
+        self.searching = false;
+        Ok(if found.exact().is_some() { found } else { found.and(known) })
     }
 
     /// Changes the algorithm, and gives it the memory of the others.
     pub(super) fn switch_to(&mut self, algorithm: Algorithm) {
         self.current = algorithm;
-        (self.minimax, self.win_lose, self.retrograde) = (None, None, None);
+        (self.minimax, self.win_lose, self.alpha_beta, self.retrograde) = (None, None, None, None);
     }
 
-    fn run(&mut self, rules: Rules<G>, state: &G::State) -> Result<Bounds, Halt> {
+    /// Runs the current algorithm.
+    pub(super) fn run(
+        &mut self,
+        rules: Rules<G>,
+        state: &G::State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
         let watch = &mut self.watch;
         match self.current {
             Algorithm::WinLose => {
                 let solver =
                     self.win_lose.get_or_insert_with(|| WinLose::new(rules, &watch.ledger));
                 solver.outcome(rules, watch, state)
+            }
+            Algorithm::AlphaBeta => {
+                let new = || AlphaBeta::new(self.options.threads, &watch.ledger);
+                self.alpha_beta.get_or_insert_with(new).search(rules, watch, state, window)
             }
             Algorithm::Retrograde => {
                 let new = || Retrograde::new(rules, &watch.ledger);
@@ -250,6 +242,7 @@ impl<G: Game> Engine<G> {
         let path = match self.current {
             _ if !self.searching => None,
             Algorithm::WinLose => self.win_lose.as_ref().map(WinLose::path),
+            Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(AlphaBeta::path),
             Algorithm::Retrograde => self.retrograde.as_ref().map(Retrograde::path),
             _ => self.minimax.as_ref().map(Minimax::path),
         };

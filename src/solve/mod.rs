@@ -1,6 +1,8 @@
 //! The solvers: one algorithm a file, the choice between them, and the front door.
 
+mod alpha_beta;
 mod analysis;
+mod auto;
 mod cycle;
 mod engine;
 mod minimax;

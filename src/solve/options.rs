@@ -19,6 +19,8 @@ pub enum Algorithm {
     Minimax,
     /// Who wins, stopping at the first winning move. It fails on a reward or a cycle.
     WinLose,
+    /// Null-window searches with a table of bounded size, on several threads. It fails on a cycle.
+    AlphaBeta,
     /// Every reachable state's value and remoteness, cycles included. It ignores bounds and
     /// move hints.
     Retrograde,
@@ -33,6 +35,7 @@ impl Algorithm {
             Algorithm::Auto => "auto",
             Algorithm::Minimax => "minimax",
             Algorithm::WinLose => "win-lose",
+            Algorithm::AlphaBeta => "alpha-beta",
             Algorithm::Retrograde => "retrograde",
             Algorithm::ClosedForm => "closed-form",
         }
@@ -103,7 +106,7 @@ impl Options {
         Options { symmetry, ..self }
     }
 
-    /// The most threads to search with.
+    /// The most threads that alpha-beta searches with. By default there is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Options { threads: Some(threads.max(1)), ..self }
     }

@@ -89,7 +89,7 @@ impl<G: Game> WinLose<G> {
         self.stack[top].opened = true;
         let state = self.stack[top].state.clone();
         let mut best = None;
-        rules.candidates(&state, |mv, priority| {
+        rules.candidates(&state).try_for_each(|(mv, priority)| {
             watch.tick()?;
             let step = rules.step(&state, &mv);
             if step.reward != 0 {

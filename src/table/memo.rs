@@ -133,8 +133,7 @@ enum Index<G: Game> {
 
 impl<G: Game> Hashed<G> {
     fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
-        let bulky = size_of::<G::State>() > size_of::<u128>() || std::mem::needs_drop::<G::State>();
-        let index = if bulky && rules.key_bits().is_some() {
+        let index = if is_bulky::<G::State>() && rules.key_bits().is_some() {
             Index::Keys(Interner::new(ledger))
         } else {
             Index::States(Interner::new(ledger))
@@ -173,4 +172,9 @@ impl<G: Game> Slots<G> for Hashed<G> {
     fn set(&mut self, slot: usize, score: Score) {
         self.scores[slot] = score;
     }
+}
+
+/// Whether a key takes less room in a table than such a state.
+pub(super) fn is_bulky<S>() -> bool {
+    size_of::<S>() > size_of::<u128>() || std::mem::needs_drop::<S>()
 }

@@ -3,6 +3,7 @@
 
 mod adapter;
 mod agreement;
+mod boards;
 mod check;
 mod depth;
 mod errors;
@@ -18,8 +19,13 @@ use grundy::Algorithm;
 use proptest::test_runner::{Config, RngSeed};
 
 /// Every algorithm that can be asked for. Each test that is about all of them reads this list.
-const ALGORITHMS: &[Algorithm] =
-    &[Algorithm::Auto, Algorithm::Minimax, Algorithm::WinLose, Algorithm::Retrograde];
+const ALGORITHMS: &[Algorithm] = &[
+    Algorithm::Auto,
+    Algorithm::Minimax,
+    Algorithm::WinLose,
+    Algorithm::AlphaBeta,
+    Algorithm::Retrograde,
+];
 
 fn solves_cycles(algorithm: Algorithm) -> bool {
     matches!(algorithm, Algorithm::Auto | Algorithm::Retrograde)

@@ -1,0 +1,226 @@
+//! Kalah: sow seeds round two rows of pits, and collect the most in your store.
+
+use std::ops::RangeInclusive;
+
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Notation, Player, Position, Result, Score, Step, clap};
+
+const MOST_PITS: usize = 8;
+
+/// The seeds in each pit of the mover and of the opponent: a byte each, in the order of sowing.
+/// Seeds that reach a store are rewards, so the stores are not part of it.
+type Rows = [u64; 2];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Kalah {
+    pits: usize,
+    seeds: u8,
+    empty_capture: bool,
+    /// What sowing adds to the rows, for each pit and number of seeds.
+    sowings: Vec<[Sowing; 256]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Sowing {
+    added: Rows,
+    stored: u8,
+    /// Where the last seed falls: the mover's pits come first, then the store.
+    last: u8,
+}
+
+#[inline(always)]
+fn seeds_in(row: u64, pit: usize) -> u8 {
+    (row >> (8 * pit)) as u8
+}
+
+#[inline(always)]
+fn total(row: u64) -> Score {
+    (row.wrapping_mul(0x0101_0101_0101_0101) >> 56) as Score
+}
+
+impl Kalah {
+    fn new(pits: usize, seeds: u8, empty_capture: bool) -> Self {
+        let sow = |pit: usize, count: usize| {
+            let mut sowing = Sowing { added: [0, 0], stored: 0, last: 0 };
+            for place in (pit + 1..=pit + count).map(|place| place % (2 * pits + 1)) {
+                match place.checked_sub(pits) {
+                    None => sowing.added[0] += 1 << (8 * place),
+                    Some(0) => sowing.stored += 1,
+                    Some(beyond) => sowing.added[1] += 1 << (8 * (beyond - 1)),
+                }
+                sowing.last = place as u8;
+            }
+            sowing
+        };
+        let sowings = (0..pits).map(|pit| std::array::from_fn(|count| sow(pit, count))).collect();
+        Kalah { pits, seeds, empty_capture, sowings }
+    }
+
+    fn all_seeds(&self) -> u32 {
+        2 * self.pits as u32 * u32::from(self.seeds)
+    }
+}
+
+impl Game for Kalah {
+    type State = Rows;
+    type Move = usize;
+
+    fn start(&self) -> Rows {
+        [(0..self.pits).map(|pit| u64::from(self.seeds) << (8 * pit)).sum(); 2]
+    }
+
+    /// The game is over when either row is empty.
+    #[inline(always)]
+    fn moves(&self, &[mine, theirs]: &Rows) -> impl Iterator<Item = usize> {
+        (0..self.pits).filter(move |&pit| theirs != 0 && seeds_in(mine, pit) > 0)
+    }
+
+    #[inline(always)]
+    fn play(&self, &[mine, theirs]: &Rows, &pit: &usize) -> Step<Rows> {
+        let Sowing { added, stored, last } = self.sowings[pit][usize::from(seeds_in(mine, pit))];
+        let [mine, theirs] = [(mine & !(255 << (8 * pit))) + added[0], theirs + added[1]];
+        let (last, stored) = (usize::from(last), Score::from(stored));
+        if last == self.pits {
+            return Step::to([mine, theirs]).reward(stored).again();
+        }
+        if last < self.pits && seeds_in(mine, last) == 1 {
+            let opposite = self.pits - 1 - last;
+            let captured = seeds_in(theirs, opposite);
+            if captured > 0 || self.empty_capture {
+                let rows = [theirs & !(255 << (8 * opposite)), mine & !(255 << (8 * last))];
+                return Step::to(rows).reward(stored + 1 + Score::from(captured));
+            }
+        }
+        Step::to([theirs, mine]).reward(stored)
+    }
+
+    /// Each player keeps what is left in their own row.
+    #[inline(always)]
+    fn score(&self, &[mine, theirs]: &Rows) -> Score {
+        total(mine) - total(theirs)
+    }
+
+    #[inline(always)]
+    fn bounds(&self, rows @ &[mine, theirs]: &Rows) -> RangeInclusive<Score> {
+        if mine == 0 || theirs == 0 {
+            return self.score(rows)..=self.score(rows);
+        }
+        let left = total(mine) + total(theirs);
+        -left..=left
+    }
+
+    /// Extra turns first, from the store backwards; then what wins most and hands over least.
+    #[inline(always)]
+    fn candidates(&self, rows: &Rows) -> impl Iterator<Item = (usize, i32)> {
+        self.moves(rows).map(
+            #[inline(always)]
+            move |pit| {
+                let step = self.play(rows, &pit);
+                let gain = 16 * step.points() - 4 * (total(step.state()[0]) - total(rows[1]));
+                (pit, if step.is_again() { 10_000 + pit as i32 } else { gain as i32 - pit as i32 })
+            },
+        )
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        Some(self.all_seeds() + 2 * self.pits as u32).filter(|&bits| bits <= 128)
+    }
+
+    /// For each pit, as many zeros as it has seeds and then a one.
+    #[inline(always)]
+    fn key(&self, rows: &Rows) -> u128 {
+        let unary = |row: u64| (0..self.pits).rev().map(move |pit| seeds_in(row, pit));
+        let counts = unary(rows[1]).chain(unary(rows[0]));
+        if self.key_bits() <= Some(64) {
+            return counts.fold(0_u64, |key, count| (key << 1 | 1) << count).into();
+        }
+        counts.fold(0, |key, count| (key << 1 | 1) << count)
+    }
+
+    fn decode(&self, mut key: u128) -> Option<Rows> {
+        let mut pit = |pit: usize| {
+            let count = key.trailing_zeros();
+            key = key.unbounded_shr(count + 1);
+            u64::from(count) << (8 * pit)
+        };
+        Some([(); 2].map(|()| (0..self.pits).map(&mut pit).sum()))
+    }
+
+    /// Seeds only move towards a store, and one that passes it leaves another there.
+    fn acyclic(&self) -> bool {
+        true
+    }
+}
+
+impl Notation for Kalah {
+    fn show(&self, rows: &Rows) -> String {
+        let row = |row| {
+            (0..self.pits).map(|pit| seeds_in(row, pit).to_string()).collect::<Vec<_>>().join(" ")
+        };
+        rows.map(row).join(" | ")
+    }
+
+    fn show_move(&self, _: &Rows, pit: &usize) -> String {
+        (pit + 1).to_string()
+    }
+
+    /// The first player sits below, and sows to the right.
+    fn diagram(&self, position: &Position<Rows>) -> Option<String> {
+        let [mine, theirs] = *position.state();
+        let [first, second] =
+            if position.to_move() == Player::First { [mine, theirs] } else { [theirs, mine] };
+        let line = |cell: &dyn Fn(usize) -> usize| {
+            (0..self.pits).map(|pit| format!("{:4}", cell(pit))).collect::<String>()
+        };
+        let (back, gap) = (|pit| self.pits - 1 - pit, " ".repeat(4 * self.pits));
+        Some(format!(
+            "pit   {}\nsecond{}\n  [{:3}]{gap}[{:3}]\nfirst {}\npit   {}",
+            line(&|pit| back(pit) + 1),
+            line(&|pit| seeds_in(second, back(pit)).into()),
+            position.points(Player::Second),
+            position.points(Player::First),
+            line(&|pit| seeds_in(first, pit).into()),
+            line(&|pit| pit + 1),
+        ))
+    }
+
+    fn details(&self, position: &Position<Rows>, value: Score) -> Vec<(&str, Score)> {
+        super::totals(position, value, self.all_seeds().into())
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The pits in each row, at most 8
+    #[arg(long, default_value = "6")]
+    pits: usize,
+    /// The seeds in each pit at the start
+    #[arg(long, default_value = "4")]
+    seeds: usize,
+    /// A last seed in an empty pit is captured even when the opposite pit is empty
+    #[arg(long)]
+    empty_capture: bool,
+    /// The pits played so far, each counted from its owner's left, from 1
+    moves: Vec<String>,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "kalah";
+    const ABOUT: &str = "Sow seeds round two rows of pits; the fuller store wins";
+    const EXAMPLE: &str = "--pits 4 --seeds 3";
+
+    fn open(&self) -> Result<Setup> {
+        let Args { pits, seeds, empty_capture, .. } = *self;
+        if !(1..=MOST_PITS).contains(&pits) || !(1..=127 / pits).contains(&seeds) {
+            let limit = format!("1 to {MOST_PITS} pits a row, and 1 to 127 seeds a row");
+            return Err(Error::input(format!(
+                "Kalah({pits}, {seeds}) is beyond the limit of {limit}"
+            )));
+        }
+        Setup::after(Kalah::new(pits, seeds as u8, empty_capture), &self.moves)
+    }
+}

@@ -1,0 +1,112 @@
+//! The choice between the algorithms. docs/architecture.md has it as a table.
+
+use super::Algorithm;
+use super::engine::Engine;
+use crate::Game;
+use crate::bounds::Bounds;
+use crate::limits::Halt;
+use crate::rules::Rules;
+use crate::table::Memo;
+
+/// How far minimax has come in its race against alpha-beta.
+///
+/// Rewards shift alpha-beta's question from line to line, so it may search one state many times.
+/// Where states are few and lines are many, as in a row of cards, minimax is far quicker; where
+/// states are many, it has no hope. Nothing tells which in advance, so the two take turns.
+#[derive(Default)]
+pub(super) struct Rival {
+    turns: u32,
+    retired: bool,
+}
+
+impl<G: Game> Engine<G> {
+    /// Searches with whichever algorithm suits, and changes it when play shows that it does not.
+    pub(super) fn run_best(
+        &mut self,
+        rules: Rules<G>,
+        state: &G::State,
+        known: Bounds,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
+        let open = known.and(window);
+        let sign_is_enough = open.low >= -1 && open.high <= 1;
+        if self.current == Algorithm::Auto
+            || (self.current == Algorithm::WinLose && !sign_is_enough)
+        {
+            self.switch_to(self.first_choice(rules, rules.bounds(state), sign_is_enough));
+        }
+        loop {
+            let result = match self.current {
+                Algorithm::AlphaBeta => self.race(rules, state, window),
+                _ => self.run(rules, state, window),
+            };
+            self.switch_to(match (result, self.current) {
+                (Err(Halt::Cycle), _) => Algorithm::Retrograde,
+                // Alpha-beta's thresholds can overflow where no value does.
+                (Err(Halt::Reward), _) | (Err(Halt::Overflow), Algorithm::AlphaBeta) => {
+                    Algorithm::Minimax
+                }
+                _ => return result,
+            });
+        }
+    }
+
+    fn first_choice(&self, rules: Rules<G>, hinted: Bounds, sign_is_enough: bool) -> Algorithm {
+        const SMALL_ARRAY: u32 = 18;
+        match Memo::flat_bits(rules, &self.watch.ledger) {
+            Some(_) if self.wants_many || !rules.acyclic() => Algorithm::Minimax,
+            Some(..=SMALL_ARRAY) if sign_is_enough => Algorithm::WinLose,
+            Some(_) if hinted == Bounds::ANY => Algorithm::Minimax,
+            _ => Algorithm::AlphaBeta,
+        }
+    }
+
+    /// Runs alpha-beta and, once a reward has been met, minimax in turn with it.
+    fn race(&mut self, rules: Rules<G>, state: &G::State, window: Bounds) -> Result<Bounds, Halt> {
+        // A game that gives bounds was written for alpha-beta.
+        let (handicap, most_turns) =
+            if rules.bounds(state) == Bounds::ANY { (0, 40) } else { (4, 14) };
+        while !self.rival.retired {
+            let nodes = 1 << (12 + self.rival.turns);
+            match self.run_for(nodes, rules, state, window) {
+                Err(Halt::Paused) => self.rival.turns += 1,
+                result => return result,
+            }
+            if self.alpha_beta.as_ref().is_some_and(|it| it.has_met_reward()) {
+                self.current = Algorithm::Minimax;
+                match self.run_for(nodes >> handicap, rules, state, window) {
+                    Err(Halt::Paused) => self.rival.retired = self.rival.turns >= most_turns,
+                    Err(Halt::MEMORY) if self.watch.reached().is_none() => {
+                        self.rival.retired = true
+                    }
+                    Err(halt @ Halt::Limit(_)) => {
+                        self.current = Algorithm::AlphaBeta;
+                        return Err(halt);
+                    }
+                    result => {
+                        self.alpha_beta = None;
+                        return result;
+                    }
+                }
+                // Alpha-beta needs the memory more.
+                self.rival.retired |= self.watch.ledger.free() < self.watch.ledger.limit() / 2;
+                self.current = Algorithm::AlphaBeta;
+            }
+        }
+        self.minimax = None;
+        self.run(rules, state, window)
+    }
+
+    fn run_for(
+        &mut self,
+        nodes: u64,
+        rules: Rules<G>,
+        state: &G::State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
+        let outer = self.watch.pause_in(nodes);
+        let result = self.run(rules, state, window);
+        self.watch.pause_at(outer);
+        result
+    }
+}

@@ -1,0 +1,190 @@
+//! A transposition table of eight bytes an entry, for keys of up to 64 bits.
+//!
+//! A key is multiplied by an odd number, which is a bijection on keys of its width. The top bits
+//! of the product choose a bucket and the entry holds the rest, so a hit is exact.
+//!
+//! | Bits, from the top | Field |
+//! |---|---|
+//! | 59 − 2v | the low bits of the product |
+//! | v | the low bound, counted up from the lowest; 0 is open |
+//! | v | the high bound, counted down from the highest; 0 is open |
+//! | 5 | the logarithm of the work that the entry saves |
+//!
+//! An entry is one atomic word, so no thread can read half of one. A word of zeros says nothing
+//! about any state, so it needs no mark to be empty.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::bounded::{Transpositions, bucket_of, next_size};
+use crate::bounds::Bounds;
+use crate::cpu::prefetch;
+use crate::limits::{Lease, Ledger, advise_huge_pages};
+use crate::rules::key_too_wide;
+use crate::{Game, Score};
+
+const WAYS: usize = 4;
+const WORK_BITS: u32 = 5;
+const WORK: u64 = (1 << WORK_BITS) - 1;
+const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Aligned so that it lies within one cache line.
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket([AtomicU64; WAYS]);
+
+const _: () = assert!(size_of::<Bucket>() == 32);
+
+pub(crate) struct Packed {
+    buckets: Vec<Bucket>,
+    key_bits: u32,
+    value_bits: u32,
+    /// The greatest magnitude that a field holds.
+    reach: Score,
+    overflow: AtomicU64,
+    _lease: Lease,
+}
+
+impl Packed {
+    /// A table for values up to `magnitude`, if the key leaves room for them.
+    pub fn new(key_bits: u32, magnitude: u64, ledger: &Arc<Ledger>) -> Option<Self> {
+        const FEWEST: u32 = 11;
+        const MOST_AT_FIRST: u32 = 22;
+        let key_bits = Some(key_bits.max(1)).filter(|&bits| bits <= 64)?;
+        let needed = magnitude.max(1).ilog2() + 2;
+        let index_bits = (key_bits + 2 * needed + WORK_BITS).saturating_sub(64).max(FEWEST);
+        let spare = (64 - WORK_BITS - key_bits.saturating_sub(index_bits).max(1)) / 2;
+        let fits =
+            index_bits <= MOST_AT_FIRST && needed <= spare && ledger.has_room(64 << index_bits);
+        fits.then(|| Self::empty(1 << index_bits, key_bits, spare, ledger))?
+    }
+
+    fn empty(count: usize, key_bits: u32, value_bits: u32, ledger: &Arc<Ledger>) -> Option<Self> {
+        let (mut buckets, mut lease) = (Vec::new(), Lease::new(ledger));
+        lease.take(count * size_of::<Bucket>()).ok()?;
+        buckets.try_reserve_exact(count).ok()?;
+        advise_huge_pages(&buckets);
+        buckets.resize_with(count, Bucket::default);
+        let (reach, overflow) = ((1 << (value_bits - 1)) - 1, AtomicU64::new(0));
+        Some(Packed { buckets, key_bits, value_bits, reach, overflow, _lease: lease })
+    }
+
+    pub fn overflow(&self) -> Option<u64> {
+        Some(self.overflow.load(Relaxed)).filter(|&magnitude| magnitude > 0)
+    }
+
+    /// Grows when three quarters full, and gives the number of entries. Only the last size need not be a
+    /// power of two.
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+        let count = self.buckets.len();
+        let sample = self.buckets[..128].iter().flat_map(|bucket| &bucket.0);
+        let crowded = sample.filter(|entry| entry.load(Relaxed) != 0).count() > 96 * WAYS;
+        if crowded
+            && count.is_power_of_two()
+            && count.ilog2() < self.key_bits
+            && let Some(more) = next_size(count, size_of::<Bucket>(), ledger)
+            && let Some(larger) = Self::empty(more, self.key_bits, self.value_bits, ledger)
+        {
+            for (index, bucket) in self.buckets.iter().enumerate() {
+                for entry in bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&it| it != 0)
+                {
+                    let low_bits = entry >> self.payload_bits() << (64 - self.key_bits);
+                    let slots = larger.bucket((index as u64) << (64 - count.ilog2()) | low_bits);
+                    slots[cheapest(slots.each_ref().map(|slot| slot.load(Relaxed)))]
+                        .store(entry, Relaxed);
+                }
+            }
+            *self = larger;
+        }
+        self.buckets.len() * WAYS
+    }
+
+    #[inline(always)]
+    fn payload_bits(&self) -> u32 {
+        2 * self.value_bits + WORK_BITS
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> &[AtomicU64; WAYS] {
+        &self.buckets[bucket_of(hash, self.buckets.len())].0
+    }
+
+    /// The entry that knows nothing about the state of `hash`.
+    #[inline(always)]
+    fn blank(&self, hash: u64) -> u64 {
+        hash >> (64 - self.key_bits) << self.payload_bits()
+    }
+
+    /// The field for a low bound, or for a negated high one. What does not fit is weakened.
+    #[inline(always)]
+    fn field(&self, low: Score) -> u64 {
+        if low.abs() > self.reach && low != -Score::MAX {
+            self.overflow.fetch_max(low.unsigned_abs(), Relaxed);
+        }
+        (low.clamp(-self.reach - 1, self.reach) + self.reach + 1) as u64
+    }
+
+    #[inline(always)]
+    fn fields(&self, payload: u64) -> [u64; 2] {
+        [
+            payload >> (WORK_BITS + self.value_bits),
+            (payload >> WORK_BITS) & ((1 << self.value_bits) - 1),
+        ]
+    }
+}
+
+/// The place of the entry that saves least work.
+#[inline(always)]
+fn cheapest(entries: [u64; WAYS]) -> usize {
+    let ranked = (0..WAYS).map(|way| (entries[way] & WORK) as usize * WAYS + way);
+    ranked.fold(usize::MAX, usize::min) % WAYS
+}
+
+impl<G: Game> Transpositions<G> for Packed {
+    #[inline(always)]
+    fn hash(&self, game: &G, state: &G::State) -> u64 {
+        let key = game.key(state);
+        if key >> 64 != 0 || key as u64 >> 1 >> (self.key_bits - 1) != 0 {
+            key_too_wide(key, self.key_bits);
+        }
+        (key as u64).wrapping_mul(ODD) << (64 - self.key_bits)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        prefetch(self.bucket(hash));
+    }
+
+    #[inline(always)]
+    fn get(&self, _: &G, hash: u64, _: &G::State) -> Bounds {
+        // The tag cancels in a matching entry, which makes it the least. Taking one off first
+        // keeps an empty slot from hiding the entry whose tag is 0.
+        let blank = self.blank(hash);
+        let payloads =
+            self.bucket(hash).iter().map(|entry| (entry.load(Relaxed) ^ blank).wrapping_sub(1));
+        let payload = payloads.fold(u64::MAX, u64::min).wrapping_add(1);
+        if payload >> self.payload_bits() != 0 {
+            return Bounds::ANY;
+        }
+        let bound =
+            |field: u64| if field == 0 { -Score::MAX } else { field as Score - self.reach - 1 };
+        let [low, high] = self.fields(payload);
+        Bounds { low: bound(low), high: -bound(high) }
+    }
+
+    #[inline(always)]
+    fn put(&self, _: &G, hash: u64, _: &G::State, bounds: Bounds, work: u32) {
+        let (slots, blank) = (self.bucket(hash), self.blank(hash));
+        let entries = slots.each_ref().map(|slot| slot.load(Relaxed));
+        let (mut low, mut high) = (self.field(bounds.low), self.field(-bounds.high));
+        let (mut way, mut work) = (cheapest(entries), u64::from(work + 1).min(WORK));
+        for (own, entry) in entries.into_iter().enumerate() {
+            if (entry ^ blank) >> self.payload_bits() == 0 && entry != 0 {
+                let [old_low, old_high] = self.fields(entry ^ blank);
+                (way, low, high, work) =
+                    (own, low.max(old_low), high.max(old_high), work.max(entry & WORK));
+            }
+        }
+        slots[way].store(blank | (low << self.value_bits | high) << WORK_BITS | work, Relaxed);
+    }
+}
