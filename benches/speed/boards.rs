@@ -13,7 +13,7 @@ pub fn connect4() {
     let peers = [("Pons", "GRUNDY_PEER_PONS"), ("c4", "GRUNDY_PEER_C4")];
     let peers: Vec<_> =
         peers.into_iter().filter_map(|(name, variable)| Some((name, peer(variable)?))).collect();
-    versus("300 seeded positions of 12 stones", &seeded_positions(300, 12), &peers, 2);
+    versus("100 seeded positions of 12 stones", &seeded_positions(100, 12), &peers, 1);
     if let Some(folder) = peer("GRUNDY_CONNECT4_SETS") {
         for (set, count, rounds) in [
             ("L2_R1", 1000, 3),

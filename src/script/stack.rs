@@ -97,7 +97,11 @@ unsafe extern "C-unwind" fn add_traceback(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Lua gives a message handler the error, and twenty free slots. No metamethod runs.
     unsafe {
         let text = ffi::lua_tostring(state, 1);
-        let text = if text.is_null() { c"an error that is not a string".as_ptr() } else { text };
+        let text = if text.is_null() {
+            c"an error that is no string, such as a table".as_ptr()
+        } else {
+            text
+        };
         ffi::luaL_traceback(state, state, text, 1);
     }
     1

@@ -40,12 +40,9 @@ impl<G: Game> Engine<G> {
                 Algorithm::AlphaBeta => self.race(rules, state, window),
                 _ => self.run(rules, state, window),
             };
-            self.switch_to(match (result, self.current) {
-                (Err(Halt::Cycle), _) => Algorithm::Retrograde,
-                // Alpha-beta's thresholds can overflow where no value does.
-                (Err(Halt::Reward), _) | (Err(Halt::Overflow), Algorithm::AlphaBeta) => {
-                    Algorithm::Minimax
-                }
+            self.switch_to(match result {
+                Err(Halt::Cycle) => Algorithm::Retrograde,
+                Err(Halt::Reward) => Algorithm::Minimax,
                 _ => return result,
             });
         }
@@ -67,8 +64,9 @@ impl<G: Game> Engine<G> {
         let (handicap, most_turns) =
             if rules.bounds(state) == Bounds::ANY { (0, 40) } else { (4, 14) };
         while !self.rival.retired {
-            let nodes = 1 << (12 + self.rival.turns);
+            let nodes = 1 << (12 + self.rival.turns).min(62);
             match self.run_for(nodes, rules, state, window) {
+                Err(Halt::Paused) if self.current == Algorithm::Minimax => break,
                 Err(Halt::Paused) => self.rival.turns += 1,
                 result => return result,
             }
@@ -93,7 +91,7 @@ impl<G: Game> Engine<G> {
                 self.current = Algorithm::AlphaBeta;
             }
         }
-        self.minimax = None;
+        self.minimax.take_if(|_| self.current == Algorithm::AlphaBeta);
         self.run(rules, state, window)
     }
 

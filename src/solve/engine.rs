@@ -106,11 +106,10 @@ impl<G: Game> Engine<G> {
         }
         let state = &rules.canonical(state.clone());
         self.searching = true;
-        let found = if self.is_auto() {
-            self.run_best(rules, state, known, window)
-        } else {
-            self.run(rules, state, window)
-        }?;
+        let found = match self.is_auto() {
+            true => self.run_best(rules, state, known, window)?,
+            false => self.run(rules, state, window)?,
+        };
         self.searching = false;
         Ok(if found.exact().is_some() { found } else { found.and(known) })
     }
@@ -137,7 +136,15 @@ impl<G: Game> Engine<G> {
             }
             Algorithm::AlphaBeta => {
                 let new = || AlphaBeta::new(self.options.threads, &watch.ledger);
-                self.alpha_beta.get_or_insert_with(new).search(rules, watch, state, window)
+                match self.alpha_beta.get_or_insert_with(new).search(rules, watch, state, window) {
+                    // Its thresholds can overflow where no value does, and climb without end on
+                    // a cycle that pays. Minimax tells what is the matter.
+                    Err(Halt::Overflow) => {
+                        self.switch_to(Algorithm::Minimax);
+                        self.run(rules, state, window)
+                    }
+                    result => result,
+                }
             }
             Algorithm::Retrograde => {
                 let new = || Retrograde::new(rules, &watch.ledger);
@@ -227,6 +234,11 @@ impl<G: Game> Engine<G> {
             if path.first() != Some(&&start) {
                 path.insert(0, &start);
             }
+            let peeked = path
+                .last()
+                .filter(|_| halt.is_none())
+                .and_then(|last| culprit(rules, last, &error));
+            path.extend(&peeked);
             let repeats = cycle::first_repetition(path.iter().copied());
             path.truncate(
                 repeats.filter(|_| halt == Some(Halt::Cycle)).map_or(path.len(), |at| at + 1),
@@ -270,4 +282,18 @@ impl<G: Game> Engine<G> {
             Halt::Paused => unreachable!("whoever pauses a search resumes it"),
         }
     }
+}
+
+/// The child of `state` whose moves, score or bounds raise `error`. A search that prunes looks at
+/// these before it goes there.
+fn culprit<G: Game>(rules: Rules<G>, state: &G::State, error: &Error) -> Option<G::State> {
+    let game = rules.game;
+    let look = |child: &G::State| {
+        (rules.bounds(child), game.moves(child).next().is_none().then(|| game.score(child)))
+    };
+    let raises = |child: &G::State| {
+        catch(|| look(child)).is_err_and(|it| it.to_string() == error.to_string())
+    };
+    let child = catch(|| game.moves(state).map(|mv| game.play(state, &mv).next).find(raises));
+    Some(rules.canonical(child.ok()??))
 }

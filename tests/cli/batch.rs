@@ -26,7 +26,7 @@ fn a_line_is_a_start_vertex_for_a_graph() {
 
 #[test]
 fn a_bad_line_keeps_its_place_and_outranks_a_limit() {
-    let words = "solve nim --plain --memory 1M --batch - --json";
+    let words = "solve nim --solver minimax --memory 1M --batch - --json";
     let run = fed(words, "90 91 92 93\n1 2\n").exits(3);
     assert_eq!(run.column("outcome"), json!(["unknown", "win"]));
     let run = fed(words, "1 2\n\n1 x\n90 91 92 93\n").exits(2);

@@ -76,6 +76,16 @@ fn peak_memory_stays_within_a_fifth_of_the_limit() {
 }
 
 #[test]
+fn a_full_table_stays_within_the_limit_until_time_is_up() {
+    const LIMIT: i64 = 32 << 20;
+    for setup in ["connect4 --columns 8", "connect4 --plain", "nim 90 91 92 93 --plain"] {
+        let (code, peak) = measured(&format!("solve {setup} --memory {LIMIT} --time 1"));
+        assert_eq!(code, 3, "{setup}");
+        assert!(peak <= LIMIT + LIMIT / 5, "{setup}: {peak} bytes");
+    }
+}
+
+#[test]
 fn a_resource_limit_gives_a_message_and_not_a_kill() {
     for setup in TOO_BIG {
         let script = format!("ulimit -v 150000 && exec \"$0\" solve {setup}");

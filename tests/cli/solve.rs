@@ -55,7 +55,9 @@ fn cycles_give_remoteness_or_a_line_that_repeats() {
 
 #[test]
 fn a_limit_gives_unknown_and_exit_3() {
-    for (limit, advice) in [("--time 0.05", "--time"), ("--memory 1M", "--memory")] {
+    for (limit, advice) in
+        [("--time 0.05", "--time"), ("--memory 1M --solver win-lose", "--memory")]
+    {
         let run = grundy(&format!("solve mnk --rows 7 --columns 7 --k 5 --json {limit}")).exits(3);
         let object = run.object();
         assert_eq!((&object["outcome"], &object["value"]), (&json!("unknown"), &Value::Null));

@@ -87,6 +87,10 @@ impl<G: Game> AlphaBeta<G> {
                 resumed.unwrap_or_else(|| next_threshold(proved.and(window), asked, cheap));
             let before = watch.nodes;
             let bound = self.ask(rules, watch, root, threshold)?;
+            if bound.abs() == Score::MAX {
+                // The value may lie beyond, which no question can ask.
+                return Err(Halt::Overflow);
+            }
             proved = proved.and(Bounds::answering(threshold, bound));
             cheap &= resumed.is_none() && watch.nodes - before < allowance;
             asked += u32::from(!cheap || proved.high.abs_diff(proved.low) > 126);
