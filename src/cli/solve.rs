@@ -20,8 +20,8 @@ struct Solve {
     #[arg(long)]
     outcome: bool,
     /// Show every move's value
-    #[arg(long)]
-    moves: bool,
+    #[arg(long = "moves")]
+    every_move: bool,
     /// Show perfect play to the end
     #[arg(long)]
     line: bool,
@@ -40,8 +40,8 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Solve { outcome, moves, line, batch, shared } = call.options()?;
-    let options = shared.options(terminal).outcome_only(outcome).every_move(moves).line(line);
+    let Solve { outcome, every_move, line, batch, shared } = call.options()?;
+    let options = shared.options(terminal).outcome_only(outcome).every_move(every_move).line(line);
     let opener = Opener::new(registry, call, &options)?;
     let mut run = Run { call, opener, options, terminal, json: shared.json, said: Vec::new() };
     if let Some(file) = batch {

@@ -10,9 +10,10 @@ use crate::table::Memo;
 
 /// How far minimax has come in its race against alpha-beta.
 ///
-/// Rewards shift alpha-beta's question from line to line, so it may search one state many times.
-/// Where states are few and lines are many, as in a row of cards, minimax is far quicker; where
-/// states are many, it has no hope. Nothing tells which in advance, so the two take turns.
+/// Alpha-beta searches a state again for each question, and rewards make a new question of each
+/// line. Where states are few and lines are many, as in a row of cards or a heap of stones,
+/// minimax is far quicker; where states are many, it has no hope. Nothing tells for sure which
+/// it is, so when there are signs of the former, the two take turns.
 #[derive(Default)]
 pub(super) struct Rival {
     turns: u32,
@@ -58,22 +59,31 @@ impl<G: Game> Engine<G> {
         }
     }
 
-    /// Runs alpha-beta and, once a reward has been met, minimax in turn with it.
+    /// Runs alpha-beta and, once there are such signs, minimax in turn with it.
     fn race(&mut self, rules: Rules<G>, state: &G::State, window: Bounds) -> Result<Bounds, Halt> {
         // A game that gives bounds was written for alpha-beta.
-        let (handicap, most_turns) =
-            if rules.bounds(state) == Bounds::ANY { (0, 40) } else { (4, 14) };
+        let hinted = rules.bounds(state) != Bounds::ANY;
         while !self.rival.retired {
-            let nodes = 1 << (12 + self.rival.turns).min(62);
+            let nodes = 1 << (10 + self.rival.turns).min(60);
             match self.run_for(nodes, rules, state, window) {
                 Err(Halt::Paused) if self.current == Algorithm::Minimax => break,
                 Err(Halt::Paused) => self.rival.turns += 1,
                 result => return result,
             }
-            if self.alpha_beta.as_ref().is_some_and(|it| it.has_met_reward()) {
+            if self.alpha_beta.as_ref().is_some_and(|it| it.suits_minimax()) {
                 self.current = Algorithm::Minimax;
-                match self.run_for(nodes >> handicap, rules, state, window) {
-                    Err(Halt::Paused) => self.rival.retired = self.rival.turns >= most_turns,
+                match self.run_for(
+                    if hinted { nodes / 16 } else { nodes * 8 },
+                    rules,
+                    state,
+                    window,
+                ) {
+                    // Past a point, alpha-beta needs the memory more.
+                    Err(Halt::Paused) => {
+                        let ledger = &self.watch.ledger;
+                        self.rival.retired =
+                            hinted && (nodes >= 1 << 25 || ledger.free() < ledger.limit() / 2);
+                    }
                     Err(Halt::MEMORY) if self.watch.reached().is_none() => {
                         self.rival.retired = true
                     }
@@ -86,8 +96,6 @@ impl<G: Game> Engine<G> {
                         return result;
                     }
                 }
-                // Alpha-beta needs the memory more.
-                self.rival.retired |= self.watch.ledger.free() < self.watch.ledger.limit() / 2;
                 self.current = Algorithm::AlphaBeta;
             }
         }

@@ -12,6 +12,8 @@ use crate::{Game, Score, Step};
 pub(super) struct Minimax<G: Game> {
     pub memo: Memo<G>,
     stack: Store<Task<G::State>>,
+    /// Whether the stack holds a search that can go on.
+    paused: bool,
 }
 
 /// A state whose value its parent waits for. Its own unsolved children lie above it.
@@ -40,23 +42,34 @@ impl<S> Task<S> {
 impl<G: Game> Minimax<G> {
     pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
         let stack = Store::weighed(ledger, |task: &Task<G::State>| heap_bytes(&task.state));
-        Minimax { memo: Memo::new(rules, ledger), stack }
+        Minimax { memo: Memo::new(rules, ledger), stack, paused: false }
     }
 
     pub fn known(&self, rules: Rules<G>, state: &G::State) -> Option<Score> {
         self.memo.find(rules.game, state)
     }
 
+    /// The value of `root`. After a pause, the same call goes on from there.
     pub fn value(
         &mut self,
         rules: Rules<G>,
         watch: &mut Watch,
         root: &G::State,
     ) -> Result<Score, Halt> {
-        match &mut self.memo {
-            Memo::Flat(flat) => search::<G, Flat>(rules, watch, flat, &mut self.stack, root),
-            Memo::Hashed(map) => search::<G, Hashed<G>>(rules, watch, map, &mut self.stack, root),
+        if !std::mem::take(&mut self.paused) || self.stack[0].state != *root {
+            self.stack.clear();
+            self.stack.push(Task::new(
+                Step::to(root.clone()),
+                self.memo.slot(rules.game, root)?,
+                0,
+            ))?;
         }
+        let result = match &mut self.memo {
+            Memo::Flat(flat) => search::<G, Flat>(rules, watch, flat, &mut self.stack),
+            Memo::Hashed(map) => search::<G, Hashed<G>>(rules, watch, map, &mut self.stack),
+        };
+        self.paused = result == Err(Halt::Paused);
+        result
     }
 
     /// The line of play on which the last search stopped.
@@ -75,11 +88,8 @@ fn search<G: Game, T: Slots<G>>(
     watch: &mut Watch,
     memo: &mut T,
     stack: &mut Store<Task<G::State>>,
-    root: &G::State,
 ) -> Result<Score, Halt> {
     let mut lookout = Lookout::new(rules);
-    stack.clear();
-    stack.push(Task::new(Step::to(root.clone()), memo.slot(rules.game, root)?, 0))?;
     loop {
         let top = stack.len() - 1;
         let task = &mut stack[top];

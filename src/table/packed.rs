@@ -16,10 +16,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::bounded::{Transpositions, bucket_of, next_size};
+use super::bounded::{Transpositions, allocate, bucket_of, next_size};
 use crate::bounds::Bounds;
 use crate::cpu::prefetch;
-use crate::limits::{Lease, Ledger, advise_huge_pages};
+use crate::limits::{Lease, Ledger};
 use crate::rules::key_too_wide;
 use crate::{Game, Score};
 
@@ -56,15 +56,19 @@ impl Packed {
         let spare = (64 - WORK_BITS - key_bits.saturating_sub(index_bits).max(1)) / 2;
         let fits =
             index_bits <= MOST_AT_FIRST && needed <= spare && ledger.has_room(64 << index_bits);
-        fits.then(|| Self::empty(1 << index_bits, key_bits, spare, ledger))?
+        fits.then(|| Self::empty(1 << index_bits, key_bits, spare, ledger, 1))?
     }
 
-    fn empty(count: usize, key_bits: u32, value_bits: u32, ledger: &Arc<Ledger>) -> Option<Self> {
-        let (mut buckets, mut lease) = (Vec::new(), Lease::new(ledger));
+    fn empty(
+        count: usize,
+        key_bits: u32,
+        value_bits: u32,
+        ledger: &Arc<Ledger>,
+        threads: usize,
+    ) -> Option<Self> {
+        let mut lease = Lease::new(ledger);
         lease.take(count * size_of::<Bucket>()).ok()?;
-        buckets.try_reserve_exact(count).ok()?;
-        advise_huge_pages(&buckets);
-        buckets.resize_with(count, Bucket::default);
+        let buckets = allocate(count, threads, Bucket::default)?;
         let (reach, overflow) = ((1 << (value_bits - 1)) - 1, AtomicU64::new(0));
         Some(Packed { buckets, key_bits, value_bits, reach, overflow, _lease: lease })
     }
@@ -75,7 +79,7 @@ impl Packed {
 
     /// Grows when three quarters full, and gives the number of entries. Only the last size need not be a
     /// power of two.
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
         let count = self.buckets.len();
         let sample = self.buckets[..128].iter().flat_map(|bucket| &bucket.0);
         let crowded = sample.filter(|entry| entry.load(Relaxed) != 0).count() > 96 * WAYS;
@@ -83,7 +87,7 @@ impl Packed {
             && count.is_power_of_two()
             && count.ilog2() < self.key_bits
             && let Some(more) = next_size(count, size_of::<Bucket>(), ledger)
-            && let Some(larger) = Self::empty(more, self.key_bits, self.value_bits, ledger)
+            && let Some(larger) = Self::empty(more, self.key_bits, self.value_bits, ledger, threads)
         {
             for (index, bucket) in self.buckets.iter().enumerate() {
                 for entry in bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&it| it != 0)

@@ -1,15 +1,15 @@
 //! A transposition table for what does not pack: long keys, large values, or no key at all.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::bounded::{Transpositions, bucket_of, next_size};
+use super::bounded::{Transpositions, allocate, bucket_of, next_size};
 use super::memo::is_bulky;
 use crate::Game;
 use crate::bounds::Bounds;
 use crate::cpu::prefetch;
-use crate::limits::{Halt, Lease, Ledger, advise_huge_pages, heap_bytes};
+use crate::limits::{Halt, Lease, Ledger, heap_bytes};
 use crate::rules::Rules;
 
 const WAYS: usize = 4;
@@ -54,37 +54,40 @@ impl<G: Game> Wide<G> {
         }
     }
 
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
         match self {
-            Wide::Keys(keys) => keys.make_room(ledger),
-            Wide::States(states) => states.make_room(ledger),
+            Wide::Keys(keys) => keys.make_room(ledger, threads),
+            Wide::States(states) => states.make_room(ledger, threads),
         }
     }
 }
 
-impl<K: Clone + Eq + std::hash::Hash> Buckets<K> {
+impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     fn bucket_bytes(heap: usize) -> usize {
         size_of::<Bucket<K>>() + size_of::<AtomicU32>() + WAYS * heap
     }
 
     fn small(heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
         let fits = |&count: &usize| ledger.has_room(4 * count * Self::bucket_bytes(heap));
-        Self::empty([1024, 64].into_iter().find(fits).unwrap_or(1), heap, ledger)
+        Self::empty([1024, 64].into_iter().find(fits).unwrap_or(1), heap, ledger, 1)
     }
 
-    fn empty(count: usize, heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
-        let (mut buckets, mut lease) = (Vec::new(), Lease::new(ledger));
+    fn empty(
+        count: usize,
+        heap: usize,
+        ledger: &Arc<Ledger>,
+        threads: usize,
+    ) -> Result<Self, Halt> {
+        let mut lease = Lease::new(ledger);
         lease.take(count * Self::bucket_bytes(heap))?;
-        buckets.try_reserve_exact(count).map_err(|_| Halt::MEMORY)?;
-        advise_huge_pages(&buckets);
-        let empty = || Entries { work: [0; WAYS], held: [const { None }; WAYS] };
-        buckets.resize_with(count, || Mutex::new(empty()));
-        let tags = (0..count).map(|_| AtomicU32::new(0)).collect();
+        let empty = || Mutex::new(Entries { work: [0; WAYS], held: [const { None }; WAYS] });
+        let buckets = allocate(count, threads, empty).ok_or(Halt::MEMORY)?;
+        let tags = allocate(count, threads, AtomicU32::default).ok_or(Halt::MEMORY)?;
         Ok(Buckets { buckets, tags, _lease: lease })
     }
 
     /// Grows when three quarters full, and gives the number of entries.
-    fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+    fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
         let count = self.buckets.len();
         let sample = self.buckets.iter_mut().take(128).flat_map(Mutex::get_mut);
         let weights: Vec<_> =
@@ -92,7 +95,7 @@ impl<K: Clone + Eq + std::hash::Hash> Buckets<K> {
         let heap = weights.iter().sum::<usize>() / weights.len().max(1);
         if 4 * weights.len() > 3 * count.min(128) * WAYS
             && let Some(more) = next_size(count, Self::bucket_bytes(heap), ledger)
-            && let Ok(larger) = Self::empty(more, heap, ledger)
+            && let Ok(larger) = Self::empty(more, heap, ledger, threads)
         {
             let old = std::mem::replace(self, larger);
             for Entries { work, held } in old.buckets.into_iter().flat_map(Mutex::into_inner) {

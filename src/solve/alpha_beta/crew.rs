@@ -55,6 +55,11 @@ impl<G: Game> Crew<G> {
         Crew { threads, shift: None }
     }
 
+    /// How many threads there are, as far as that has been needed yet.
+    pub fn size(&self) -> usize {
+        self.threads.unwrap_or(1)
+    }
+
     /// Drops the helpers' work, before a new question.
     pub fn dismiss(&mut self) {
         self.shift = None;

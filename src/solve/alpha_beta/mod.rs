@@ -42,9 +42,9 @@ impl<G: Game> AlphaBeta<G> {
         self.latest.iter().filter(|(root, _)| root == state).fold(stored, |all, it| all.and(it.1))
     }
 
-    /// Whether any move that was searched had a reward.
-    pub fn has_met_reward(&self) -> bool {
-        self.main.has_met_reward
+    /// Whether the game looks like one of few states and many lines.
+    pub fn suits_minimax(&self) -> bool {
+        self.main.suits_minimax
     }
 
     /// The line of play on which the last search stopped.
@@ -119,7 +119,7 @@ impl<G: Game> AlphaBeta<G> {
                     )?);
                     continue;
                 }
-                self.credit = table.make_room(&watch.ledger);
+                self.credit = table.make_room(&watch.ledger, self.crew.size());
             }
             if spent.is_none() {
                 self.main.begin(rules, root, threshold)?;

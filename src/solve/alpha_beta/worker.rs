@@ -14,6 +14,9 @@ use crate::{Game, Score, Step};
 
 /// A list of more moves than this is sorted once instead of scanned for each.
 const SHORT_LIST: usize = 12;
+/// More than board games have that can be solved without hints.
+const MANY_MOVES: u32 = 40;
+const LONG_LINE: usize = 256;
 /// How often, in nodes, a thread looks whether another has answered one of its questions.
 const LOOK_UP: u64 = 256;
 /// The nodes that a first move must take before threads share out its siblings.
@@ -59,7 +62,8 @@ pub(super) struct Worker<G: Game> {
     /// Looking whether a child ends the game pays in some games only. Each look costs one
     /// credit, and each find earns some.
     peek_credit: u32,
-    pub has_met_reward: bool,
+    /// Whether it has met a reward, a very long line or very many moves.
+    pub suits_minimax: bool,
 }
 
 /// What a move's `bounds` say to the question whether it is worth `threshold`.
@@ -93,7 +97,7 @@ impl<G: Game> Worker<G> {
             history: History::new(),
             lookout: Lookout::default(),
             peek_credit: 256,
-            has_met_reward: false,
+            suits_minimax: false,
         }
     }
 
@@ -195,15 +199,19 @@ impl<G: Game> Worker<G> {
         })?;
         let (mut count, mut priorities) = (0, 0);
         for (mv, priority) in rules.candidates(&state) {
-            if count >= 64 {
+            if count >= MANY_MOVES {
+                self.suits_minimax = true;
                 watch.tick()?;
             }
             let step = rules.game.play(&state, &mv);
-            self.has_met_reward |= step.reward != 0;
+            self.suits_minimax |= step.reward != 0;
             (count, priorities) = (count + 1, priorities | priority);
-            if let Some(gain) =
-                verdict(step.reward, step.again, self.bounds(rules, watch, &step.next)?, threshold)?
-            {
+            if let Some(gain) = verdict(
+                step.reward,
+                step.again,
+                self.bounds(rules, watch, &step.next, count)?,
+                threshold,
+            )? {
                 if gain >= threshold {
                     // This is found again sooner than the table could be read.
                     self.nodes[first - 1].tabled = count as usize > SHORT_LIST;
@@ -248,6 +256,7 @@ impl<G: Game> Worker<G> {
             self.nodes[first..].sort_unstable_by_key(Node::rank);
         }
         let depth = self.frames.len() - 1;
+        self.suits_minimax |= depth >= LONG_LINE;
         (self.frames[depth].best, self.frames[depth].trial) = (best, trial);
         self.lookout.check(self.nodes.len(), || path(&self.frames, &self.nodes))?;
         Ok(None)
@@ -255,16 +264,24 @@ impl<G: Game> Worker<G> {
 
     /// The hinted bounds, or the score if there are none and the game is seen to be over.
     #[inline(always)]
-    fn bounds(&mut self, rules: Rules<G>, watch: &Watch, state: &G::State) -> Result<Bounds, Halt> {
+    fn bounds(
+        &mut self,
+        rules: Rules<G>,
+        watch: &Watch,
+        state: &G::State,
+        place: u32,
+    ) -> Result<Bounds, Halt> {
         let bounds = rules.bounds(state);
-        if bounds != Bounds::ANY || (self.peek_credit == 0 && !watch.nodes.is_multiple_of(64)) {
+        // Without credit, a sample of the children shows when looking pays again.
+        let looks = self.peek_credit > 0 || (watch.nodes + u64::from(place)).is_multiple_of(256);
+        if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
             return Ok(bounds);
         }
         if rules.game.moves(state).next().is_some() {
             self.peek_credit = self.peek_credit.saturating_sub(1);
             return Ok(bounds);
         }
-        self.peek_credit = (self.peek_credit + 64).min(1 << 14);
+        self.peek_credit = (self.peek_credit + 48).min(1 << 14);
         rules.score(state).map(Bounds::exactly)
     }
 
