@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod batch;
+mod boards;
 mod check;
 mod contests;
 #[cfg(feature = "lua")]
