@@ -9,10 +9,13 @@ use crate::race::{Random, Run, grundy, peer, race, report, scratch};
 const CONNECT4: &str = "solve connect4 --memory 500M --json";
 
 /// A peer reads one position a line, and prints it with its score.
-pub fn connect4() {
+fn specialists() -> Vec<(&'static str, PathBuf)> {
     let peers = [("Pons", "GRUNDY_PEER_PONS"), ("c4", "GRUNDY_PEER_C4")];
-    let peers: Vec<_> =
-        peers.into_iter().filter_map(|(name, variable)| Some((name, peer(variable)?))).collect();
+    peers.into_iter().filter_map(|(name, variable)| Some((name, peer(variable)?))).collect()
+}
+
+pub fn connect4() {
+    let peers = specialists();
     versus("100 seeded positions of 12 stones", &seeded_positions(100, 12), &peers, 1);
     if let Some(folder) = peer("GRUNDY_CONNECT4_SETS") {
         for (set, count, rounds) in [
@@ -35,7 +38,10 @@ pub fn connect4() {
             );
         }
     }
-    let input = scratch("positions");
+}
+
+pub fn empty_board() {
+    let (peers, input) = (specialists(), scratch("positions"));
     fs::write(&input, "\n").unwrap();
     let threads = |count| grundy(&format!("{CONNECT4} --threads {count}"));
     show(

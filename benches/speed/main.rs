@@ -11,6 +11,7 @@ const SUITES: &[(&str, fn())] = &[
     ("contests", contests::run),
     ("scripts", scripts::run),
     ("connect4", boards::connect4),
+    ("empty-board", boards::empty_board),
     ("boards", boards::others),
 ];
 
@@ -22,9 +23,14 @@ fn main() {
         return if name == "plain" { plain::run(file == "outcome") } else { bare::run(name, file) };
     }
     for (name, run) in SUITES {
-        if words.is_empty() || words.iter().any(|word| word == name) {
+        if words == [*name] {
             println!("\n{name}");
             run();
+        } else if words.is_empty() || words.iter().any(|word| word == name) {
+            // A process's peak memory starts from its parent's, so each suite gets a fresh one.
+            let status =
+                std::process::Command::new(std::env::current_exe().unwrap()).arg(name).status();
+            assert!(status.unwrap().success());
         }
     }
 }

@@ -147,7 +147,11 @@ impl<T> Store<T> {
             more /= 2;
         }
         self.lease.take(more * each)?;
-        self.items.try_reserve_exact(capacity + more - self.items.len()).map_err(|_| Halt::MEMORY)
+        self.items
+            .try_reserve_exact(capacity + more - self.items.len())
+            .map_err(|_| Halt::MEMORY)?;
+        system::advise_huge_pages(&self.items);
+        Ok(())
     }
 }
 

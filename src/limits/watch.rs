@@ -50,6 +50,8 @@ impl Limits {
     }
 }
 
+/// Aligned so that counting shares no cache line with what other threads read.
+#[repr(align(128))]
 pub(crate) struct Watch {
     pub nodes: u64,
     /// What is proved about the position that the user asked about.

@@ -11,7 +11,7 @@
 //! | 5 | the logarithm of the work that the entry saves |
 //!
 //! An entry is one atomic word, so no thread can read half of one. A word of zeros says nothing
-//! about any state, so it needs no mark to be empty.
+//! about any state, so it needs no mark to be empty. The width v is as much as the key leaves.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

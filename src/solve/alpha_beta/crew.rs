@@ -41,8 +41,6 @@ pub(super) struct Crew<G: Game> {
     shift: Option<(Vec<Helper<G>>, Box<Marks>)>,
 }
 
-/// Aligned so that two threads never write to one cache line.
-#[repr(align(128))]
 struct Helper<G: Game> {
     worker: Worker<G>,
     watch: Watch,

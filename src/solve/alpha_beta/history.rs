@@ -37,7 +37,7 @@ impl History {
     pub fn merit(&self, length: u32, place: u32) -> i32 {
         // A long list keeps its order beyond the places that are tracked.
         let record = self.records[length as usize % PLACES].get(place as usize);
-        record.map_or(i32::MIN + 1, |record| record.rate as i32 - 600 * place as i32)
+        record.map_or(i32::MIN + 1, |record| record.rate as i32 - 1000 * place as i32)
     }
 
     /// Which of `choices` moves to try first, if it is time for a trial.

@@ -16,6 +16,8 @@ use crate::{Game, Score};
 
 /// The nodes that a question gets from one thread before the others are started.
 const ALONE: u64 = 1 << 14;
+/// The helpers' nodes are counted between rounds, so progress needs those short.
+const LONGEST_ROUND: u64 = 1 << 20;
 
 pub(super) struct AlphaBeta<G: Game> {
     /// It is missing only after memory has run out.
@@ -28,12 +30,14 @@ pub(super) struct AlphaBeta<G: Game> {
     latest: Option<(G::State, Bounds)>,
     /// The question that was paused, and the nodes that it has had.
     unfinished: Option<(Score, u64)>,
+    /// The questions that have stepped outwards from 0 in this search.
+    steps: u32,
 }
 
 impl<G: Game> AlphaBeta<G> {
     pub fn new(threads: Option<usize>, ledger: &Arc<Ledger>) -> Self {
         let (main, crew) = (Worker::new(ledger), Crew::new(threads));
-        AlphaBeta { table: None, main, crew, credit: 0, latest: None, unfinished: None }
+        AlphaBeta { table: None, main, crew, credit: 0, latest: None, unfinished: None, steps: 0 }
     }
 
     pub fn known(&self, rules: Rules<G>, state: &G::State) -> Bounds {
@@ -73,7 +77,10 @@ impl<G: Game> AlphaBeta<G> {
         }
         // A wide range means a long game, whose middle questions cost more.
         let allowance = 2 << (hinted.high.abs_diff(hinted.low) / 3).min(13);
-        let (mut asked, mut cheap) = (0, true);
+        let mut cheap = self.unfinished.is_none();
+        if cheap {
+            self.steps = 0;
+        }
         loop {
             self.latest = Some((root.clone(), proved));
             watch.prove(proved);
@@ -84,7 +91,7 @@ impl<G: Game> AlphaBeta<G> {
             }
             let resumed = self.unfinished.map(|(threshold, _)| threshold);
             let threshold =
-                resumed.unwrap_or_else(|| next_threshold(proved.and(window), asked, cheap));
+                resumed.unwrap_or_else(|| next_threshold(proved.and(window), self.steps, cheap));
             let before = watch.nodes;
             let bound = self.ask(rules, watch, root, threshold)?;
             if bound.abs() == Score::MAX {
@@ -92,8 +99,8 @@ impl<G: Game> AlphaBeta<G> {
                 return Err(Halt::Overflow);
             }
             proved = proved.and(Bounds::answering(threshold, bound));
-            cheap &= resumed.is_none() && watch.nodes - before < allowance;
-            asked += u32::from(!cheap || proved.high.abs_diff(proved.low) > 126);
+            cheap &= watch.nodes - before < allowance;
+            self.steps += u32::from(!cheap || proved.high.abs_diff(proved.low) > 126);
         }
     }
 
@@ -130,7 +137,7 @@ impl<G: Game> AlphaBeta<G> {
                 Some(left) => watch.pause_after(left.min(self.credit), |watch| {
                     self.main.run(rules, watch, table, None)
                 }),
-                None => watch.pause_after(self.credit, |watch| {
+                None => watch.pause_after(self.credit.min(LONGEST_ROUND), |watch| {
                     self.crew.run(rules, watch, table, &mut self.main)
                 }),
             };
@@ -146,15 +153,15 @@ impl<G: Game> AlphaBeta<G> {
     }
 }
 
-/// The next question about a value in `open`, after `asked` others.
+/// The next question about a value in `open`, after `steps` others outwards.
 ///
 /// An extreme claim is quick to settle, and is true of a position that is nearly over, so the
 /// range is trimmed from the outside while that is `cheap`. Otherwise the questions go outwards
 /// from 0, where each finds most of its proof in the table: by single steps at first, and then
 /// by doubling ones.
-fn next_threshold(Bounds { low, high }: Bounds, asked: u32, cheap: bool) -> Score {
+fn next_threshold(Bounds { low, high }: Bounds, steps: u32, cheap: bool) -> Score {
     let half = high.abs_diff(low).div_ceil(2) as Score;
-    let stride = (1 << asked.saturating_sub(6).min(62)).min(half);
+    let stride = (1 << steps.saturating_sub(6).min(62)).min(half);
     if cheap && half < 64 {
         if high > -low { high } else { low + 1 }
     } else if low >= 0 {

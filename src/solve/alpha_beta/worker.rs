@@ -52,6 +52,8 @@ struct Frame {
     marked: bool,
 }
 
+/// Aligned so that what it writes shares no cache line with what other threads read.
+#[repr(align(128))]
 pub(super) struct Worker<G: Game> {
     nodes: Store<Node<G::State>>,
     frames: Store<Frame>,
