@@ -1,67 +1,91 @@
 //! Move ordering that is learned, for games that give none.
 //!
-//! A move is known only by its place in its list and by that list's length. Counting every
-//! refutation would favour whatever is tried last, when only the forced reply is left. So now and
-//! then a move is tried first at random, and only those trials count. They grow rarer as the
-//! evidence grows, and the game's own order holds until the evidence is against it.
+//! A move that refutes after others have failed gains what they lose, so an order that is right
+//! is left alone. Generic code cannot compare moves, so a move is known by what it changes: on a
+//! board, that is its cell.
 
-const PLACES: usize = 32;
-/// How many trials the game's own order counts for.
-const PRIOR: u32 = 64;
-const ALWAYS: u32 = 1 << 16;
+use std::hash::{Hash, Hasher};
 
-/// A move that is being tried first, by its list's length and its place.
-#[derive(Clone, Copy)]
-pub(super) struct Trial(u8, u8);
+/// What stands for a move.
+pub(super) type Signature = u8;
 
-#[derive(Clone, Copy)]
-struct Record {
-    /// How often the move refutes, out of `ALWAYS`.
-    rate: u32,
-    trials: u32,
+/// The last few moves of a position that have failed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Failures {
+    signatures: u32,
+    count: u8,
 }
 
-pub(super) struct History {
-    records: Box<[[Record; PLACES]; PLACES]>,
-    trials: u32,
-    until_trial: u32,
+/// Each move's merit, at even and at odd depths.
+pub(super) struct History(Box<[[i32; 256]; 2]>);
+
+/// All the words that a state hashes, laid over one another. Which player has which word does
+/// not matter to it.
+#[inline(always)]
+pub(super) fn footprint(state: &impl Hash) -> u64 {
+    struct Overlay(u64);
+
+    impl Hasher for Overlay {
+        #[inline(always)]
+        fn write(&mut self, bytes: &[u8]) {
+            for chunk in bytes.chunks(8) {
+                self.0 |= chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            }
+        }
+
+        #[inline(always)]
+        fn write_u64(&mut self, word: u64) {
+            self.0 |= word;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut overlay = Overlay(0);
+    state.hash(&mut overlay);
+    overlay.finish()
+}
+
+/// The signature of the move between two footprints.
+#[inline(always)]
+pub(super) fn signature(before: u64, after: u64) -> Signature {
+    // A de Bruijn sequence, under which no two single bits collide.
+    ((before ^ after).wrapping_mul(0x03f7_9d71_b4cb_0a89) >> 56) as Signature
 }
 
 impl History {
     pub fn new() -> Self {
-        let records = [Record { rate: ALWAYS / 2, trials: PRIOR }; PLACES];
-        History { records: Box::new([records; PLACES]), trials: 0, until_trial: PRIOR }
+        History(Box::new([[0; 256]; 2]))
     }
 
     #[inline(always)]
-    pub fn merit(&self, length: u32, place: u32) -> i32 {
-        // A long list keeps its order beyond the places that are tracked.
-        let record = self.records[length as usize % PLACES].get(place as usize);
-        record.map_or(i32::MIN + 1, |record| record.rate as i32 - 1000 * place as i32)
+    pub fn merit(&self, depth: usize, signature: Signature, place: u32) -> i32 {
+        self.0[depth % 2][usize::from(signature)].saturating_sub(SLOPE * place.min(1 << 16) as i32)
     }
 
-    /// Which of `choices` moves to try first, if it is time for a trial.
+    /// Takes in that a move has refuted, or has failed after `failures`.
     #[inline(always)]
-    pub fn draw(&mut self, choices: usize) -> Option<usize> {
-        self.until_trial -= 1;
-        if self.until_trial > 0 {
-            return None;
+    pub fn record(
+        &mut self,
+        depth: usize,
+        signature: Signature,
+        refuted: bool,
+        failures: &mut Failures,
+    ) {
+        if !refuted {
+            failures.signatures = failures.signatures << 8 | u32::from(signature);
+            failures.count = (failures.count + 1).min(4);
+            return;
         }
-        self.trials = self.trials.wrapping_add(1);
-        self.until_trial = 16 + (self.trials / 16).min(4096);
-        Some((self.trials.wrapping_mul(0x9e37_79b9) >> 16) as usize % choices)
-    }
-
-    pub fn record(&mut self, Trial(length, place): Trial, refuted: bool) {
-        let Record { rate, trials } = &mut self.records[usize::from(length)][usize::from(place)];
-        *trials = (*trials + 1).min(1024);
-        *rate = (*rate * (*trials - 1) + if refuted { ALWAYS } else { 0 }) / *trials;
+        let merits = &mut self.0[depth % 2];
+        for failed in failures.signatures.to_le_bytes().into_iter().take(failures.count.into()) {
+            merits[usize::from(failed)] = merits[usize::from(failed)].saturating_sub(1);
+            merits[usize::from(signature)] = merits[usize::from(signature)].saturating_add(1);
+        }
     }
 }
 
-impl Trial {
-    #[inline(always)]
-    pub fn new(length: u32, place: u32) -> Option<Self> {
-        (place < PLACES as u32).then_some(Trial((length as usize % PLACES) as u8, place as u8))
-    }
-}
+/// The merit that one place in the game's own order is worth.
+const SLOPE: i32 = 16;

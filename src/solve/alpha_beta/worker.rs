@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::crew::Marks;
-use super::history::{History, Trial};
+use super::history::{Failures, History, Signature, footprint, signature};
 use crate::bounds::{Bounds, worth};
 use crate::cpu::dispatch;
 use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
@@ -31,6 +31,7 @@ struct Node<S> {
     priority: i32,
     /// The move's place in the parent's list.
     place: u32,
+    signature: Signature,
     again: bool,
     /// Whether its result is worth an entry in the table.
     tabled: bool,
@@ -47,7 +48,8 @@ struct Frame {
     best: Score,
     nodes_before: u64,
     first: u32,
-    trial: Option<Trial>,
+    /// Present when the order of its moves is learned, since the game gave none.
+    failures: Option<Failures>,
     /// Whether the child being searched is marked as this thread's.
     marked: bool,
 }
@@ -164,14 +166,19 @@ impl<G: Game> Worker<G> {
             }
             loop {
                 if let Some(bound) = answer {
+                    let searched =
+                        self.frames.last().is_some_and(|it| watch.nodes > it.nodes_before);
                     let node = self.close(rules, watch, table, marks, bound);
                     if self.frames.is_empty() {
                         return Ok(bound);
                     }
-                    answer = self.learn(worth(node.reward, node.again, bound)?);
+                    answer = self.learn(
+                        worth(node.reward, node.again, bound)?,
+                        searched.then_some(node.signature),
+                    );
                 } else if let Some(gain) = self.choose(rules, watch, table, marks)? {
                     self.nodes.pop();
-                    answer = self.learn(gain);
+                    answer = self.learn(gain, None);
                 } else {
                     break;
                 }
@@ -196,7 +203,7 @@ impl<G: Game> Worker<G> {
             best,
             nodes_before,
             first: first as u32,
-            trial: None,
+            failures: None,
             marked: false,
         })?;
         let (mut count, mut priorities) = (0, 0);
@@ -253,13 +260,13 @@ impl<G: Game> Worker<G> {
         if self.nodes.len() == first {
             return Ok(Some(best));
         }
-        let trial = if priorities == 0 { self.order_by_history(first, count) } else { None };
+        let failures = (priorities == 0).then(|| self.order_by_history(first));
         if self.nodes.len() - first > SHORT_LIST {
             self.nodes[first..].sort_unstable_by_key(Node::rank);
         }
         let depth = self.frames.len() - 1;
         self.suits_minimax |= depth >= LONG_LINE;
-        (self.frames[depth].best, self.frames[depth].trial) = (best, trial);
+        (self.frames[depth].best, self.frames[depth].failures) = (best, failures);
         self.lookout.check(self.nodes.len(), || path(&self.frames, &self.nodes))?;
         Ok(None)
     }
@@ -288,11 +295,14 @@ impl<G: Game> Worker<G> {
     }
 
     #[inline(always)]
-    fn order_by_history(&mut self, first: usize, count: u32) -> Option<Trial> {
-        let children = &mut self.nodes[first..];
-        children.iter_mut().for_each(|it| it.priority = self.history.merit(count, it.place));
-        let chosen = self.history.draw(children.len()).map(|at| &mut children[at])?;
-        Trial::new(count, chosen.place).inspect(|_| chosen.priority = i32::MAX)
+    fn order_by_history(&mut self, first: usize) -> Failures {
+        let before = footprint(&self.nodes[first - 1].state);
+        for child in &mut self.nodes[first..] {
+            child.signature = signature(before, footprint(&child.state));
+            child.priority =
+                self.history.merit(self.frames.len() - 1, child.signature, child.place);
+        }
+        Failures::default()
     }
 
     /// Brings the top frame's next child to the top, and asks it the frame's question. If the
@@ -350,14 +360,14 @@ impl<G: Game> Worker<G> {
     }
 
     /// Takes in what the top frame's latest move is worth, and gives the frame's answer if
-    /// that makes one.
+    /// that makes one. Only a move that took a search says anything about the order.
     #[inline(always)]
-    fn learn(&mut self, gain: Score) -> Option<Score> {
+    fn learn(&mut self, gain: Score, searched: Option<Signature>) -> Option<Score> {
         let depth = self.frames.len() - 1;
         let frame = &mut self.frames[depth];
         frame.best = frame.best.max(gain);
-        if let Some(trial) = frame.trial.take() {
-            self.history.record(trial, gain >= frame.threshold);
+        if let (Some(failures), Some(signature)) = (&mut frame.failures, searched) {
+            self.history.record(depth, signature, gain >= frame.threshold, failures);
         }
         (gain >= frame.threshold || self.nodes.len() == frame.first as usize).then_some(frame.best)
     }
@@ -426,7 +436,17 @@ impl<G: Game> Worker<G> {
 impl<S> Node<S> {
     #[inline(always)]
     fn new(Step { next: state, reward, again }: Step<S>, priority: i32, place: u32) -> Self {
-        Node { state, hash: 0, reward, priority, place, again, tabled: true, deferred: false }
+        Node {
+            state,
+            hash: 0,
+            reward,
+            priority,
+            place,
+            signature: 0,
+            again,
+            tabled: true,
+            deferred: false,
+        }
     }
 
     /// The highest is searched first.
