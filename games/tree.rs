@@ -81,9 +81,14 @@ impl Judge for Contest {
         numbers.end(format_args!("after {} edges", count - 1))?;
         let game = game(&edges, 0)?;
         drop(edges);
-        let outcomes = Solver::new(&game, options.clone()).outcomes(game.vertices())?;
+        let mut order = Vec::with_capacity(count);
+        let vertices = game.vertices().inspect(|&vertex| order.push(vertex as u32));
+        let outcomes = Solver::new(&game, options.clone()).outcomes(vertices)?;
         let mut wins = vec![false; count];
-        game.vertices().zip(outcomes).for_each(|(vertex, it)| wins[vertex] = it == Outcome::Win);
+        order
+            .iter()
+            .zip(outcomes)
+            .for_each(|(&vertex, it)| wins[vertex as usize] = it == Outcome::Win);
         let word = |&wins: &bool| if wins { "donggggas\n" } else { "uppercut\n" };
         Ok(Box::new(move |out| {
             let page = |some: &[bool]| some.iter().map(word).collect::<String>();

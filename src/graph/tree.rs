@@ -73,24 +73,27 @@ fn peel(bound: usize, root: usize, edges: impl Iterator<Item = (usize, usize)>) 
             (*degree, *neighbours) = (*degree + 1, *neighbours ^ narrow(other));
         }
     }
-    // Leaves wait in a queue, so that the cache misses of successive leaves overlap.
-    let mut links: Vec<(u32, u32)> = zeroed(bound);
-    links.clear();
-    let leaves = vertices.iter().enumerate().filter(|&(v, &[degree, _])| degree == 1 && v != root);
-    links.extend(leaves.map(|(leaf, &[_, parent])| (parent, leaf as u32)));
-    let mut head = 0;
-    while let Some(&(parent, leaf)) = links.get(head) {
+    // Leaves wait in a queue, so that the cache misses of successive leaves overlap. Each vertex
+    // is written to its tail, which moves on only for a leaf: a branch would be mispredicted.
+    let mut links: Vec<(u32, u32)> = zeroed(bound + 1);
+    let (mut head, mut tail) = (0, 0);
+    for (vertex, &[degree, parent]) in vertices.iter().enumerate() {
+        links[tail] = (parent, vertex as u32);
+        tail += usize::from((degree == 1) & (vertex != root));
+    }
+    while head < tail {
+        let (parent, leaf) = links[head];
         if std::mem::take(&mut vertices[leaf as usize][0]) == 0 {
             // Its last neighbour went first: this piece does not hold the root.
             return Vec::new();
         }
         let [degree, neighbours] = &mut vertices[parent as usize];
         (*degree, *neighbours) = (*degree - 1, *neighbours ^ leaf);
-        if *degree == 1 && parent as usize != root {
-            links.push((*neighbours, parent));
-        }
+        links[tail] = (*neighbours, parent);
+        tail += usize::from((*degree == 1) & (parent as usize != root));
         head += 1;
     }
+    links.truncate(tail);
     links
 }
 

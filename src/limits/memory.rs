@@ -147,11 +147,7 @@ impl<T> Store<T> {
             more /= 2;
         }
         self.lease.take(more * each)?;
-        self.items
-            .try_reserve_exact(capacity + more - self.items.len())
-            .map_err(|_| Halt::MEMORY)?;
-        system::advise_huge_pages(&self.items);
-        Ok(())
+        self.items.try_reserve_exact(capacity + more - self.items.len()).map_err(|_| Halt::MEMORY)
     }
 }
 

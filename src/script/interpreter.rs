@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mlua::chunk::ChunkMode;
-use mlua::state::{GcIncParams, GcMode};
 use mlua::{
     Function, HookTriggers, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table, VmState,
 };
@@ -150,8 +149,6 @@ impl Interpreter {
         if program.limits.time.is_some() || !program.limits.whole_process {
             self.lua.set_global_hook(HookTriggers::new().every_nth_instruction(20_000), hook)?;
         }
-        // Little lives long, so the default collector would go over the libraries too often.
-        self.lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().pause(400)));
         self.lua.set_memory_limit(Ledger::new(program.limits.memory).limit())?;
         Ok(tools)
     }

@@ -50,6 +50,7 @@ impl<G: Game> Minimax<G> {
     }
 
     /// The value of `root`. After a pause, the same call goes on from there.
+    #[inline]
     pub fn value(
         &mut self,
         rules: Rules<G>,

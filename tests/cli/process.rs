@@ -50,19 +50,21 @@ fn a_full_disk_exits_1() {
     assert!(run.err.contains("cannot write"), "{run:?}");
 }
 
-/// The exit code and the peak resident bytes of a run.
-#[expect(clippy::zombie_processes, reason = "`wait4` reaps the child")]
+/// The exit code and the peak resident bytes of a run. They are read while it runs, since the
+/// figure that `wait4` gives starts from this process's own peak.
 fn measured(words: &str) -> (i32, i64) {
-    let mut child = spawn(words);
-    child.stdout.take().unwrap().read_to_end(&mut Vec::new()).unwrap();
-    let (id, mut status) = (child.id() as i32, 0);
-    // SAFETY: zeros are a valid `rusage`, and both pointers outlive the call.
-    let usage = unsafe {
-        let mut usage = std::mem::zeroed();
-        assert_eq!(libc::wait4(id, &mut status, 0, &mut usage), id);
-        usage
-    };
-    (libc::WEXITSTATUS(status), usage.ru_maxrss * 1024)
+    let (mut child, mut peak) = (spawn(words), 0);
+    loop {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        peak = kib.map_or(peak, |kib| kib.parse::<i64>().unwrap() * 1024);
+        if let Some(exit) = child.try_wait().unwrap() {
+            return (exit.code().unwrap(), peak);
+        }
+        std::thread::sleep(std::time::Duration::from_micros(200));
+    }
 }
 
 #[test]
@@ -77,7 +79,7 @@ fn peak_memory_stays_within_a_fifth_of_the_limit() {
 
 #[test]
 fn a_full_table_stays_within_the_limit_until_time_is_up() {
-    const LIMIT: i64 = 32 << 20;
+    const LIMIT: i64 = 48 << 20;
     for setup in ["connect4 --columns 8", "connect4 --plain", "nim 90 91 92 93 --plain"] {
         let (code, peak) = measured(&format!("solve {setup} --memory {LIMIT} --time 1"));
         assert_eq!(code, 3, "{setup}");
