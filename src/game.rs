@@ -9,6 +9,9 @@ use crate::Error;
 /// which has no opposite.
 pub type Score = i64;
 
+/// The Sprague-Grundy value of an impartial game: the size of the Nim heap that it equals.
+pub type Nimber = u64;
+
 /// The rules of a game for two players, with no chance and nothing hidden.
 ///
 /// The value that implements the trait holds what never changes (the cards, the size of the
@@ -102,6 +105,32 @@ pub trait Game: Sync {
     /// Hint: play never repeats a state, so solvers need not watch for cycles.
     fn acyclic(&self) -> bool {
         false
+    }
+
+    /// Whether both players have the same moves, turns alternate, nothing is rewarded, play ends,
+    /// and whoever cannot move loses with a score of −1.
+    ///
+    /// Such a game has nimbers, sums and misère play. The hints below are for it alone.
+    fn impartial(&self) -> bool {
+        false
+    }
+
+    /// Hint: states whose sum this one is: each move changes one of them and leaves the others.
+    ///
+    /// Parts that have no move may be left out.
+    fn parts(&self, state: &Self::State) -> impl Iterator<Item = Self::State> {
+        std::iter::once(state.clone())
+    }
+
+    /// Hint: the state's nimber, where a formula gives it.
+    fn nimber(&self, _state: &Self::State) -> Option<Nimber> {
+        None
+    }
+
+    /// Hint: a move to a state whose nimber is `target`, where a formula gives one. It spares a
+    /// look at every move.
+    fn move_to_nimber(&self, _state: &Self::State, _target: Nimber) -> Option<Self::Move> {
+        None
     }
 }
 

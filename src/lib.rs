@@ -37,7 +37,7 @@ pub use check::{Coverage, check};
 pub use clap;
 pub use closures::from_fn;
 pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, Score, Step};
+pub use game::{Game, Nimber, Score, Step};
 pub use limits::{Cancel, Limit, Progress};
 pub use notation::Notation;
 pub use petgraph;
