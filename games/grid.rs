@@ -8,6 +8,8 @@ pub(super) struct Grid {
     pub rows: u32,
     pub columns: u32,
     symmetries: Vec<Shuffle>,
+    first_column: u64,
+    last_column: u64,
 }
 
 impl Grid {
@@ -22,7 +24,15 @@ impl Grid {
                 |cell| mirror(turn, (cell / columns, cell % columns), (rows - 1, columns - 1));
             Shuffle::new((0..rows * columns).map(image).map(|(row, column)| row * columns + column))
         };
-        Ok(Grid { rows, columns, symmetries: mirrors(rows, columns).map(shuffle).collect() })
+        let symmetries = mirrors(rows, columns).map(shuffle).collect();
+        let first_column: u64 = (0..rows).map(|row| 1 << (row * columns)).sum();
+        Ok(Grid {
+            rows,
+            columns,
+            symmetries,
+            first_column,
+            last_column: first_column << (columns - 1),
+        })
     }
 
     pub fn cells(&self) -> u32 {
@@ -31,6 +41,104 @@ impl Grid {
 
     pub fn all(&self) -> u64 {
         u64::MAX >> (64 - self.cells())
+    }
+
+    /// Each cell of `set` moved one to the left. Those at the edge are lost, as in the next three.
+    #[inline(always)]
+    pub fn left(&self, set: u64) -> u64 {
+        (set & !self.first_column) >> 1
+    }
+
+    #[inline(always)]
+    pub fn right(&self, set: u64) -> u64 {
+        (set & !self.last_column) << 1
+    }
+
+    #[inline(always)]
+    pub fn up(&self, set: u64) -> u64 {
+        set.unbounded_shr(self.columns)
+    }
+
+    /// The result may have bits past the last cell.
+    #[inline(always)]
+    pub fn down(&self, set: u64) -> u64 {
+        set.unbounded_shl(self.columns)
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, set: u64) -> u64 {
+        (self.left(set) | self.right(set)) | (self.up(set) | self.down(set))
+    }
+
+    /// The cells of `within` that are joined to those of `seed`.
+    #[inline(always)]
+    pub fn spread(&self, mut seed: u64, within: u64) -> u64 {
+        loop {
+            let wider = (seed | self.neighbours(seed)) & within;
+            let wider = (wider | self.neighbours(wider)) & within;
+            if wider == seed || wider == within {
+                return wider;
+            }
+            seed = wider;
+        }
+    }
+
+    /// The connected pieces of `set`.
+    #[inline(always)]
+    pub fn regions(&self, mut set: u64) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let region = (set != 0).then(
+                    #[inline(always)]
+                    || self.spread(set & set.wrapping_neg(), set),
+                )?;
+                set ^= region;
+                Some(region)
+            },
+        )
+    }
+
+    /// How far down a set's bits can shift before it touches the top and the left edge.
+    #[inline(always)]
+    pub fn margin(&self, set: u64) -> u32 {
+        let (mut across, mut down) = (0, 0);
+        while set != 0 && set >> across & self.first_column == 0 {
+            across += 1;
+        }
+        while set != 0 && (set >> down).trailing_zeros() >= self.columns {
+            down += self.columns;
+        }
+        across + down
+    }
+
+    /// `set`, moved into the top left corner.
+    #[inline(always)]
+    pub fn corner(&self, set: u64) -> u64 {
+        set >> self.margin(set)
+    }
+
+    #[inline(always)]
+    pub fn half_turn(&self, set: u64) -> u64 {
+        set.reverse_bits() >> (64 - self.cells())
+    }
+
+    /// The least of the mirror images of a set, each moved into the corner.
+    #[inline(always)]
+    pub fn least_shape(&self, set: u64) -> u64 {
+        let set = self.corner(set);
+        let least = |flipped: u64| {
+            let turned = self.half_turn(flipped);
+            self.corner(flipped).min(self.corner(turned))
+        };
+        let upright =
+            set.min(self.corner(self.half_turn(set))).min(least(self.symmetries[0].apply(set)));
+        match &self.symmetries[..] {
+            [_, _, _, transposed, rotated, ..] => {
+                upright.min(least(transposed.apply(set))).min(least(rotated.apply(set)))
+            }
+            _ => upright,
+        }
     }
 
     /// The least of the mirror images of two sets of cells.
@@ -46,6 +154,11 @@ impl Grid {
     /// A cell's name: its column's letter and its row's number, as in `b2`.
     pub fn name(&self, cell: u32) -> String {
         format!("{}{}", letters(cell % self.columns), cell / self.columns + 1)
+    }
+
+    /// The names of a set's cells, as in `a1-b1`.
+    pub fn names(&self, set: u64) -> String {
+        members(set).map(|cell| self.name(cell)).collect::<Vec<_>>().join("-")
     }
 
     /// The board on one line, its rows separated by `|`.
@@ -74,6 +187,47 @@ pub(super) fn size(text: &str) -> Result<(u32, u32)> {
     size.ok_or_else(|| Error::input(format!("expected a size such as 3x4, found {}", quote(text))))
 }
 
+/// A size such as `3x4`; or rows such as `.#.|...`, with the cells that have each of `marks`.
+pub(super) fn board<const N: usize>(
+    text: &str,
+    marks: [char; N],
+) -> Result<(Grid, Option<[u64; N]>)> {
+    let text = text.trim();
+    if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+        let (rows, columns) = size(text)?;
+        return Ok((Grid::new(rows, columns)?, None));
+    }
+    let wrong = |cause: String| Error::input(format!("the board {} {cause}", quote(text)));
+    let rows: Vec<_> = text.split(['|', '/', '\n']).map(str::trim).collect();
+    let columns = rows[0].chars().count();
+    let mut found = Vec::new();
+    for (number, row) in (1..).zip(&rows) {
+        for (column, mark) in (1..).zip(row.chars()) {
+            let expected = || marks.map(|mark| format!("`{mark}`")).join(", ");
+            let unknown = || {
+                wrong(format!(
+                    "has `{mark}` in row {number}, column {column}; expected one of {}",
+                    expected()
+                ))
+            };
+            found.push(
+                marks.iter().position(|it| it.eq_ignore_ascii_case(&mark)).ok_or_else(unknown)?,
+            );
+        }
+        if found.len() != number * columns {
+            let length = row.chars().count();
+            return Err(wrong(format!(
+                "is ragged: row {number} has {length} cells, but row 1 has {columns}"
+            )));
+        }
+    }
+    let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+    let grid = Grid::new(side(rows.len()), side(columns))?;
+    let mut sets = [0; N];
+    found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
+    Ok((grid, Some(sets)))
+}
+
 /// The reflections and rotations of a rectangle, other than leaving it be, for [`mirror`].
 pub(super) fn mirrors(rows: u32, columns: u32) -> impl Iterator<Item = u32> {
     1..if rows == columns { 8 } else { 4 }
@@ -94,12 +248,26 @@ pub(super) fn letters(column: u32) -> String {
 
 /// The members of a set, lowest first.
 #[inline(always)]
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros());
-        set &= set.wrapping_sub(1);
+pub(super) fn members(set: u64) -> Members {
+    Members(set)
+}
+
+pub(super) struct Members(u64);
+
+impl Iterator for Members {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let member = (self.0 != 0).then(|| self.0.trailing_zeros());
+        self.0 &= self.0.wrapping_sub(1);
         member
-    })
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.count_ones() as usize, Some(self.0.count_ones() as usize))
+    }
 }
 
 /// A permutation of a set's bits, applied a byte at a time.

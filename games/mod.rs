@@ -2,9 +2,11 @@
 
 pub mod cards;
 mod connect4;
+mod cram;
 mod dots_and_boxes;
 mod graph;
 mod grid;
+mod heaps;
 mod kalah;
 pub mod mnk;
 pub mod nim;
@@ -23,6 +25,11 @@ pub fn registry() -> Registry {
         .with_judge::<tree::Contest>()
         .with::<graph::Args>()
         .with::<nim::Args>()
+        .with::<heaps::Subtraction>()
+        .with::<heaps::Octal>()
+        .with::<heaps::Kayles>()
+        .with::<heaps::GrundysGame>()
+        .with::<cram::Args>()
         .with::<mnk::TicTacToe>()
         .with::<mnk::Args>()
         .with::<connect4::Args>()

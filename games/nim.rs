@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::input::{Numbers, Source};
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+use grundy::{Game, Nimber, Notation, Result, Score, Step, clap};
+
+use super::heaps::counts;
 
 /// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
 #[derive(Clone, Debug)]
@@ -57,13 +58,10 @@ impl Game for Nim {
     /// If any move wins, one does on the largest heap or on the first that holds the XOR's top
     /// bit, and it leaves an XOR of 0 or, in misère play, a heap of 0 or 1.
     fn candidates(&self, heaps: &Vec<u64>) -> impl Iterator<Item = ((usize, u64), i32)> {
-        let sum = xor(heaps);
-        let balance =
-            heaps.iter().position(|&size| size ^ sum < size).map(|at| (at, heaps[at] ^ sum));
         let largest = (0..heaps.len()).max_by_key(|&at| heaps[at]);
-        let shrink = largest.into_iter().flat_map(|at| [(at, 1), (at, 0)]);
-        let legal = balance.into_iter().chain(shrink).filter(|&(at, left)| left < heaps[at]);
-        legal.map(|(at, left)| ((at, heaps[at] - left), 0))
+        let shrink = |at: usize| [1, 0].map(|left| (at, heaps[at].saturating_sub(left)));
+        let shrink = largest.into_iter().flat_map(shrink).filter(|&(_, take)| take > 0);
+        self.move_to_nimber(heaps, 0).into_iter().chain(shrink).map(|mv| (mv, 0))
     }
 
     fn canonical(&self, mut heaps: Vec<u64>) -> Vec<u64> {
@@ -74,6 +72,20 @@ impl Game for Nim {
 
     fn acyclic(&self) -> bool {
         true
+    }
+
+    fn impartial(&self) -> bool {
+        !self.misere
+    }
+
+    fn nimber(&self, heaps: &Vec<u64>) -> Option<Nimber> {
+        Some(xor(heaps))
+    }
+
+    fn move_to_nimber(&self, heaps: &Vec<u64>, target: Nimber) -> Option<(usize, u64)> {
+        let change = xor(heaps) ^ target;
+        let at = heaps.iter().position(|&size| size ^ change < size)?;
+        Some((at, heaps[at] - (heaps[at] ^ change)))
     }
 }
 
@@ -100,9 +112,6 @@ pub(super) struct Args {
     /// The heaps' sizes
     #[arg(required = true)]
     heaps: Vec<String>,
-    /// Whoever takes the last stone loses
-    #[arg(long)]
-    misere: bool,
 }
 
 impl Plugin for Args {
@@ -111,12 +120,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3 4 5";
 
     fn open(&self) -> Result<Setup> {
-        let size = |size: Score| {
-            u64::try_from(size)
-                .map_err(|_| Error::input(format!("nim: a heap cannot have {size} stones")))
-        };
-        let sizes = Numbers::new(Source::words("nim", &self.heaps)).rest("heap")?;
-        let heaps = sizes.into_iter().map(size).collect::<Result<_>>()?;
-        Ok(Setup::new(if self.misere { Nim::misere(heaps) } else { Nim::new(heaps) }))
+        let heaps = counts(Self::NAME, "heap", &self.heaps)?;
+        Ok(Setup::with_misere(Nim::new(heaps.clone()), Nim::misere(heaps)))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
+use crate::limits::Halt;
 use crate::{Limit, Notation};
 
 /// A result whose error is grundy's [`Error`].
@@ -67,6 +68,27 @@ impl Error {
 
     pub(crate) fn unsupported(message: impl Display) -> Self {
         Self::new(ErrorKind::Unsupported, message)
+    }
+
+    /// `what` is the start of a sentence, such as "nimbers need".
+    pub(crate) fn undeclared(what: &str) -> Self {
+        Self::unsupported(format!(
+            "{what} an impartial game, and this one does not declare itself so \
+             (`game.impartial = true` in a script, `fn impartial` in Rust)"
+        ))
+    }
+
+    pub(crate) fn not_impartial(halt: Halt) -> Self {
+        let because = match halt {
+            Halt::Cycle => "play can repeat a position",
+            Halt::ExtraTurn => "a move gives an extra turn",
+            Halt::NoLoss => "an ending is a draw or a win for the player who cannot move",
+            Halt::Margin => "an ending has a score other than -1",
+            _ => "a move has a reward",
+        };
+        Self::unsupported(format!(
+            "the game has no nimbers, sums or misère play, though it says it is impartial: {because}"
+        ))
     }
 
     pub(crate) fn overflow() -> Self {

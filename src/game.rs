@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use crate::Error;
+use crate::heaps::Heaps;
 
 /// Points, from the view of the player to move. Overflow is an error, and so is `Score::MIN`,
 /// which has no opposite.
@@ -130,6 +131,12 @@ pub trait Game: Sync {
     /// Hint: a move to a state whose nimber is `target`, where a formula gives one. It spares a
     /// look at every move.
     fn move_to_nimber(&self, _state: &Self::State, _target: Nimber) -> Option<Self::Move> {
+        None
+    }
+
+    /// Hint: the state as heaps, for which solvers have a tuned path. Only a
+    /// [`HeapGame`](crate::heaps::HeapGame) can make the answer; a game that wraps one passes it on.
+    fn heaps<'g>(&'g self, _state: &'g Self::State) -> Option<Heaps<'g, Self::Move>> {
         None
     }
 }

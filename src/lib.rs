@@ -16,9 +16,11 @@ mod game;
 #[path = "../games/mod.rs"]
 pub mod games;
 pub mod graph;
+pub mod heaps;
 pub mod input;
 mod limits;
 mod notation;
+mod period;
 #[cfg(feature = "cli")]
 pub mod plugin;
 mod position;
@@ -42,4 +44,4 @@ pub use limits::{Cancel, Limit, Progress};
 pub use notation::Notation;
 pub use petgraph;
 pub use position::{Player, Position};
-pub use solve::{Algorithm, Choice, Options, Outcome, Solution, Solver, solve};
+pub use solve::{Algorithm, Choice, Options, Outcome, Solution, Solver, nimber, solve};

@@ -2,6 +2,7 @@
 
 use crate::bounds::Bounds;
 use crate::error::Trail;
+use crate::heaps::Heaps;
 use crate::limits::Halt;
 use crate::{Error, Game, Score, Step};
 
@@ -9,6 +10,9 @@ pub(crate) struct Rules<'g, G> {
     pub game: &'g G,
     hints: bool,
     symmetry: bool,
+    /// Whether the hints on values count. They are about normal play.
+    pub advice: bool,
+    pub misere: bool,
 }
 
 impl<G> Clone for Rules<'_, G> {
@@ -21,7 +25,19 @@ impl<G> Copy for Rules<'_, G> {}
 
 impl<'g, G: Game> Rules<'g, G> {
     pub fn new(game: &'g G, hints: bool, symmetry: bool) -> Self {
-        Rules { game, hints, symmetry: hints && symmetry }
+        Rules { game, hints, symmetry: hints && symmetry, advice: hints, misere: false }
+    }
+
+    /// Another game under the same settings.
+    #[cfg(feature = "cli")]
+    pub fn of<H>(self, game: &H) -> Rules<'_, H> {
+        let Rules { hints, symmetry, advice, misere, .. } = self;
+        Rules { game, hints, symmetry, advice, misere }
+    }
+
+    /// The same, but if `misere`, whoever cannot move wins.
+    pub fn misere(self, misere: bool) -> Self {
+        Rules { misere, advice: self.advice && !misere, ..self }
     }
 
     #[inline(always)]
@@ -39,6 +55,13 @@ impl<'g, G: Game> Rules<'g, G> {
     #[inline(always)]
     pub fn score(self, state: &G::State) -> Result<Score, Halt> {
         match self.game.score(state) {
+            score if self.misere => {
+                if score < 0 {
+                    Ok(1)
+                } else {
+                    Err(Halt::NoLoss)
+                }
+            }
             Score::MIN => Err(Halt::Overflow),
             score => Ok(score),
         }
@@ -46,13 +69,24 @@ impl<'g, G: Game> Rules<'g, G> {
 
     #[inline(always)]
     pub fn bounds(self, state: &G::State) -> Bounds {
-        if self.hints { self.game.bounds(state).into() } else { Bounds::ANY }
+        match (self.advice, self.misere) {
+            (true, _) => self.game.bounds(state).into(),
+            (_, true) => Bounds { low: -1, high: 1 },
+            _ => Bounds::ANY,
+        }
+    }
+
+    pub fn heaps<'s>(self, state: &'s G::State) -> Option<Heaps<'s, G::Move>>
+    where
+        'g: 's,
+    {
+        self.advice.then(|| self.game.heaps(state)).flatten()
     }
 
     /// The moves worth searching, with their priorities: the hinted ones, or else all.
     #[inline(always)]
     pub fn candidates(self, state: &G::State) -> impl Iterator<Item = (G::Move, i32)> {
-        let mut hinted = self.hints.then(
+        let mut hinted = self.advice.then(
             #[inline(always)]
             || self.game.candidates(state),
         );
@@ -81,14 +115,23 @@ impl<'g, G: Game> Rules<'g, G> {
         self.hints && self.game.acyclic()
     }
 
-    /// The real moves that follow `path`, a line of representatives that begins with `root`'s.
+    /// Whether `target` stands for `state`, or for one of its parts.
+    pub fn holds(self, state: &G::State, target: &G::State) -> bool {
+        let parts = (self.advice && self.game.impartial()).then(|| self.game.parts(state));
+        [state.clone()]
+            .into_iter()
+            .chain(parts.into_iter().flatten())
+            .any(|it| self.canonical(it) == *target)
+    }
+
+    /// The real moves that follow `path`, a line of states that `root` and its successors
+    /// [hold](Rules::holds).
     pub fn trail(self, root: &G::State, path: &[&G::State]) -> Option<Trail> {
         let mut state = root.clone();
         let mut moves = Vec::new();
         for &target in path.iter().skip(1) {
             let steps = self.game.moves(&state).map(|mv| self.game.play(&state, &mv).next);
-            let (place, next) =
-                steps.enumerate().find(|(_, next)| self.canonical(next.clone()) == *target)?;
+            let (place, next) = steps.enumerate().find(|(_, next)| self.holds(next, target))?;
             moves.push(place);
             state = next;
         }

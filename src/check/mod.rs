@@ -1,5 +1,6 @@
 //! The rule checker: it tests a game's rules, notation and hints against one another.
 
+mod nimbers;
 mod region;
 mod state;
 mod symmetry;
@@ -87,7 +88,7 @@ pub(crate) fn check_from<G: Notation>(
     let watch = Watch::new(&options.limits);
     let mut checker = Checker {
         game,
-        options: options.clone().hints(false),
+        options: options.clone().hints(false).misere(false),
         region: Region::new(&watch.ledger, Vec::new()),
         ledgers: Ledgers::default(),
         watch,
@@ -163,6 +164,7 @@ impl<G: Notation> Checker<'_, G> {
         self.test_acyclic()?;
         if whole {
             self.test_values()?;
+            self.test_nimbers()?;
         }
         Ok(whole)
     }

@@ -97,6 +97,7 @@ impl<G: Notation> Checker<'_, G> {
         self.region.set_steps(self.at, steps).map_err(stopped)?;
         self.test_names(&state, &names)?;
         self.test_key(&state)?;
+        self.test_impartial(&state, &names)?;
         let whole = moves.len() < WIDEST;
         self.test_hints(&state, &names, whole)?;
         if whole {

@@ -2,6 +2,7 @@
 
 use hashbrown::HashSet;
 
+use super::nimbers::not_impartial;
 use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped, symmetry};
 use crate::bounds::{Bounds, worth};
@@ -59,7 +60,7 @@ impl<G: Notation> Checker<'_, G> {
     }
 
     pub(super) fn test_acyclic(&mut self) -> Result<()> {
-        if !self.game.acyclic() {
+        if !self.game.acyclic() && !self.game.impartial() {
             return Ok(());
         }
         self.at = 0;
@@ -68,10 +69,13 @@ impl<G: Notation> Checker<'_, G> {
         let Some(cycle) = find_cycle(rules, &mut self.watch, root, moves).map_err(stopped)? else {
             return Ok(());
         };
-        let error = flaw(
-            "the game claims that play never repeats a position, but it does",
-            "drop `acyclic`",
-        );
+        let error = match self.game.acyclic() {
+            true => flaw(
+                "the game claims that play never repeats a position, but it does",
+                "drop `acyclic`",
+            ),
+            false => not_impartial("play repeats a position"),
+        };
         Err(error.with_trail(rules.trail(root, &cycle.iter().collect::<Vec<_>>())))
     }
 

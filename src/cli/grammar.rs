@@ -5,7 +5,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::open::is_script;
-use super::{check, completions, judge, list, new, solve};
+use super::{check, completions, judge, list, new, period, solve, table, value};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
@@ -30,6 +30,9 @@ pub(super) fn tree(registry: &Registry, games: bool) -> Command {
         .subcommands([
             list::command(),
             solve::command(shown),
+            value::command(shown),
+            table::command(shown),
+            period::command(shown),
             judge::command(shown),
             check::command(shown),
             new::command(),
@@ -46,6 +49,23 @@ pub(super) fn examples(command: &str, registry: &Registry) -> String {
     let game = registry.games.first().map(|game| example(command, game));
     let script = cfg!(feature = "lua").then(|| format!("{} {command} my-game.lua 10", program()));
     game.into_iter().chain(script).fold("Examples:".to_owned(), |text, line| text + "\n  " + &line)
+}
+
+/// The end of a command's help, from its own `setups`.
+pub(super) fn sample(command: &str, setups: &[&str]) -> String {
+    let line = |setup| format!("\n  {} {command} {setup}", program());
+    "Examples:".to_owned() + &setups.iter().map(line).collect::<String>()
+}
+
+/// The games of a sum, each a name and its setup. A `+` after `--` belongs to the setup.
+pub(super) fn terms<'w>(words: &'w [&'w str]) -> Result<Vec<&'w [&'w str]>> {
+    let mut literal = false;
+    let split = words.split(|&word| {
+        literal |= word == "--";
+        word == "+" && !literal
+    });
+    let missing = || Error::input("a `+` needs a game on each side");
+    split.map(|term| Some(term).filter(|term| !term.is_empty()).ok_or_else(missing)).collect()
 }
 
 /// A command that is followed by a game: its options hold after the setup too.
@@ -124,38 +144,33 @@ impl Call {
         T::from_arg_matches(&self.options).map_err(Error::input)
     }
 
-    pub fn game_name(&self) -> &str {
-        &self.words[0]
+    /// The name of the game, or of each game of a sum.
+    pub fn game_name(&self) -> String {
+        let words = self.words();
+        let names = terms(&words).unwrap_or_default().into_iter().map(|term| term[0]);
+        names.collect::<Vec<_>>().join(" + ")
     }
 
-    pub fn setup_words(&self) -> &[String] {
-        &self.words[1..]
+    pub fn words(&self) -> Vec<&str> {
+        self.words.iter().map(String::as_str).collect()
     }
 
-    #[cfg(feature = "lua")]
     pub fn wants_json(&self) -> bool {
         self.options.get_flag("json")
     }
 
-    /// Parses `words` as the setup that `grammar` declares.
-    pub fn parse_setup<'w>(
-        &'w self,
-        grammar: &mut Command,
-        words: impl IntoIterator<Item = &'w str>,
-    ) -> Result<ArgMatches> {
-        grammar.try_get_matches_from_mut([self.game_name()].into_iter().chain(words)).map_err(
-            |error| {
-                let text = error.to_string();
-                let cause =
-                    text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-                let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-                Error::input(format!(
-                    "{cause}; see `{} {} {} --help`",
-                    program(),
-                    self.command,
-                    self.game_name()
-                ))
-            },
-        )
+    /// Parses a game's name and the setup that `grammar` declares.
+    pub fn parse_setup(&self, grammar: &mut Command, words: &[&str]) -> Result<ArgMatches> {
+        grammar.try_get_matches_from_mut(words).map_err(|error| {
+            let text = error.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+            Error::input(format!(
+                "{cause}; see `{} {} {} --help`",
+                program(),
+                self.command,
+                words[0]
+            ))
+        })
     }
 }

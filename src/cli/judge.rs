@@ -37,7 +37,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let Some(judge) = registry.judges.iter().find(|judge| judge.name == call.game_name()) else {
         let names: Vec<_> = registry.judges.iter().map(|judge| judge.name).collect();
         let names = if names.is_empty() { "no game".to_owned() } else { names.join(", ") };
-        let name = quote(call.game_name());
+        let name = quote(&call.game_name());
         return Err(Error::unsupported(format!(
             "{name} has no contest format; `judge` knows {names}"
         )));
@@ -46,8 +46,12 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     if shared.json {
         return Err(Error::input("`judge` prints the contest's own format; for JSON use `solve`"));
     }
-    let matches =
-        call.parse_setup(&mut grammar(judge), call.setup_words().iter().map(String::as_str))?;
+    if shared.misere {
+        return Err(Error::input(
+            "`judge` plays the contest's own rules; for --misere use `solve`",
+        ));
+    }
+    let matches = call.parse_setup(&mut grammar(judge), &call.words())?;
     let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
     let answer = (judge.judge)(&matches, input, &shared.options(terminal))?;
     terminal.write(answer).map(|()| Status::Done)

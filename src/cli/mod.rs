@@ -10,9 +10,13 @@ mod list;
 mod new;
 mod open;
 mod options;
+mod period;
+mod positions;
 mod report;
 mod solve;
+mod table;
 mod terminal;
+mod value;
 
 use std::process::ExitCode;
 
@@ -49,6 +53,9 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
     match &call.command[..] {
         "list" => list::run(registry, &call, terminal),
         "solve" => solve::run(registry, &call, terminal),
+        "value" => value::run(registry, &call, terminal),
+        "table" => table::run(registry, &call, terminal),
+        "period" => period::run(registry, &call, terminal),
         "judge" => judge::run(registry, &call, terminal),
         "check" => check::run(registry, &call, terminal),
         "new" => new::run(&call, terminal),

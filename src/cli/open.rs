@@ -1,15 +1,20 @@
-//! From the words after the command to a [`Setup`], for a built-in game or a script alike.
+//! From the words after the command to a [`Setup`]: for a built-in game, a script or a sum alike.
 
 use clap::Command;
 
 use super::grammar::{self, Call};
 use crate::input::{is_space, quote};
 use crate::plugin::{Entry, Parsed, Registry, Setup};
+#[cfg(feature = "lua")]
+use crate::script::Script;
 use crate::{Error, Options, Result};
 
 pub(super) struct Opener<'c> {
+    registry: &'c Registry,
     call: &'c Call,
-    kind: Kind,
+    options: Options,
+    /// The games of the sum so far, each with its name; most often there is one.
+    terms: Vec<(String, Kind)>,
 }
 
 enum Kind {
@@ -20,7 +25,7 @@ enum Kind {
         rules: Option<Box<dyn Parsed>>,
     },
     #[cfg(feature = "lua")]
-    Script { text: std::sync::Arc<str>, options: Options },
+    Script { text: std::sync::Arc<str>, latest: Option<Script> },
 }
 
 pub(super) fn is_script(name: &str) -> bool {
@@ -28,78 +33,112 @@ pub(super) fn is_script(name: &str) -> bool {
 }
 
 impl<'c> Opener<'c> {
-    pub fn new(registry: &Registry, call: &'c Call, options: &Options) -> Result<Self> {
-        let name = call.game_name();
-        if is_script(name) {
-            return Ok(Opener { call, kind: script(call, options)? });
+    pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
+        let mut opener = Opener { registry, call, options: options.clone(), terms: Vec::new() };
+        for (place, term) in grammar::terms(&call.words())?.into_iter().enumerate() {
+            opener.meet(place, term)?;
         }
-        let Some(&game) = registry.games.iter().find(|game| game.name == name) else {
-            let names = registry.games.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
+        Ok(opener)
+    }
+
+    /// Finds the game that a term names, unless that place has had it before.
+    fn meet(&mut self, place: usize, term: &[&str]) -> Result<()> {
+        let name = term[0];
+        if self.terms.get(place).is_some_and(|(known, _)| known == name) {
+            return Ok(());
+        }
+        let kind = if is_script(name) { self.script(term)? } else { self.plugin(name)? };
+        self.terms.truncate(place);
+        self.terms.push((name.to_owned(), kind));
+        Ok(())
+    }
+
+    fn plugin(&self, name: &str) -> Result<Kind> {
+        let games = &self.registry.games;
+        let Some(&game) = games.iter().find(|game| game.name == name) else {
+            let names = games.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
             let scripts = if cfg!(feature = "lua") { ", or the path of a .lua file" } else { "" };
             return Err(Error::input(format!(
                 "there is no game {}; expected one of {names}{scripts}",
                 quote(name)
             )));
         };
-        let grammar = Box::new(grammar::setup(&call.command, &game));
-        Ok(Opener { call, kind: Kind::Plugin { game, grammar, rules: None } })
+        let grammar = Box::new(grammar::setup(&self.call.command, &game));
+        Ok(Kind::Plugin { game, grammar, rules: None })
+    }
+
+    #[cfg(feature = "lua")]
+    fn script(&self, term: &[&str]) -> Result<Kind> {
+        let mut words = term.iter().take_while(|&&word| word != "--");
+        if let Some(word) =
+            words.find(|word| word.starts_with("--") && word.contains(char::is_alphabetic))
+        {
+            return Err(Error::input(format!(
+                "unknown option {}; to give it to the script, put `--` first",
+                quote(word)
+            )));
+        }
+        let text = crate::input::Source::open(term[0])?.text()?.into();
+        super::backstop::arm(self.call, &self.options);
+        Ok(Kind::Script { text, latest: None })
+    }
+
+    #[cfg(not(feature = "lua"))]
+    fn script(&self, _: &[&str]) -> Result<Kind> {
+        Err(Error::unsupported("this program was built without grundy's `lua` feature"))
     }
 
     /// Makes sure, once and not for each line of a batch, that the command line is right.
     pub fn prepare_batch(&mut self) -> Result<()> {
-        match &mut self.kind {
-            Kind::Plugin { game, grammar, rules } => {
-                // The position is yet to come, so the command line may lack it.
-                let optional =
-                    |arg: clap::Arg| if arg.is_positional() { arg.required(false) } else { arg };
-                let words = self.call.setup_words().iter().map(String::as_str);
-                let matches =
-                    self.call.parse_setup(&mut grammar.clone().mut_args(optional), words)?;
-                *rules = (game.parse)(&matches).ok();
-            }
-            #[cfg(feature = "lua")]
-            Kind::Script { .. } => {}
+        if let [(_, Kind::Plugin { game, grammar, rules })] = &mut self.terms[..] {
+            // The position is yet to come, so the command line may lack it.
+            let optional =
+                |arg: clap::Arg| if arg.is_positional() { arg.required(false) } else { arg };
+            let mut grammar = grammar.clone().mut_args(optional);
+            *rules = (game.parse)(&self.call.parse_setup(&mut grammar, &self.call.words())?).ok();
         }
         Ok(())
     }
 
     /// Opens the setup of the command line, with a batch's `line` after it.
     pub fn open(&mut self, line: &str) -> Result<Setup> {
-        let more = line.split(is_space).filter(|word| !word.is_empty());
-        let words = self.call.setup_words().iter().map(String::as_str).chain(more);
-        match &mut self.kind {
-            Kind::Plugin { game, grammar, rules } => {
-                let own = rules.as_ref().and_then(|rules| rules.open_line(line));
-                own.unwrap_or_else(|| (game.parse)(&self.call.parse_setup(grammar, words)?)?.open())
+        if let Some((_, Kind::Plugin { rules: Some(rules), .. })) = self.terms.first()
+            && let Some(own) = rules.open_line(line)
+        {
+            return own;
+        }
+        let mut words = self.call.words();
+        words.extend(line.split(is_space).filter(|word| !word.is_empty()));
+        self.open_words(&words)
+    }
+
+    /// Opens a game and its setup, or a sum of them.
+    pub fn open_words(&mut self, words: &[&str]) -> Result<Setup> {
+        let terms = grammar::terms(words)?;
+        if let [term] = terms[..] {
+            return self.open_term(0, term);
+        }
+        let named = |(place, term): (usize, &[&str])| {
+            Ok((term[0].to_owned(), self.open_term(place, term)?))
+        };
+        Setup::sum(terms.into_iter().enumerate().map(named).collect::<Result<_>>()?)
+    }
+
+    fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
+        self.meet(place, term)?;
+        match &mut self.terms[place].1 {
+            Kind::Plugin { game, grammar, .. } => {
+                (game.parse)(&self.call.parse_setup(grammar, term)?)?.open()
             }
             #[cfg(feature = "lua")]
-            Kind::Script { text, options } => {
-                let words: Vec<_> = words.filter(|&word| word != "--").collect();
-                let name = self.call.game_name().to_owned();
-                crate::script::Script::from_text(name, text.clone(), &words, options)
-                    .map(Setup::new)
+            Kind::Script { text, latest } => {
+                let words: Vec<_> = term[1..].iter().filter(|&&word| word != "--").collect();
+                let load =
+                    || Script::from_text(term[0].to_owned(), text.clone(), &words, &self.options);
+                let script =
+                    latest.take().and_then(|it| it.restart(&words)).map_or_else(load, Ok)?;
+                Ok(Setup::new(latest.insert(script).clone()))
             }
         }
     }
-}
-
-#[cfg(feature = "lua")]
-fn script(call: &Call, options: &Options) -> Result<Kind> {
-    let mut words = call.setup_words().iter().take_while(|&word| word != "--");
-    if let Some(word) =
-        words.find(|word| word.starts_with("--") && word.contains(char::is_alphabetic))
-    {
-        return Err(Error::input(format!(
-            "unknown option {}; to give it to the script, put `--` first",
-            quote(word)
-        )));
-    }
-    let text = crate::input::Source::open(call.game_name())?.text()?.into();
-    super::backstop::arm(call, options);
-    Ok(Kind::Script { text, options: options.clone() })
-}
-
-#[cfg(not(feature = "lua"))]
-fn script(_: &Call, _: &Options) -> Result<Kind> {
-    Err(Error::unsupported("this program was built without grundy's `lua` feature"))
 }

@@ -21,6 +21,9 @@ pub(super) struct Shared {
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
+    /// Whoever cannot move wins; it covers a whole sum
+    #[arg(long)]
+    pub misere: bool,
     /// The algorithm
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = solver())]
     solver: Algorithm,
@@ -43,7 +46,7 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn options(&self, terminal: &mut Terminal) -> Options {
-        let options = Options::new().algorithm(self.solver).hints(!self.plain);
+        let options = Options::new().algorithm(self.solver).hints(!self.plain).misere(self.misere);
         let mut options = terminal.watch(options.symmetry(!self.no_symmetry));
         options.threads = self.threads.map(usize::from);
         options.limits.time = self.time;

@@ -2,6 +2,7 @@
 
 use std::io::{Result, Write};
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
@@ -21,7 +22,7 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
         "best_move": solution.best_move(),
         "solver": solution.algorithm().name(),
         "nodes": solution.nodes(),
-        "seconds": solution.elapsed().as_micros() as f64 / 1e6,
+        "seconds": seconds(solution.elapsed()),
     });
     let choice = |choice: &Choice<String>| json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
     let details: Map<_, _> =
@@ -95,9 +96,16 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     if let Some(line) = line(solution).filter(|line| !line.is_empty()) {
         writeln!(out, "Perfect play: {line}")?;
     }
-    let (nodes, seconds) = (HumanCount(solution.nodes()), solution.elapsed().as_secs_f64());
-    let plural = if nodes.0 == 1 { "" } else { "s" };
-    writeln!(out, "({}, {nodes} node{plural}, {seconds:.3} s)", solution.algorithm())
+    writeln!(out, "({}, {})", solution.algorithm(), effort(solution.nodes(), solution.elapsed()))
+}
+
+pub(super) fn seconds(elapsed: Duration) -> f64 {
+    elapsed.as_micros() as f64 / 1e6
+}
+
+pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
+    let plural = if nodes == 1 { "" } else { "s" };
+    format!("{} node{plural}, {:.3} s", HumanCount(nodes), elapsed.as_secs_f64())
 }
 
 fn verdict(solution: &Solution<String>) -> String {

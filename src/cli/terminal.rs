@@ -8,7 +8,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
 
 use super::{Status, report};
 use crate::input::printable_lines;
-use crate::{Cancel, Error, ErrorKind, Options, Progress, Result};
+use crate::plugin::Setup;
+use crate::{Cancel, Error, ErrorKind, Limit, Options, Progress, Result};
 
 /// How long a search has, after Ctrl-C, to print what it has learned.
 pub(super) const GRACE: Duration = Duration::from_secs(1);
@@ -17,6 +18,8 @@ pub(super) struct Terminal {
     out: BufWriter<Stdout>,
     closed: bool,
     progress: Option<ProgressBar>,
+    /// The notes already given, so that a batch gives each once.
+    said: Vec<String>,
 }
 
 impl Terminal {
@@ -25,6 +28,7 @@ impl Terminal {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
             closed: false,
             progress: None,
+            said: Vec::new(),
         }
     }
 
@@ -80,6 +84,40 @@ impl Terminal {
     pub fn say(&mut self, label: &str, message: impl Display) {
         self.hide_progress();
         let _ = writeln!(io::stderr(), "{label}: {}", printable_lines(&message.to_string()));
+    }
+
+    fn note(&mut self, note: &str) {
+        if !self.said.iter().any(|said| said == note) {
+            self.say("note", note);
+            self.said.push(note.to_owned());
+        }
+    }
+
+    pub fn notes(&mut self, setup: &Setup) {
+        setup.notes.iter().for_each(|note| self.note(note));
+    }
+
+    /// Sends the results, and says what to do about the limit that was `reached`.
+    pub fn conclude(&mut self, reached: Option<Limit>) -> Result<Status> {
+        self.flush()?;
+        let Some(limit) = reached else { return Ok(Status::Done) };
+        self.note(&match limit {
+            Limit::Time => format!("{limit}; allow more with --time"),
+            Limit::Memory => format!("{limit}; allow more with --memory"),
+            Limit::Cancelled => limit.to_string(),
+        });
+        Ok(Status::of(&limit.into()))
+    }
+
+    pub fn is_on_screen(&self) -> bool {
+        self.out.get_ref().is_terminal()
+    }
+
+    pub fn has_colour(&self) -> bool {
+        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        self.is_on_screen()
+            && set("NO_COLOR").is_none()
+            && set("TERM").is_none_or(|it| it != "dumb")
     }
 
     /// Prints help, or what is wrong with the command line.

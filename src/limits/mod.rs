@@ -81,6 +81,12 @@ pub(crate) enum Halt {
     Cycle,
     Reward,
     CycleWithReward,
+    /// In a game that says it is impartial: a move after which the mover moves again.
+    ExtraTurn,
+    /// In such a game: an ending that the mover does not lose.
+    NoLoss,
+    /// In such a game: an ending that is lost by more than 1.
+    Margin,
     WrongHints,
 }
 

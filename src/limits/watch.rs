@@ -19,6 +19,8 @@ type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 #[derive(Clone, Default)]
 pub(crate) struct Limits {
     pub time: Option<Duration>,
+    /// The end of a series of searches that share one time limit.
+    pub deadline: Option<Instant>,
     pub memory: Option<usize>,
     pub cancel: Cancel,
     pub progress: Option<Listener>,
@@ -38,14 +40,16 @@ impl Limits {
     }
 
     /// The limit, other than memory, that the latest search has reached.
-    #[cfg(feature = "lua")]
+    #[cfg(any(feature = "cli", feature = "lua"))]
     pub fn passed(&self) -> Option<Limit> {
         let began = *self.began.lock().unwrap_or_else(PoisonError::into_inner);
         self.passed_after(began.map_or(Duration::ZERO, |began| began.elapsed()))
     }
 
     fn passed_after(&self, elapsed: Duration) -> Option<Limit> {
-        let late = self.time.is_some_and(|time| elapsed >= time).then_some(Limit::Time);
+        let late = self.time.is_some_and(|time| elapsed >= time)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let late = late.then_some(Limit::Time);
         self.cancel.is_cancelled().then_some(Limit::Cancelled).or(late)
     }
 }
@@ -155,6 +159,11 @@ impl Watch {
     pub fn tick(&mut self) -> Result<(), Halt> {
         self.ticks_left -= 1;
         if self.ticks_left == 0 { self.poll() } else { Ok(()) }
+    }
+
+    /// Minds the limits in a long list, but lets a short one be read out after time is up.
+    pub fn pace(&mut self, done: usize) -> Result<(), Halt> {
+        if done < 256 { Ok(()) } else { self.tick() }
     }
 
     /// Runs `search`, which is [paused](Halt::Paused) after `nodes` more nodes.

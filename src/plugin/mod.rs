@@ -30,11 +30,14 @@
 //! ```
 
 mod registry;
+mod report;
 mod setup;
+mod sum;
+mod typed;
 
 pub use registry::Registry;
 pub(crate) use registry::{Entry, JudgeEntry, Parsed};
-pub(crate) use setup::Report;
+pub(crate) use report::{Appraisal, Report};
 pub use setup::Setup;
 
 use std::io::Write;

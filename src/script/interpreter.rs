@@ -30,9 +30,10 @@ pub(super) enum Callback {
     Canonical,
     Bounds,
     Candidates,
+    Parts,
 }
 
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     "start",
     "moves",
     "play",
@@ -41,6 +42,7 @@ const NAMES: [&str; 8] = [
     "game.canonical",
     "game.bounds",
     "game.candidates",
+    "game.parts",
 ];
 
 /// What a script says about itself.
@@ -49,6 +51,7 @@ pub(super) struct Features {
     defined: [bool; NAMES.len()],
     pub rewards: bool,
     pub acyclic: bool,
+    pub impartial: bool,
     /// Whether `start` left every global and upvalue as it was.
     pub start_is_pure: bool,
 }
@@ -71,6 +74,8 @@ struct Vigil {
 pub(super) struct Interpreter {
     /// Each callback, and the line where it is defined.
     callbacks: [Option<(RegistryKey, usize)>; NAMES.len()],
+    /// Tells whether all that `start` can reach is as it was before its first call.
+    unchanged: Option<Function>,
     lua: Lua,
     name: String,
     vigil: Rc<Vigil>,
@@ -90,6 +95,7 @@ impl Interpreter {
         let stack = Stack::new(&lua).map_err(|_| Limit::Memory)?;
         let mut this = Interpreter {
             callbacks,
+            unchanged: None,
             lua,
             name: program.name.clone(),
             vigil,
@@ -111,11 +117,21 @@ impl Interpreter {
             _ => error,
         })?;
         let start_is_pure = this.protect(unchanged.call(()))?;
+        this.unchanged = Some(unchanged);
         let features = Features { start_is_pure, ..this.find_callbacks(&inspect_game)? };
         for needed in [Callback::Moves, Callback::Score] {
             this.callback(needed)?;
         }
         Ok((this, features, start))
+    }
+
+    /// The first state for other arguments, if `start` gives one and changes nothing.
+    #[cfg(feature = "cli")]
+    pub fn restart(&self, arguments: &[&Value]) -> Option<Value> {
+        let start = self.call(Callback::Start, arguments, |results| results.value(1, "the state"));
+        start
+            .ok()
+            .filter(|_| self.unchanged.as_ref().is_some_and(|it| it.call(()).unwrap_or(false)))
     }
 
     fn sandbox(&self, program: &Program) -> mlua::Result<(Function, Function)> {
@@ -180,6 +196,7 @@ impl Interpreter {
             defined: self.callbacks.each_ref().map(Option::is_some),
             rewards: self.protect(game.raw_get("rewards"))?,
             acyclic: self.protect(game.raw_get("acyclic"))?,
+            impartial: self.protect(game.raw_get("impartial"))?,
             start_is_pure: false,
         })
     }

@@ -89,6 +89,29 @@ impl Script {
         Ok(Script { program, features, start })
     }
 
+    /// The same script from another start, without loading it again, if the rules stay the same.
+    /// If they do not, this one may be spoiled.
+    #[cfg(feature = "cli")]
+    pub(crate) fn restart(self, words: &[impl AsRef<str>]) -> Option<Self> {
+        if !self.features.start_is_pure {
+            return None;
+        }
+        let arguments: Vec<_> = words.iter().map(|word| Value::from_word(word.as_ref())).collect();
+        self.program.limits.restart_clock();
+        let start =
+            self.on_interpreter(|it| it.restart(&arguments.iter().collect::<Vec<_>>()))??;
+        Some(Script { start, ..self })
+    }
+
+    /// Runs `work` on this thread's interpreter, if it has one yet.
+    #[inline]
+    fn on_interpreter<T>(&self, work: impl FnOnce(&Interpreter) -> T) -> Option<T> {
+        INTERPRETERS.with_borrow(|interpreters| {
+            let own = interpreters.iter().find(|it| it.0.as_ptr() == Arc::as_ptr(&self.program))?;
+            Some(work(&own.1))
+        })
+    }
+
     /// Calls the script on this thread's interpreter.
     #[inline]
     fn call<T>(
@@ -98,12 +121,7 @@ impl Script {
         read: impl Fn(&mut Results) -> Result<T, Unfit>,
     ) -> T {
         loop {
-            let result = INTERPRETERS.with_borrow(|interpreters| {
-                let own =
-                    interpreters.iter().find(|it| it.0.as_ptr() == Arc::as_ptr(&self.program))?;
-                Some(own.1.call(callback, arguments, &read))
-            });
-            match result {
+            match self.on_interpreter(|it| it.call(callback, arguments, &read)) {
                 Some(result) => return result.unwrap_or_else(|error| error.raise()),
                 None => keep(
                     &self.program,
@@ -186,6 +204,17 @@ impl Game for Script {
     fn acyclic(&self) -> bool {
         self.features.acyclic
     }
+
+    fn impartial(&self) -> bool {
+        self.features.impartial
+    }
+
+    fn parts(&self, state: &Value) -> impl Iterator<Item = Value> {
+        let own = self.features.has(Callback::Parts);
+        let parts =
+            own.then(|| self.call(Callback::Parts, &[state], |results| results.list("a part")));
+        parts.into_iter().flatten().chain((!own).then(|| state.clone()))
+    }
 }
 
 impl Notation for Script {
@@ -207,7 +236,8 @@ impl Notation for Script {
     fn same_rules(&self, other: &Self) -> bool {
         self.features.start_is_pure
             && self.features == other.features
-            && self.program.text == other.program.text
+            && (Arc::ptr_eq(&self.program, &other.program)
+                || self.program.text == other.program.text)
     }
 }
 

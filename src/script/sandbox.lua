@@ -153,30 +153,47 @@ local function contents(holder)
   return held
 end
 
--- Copies all that the script can reach.
+-- Whether a table or a function holds what `copy` does, which is `count` things.
+---@return boolean
+local function still_holds(holder, copy, count)
+  if type(holder) == "table" then
+    local meta = getmetatable(holder)
+    if not rawequal(meta, copy[contents]) then return false end
+    for key, value in raw_next, holder do
+      if not rawequal(copy[key], value) then return false end
+      count = count - 1
+    end
+    return count == (meta == nil and 0 or 1)
+  end
+  for n = 1, 255 do
+    local exists, value = upvalue(holder, n)
+    if not exists then break end
+    if not rawequal(copy[n], value) then return false end
+  end
+  return true
+end
+
+-- Copies all that `start` can reach. That is nothing if it names no global and no outer local.
 ---@return fun(): boolean whether all of it is still the same
 local function snapshot()
-  local holders, copies = { G }, { [G] = true, [contents] = true }
+  local holders, copies, counts = {}, { [contents] = true }, {}
   local function reach(value)
-    if (type(value) == "table" or type(value) == "function") and not copies[value] then
+    if (type(value) == "table" or type(value) == "function" and upvalue(value, 1)) and not copies[value] then
       holders[#holders + 1], copies[value] = value, true
     end
   end
+  if rawget(G, "start") then reach(rawget(G, "start")) end
   for _, holder in ipairs(holders) do
-    copies[holder] = contents(holder)
+    copies[holder], counts[holder] = contents(holder), 0
     for key, value in raw_next, copies[holder] do
       reach(key)
       reach(value)
+      counts[holder] = counts[holder] + 1
     end
   end
   return function()
     for _, holder in ipairs(holders) do
-      local now = contents(holder)
-      for key, value in raw_next, copies[holder] do
-        if not rawequal(now[key], value) then return false end
-        now[key] = nil
-      end
-      if raw_next(now) ~= nil then return false end
+      if not still_holds(holder, copies[holder], counts[holder]) then return false end
     end
     return true
   end

@@ -15,6 +15,7 @@ impl<G: Game> Engine<G> {
     /// Begins a new search, with the whole time limit and, if it ran out, the memory.
     pub fn restart(&mut self) {
         if self.watch.reached() == Some(Limit::Memory) {
+            self.nimbers = None;
             self.switch_to(self.options.algorithm);
         }
         self.watch.restart();
@@ -64,6 +65,7 @@ impl<G: Game> Engine<G> {
                     coming.push_back(later);
                 }
                 let state = latest.insert(state);
+                engine.vet_misere(rules, state)?;
                 engine.refuse_rewards(rules, state, 0)?;
                 take(engine.search(rules, state, window)?);
             }
@@ -79,6 +81,7 @@ impl<G: Game> Engine<G> {
         solution: &mut Solution<G::Move>,
     ) -> Result<(), Halt> {
         let (state, lead) = (position.state(), position.lead());
+        self.vet_misere(rules, state)?;
         self.refuse_rewards(rules, state, lead)?;
         self.watch.lead = Some(lead);
         let found = self.search(rules, state, self.window(lead));
@@ -146,6 +149,9 @@ impl<G: Game> Engine<G> {
     ) -> Result<(Option<G::Move>, Bounds), Halt> {
         let proved = if self.prunes() { proved } else { self.search(rules, state, Bounds::ANY)? };
         let total = proved.plus(lead)?;
+        if self.current == Algorithm::Nimbers {
+            return Ok((self.move_by_nimbers(rules, state, proved)?, total));
+        }
         let moves = self.worth_trying(rules, state)?;
         if moves.is_empty() {
             return Ok((None, Bounds::exactly(rules.score(state)?).plus(lead)?));
@@ -177,16 +183,11 @@ impl<G: Game> Engine<G> {
         let rules = if self.prunes() { rules } else { Rules::new(rules.game, false, false) };
         let mut moves = Store::new(&self.watch.ledger);
         rules.candidates(state).try_for_each(|(mv, priority)| {
-            self.pace(moves.len())?;
+            self.watch.pace(moves.len())?;
             moves.push((mv, priority))
         })?;
         moves.sort_by_key(|&(_, priority)| Reverse(priority));
         Ok(moves)
-    }
-
-    /// Minds the limits in a long list, but lets a short one be read out after time is up.
-    fn pace(&mut self, done: usize) -> Result<(), Halt> {
-        if done < 256 { Ok(()) } else { self.watch.tick() }
     }
 
     /// One of `moves` that is worth at least `target`, and that keeps the remoteness if known.
@@ -202,7 +203,7 @@ impl<G: Game> Engine<G> {
         // The proof is most likely still in the table, so look there before any search.
         for search in [false, true] {
             for (tried, (mv, _)) in moves.iter().enumerate() {
-                self.pace(tried)?;
+                self.watch.pace(tried)?;
                 let step = rules.game.play(state, mv);
                 let worth = if search {
                     self.search_step(rules, &step, window)?
@@ -227,11 +228,11 @@ impl<G: Game> Engine<G> {
         let (state, lead) = (position.state(), position.lead());
         let mut choices = Store::new(&self.watch.ledger);
         for mv in rules.game.moves(state) {
-            self.pace(choices.len())?;
+            self.watch.pace(choices.len())?;
             choices.push(Choice { mv, bounds: Bounds::ANY })?;
         }
         for (done, choice) in solution.moves.insert(choices.into_vec()).iter_mut().enumerate() {
-            self.pace(done)?;
+            self.watch.pace(done)?;
             let step = rules.game.play(state, &choice.mv);
             if step.reward != 0 && self.options.algorithm == Algorithm::WinLose {
                 return Err(Halt::Reward);

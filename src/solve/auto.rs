@@ -41,6 +41,16 @@ impl<G: Game> Engine<G> {
                 Algorithm::AlphaBeta => self.race(rules, state, window),
                 _ => self.run(rules, state, window),
             };
+            // A sum has no meaning without nimbers; any other game has.
+            if self.current == Algorithm::Nimbers && self.terms.is_some() {
+                return result;
+            } else if self.current == Algorithm::Nimbers
+                && let Err(Halt::Reward | Halt::ExtraTurn | Halt::NoLoss | Halt::Margin) = result
+            {
+                self.belied = true;
+                self.switch_to(self.first_choice(rules, rules.bounds(state), sign_is_enough));
+                continue;
+            }
             self.switch_to(match result {
                 Err(Halt::Cycle) => Algorithm::Retrograde,
                 Err(Halt::Reward) => Algorithm::Minimax,
@@ -52,6 +62,8 @@ impl<G: Game> Engine<G> {
     fn first_choice(&self, rules: Rules<G>, hinted: Bounds, sign_is_enough: bool) -> Algorithm {
         const SMALL_ARRAY: u32 = 18;
         match Memo::flat_bits(rules, &self.watch.ledger) {
+            _ if self.terms.is_some() => Algorithm::Nimbers,
+            _ if rules.advice && rules.game.impartial() && !self.belied => Algorithm::Nimbers,
             Some(_) if self.wants_many || !rules.acyclic() => Algorithm::Minimax,
             Some(..=SMALL_ARRAY) if sign_is_enough => Algorithm::WinLose,
             Some(_) if hinted == Bounds::ANY => Algorithm::Minimax,

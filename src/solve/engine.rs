@@ -3,6 +3,7 @@
 use super::alpha_beta::AlphaBeta;
 use super::auto::Rival;
 use super::minimax::Minimax;
+use super::nimbers::{Nimbers, Oracle};
 use super::retrograde::Retrograde;
 use super::win_lose::WinLose;
 use super::{Algorithm, Options, cycle};
@@ -26,8 +27,14 @@ pub(crate) struct Engine<G: Game> {
     pub(super) minimax: Option<Minimax<G>>,
     win_lose: Option<WinLose<G>>,
     retrograde: Option<Retrograde<G>>,
+    pub(super) nimbers: Option<Nimbers<G>>,
+    /// For a sum of games, what finds nimbers in place of `nimbers`: term by term.
+    pub terms: Option<Box<dyn Oracle<G>>>,
+    /// Whether play has shown that the game is not impartial, whatever it says.
+    pub(super) belied: bool,
+    pub(super) vetted: bool,
     /// Whether the current algorithm was left in mid-search, with the way there on its stack.
-    searching: bool,
+    pub(super) searching: bool,
     /// Whether many states are asked about, so that little can be pruned.
     pub(super) wants_many: bool,
 }
@@ -43,6 +50,10 @@ impl<G: Game> Engine<G> {
             minimax: None,
             win_lose: None,
             retrograde: None,
+            nimbers: None,
+            terms: None,
+            belied: false,
+            vetted: false,
             searching: false,
             wants_many: false,
         }
@@ -71,7 +82,7 @@ impl<G: Game> Engine<G> {
                 node.map(|node| Bounds::exactly(node.value))
             }
             Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(|it| it.known(rules, state)),
-            Algorithm::Auto | Algorithm::ClosedForm => None,
+            Algorithm::Auto | Algorithm::Nimbers | Algorithm::ClosedForm => None,
         };
         let stored = stored.unwrap_or(Bounds::ANY);
         if self.prunes() && stored.exact().is_none() {
@@ -118,6 +129,7 @@ impl<G: Game> Engine<G> {
     pub(super) fn switch_to(&mut self, algorithm: Algorithm) {
         self.current = algorithm;
         (self.minimax, self.win_lose, self.alpha_beta, self.retrograde) = (None, None, None, None);
+        self.nimbers.take_if(|_| algorithm != Algorithm::Nimbers);
     }
 
     /// Runs the current algorithm.
@@ -134,6 +146,7 @@ impl<G: Game> Engine<G> {
                     self.win_lose.get_or_insert_with(|| WinLose::new(rules, &watch.ledger));
                 solver.outcome(rules, watch, state)
             }
+            Algorithm::Nimbers => self.outcome_by_nimbers(rules, state),
             Algorithm::AlphaBeta => {
                 let new = || AlphaBeta::new(self.options.threads, &watch.ledger);
                 match self.alpha_beta.get_or_insert_with(new).search(rules, watch, state, window) {
@@ -231,7 +244,7 @@ impl<G: Game> Engine<G> {
             }
             let mut path = self.path();
             // A search may have begun one move from the root.
-            if path.first() != Some(&&start) {
+            if !path.first().is_some_and(|first| rules.holds(root, first)) {
                 path.insert(0, &start);
             }
             let peeked = path
@@ -256,6 +269,7 @@ impl<G: Game> Engine<G> {
             Algorithm::WinLose => self.win_lose.as_ref().map(WinLose::path),
             Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(AlphaBeta::path),
             Algorithm::Retrograde => self.retrograde.as_ref().map(Retrograde::path),
+            Algorithm::Nimbers => self.nimbers.as_ref().map(Nimbers::path),
             _ => self.minimax.as_ref().map(Minimax::path),
         };
         path.unwrap_or_default()
@@ -266,6 +280,12 @@ impl<G: Game> Engine<G> {
         match halt {
             Halt::Limit(limit) => limit.into(),
             Halt::Overflow => Error::overflow(),
+            Halt::Cycle | Halt::Reward
+                if self.current == Algorithm::Nimbers || self.options.misere =>
+            {
+                Error::not_impartial(halt)
+            }
+            Halt::ExtraTurn | Halt::NoLoss | Halt::Margin => Error::not_impartial(halt),
             Halt::Cycle => Error::unsupported(format!(
                 "{forced} cannot solve a game with a cycle; retrograde can, and auto picks it"
             )),

@@ -5,7 +5,9 @@ mod analysis;
 mod auto;
 mod cycle;
 mod engine;
+mod impartial;
 mod minimax;
+mod nimbers;
 mod options;
 mod retrograde;
 mod solution;
@@ -15,12 +17,15 @@ use std::fmt;
 
 pub(crate) use cycle::find as find_cycle;
 pub(crate) use engine::Engine;
+#[cfg(feature = "cli")]
+pub(crate) use nimbers::Sequence;
+pub(crate) use nimbers::{Nimbers, Oracle};
 pub use options::{Algorithm, Options};
 pub use solution::{Choice, Outcome, Solution};
 
 use crate::bounds::Bounds;
 use crate::error::catch;
-use crate::{Error, Game, Position, Result, Score};
+use crate::{Error, Game, Nimber, Position, Result, Score};
 
 /// Solves a game from its start: who wins, the value and a best move.
 ///
@@ -29,6 +34,14 @@ use crate::{Error, Game, Position, Result, Score};
 /// see [`Solution::limit`].
 pub fn solve<G: Game>(game: &G) -> Result<Solution<G::Move>> {
     Solver::new(game, Options::new()).solve()
+}
+
+/// The nimber of an [impartial](Game::impartial) game's start.
+///
+/// # Errors
+/// As for [`Solver::nimber`].
+pub fn nimber<G: Game>(game: &G) -> Result<Nimber> {
+    Solver::new(game, Options::new()).nimber(&catch(|| game.start())?)
 }
 
 /// Solves positions of one game, and keeps what it learns for the next.
@@ -72,6 +85,17 @@ impl<'g, G: Game> Solver<'g, G> {
     pub fn solve_from(&mut self, position: &Position<G::State>) -> Result<Solution<G::Move>> {
         self.engine.restart();
         self.engine.solve(self.game, position)
+    }
+
+    /// The nimber of a state. In misère play it is the misère nimber, for which an ending has 1:
+    /// that is 0 where the mover loses, but tells nothing about sums.
+    ///
+    /// # Errors
+    /// When the game is not declared [impartial](Game::impartial), play shows that it is not, or a
+    /// limit is reached.
+    pub fn nimber(&mut self, state: &G::State) -> Result<Nimber> {
+        self.engine.restart();
+        self.engine.nimber(self.game, state)
     }
 
     /// The values of many states, without their best moves, under one time limit.

@@ -24,6 +24,8 @@ pub enum Algorithm {
     /// Every reachable state's value and remoteness, cycles included. It ignores bounds and
     /// move hints.
     Retrograde,
+    /// For an impartial game in normal play: the nimbers of its parts. It fails on any other.
+    Nimbers,
     /// No search: the game's bounds give the value. To ask for it is to ask for `Auto`.
     ClosedForm,
 }
@@ -37,6 +39,7 @@ impl Algorithm {
             Algorithm::WinLose => "win-lose",
             Algorithm::AlphaBeta => "alpha-beta",
             Algorithm::Retrograde => "retrograde",
+            Algorithm::Nimbers => "nimbers",
             Algorithm::ClosedForm => "closed-form",
         }
     }
@@ -61,6 +64,7 @@ pub struct Options {
     pub(crate) algorithm: Algorithm,
     pub(crate) hints: bool,
     pub(crate) symmetry: bool,
+    pub(crate) misere: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) outcome_only: bool,
     pub(crate) every_move: bool,
@@ -74,6 +78,7 @@ impl Default for Options {
             algorithm: Algorithm::Auto,
             hints: true,
             symmetry: true,
+            misere: false,
             threads: None,
             outcome_only: false,
             every_move: false,
@@ -104,6 +109,11 @@ impl Options {
     /// Whether to use [`Game::canonical`].
     pub fn symmetry(self, symmetry: bool) -> Self {
         Options { symmetry, ..self }
+    }
+
+    /// Whether whoever cannot move wins. The game must be [impartial](Game::impartial).
+    pub fn misere(self, misere: bool) -> Self {
+        Options { misere, ..self }
     }
 
     /// The most threads that alpha-beta searches with. By default there is one for each core.
@@ -153,7 +163,7 @@ impl Options {
     }
 
     pub(crate) fn rules<'g, G: Game>(&self, game: &'g G) -> Rules<'g, G> {
-        Rules::new(game, self.hints, self.symmetry)
+        Rules::new(game, self.hints, self.symmetry).misere(self.misere)
     }
 }
 

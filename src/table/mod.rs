@@ -1,11 +1,13 @@
 //! Where solvers keep what they have learned. Every table compares whole keys or whole states.
 
 mod bounded;
+mod facts;
 mod interner;
 mod memo;
 mod packed;
 mod wide;
 
 pub(crate) use bounded::{Bounded, Transpositions};
+pub(crate) use facts::{Fact, Facts};
 pub(crate) use interner::Interner;
 pub(crate) use memo::{Flat, Hashed, Memo, Slots, UNKNOWN};

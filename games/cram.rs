@@ -1,0 +1,126 @@
+//! Cram: put a domino on two empty cells, either way round.
+
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Game, Nimber, Notation, Position, Result, Score, Step, clap};
+
+use super::grid::{self, Grid, members};
+
+/// The state is the empty cells, and a move is the two that it covers.
+struct Cram {
+    grid: Grid,
+    empty: u64,
+}
+
+impl Game for Cram {
+    type State = u64;
+    type Move = u64;
+
+    fn start(&self) -> u64 {
+        self.empty
+    }
+
+    #[inline(always)]
+    fn moves(&self, &empty: &u64) -> impl Iterator<Item = u64> {
+        let upright = 1 | 1_u64.unbounded_shl(self.grid.columns);
+        let across = members(empty & self.grid.left(empty)).map(|cell| 3 << cell);
+        across.chain(members(empty & self.grid.up(empty)).map(move |cell| upright << cell))
+    }
+
+    #[inline(always)]
+    fn play(&self, empty: &u64, domino: &u64) -> Step<u64> {
+        Step::to(empty ^ domino)
+    }
+
+    fn score(&self, _: &u64) -> Score {
+        -1
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        Some(self.grid.cells())
+    }
+
+    #[inline(always)]
+    fn key(&self, &empty: &u64) -> u128 {
+        empty.into()
+    }
+
+    fn decode(&self, key: u128) -> Option<u64> {
+        key.try_into().ok()
+    }
+
+    #[inline(always)]
+    fn canonical(&self, empty: u64) -> u64 {
+        self.grid.least_shape(empty & self.grid.neighbours(empty))
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn parts(&self, &empty: &u64) -> impl Iterator<Item = u64> {
+        self.grid.regions(empty & self.grid.neighbours(empty))
+    }
+
+    /// Where a half turn maps a region to itself and no domino to one that it overlaps, the
+    /// second player answers each move with its image.
+    #[inline(always)]
+    fn nimber(&self, &empty: &u64) -> Option<Nimber> {
+        let (first, last) = (empty.trailing_zeros(), empty.checked_ilog2()?);
+        if empty.reverse_bits() >> (63 - last) != empty >> first {
+            return None;
+        }
+        let (columns, turned) = (self.grid.columns, self.grid.half_turn(empty));
+        let (rows_apart, columns_apart) =
+            (last / columns - first / columns, (last % columns).abs_diff(first % columns));
+        // The centre is the corner of four cells.
+        (rows_apart & columns_apart & 1 == 1 && self.grid.corner(turned) == self.grid.corner(empty))
+            .then_some(0)
+    }
+}
+
+impl Cram {
+    fn mark(empty: u64) -> impl Fn(u32) -> char {
+        move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
+    }
+}
+
+impl Notation for Cram {
+    fn show(&self, &empty: &u64) -> String {
+        self.grid.line(Self::mark(empty))
+    }
+
+    fn show_move(&self, _: &u64, &domino: &u64) -> String {
+        self.grid.names(domino)
+    }
+
+    fn diagram(&self, position: &Position<u64>) -> Option<String> {
+        Some(self.grid.diagram(Self::mark(*position.state())))
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.grid == other.grid
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 64 cells
+    board: String,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "cram";
+    const ABOUT: &str = "Put a domino on two empty cells, either way round; who cannot move loses";
+    const EXAMPLE: &str = "3x4";
+
+    fn open(&self) -> Result<Setup> {
+        let (grid, drawn) = grid::board(&self.board, ['.', '#'])?;
+        let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
+        Ok(Setup::new(Cram { grid, empty }))
+    }
+}

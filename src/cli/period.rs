@@ -1,0 +1,152 @@
+//! `grundy period`
+
+use std::time::{Duration, Instant};
+
+use clap::{Args, Command};
+use serde_json::json;
+
+use super::Status;
+use super::grammar::{self, Call, on_games};
+use super::open::Opener;
+use super::options::Shared;
+use super::terminal::Terminal;
+use crate::heaps::HeapRules;
+use crate::limits::{Halt, Watch};
+use crate::period::{self, Period};
+use crate::plugin::{Registry, Setup};
+use crate::solve::Sequence;
+use crate::{Error, ErrorKind, Limit, Nimber, Options, Result};
+
+/// How long it looks when neither `--up-to` nor `--time` says.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// The most nimbers that the text shows.
+const SHOWN: usize = 40;
+
+#[derive(Args)]
+struct Search {
+    /// The largest heap to look at [default: 100000000 where a period can be proved, else 10000;
+    /// or as far as 20 seconds reach]
+    #[arg(long, value_name = "N")]
+    up_to: Option<u32>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let command = Search::augment_args(Command::new("period"))
+        .about("Find the period of a heap game's nimbers; leave the heap out of the setup")
+        .after_help(grammar::sample("period", &["kayles", "octal --code 0.137", "my-game.lua"]));
+    on_games(command, registry.games.iter().map(|game| grammar::setup("period", game)))
+}
+
+/// What the nimbers of the first `heaps` heaps show.
+struct Finding {
+    heaps: usize,
+    period: Option<Period>,
+    proved: bool,
+    /// The start of the part that repeats.
+    cycle: Vec<Nimber>,
+    limit: Option<Limit>,
+}
+
+impl Finding {
+    fn new<T: Copy + Eq + Into<Nimber>>(
+        nimbers: &[T],
+        proved: Option<Period>,
+        limit: Option<Limit>,
+    ) -> Self {
+        let period = proved.or_else(|| period::apparent(nimbers));
+        let cycle = period.map_or(&[][..], |it| &nimbers[it.preperiod..][..it.period.min(SHOWN)]);
+        let cycle = cycle.iter().map(|&nimber| nimber.into()).collect();
+        Finding { heaps: nimbers.len(), period, proved: proved.is_some(), cycle, limit }
+    }
+}
+
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Search { up_to, shared } = call.options()?;
+    let mut options = shared.options(terminal);
+    let patient = up_to.is_none() && options.limits.time.is_none();
+    let time = if patient { Some(PATIENCE) } else { options.limits.time };
+    options.limits.deadline = time.and_then(|time| Instant::now().checked_add(time));
+    let mut opener = Opener::new(registry, call, &options)?;
+    let first = opener.open("0").map_err(|error| error.at("for a heap of 0"))?;
+    terminal.notes(&first);
+    let count = |default: u32| up_to.unwrap_or(default) as usize + 1;
+    let finding = match first.game().heaps() {
+        Some((_, 2..)) => {
+            return Err(Error::input("`period` tries each heap in turn; leave the heaps out"));
+        }
+        Some((rules, _)) if options.hints && !options.misere => {
+            by_rules(&rules, count(if rules.unequal { 10_000 } else { 100_000_000 }), &options)?
+        }
+        _ => heap_by_heap(&mut opener, first, count(10_000), &options)?,
+    };
+    if shared.json {
+        terminal.print(json!({
+            "game": call.game_name(),
+            "period": finding.period.map(|it| it.period),
+            "preperiod": finding.period.map(|it| it.preperiod),
+            "proved": finding.proved,
+            "up_to": finding.heaps.checked_sub(1),
+        }))?;
+    } else {
+        terminal.print(describe(&finding))?;
+    }
+    terminal.conclude(finding.limit.filter(|&limit| !(patient && limit == Limit::Time)))
+}
+
+fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
+    let mut watch = Watch::new(&options.limits);
+    let mut sequence = Sequence::new(rules, &watch.ledger);
+    let extended = crate::error::catch(|| sequence.extend(&mut watch, count))?;
+    let looked = sequence.look_for_period(&watch.ledger);
+    let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
+    let limit = limit.map(|halt| if let Halt::Limit(limit) = halt { limit } else { Limit::Memory });
+    Ok(Finding::new(&sequence.values, sequence.proved, limit))
+}
+
+fn heap_by_heap(
+    opener: &mut Opener,
+    mut setup: Setup,
+    count: usize,
+    options: &Options,
+) -> Result<Finding> {
+    let mut nimbers = Vec::new();
+    let mut all = || {
+        for heap in 0..count {
+            if heap > 0 {
+                let earlier = std::mem::replace(&mut setup, opener.open(&heap.to_string())?);
+                setup.inherit(earlier);
+            }
+            nimbers.push(setup.ask(|game| game.nimber(options))?);
+            options.limits.passed().map_or(Ok(()), Err)?;
+        }
+        Ok::<_, Error>(())
+    };
+    let limit = match all().map_err(|error| (error.kind(), error)) {
+        Ok(()) => None,
+        Err((ErrorKind::Limit(limit), _)) => Some(limit),
+        Err((ErrorKind::Unsupported, error)) => return Err(error),
+        Err((_, error)) => return Err(error.at(format_args!("for a heap of {}", nimbers.len()))),
+    };
+    Ok(Finding::new(&nimbers, None, limit))
+}
+
+fn describe(finding: &Finding) -> String {
+    let Some(last) = finding.heaps.checked_sub(1) else { return "No heap was solved.".to_owned() };
+    let Some(Period { period, preperiod }) = finding.period else {
+        return format!("No period was found in the heaps up to {last}; --up-to looks further.");
+    };
+    let cycle: Vec<_> = finding.cycle.iter().map(Nimber::to_string).collect();
+    let verdict = match finding.proved {
+        true => format!(
+            "Proved for every heap by the periodicity theorem, from the heaps up to {last}."
+        ),
+        false => format!("Not proved: seen in the heaps up to {last}."),
+    };
+    format!(
+        "Period {period}, preperiod {preperiod}.\nFrom heap {preperiod} on, the nimbers repeat: {}{}\n{verdict}",
+        cycle.join(" "),
+        if period > SHOWN { " ..." } else { "" },
+    )
+}

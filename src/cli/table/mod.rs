@@ -1,0 +1,172 @@
+//! `grundy table`
+
+mod layout;
+mod ranges;
+
+use std::time::{Duration, Instant};
+
+use clap::{Args, Command, ValueEnum};
+
+use self::layout::Layout;
+use super::Status;
+use super::grammar::{self, Call, on_games};
+use super::open::Opener;
+use super::options::Shared;
+use super::terminal::Terminal;
+use crate::plugin::{Registry, Setup};
+use crate::{Error, ErrorKind, Options, Outcome, Result};
+
+#[derive(Args)]
+struct Table {
+    /// What to show [default: nimber for an impartial game, outcome with --misere, else value]
+    #[arg(long, value_enum, value_name = "WHAT")]
+    show: Option<Show>,
+    /// How to write the table
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Show {
+    Outcome,
+    Value,
+    Nimber,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A sequence or a grid, for people
+    Text,
+    /// A header, and a line for each position
+    Csv,
+    /// An object for each position
+    Json,
+    /// A b-file for the OEIS: each number of one range, and its term
+    Bfile,
+}
+
+/// What is shown of one position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Cell {
+    outcome: Outcome,
+    /// The nimber, the value, or the sign of the outcome.
+    number: i128,
+}
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let samples =
+        ["kayles 0..30", "wythoff 0..20 0..20 --show outcome", "cram 3x3..12", "my-game.lua 0..50"];
+    let command = Table::augment_args(Command::new("table"))
+        .about("Solve a position for each number of one or two ranges A..B in the setup")
+        .after_help(grammar::sample("table", &samples));
+    on_games(command, registry.games.iter().map(|game| grammar::setup("table", game)))
+}
+
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Table { mut show, format, shared } = call.options()?;
+    let words = call.words();
+    let sweeps = ranges::find(&words)?;
+    let format = match (format, shared.json) {
+        (Format::Csv | Format::Bfile, true) => {
+            return Err(Error::input("--json contradicts --format"));
+        }
+        (Format::Bfile, _) if sweeps.len() > 1 => {
+            return Err(Error::input("a b-file takes one range, not two"));
+        }
+        (_, true) => Format::Json,
+        (format, _) => format,
+    };
+    let mut options = shared.options(terminal);
+    options.limits.deadline = options.limits.time.and_then(|time| Instant::now().checked_add(time));
+    if format == Format::Text && terminal.is_on_screen() {
+        // The table is its own progress, and a line of it may be unfinished.
+        options.limits.progress = None;
+    }
+    let mut opener = Opener::new(registry, call, &options)?;
+    let mut layout = Layout::new(format, call.game_name(), &sweeps, terminal.has_colour());
+    let (mut latest, mut pace) = (None::<Setup>, Pace::new());
+    let mut fill = |numbers: &[u64]| {
+        let filled = ranges::fill(&words, &sweeps, numbers);
+        let filled: Vec<_> = filled.iter().map(String::as_str).collect();
+        let position = filled[1..].join(" ");
+        let placed = |error: Error| match error.kind() {
+            ErrorKind::Limit(_) => error,
+            _ => error.at(format_args!("at {position}")),
+        };
+        options.limits.passed().map_or(Ok(()), Err)?;
+        let mut setup = opener.open_words(&filled).map_err(placed)?;
+        terminal.notes(&setup);
+        let show = *show.get_or_insert(match (options.misere, setup.game().is_impartial()) {
+            (true, _) => Show::Outcome,
+            (false, true) => Show::Nimber,
+            (false, false) => Show::Value,
+        });
+        options.outcome_only = show == Show::Outcome;
+        if let Some(earlier) = latest.take() {
+            setup.inherit(earlier);
+        }
+        let cell = solve(latest.insert(setup), show, &options).map_err(placed)?;
+        terminal.write(|out| layout.cell(out, show, &position, numbers, cell))?;
+        if pace.is_due() { terminal.flush() } else { Ok(()) }
+    };
+    let filled = sweeps[0].numbers.clone().try_for_each(|row| match sweeps.get(1) {
+        Some(columns) => columns.numbers.clone().try_for_each(|column| fill(&[row, column])),
+        None => fill(&[row]),
+    });
+    std::mem::forget(latest);
+    let limit = match filled.map_err(|error| (error.kind(), error)) {
+        Ok(()) => None,
+        Err((ErrorKind::Limit(limit), _)) => Some(limit),
+        Err((_, error)) => {
+            return terminal
+                .write(|out| layout.end_line(out))
+                .and_then(|()| terminal.flush())
+                .and(Err(error));
+        }
+    };
+    terminal.write(|out| layout.finish(out))?;
+    terminal.conclude(limit)
+}
+
+fn solve(setup: &mut Setup, show: Show, options: &Options) -> Result<Cell> {
+    if show == Show::Nimber {
+        let nimber = setup.ask(|game| game.nimber(options))?;
+        let outcome = if nimber == 0 { Outcome::Loss } else { Outcome::Win };
+        return Ok(Cell { outcome, number: nimber.into() });
+    }
+    let bounds = setup.ask(|game| game.bounds(options))?;
+    let number = match (show, bounds.exact()) {
+        (Show::Outcome, _) => i64::from(bounds.low > 0) - i64::from(bounds.high < 0),
+        (_, Some(value)) => value,
+        _ => {
+            return Err(Error::unsupported(
+                "win-lose finds who wins, not by how much; add --show outcome",
+            ));
+        }
+    };
+    Ok(Cell { outcome: bounds.outcome(), number: number.into() })
+}
+
+/// Sends each of the first cells at once, since the next may take hours, and the later ones in
+/// bunches, since there may be millions.
+struct Pace {
+    cells: u64,
+    sent: Instant,
+}
+
+impl Pace {
+    fn new() -> Self {
+        Pace { cells: 0, sent: Instant::now() }
+    }
+
+    fn is_due(&mut self) -> bool {
+        self.cells += 1;
+        let due = self.cells < 4096 || self.sent.elapsed() > Duration::from_millis(1);
+        if due {
+            self.sent = Instant::now();
+        }
+        due
+    }
+}

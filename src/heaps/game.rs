@@ -1,0 +1,83 @@
+//! Heaps under [`HeapRules`], as a game.
+
+use super::{HeapMove, HeapRules, Heaps};
+use crate::{Game, Notation, Score, Step};
+
+/// The players take turns to move on one heap, and whoever cannot move loses. The state is the
+/// heaps' sizes.
+#[derive(Clone, Debug)]
+pub struct HeapGame {
+    rules: HeapRules,
+    start: Vec<u64>,
+}
+
+impl HeapGame {
+    /// The game that starts with heaps of these sizes.
+    pub fn new(rules: HeapRules, heaps: Vec<u64>) -> Self {
+        HeapGame { rules, start: heaps }
+    }
+}
+
+impl Game for HeapGame {
+    type State = Vec<u64>;
+    type Move = HeapMove;
+
+    fn start(&self) -> Vec<u64> {
+        self.start.clone()
+    }
+
+    fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = HeapMove> {
+        heaps.iter().enumerate().flat_map(|(place, &size)| self.rules.moves(place, size, u64::MAX))
+    }
+
+    fn play(&self, heaps: &Vec<u64>, mv: &HeapMove) -> Step<Vec<u64>> {
+        let left = &mv.leaves[usize::from(mv.leaves[0] == 0)..];
+        Step::to([&heaps[..mv.place], left, &heaps[mv.place + 1..]].concat())
+    }
+
+    fn score(&self, _: &Vec<u64>) -> Score {
+        -1
+    }
+
+    fn canonical(&self, mut heaps: Vec<u64>) -> Vec<u64> {
+        heaps.retain(|&size| self.rules.moves(0, size, 1).next().is_some());
+        heaps.sort_unstable();
+        heaps
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+
+    fn parts(&self, heaps: &Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
+        heaps.iter().map(|&size| vec![size])
+    }
+
+    fn heaps<'g>(&'g self, heaps: &'g Vec<u64>) -> Option<Heaps<'g, HeapMove>> {
+        Some(Heaps { rules: &self.rules, sizes: heaps, own_move: |mv| mv })
+    }
+}
+
+impl Notation for HeapGame {
+    fn show(&self, heaps: &Vec<u64>) -> String {
+        heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn show_move(&self, _: &Vec<u64>, mv: &HeapMove) -> String {
+        match (mv.place + 1, mv.take, mv.leaves) {
+            (heap, 0, [small, large]) => format!("split heap {heap} into {small} and {large}"),
+            (heap, take, [0, _]) => format!("take {take} from heap {heap}"),
+            (heap, take, [small, large]) => {
+                format!("take {take} from heap {heap} leaving {small} and {large}")
+            }
+        }
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.rules == other.rules
+    }
+}

@@ -1,0 +1,170 @@
+//! A game and its position, with their types erased. This happens here, once, never per node.
+
+use std::any::Any;
+
+use super::report::{Appraisal, Report};
+use super::sum::{Addend, Term};
+use crate::bounds::Bounds;
+use crate::check::check_from;
+use crate::heaps::HeapRules;
+use crate::solve::Engine;
+use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result};
+
+pub(super) enum Starts<S> {
+    At(Position<S>),
+    Each(Vec<S>),
+}
+
+pub(super) struct Typed<G: Notation> {
+    pub game: G,
+    /// The same game in misère play, if it has hints of its own for that.
+    pub misere: Option<G>,
+    pub starts: Starts<G::State>,
+    pub engine: Option<Engine<G>>,
+    pub new_engine: fn(Options) -> Engine<G>,
+}
+
+/// What commands ask of a game. One run asks one kind of question, with one set of options.
+pub(crate) trait Erased: Any {
+    /// Whether there is a result for each of several states.
+    fn is_many(&self) -> bool;
+    fn is_impartial(&self) -> bool;
+    /// The rules and the number of heaps, if the tuned path for heaps applies.
+    fn heaps(&self) -> Option<(HeapRules, usize)>;
+    /// Takes over the tables of `earlier`, if its rules are the same.
+    fn inherit(&mut self, earlier: &mut dyn Any);
+    fn into_term(self: Box<Self>) -> Result<Addend>;
+
+    fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)>;
+    fn solve(
+        &mut self,
+        options: &Options,
+        report: &mut dyn FnMut(Report) -> Result<()>,
+    ) -> Result<()>;
+    fn appraise(
+        &mut self,
+        options: &Options,
+        report: &mut dyn FnMut(Appraisal) -> Result<()>,
+    ) -> Result<()>;
+    /// The one position's value or outcome, without a best move.
+    fn bounds(&mut self, options: &Options) -> Result<Bounds>;
+    fn nimber(&mut self, options: &Options) -> Result<Nimber>;
+}
+
+impl<G: Notation> Typed<G> {
+    pub fn new(game: G, starts: Starts<G::State>) -> Self {
+        Typed { game, misere: None, starts, engine: None, new_engine: Engine::new }
+    }
+
+    /// The game to search, and its engine with the clock restarted. Misère play takes the game's
+    /// own version of it, if that is to `serve`.
+    fn ready(&mut self, options: &Options, serve: bool) -> (&G, &mut Engine<G>, &Starts<G::State>) {
+        let own = self.misere.as_ref().filter(|_| options.misere && serve);
+        let new = || (self.new_engine)(options.clone().misere(options.misere && own.is_none()));
+        let engine = self.engine.get_or_insert_with(new);
+        engine.restart();
+        (own.unwrap_or(&self.game), engine, &self.starts)
+    }
+}
+
+impl<S: Clone> Starts<S> {
+    pub fn one(&self) -> Result<&Position<S>> {
+        match self {
+            Starts::At(position) => Ok(position),
+            Starts::Each(_) => Err(Error::input("the setup has many positions, but one is needed")),
+        }
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Position<S>> {
+        let many = if let Starts::Each(states) = self { &states[..] } else { &[] };
+        self.one().into_iter().cloned().chain(many.iter().cloned().map(Position::new))
+    }
+}
+
+impl<G: Notation + 'static> Erased for Typed<G> {
+    fn is_many(&self) -> bool {
+        matches!(self.starts, Starts::Each(_))
+    }
+
+    fn is_impartial(&self) -> bool {
+        self.game.impartial()
+    }
+
+    fn heaps(&self) -> Option<(HeapRules, usize)> {
+        let heaps = self.game.heaps(self.starts.one().ok()?.state())?;
+        Some((heaps.rules.clone(), heaps.sizes.len()))
+    }
+
+    fn inherit(&mut self, earlier: &mut dyn Any) {
+        if let Some(earlier) = earlier.downcast_mut::<Self>()
+            && self.game.same_rules(&earlier.game)
+        {
+            self.engine = earlier.engine.take();
+        }
+    }
+
+    fn into_term(self: Box<Self>) -> Result<Addend> {
+        if !self.game.impartial() {
+            return Err(Error::undeclared("a sum needs"));
+        }
+        let start = self.starts.one()?.state().clone();
+        Ok(Addend::new(Box::new(self.game) as Box<dyn Term>, start))
+    }
+
+    fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
+        let game = self.misere.as_ref().filter(|_| options.misere).unwrap_or(&self.game);
+        let start = self.starts.one().map_or_else(|_| game.start(), |it| it.state().clone());
+        check_from(game, &start, options, seed)
+    }
+
+    fn solve(
+        &mut self,
+        options: &Options,
+        report: &mut dyn FnMut(Report) -> Result<()>,
+    ) -> Result<()> {
+        let (game, engine, starts) = self.ready(options, true);
+        // Solve all before reporting any, so that an error leaves no partial list, and so that
+        // a late change of algorithm gives every state its remoteness.
+        if let Starts::Each(states) = starts {
+            for state in states {
+                match engine.solve_each(game, [state.clone()], engine.window(0), |_| {}) {
+                    Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => break,
+                    result => result.map_err(|error| error.explain(game, state))?,
+                }
+            }
+        }
+        starts.positions().try_for_each(|position| {
+            let solution = engine.solve(game, &position);
+            let solution = solution.map_err(|error| error.explain(game, position.state()))?;
+            report(Report::new(game, &position, solution))
+        })
+    }
+
+    fn appraise(
+        &mut self,
+        options: &Options,
+        report: &mut dyn FnMut(Appraisal) -> Result<()>,
+    ) -> Result<()> {
+        let (game, engine, starts) = self.ready(options, false);
+        starts.positions().try_for_each(|position| {
+            let state = position.state();
+            let nimber = engine.nimber(game, state).map_err(|error| error.explain(game, state));
+            report(Appraisal::new(game.show(state), nimber, &engine.watch)?)
+        })
+    }
+
+    fn bounds(&mut self, options: &Options) -> Result<Bounds> {
+        let (game, engine, starts) = self.ready(options, true);
+        let (position, mut bounds) = (starts.one()?, Bounds::ANY);
+        let (state, window) = (position.state(), engine.window(position.lead()));
+        let solved = engine.solve_each(game, [state.clone()], window, |found| bounds = found);
+        solved.map_err(|error| error.explain(game, state))?;
+        bounds.plus(position.lead()).map_err(|_| Error::overflow())
+    }
+
+    fn nimber(&mut self, options: &Options) -> Result<Nimber> {
+        let (game, engine, starts) = self.ready(options, false);
+        let state = starts.one()?.state();
+        engine.nimber(game, state).map_err(|error| error.explain(game, state))
+    }
+}

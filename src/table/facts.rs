@@ -1,0 +1,172 @@
+//! What is known of each part's nimber, never forgotten.
+
+use std::sync::Arc;
+
+use super::Interner;
+use crate::cpu::prefetch;
+use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
+use crate::rules::{Rules, key_too_wide};
+use crate::{Game, Nimber};
+
+/// A nimber, or a set of values below 63 that it is not. The lowest bit tells which.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Fact(u64);
+
+impl Fact {
+    /// The values that a set can hold.
+    pub const SET: Nimber = 63;
+
+    /// A search has listed an option for each smaller value, so the top bit is free.
+    #[inline(always)]
+    pub fn exactly(nimber: Nimber) -> Self {
+        Fact(nimber << 1 | 1)
+    }
+
+    #[inline(always)]
+    pub fn none_of(set: u64) -> Self {
+        Fact(set << 1)
+    }
+
+    #[inline(always)]
+    pub fn nimber(self) -> Option<Nimber> {
+        (self.0 & 1 == 1).then_some(self.0 >> 1)
+    }
+
+    /// The set, of a fact that is no nimber.
+    #[inline(always)]
+    pub fn excluded(self) -> u64 {
+        self.0 >> 1
+    }
+
+    #[inline(always)]
+    pub fn excludes(self, value: Nimber) -> bool {
+        value < Self::SET && self.excluded() >> value & 1 == 1
+    }
+}
+
+pub(crate) struct Facts<G: Game> {
+    packed: Option<Packed>,
+    /// The states that have no short key, and those whose nimbers do not fit beside it.
+    states: Interner<G::State>,
+    facts: Store<Fact>,
+}
+
+impl<G: Game> Facts<G> {
+    pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
+        let bits = rules.key_bits().filter(|&bits| bits <= 56);
+        let packed = bits.and_then(|bits| Packed::new(bits.max(1), 1 << 8, ledger).ok());
+        Facts { packed, states: Interner::new(ledger), facts: Store::new(ledger) }
+    }
+
+    /// What the other methods need with `state`. Its entry starts on its way to the cache.
+    #[inline(always)]
+    pub fn locate(&self, game: &G, state: &G::State) -> u64 {
+        let Some(packed) = &self.packed else { return 0 };
+        let tag = packed.tag(game.key(state));
+        prefetch(&packed.entries[packed.home(tag)]);
+        tag
+    }
+
+    #[inline(always)]
+    pub fn get(&self, tag: u64, state: &G::State) -> Fact {
+        let packed = self.packed.as_ref().map_or(0, |it| it.entries[it.find(tag)] & it.payload);
+        if packed & 1 == 0 && !self.facts.is_empty() {
+            let whole = self.states.find(state).and_then(|slot| self.facts.get(slot));
+            return whole.copied().unwrap_or(Fact(packed));
+        }
+        Fact(packed)
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, tag: u64, state: &G::State, fact: Fact) -> Result<(), Halt> {
+        match &mut self.packed {
+            Some(packed) if fact.0 <= packed.payload || fact.nimber().is_none() => {
+                packed.put(tag, fact.0 & packed.payload)
+            }
+            _ => {
+                let slot = self.states.intern(state)?;
+                self.facts.resize(self.states.len(), Fact::default())?;
+                self.facts[slot] = fact;
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Open addressing, with a tag and a fact in each word. The tag is the key times an odd number,
+/// which is a bijection on keys of its width, so a hit is exact. An empty word is 0.
+struct Packed {
+    entries: Vec<u64>,
+    key_bits: u32,
+    /// The bits under the tag.
+    payload: u64,
+    /// How many more entries fit before the table should grow.
+    room: usize,
+    ledger: Arc<Ledger>,
+    _lease: Lease,
+}
+
+impl Packed {
+    fn new(key_bits: u32, count: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
+        let mut lease = Lease::new(ledger);
+        lease.take(count * size_of::<u64>())?;
+        let (entries, payload, ledger) = (zeroed(count), u64::MAX >> key_bits, ledger.clone());
+        Ok(Packed { entries, key_bits, payload, room: count / 2, ledger, _lease: lease })
+    }
+
+    #[inline(always)]
+    fn tag(&self, key: u128) -> u64 {
+        if key >> 64 != 0 || key as u64 >> self.key_bits != 0 {
+            key_too_wide(key, self.key_bits);
+        }
+        (key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) << (64 - self.key_bits)
+    }
+
+    #[inline(always)]
+    fn home(&self, tag: u64) -> usize {
+        super::bounded::bucket_of(tag, self.entries.len())
+    }
+
+    /// The place of the tag's entry, or of the empty one that it would take.
+    #[inline(always)]
+    fn find(&self, tag: u64) -> usize {
+        let mut place = self.home(tag);
+        while self.entries[place] != 0 && self.entries[place] ^ tag > self.payload {
+            place = if place + 1 == self.entries.len() { 0 } else { place + 1 };
+        }
+        place
+    }
+
+    #[inline(always)]
+    fn put(&mut self, tag: u64, payload: u64) -> Result<(), Halt> {
+        if self.room == 0 {
+            self.grow()?;
+        }
+        if payload != 0 {
+            let place = self.find(tag);
+            self.room -= usize::from(self.entries[place] == 0);
+            self.entries[place] = tag | payload;
+        }
+        Ok(())
+    }
+
+    /// Where there is no memory to grow into, the table fills up to seven eighths instead.
+    #[cold]
+    fn grow(&mut self) -> Result<(), Halt> {
+        let (count, used) =
+            (self.entries.len(), self.entries.iter().filter(|&&it| it != 0).count());
+        let larger = super::bounded::next_size(count, size_of::<u64>(), &self.ledger);
+        match larger.and_then(|count| Packed::new(self.key_bits, count, &self.ledger).ok()) {
+            Some(mut larger) => {
+                for &entry in self.entries.iter().filter(|&&entry| entry != 0) {
+                    let place = larger.find(entry & !self.payload);
+                    larger.entries[place] = entry;
+                }
+                larger.room -= used;
+                *self = larger;
+            }
+            None => self.room = (count / 8 * 7).saturating_sub(used),
+        }
+        if self.room == 0 { Err(Halt::MEMORY) } else { Ok(()) }
+    }
+}
