@@ -9,6 +9,7 @@ mod edge_rows;
 mod edges;
 mod fields;
 mod first_line;
+mod graph6;
 mod integers;
 mod labels;
 mod numbers;
@@ -19,6 +20,7 @@ mod visit;
 
 pub use edges::EdgeList;
 pub use first_line::FirstLine;
+pub use graph6::Graph6;
 pub use integers::Integers;
 pub use labels::Labels;
 pub use numbers::Numbers;
