@@ -1,17 +1,21 @@
 //! The built-in games. They use only the public API, as any plugin does.
 
 pub mod cards;
+mod chomp;
 mod connect4;
 mod cram;
 mod dots_and_boxes;
 mod graph;
 mod grid;
 mod heaps;
+mod hackenbush;
 mod kalah;
 pub mod mnk;
 pub mod nim;
+mod node_kayles;
 mod token;
 mod tree;
+mod wythoff;
 
 use grundy::plugin::Registry;
 use grundy::{Player, Position, Score};
@@ -35,6 +39,11 @@ pub fn registry() -> Registry {
         .with::<connect4::Args>()
         .with::<kalah::Args>()
         .with::<dots_and_boxes::Args>()
+        .with::<wythoff::Args>()
+        .with::<chomp::Args>()
+        .with::<node_kayles::Args>()
+        .with::<hackenbush::Args>()
+        .with_judge::<hackenbush::Contest>()
 }
 
 /// What each player ends with, in a game that shares out `all` its points.

@@ -1,0 +1,118 @@
+//! A graph that stands on the ground, and what falls when an edge is cut. Colours play no part.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use grundy::Result;
+use grundy::input::{EdgeList, Labels, quote};
+use grundy::petgraph::graph::{NodeIndex, UnGraph};
+use grundy::petgraph::visit::EdgeRef;
+
+use super::super::grid::members;
+
+/// A set of a drawing's edges, a bit each.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Edges(Box<[u64]>);
+
+impl Edges {
+    /// The edges that `contains` accepts, out of `count`.
+    pub fn from_fn(count: usize, contains: impl Fn(usize) -> bool) -> Self {
+        let mut set = Edges(vec![0; count.div_ceil(64)].into());
+        (0..count).filter(|&edge| contains(edge)).for_each(|edge| set.insert(edge));
+        set
+    }
+
+    pub fn contains(&self, edge: usize) -> bool {
+        self.0[edge / 64] >> (edge % 64) & 1 != 0
+    }
+
+    fn insert(&mut self, edge: usize) {
+        self.0[edge / 64] |= 1 << (edge % 64);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let word = |(at, &word)| members(word).map(move |bit| at * 64_usize + bit as usize);
+        self.0.iter().enumerate().flat_map(word)
+    }
+}
+
+pub(super) struct Drawing {
+    graph: UnGraph<(), ()>,
+    /// The vertex that is the ground.
+    pub root: usize,
+    labels: Labels,
+    /// Each edge's place, from 1, among those between the same two vertices.
+    copies: OnceLock<Vec<u32>>,
+}
+
+impl Drawing {
+    /// Refuses an edge that would fall before the first move.
+    pub fn new(edges: &EdgeList, root: usize) -> Result<Self> {
+        let labels = edges.labels().clone();
+        let drawing = Drawing { graph: edges.graph(), root, labels, copies: OnceLock::new() };
+        let standing = drawing.grounded(|_| true);
+        let Some(edge) = (0..drawing.edge_count()).find(|&edge| !standing.contains(edge)) else {
+            return Ok(drawing);
+        };
+        let root = quote(&drawing.labels.name(root));
+        Err(edges.edge_error(edge, format!("is not connected to the root, {root}")))
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.graph.edge_count()
+    }
+
+    fn ends(&self, edge: usize) -> [usize; 2] {
+        let edge = &self.graph.raw_edges()[edge];
+        [edge.source().index(), edge.target().index()]
+    }
+
+    /// The edges at a vertex, each with its other end. A loop comes once.
+    pub fn around(&self, vertex: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.graph.edges(NodeIndex::new(vertex)).map(|it| (it.id().index(), it.target().index()))
+    }
+
+    /// The edges that are `uncut`, and joined to the ground by such edges.
+    pub fn grounded(&self, uncut: impl Fn(usize) -> bool) -> Edges {
+        let mut standing = Edges(vec![0; self.edge_count().div_ceil(64)].into());
+        let (mut seen, mut stack) = (vec![false; self.vertex_count()], vec![self.root]);
+        seen[self.root] = true;
+        while let Some(vertex) = stack.pop() {
+            for (edge, other) in self.around(vertex).filter(|&(edge, _)| uncut(edge)) {
+                standing.insert(edge);
+                if !std::mem::replace(&mut seen[other], true) {
+                    stack.push(other);
+                }
+            }
+        }
+        standing
+    }
+
+    /// An edge's name, which no other has: `1-2`, and `1-2 (2)` for the next between those two.
+    pub fn name(&self, edge: usize) -> String {
+        // Without the quotes, the edges `a-b c` and `a b-c` would have one name.
+        let [from, to] = self.ends(edge).map(|end| match self.labels.name(end) {
+            label if label.contains(['-', '(', '"']) => format!("{label:?}"),
+            label => label.into_owned(),
+        });
+        match self.copies.get_or_init(|| self.number_copies())[edge] {
+            1 => format!("{from}-{to}"),
+            copy => format!("{from}-{to} ({copy})"),
+        }
+    }
+
+    fn number_copies(&self) -> Vec<u32> {
+        let mut counts = HashMap::with_capacity(self.edge_count());
+        let number = |[a, b]: [u32; 2]| {
+            *counts.entry((a.min(b), a.max(b))).and_modify(|count| *count += 1).or_insert(1)
+        };
+        (0..self.edge_count())
+            .map(|edge| self.ends(edge).map(|end| end as u32))
+            .map(number)
+            .collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! Green Hackenbush: cut an edge, and all that is no longer joined to the ground falls.
+
+mod drawing;
+mod green;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use grundy::input::{EdgeList, FirstLine, Numbers, Source, quote};
+use grundy::petgraph::Undirected;
+use grundy::petgraph::unionfind::UnionFind;
+use grundy::plugin::{Answer, Judge, Plugin, Setup};
+use grundy::{Error, Game, Nimber, Notation, Options, Outcome, Result, Score, Solver, Step, clap};
+
+use self::drawing::{Drawing, Edges};
+use self::green::Survey;
+
+/// The state is the edges that still stand; a move is an edge's place in the file.
+struct Hackenbush {
+    drawing: Drawing,
+}
+
+impl Game for Hackenbush {
+    type State = Edges;
+    type Move = usize;
+
+    fn start(&self) -> Edges {
+        Edges::from_fn(self.drawing.edge_count(), |_| true)
+    }
+
+    fn moves(&self, standing: &Edges) -> impl Iterator<Item = usize> {
+        standing.iter()
+    }
+
+    fn play(&self, standing: &Edges, &cut: &usize) -> Step<Edges> {
+        Step::to(self.drawing.grounded(|edge| edge != cut && standing.contains(edge)))
+    }
+
+    fn score(&self, _: &Edges) -> Score {
+        -1
+    }
+
+    fn bounds(&self, standing: &Edges) -> RangeInclusive<Score> {
+        if self.nimber(standing) == Some(0) { -1..=-1 } else { 1..=1 }
+    }
+
+    /// Where no move wins, any one is as good as the rest.
+    fn candidates(&self, standing: &Edges) -> impl Iterator<Item = (usize, i32)> {
+        let survey = Survey::new(&self.drawing, standing);
+        let best = if survey.nimber() == 0 { standing.iter().next() } else { survey.cut_to(0) };
+        best.into_iter().map(|edge| (edge, 0))
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        u32::try_from(self.drawing.edge_count()).ok().filter(|&bits| bits <= u128::BITS)
+    }
+
+    fn key(&self, standing: &Edges) -> u128 {
+        standing.iter().map(|edge| 1 << edge).sum()
+    }
+
+    /// A set of edges of which some would fall is no state.
+    fn decode(&self, key: u128) -> Option<Edges> {
+        let standing = self.drawing.grounded(|edge| key >> edge & 1 != 0);
+        (self.key(&standing) == key).then_some(standing)
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+
+    fn nimber(&self, standing: &Edges) -> Option<Nimber> {
+        Some(Survey::new(&self.drawing, standing).nimber())
+    }
+
+    fn move_to_nimber(&self, standing: &Edges, target: Nimber) -> Option<usize> {
+        Survey::new(&self.drawing, standing).cut_to(target)
+    }
+}
+
+impl Notation for Hackenbush {
+    fn show(&self, standing: &Edges) -> String {
+        const SHOWN: usize = 16;
+        let names: Vec<_> = standing.iter().take(SHOWN).map(|it| self.drawing.name(it)).collect();
+        match standing.iter().count() {
+            0 => "no edges".to_owned(),
+            1..=SHOWN => names.join(", "),
+            count => format!("{}, ... ({count} edges)", names.join(", ")),
+        }
+    }
+
+    fn show_move(&self, _: &Edges, &edge: &usize) -> String {
+        self.drawing.name(edge)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// An edge list, CSV or DOT; `-` is standard input
+    file: PathBuf,
+    /// The ground [default: the vertex `0`, or else `1`, or else the first in the file]
+    #[arg(long, value_name = "V")]
+    root: Option<String>,
+    /// How to read the first line of an edge list
+    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
+    first_line: FirstLine,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "hackenbush";
+    const ABOUT: &str = "Cut an edge, and what loses the ground falls; who cannot move loses";
+    const EXAMPLE: &str = "examples/house.txt";
+
+    fn open(&self) -> Result<Setup> {
+        let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
+        if let Some(values) = edges.rewards() {
+            let cause = "has a third value; every edge is green, so give its two ends alone";
+            return Err(match values.iter().position(|&value| value != 0) {
+                Some(edge) => edges.edge_error(edge, cause),
+                None => edges.edge_error(0, format!("or a later one {cause}")),
+            });
+        }
+        let labels = edges.labels();
+        let root = match &self.root {
+            Some(label) => labels.find(label).ok_or_else(|| {
+                Error::input(format!("{} has no vertex {}", self.file.display(), quote(label)))
+            })?,
+            None => labels.find("0").or(labels.find("1")).unwrap_or(0),
+        };
+        Ok(Setup::new(Hackenbush { drawing: Drawing::new(&edges, root)? }).note(edges.note()))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Contest;
+
+impl Judge for Contest {
+    const NAME: &str = "hackenbush";
+    const ABOUT: &str = "AtCoder AGC017 D: who wins when edges are cut from a tree";
+
+    fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
+        let mut numbers = Numbers::new(input);
+        let count = numbers.count("the number of vertices")?;
+        if count == 0 {
+            return Err(numbers.error("expected at least 1 vertex, found 0"));
+        }
+        let edges = EdgeList::from_numbers(&mut numbers, count, count - 1)?;
+        numbers.end(format_args!("after {} edges", count - 1))?;
+        refuse_cycles(&edges)?;
+        let game = Hackenbush { drawing: Drawing::new(&edges, 0)? };
+        let outcomes = Solver::new(&game, options.clone()).outcomes([game.start()])?;
+        let winner = if outcomes == [Outcome::Win] { "Alice" } else { "Bob" };
+        Ok(Box::new(move |out| writeln!(out, "{winner}")))
+    }
+}
+
+/// Without a cycle, N − 1 edges on N vertices are a tree.
+fn refuse_cycles(edges: &EdgeList) -> Result<()> {
+    let (graph, mut joined) = (edges.graph::<Undirected>(), UnionFind::new(edges.labels().count()));
+    let closing = graph.raw_edges().iter().position(|it| !joined.union(it.source(), it.target()));
+    closing.map_or(Ok(()), |edge| Err(edges.edge_error(edge, "closes a cycle; expected a tree")))
+}

@@ -1,0 +1,214 @@
+//! Node Kayles: remove a vertex of a graph together with its neighbours.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use grundy::input::{EdgeList, FirstLine, Graph6, Labels, Source};
+use grundy::petgraph::Undirected;
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+
+const MOST_VERTICES: usize = u128::BITS as usize;
+
+/// The graphs of one file. Play stays within one of them.
+struct NodeKayles {
+    boards: Vec<Board>,
+}
+
+struct Board {
+    /// For each vertex, itself and its neighbours.
+    reach: Vec<u128>,
+    names: Names,
+}
+
+enum Names {
+    Labels(Box<Labels>),
+    Graph6(Graph6),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Remains {
+    board: usize,
+    vertices: u128,
+}
+
+impl Board {
+    fn new(count: usize, edges: impl IntoIterator<Item = (usize, usize)>, names: Names) -> Self {
+        let mut reach: Vec<u128> = (0..count).map(|vertex| 1 << vertex).collect();
+        for (a, b) in edges {
+            reach[a] |= 1 << b;
+            reach[b] |= 1 << a;
+        }
+        Board { reach, names }
+    }
+
+    /// The vertices of `within` that are connected there to `vertex`.
+    fn component(&self, vertex: usize, within: u128) -> u128 {
+        let (mut found, mut fresh) = (0, 1 << vertex);
+        while fresh != 0 {
+            found |= fresh;
+            fresh = Members(fresh).fold(0, |near, it| near | self.reach[it]) & within & !found;
+        }
+        found
+    }
+}
+
+impl NodeKayles {
+    fn whole(&self, board: usize) -> Remains {
+        let absent = MOST_VERTICES - self.boards[board].reach.len();
+        Remains { board, vertices: u128::MAX.unbounded_shr(absent as u32) }
+    }
+}
+
+impl Game for NodeKayles {
+    type State = Remains;
+    type Move = usize;
+
+    fn start(&self) -> Remains {
+        self.whole(0)
+    }
+
+    fn moves(&self, left: &Remains) -> impl Iterator<Item = usize> {
+        Members(left.vertices)
+    }
+
+    fn play(&self, &Remains { board, vertices }: &Remains, &vertex: &usize) -> Step<Remains> {
+        Step::to(Remains { board, vertices: vertices & !self.boards[board].reach[vertex] })
+    }
+
+    fn score(&self, _: &Remains) -> Score {
+        -1
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        let [only] = &self.boards[..] else { return None };
+        Some(only.reach.len() as u32)
+    }
+
+    fn key(&self, left: &Remains) -> u128 {
+        left.vertices
+    }
+
+    fn decode(&self, vertices: u128) -> Option<Remains> {
+        Some(Remains { board: 0, vertices })
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+
+    /// The connected components.
+    fn parts(&self, &Remains { board, mut vertices }: &Remains) -> impl Iterator<Item = Remains> {
+        std::iter::from_fn(move || {
+            let part = self.boards[board].component(Members(vertices).next()?, vertices);
+            vertices &= !part;
+            Some(Remains { board, vertices: part })
+        })
+    }
+}
+
+/// The members of a set, lowest first. Solvers count moves to order them, so that takes no loop.
+struct Members(u128);
+
+impl Iterator for Members {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        let member = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        member
+    }
+
+    fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
+impl Notation for NodeKayles {
+    fn show(&self, left: &Remains) -> String {
+        let set = || {
+            let names: Vec<_> = self.moves(left).map(|it| self.show_move(left, &it)).collect();
+            format!("{{{}}}", names.join(", "))
+        };
+        match &self.boards[left.board].names {
+            Names::Graph6(graph) if *left == self.whole(left.board) => graph.text().to_owned(),
+            Names::Graph6(graph) => format!("{} of {}", set(), graph.text()),
+            Names::Labels(_) => set(),
+        }
+    }
+
+    fn show_move(&self, left: &Remains, &vertex: &usize) -> String {
+        match &self.boards[left.board].names {
+            Names::Labels(labels) => labels.name(vertex).into_owned(),
+            Names::Graph6(_) => vertex.to_string(),
+        }
+    }
+}
+
+fn open_graph6(graphs: Vec<Graph6>) -> Setup {
+    let board = |it: Graph6| Board::new(it.vertices(), it.edges(), Names::Graph6(it));
+    let game = NodeKayles { boards: graphs.into_iter().map(board).collect() };
+    let starts: Vec<_> = (0..game.boards.len()).map(|board| game.whole(board)).collect();
+    if starts.len() == 1 { Setup::new(game) } else { Setup::each(game, starts) }
+}
+
+fn open_edges(edges: EdgeList) -> Result<Setup> {
+    let count = edges.labels().count();
+    if count > MOST_VERTICES {
+        let cause = format!("is one too many: the limit is {MOST_VERTICES} vertices, not {count}");
+        return Err(edges.vertex_error(MOST_VERTICES, cause));
+    }
+    let (graph, note) = (edges.graph::<Undirected>(), edges.note().map(str::to_owned));
+    let ignored = edges.rewards().map(|_| "the edges' weights play no part in node-kayles");
+    let ends = graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
+    let board = Board::new(count, ends, Names::Labels(Box::new(edges.into_labels())));
+    Ok(Setup::new(NodeKayles { boards: vec![board] }).note(note).note(ignored))
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// An edge list, CSV, DOT, or graph6 with a graph on each line; `-` is standard input
+    // Only `--batch` does without it.
+    #[arg(required = true)]
+    file: Option<PathBuf>,
+    /// How to read the first line of an edge list
+    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
+    first_line: FirstLine,
+}
+
+impl Args {
+    fn is_graph6(&self, file: &Path, text: &str) -> bool {
+        file.extension().is_some_and(|it| it.eq_ignore_ascii_case("g6"))
+            || (self.first_line == FirstLine::Auto && Graph6::resembles(text))
+    }
+}
+
+impl Plugin for Args {
+    const NAME: &str = "node-kayles";
+    const ABOUT: &str = "Remove a vertex of a graph with its neighbours; who cannot move loses";
+    const EXAMPLE: &str = "examples/petersen.g6";
+
+    fn open(&self) -> Result<Setup> {
+        let file = self.file.as_ref().ok_or_else(|| Error::input("node-kayles: name a file"))?;
+        let source = Source::open(file)?;
+        let (name, text) = (source.name().to_owned(), source.text()?);
+        let is_graph6 = self.is_graph6(file, &text);
+        let source = Source::new(name, Cursor::new(text))?;
+        if is_graph6 {
+            Graph6::read(source, MOST_VERTICES).map(open_graph6)
+        } else {
+            open_edges(EdgeList::read(source, self.first_line)?)
+        }
+    }
+
+    fn open_line(&self, line: &str) -> Option<Result<Setup>> {
+        Some(match self.file {
+            Some(_) => Err(Error::input("each line of --batch is a graph, so leave FILE out")),
+            None => Graph6::parse(line, MOST_VERTICES).map(|graph| open_graph6(vec![graph])),
+        })
+    }
+}

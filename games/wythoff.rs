@@ -1,0 +1,140 @@
+//! Wythoff's game: take any number of stones from one of two heaps, or as many from both.
+
+use std::ops::RangeInclusive;
+
+use grundy::input::{Numbers, Source};
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Nimber, Notation, Result, Score, Step, clap};
+
+/// The stones in each heap, or those that a move takes from each. Both are below 2⁶³.
+type Pair = [u64; 2];
+
+struct Wythoff {
+    heaps: Pair,
+}
+
+impl Game for Wythoff {
+    type State = Pair;
+    type Move = Pair;
+
+    fn start(&self) -> Pair {
+        self.heaps
+    }
+
+    fn moves(&self, &[a, b]: &Pair) -> impl Iterator<Item = Pair> {
+        let from_one = (1..=a).map(|take| [take, 0]).chain((1..=b).map(|take| [0, take]));
+        from_one.chain((1..=a.min(b)).map(|take| [take, take]))
+    }
+
+    fn play(&self, [a, b]: &Pair, take: &Pair) -> Step<Pair> {
+        Step::to([a - take[0], b - take[1]])
+    }
+
+    fn score(&self, _: &Pair) -> Score {
+        -1
+    }
+
+    fn bounds(&self, &heaps: &Pair) -> RangeInclusive<Score> {
+        if is_lost(heaps) { -1..=-1 } else { 1..=1 }
+    }
+
+    /// Where no move wins, any one is as good as the rest.
+    fn candidates(&self, heaps: &Pair) -> impl Iterator<Item = (Pair, i32)> {
+        let best = winning_move(*heaps).or_else(|| self.moves(heaps).next());
+        best.into_iter().map(|take| (take, 0))
+    }
+
+    fn canonical(&self, [a, b]: Pair) -> Pair {
+        [a.min(b), a.max(b)]
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+
+    /// One heap alone is Nim. Beyond that, only the zeros have a known formula.
+    fn nimber(&self, &[a, b]: &Pair) -> Option<Nimber> {
+        if a == 0 || b == 0 { Some(a + b) } else { is_lost([a, b]).then_some(0) }
+    }
+
+    fn move_to_nimber(&self, &[a, b]: &Pair, target: Nimber) -> Option<Pair> {
+        match (a, b) {
+            (_, 0) => (target < a).then(|| [a - target, 0]),
+            (0, _) => (target < b).then(|| [0, b - target]),
+            _ => (target == 0).then(|| winning_move([a, b]))?,
+        }
+    }
+}
+
+/// ⌊nφ⌋ for the golden ratio φ = (1 + √5) / 2.
+///
+/// Where 5n² saturates the result is too small, but like the true one it exceeds every heap.
+fn golden(n: u64) -> u64 {
+    let n = u128::from(n);
+    n.midpoint((n * n).saturating_mul(5).isqrt()) as u64
+}
+
+/// Wythoff's theorem: the mover loses exactly the pairs (⌊nφ⌋, ⌊nφ⌋ + n).
+fn is_lost([a, b]: Pair) -> bool {
+    a.min(b) == golden(a.abs_diff(b))
+}
+
+/// The move to the lost pair that has the same difference, or else the same smaller heap.
+fn winning_move([a, b]: Pair) -> Option<Pair> {
+    let (small, large) = (a.min(b), a.max(b));
+    if let Some(take) = small.checked_sub(golden(large - small)) {
+        return (take > 0).then_some([take, take]);
+    }
+    // With n = ⌊small/φ⌋, `small` is the lower heap of pair n + 1, or else its partner is n.
+    // Here small < 2⁶³/φ, so `golden` is exact.
+    let n = golden(small) - small;
+    let take = large - if golden(n + 1) == small { small + n + 1 } else { n };
+    Some(if a > b { [take, 0] } else { [0, take] })
+}
+
+impl Notation for Wythoff {
+    fn show(&self, [a, b]: &Pair) -> String {
+        format!("{a} {b}")
+    }
+
+    fn show_move(&self, _: &Pair, take: &Pair) -> String {
+        match take {
+            [take, 0] => format!("take {take} from heap 1"),
+            [0, take] => format!("take {take} from heap 2"),
+            [take, _] => format!("take {take} from both"),
+        }
+    }
+
+    fn same_rules(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The sizes of the two heaps
+    #[arg(required = true)]
+    heaps: Vec<String>,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "wythoff";
+    const ABOUT: &str = "Take stones from one of two heaps, or as many from both";
+    const EXAMPLE: &str = "10 12";
+
+    fn open(&self) -> Result<Setup> {
+        let size = |size: Score| {
+            u64::try_from(size)
+                .map_err(|_| Error::input(format!("wythoff: a heap cannot have {size} stones")))
+        };
+        let sizes = Numbers::new(Source::words("wythoff", &self.heaps)).rest("heap")?;
+        let [a, b] = sizes[..] else {
+            return Err(Error::input(format!("wythoff: expected 2 heaps, found {}", sizes.len())));
+        };
+        Ok(Setup::new(Wythoff { heaps: [size(a)?, size(b)?] }))
+    }
+}
