@@ -10,6 +10,7 @@ mod contests;
 mod cookbook;
 mod forms;
 mod help;
+mod impartial;
 #[cfg(feature = "lua")]
 mod manual;
 mod new;
