@@ -124,9 +124,7 @@ impl Sieve {
                 break;
             }
             for (small, large) in rows(marked, BLOCK) {
-                for (a, b) in small.iter().zip(large.iter().rev()) {
-                    marks[usize::from(a ^ b)] = SEEN;
-                }
+                mark_all(marks, small, large);
             }
             (marked, open_before) = (marked + BLOCK, open);
         }
@@ -214,9 +212,15 @@ fn mark_rare(
 ) {
     let smaller = rare.len() - rare.iter().rev().take_while(|it| it.0 as usize >= rest).count();
     let zero = marks[0];
-    for &(size, value) in &rare[..smaller] {
-        marks[usize::from(value ^ values[rest - size as usize])] = SEEN;
+    let partners = &values[..rest];
+    let xor = |(size, value): (u32, u16)| value ^ partners[rest.wrapping_sub(size as usize)];
+    let (eights, others) = rare[..smaller].as_chunks::<8>();
+    for eight in eights {
+        for &heap in eight {
+            marks[usize::from(xor(heap))] = SEEN;
+        }
     }
+    others.iter().for_each(|&heap| marks[usize::from(xor(heap))] = SEEN);
     // A split into equal heaps has marked 0, perhaps against the rules.
     if unequal
         && rest.is_multiple_of(2)
@@ -227,6 +231,16 @@ fn mark_rare(
         };
         marks[0] = if rare[..smaller].iter().any(twin) { SEEN } else { zero };
     }
+}
+
+/// Marks the XOR of each heap of `small` and its partner, from the other end of `large`.
+#[inline(always)]
+fn mark_all(marks: &mut [u8; 1 << 16], small: &[u16], large: &[u16]) {
+    let ((small_chunks, small_rest), (large_rest, large_chunks)) = (small.as_chunks::<16>(), large.as_rchunks::<16>());
+    for (a, b) in small_chunks.iter().zip(large_chunks.iter().rev()) {
+        (0..16).for_each(|lane| marks[usize::from(a[lane] ^ b[15 - lane])] = SEEN);
+    }
+    small_rest.iter().zip(large_rest.iter().rev()).for_each(|(a, b)| marks[usize::from(a ^ b)] = SEEN);
 }
 
 /// Whether a heap of `small` and its partner, from the other end of `large`, XOR to `value`.
