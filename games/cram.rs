@@ -63,27 +63,37 @@ impl Game for Cram {
 
     #[inline(always)]
     fn parts(&self, &empty: &u64) -> impl Iterator<Item = u64> {
-        self.grid.regions(empty & self.grid.neighbours(empty))
+        self.grid.regions(self.essential(empty))
     }
 
     /// Where a half turn maps a region to itself and no domino to one that it overlaps, the
     /// second player answers each move with its image.
     #[inline(always)]
     fn nimber(&self, &empty: &u64) -> Option<Nimber> {
-        let (first, last) = (empty.trailing_zeros(), empty.checked_ilog2()?);
-        if empty.reverse_bits() >> (63 - last) != empty >> first {
-            return None;
-        }
-        let (columns, turned) = (self.grid.columns, self.grid.half_turn(empty));
-        let (rows_apart, columns_apart) =
-            (last / columns - first / columns, (last % columns).abs_diff(first % columns));
-        // The centre is the corner of four cells.
-        (rows_apart & columns_apart & 1 == 1 && self.grid.corner(turned) == self.grid.corner(empty))
-            .then_some(0)
+        let (row, column) = self.grid.centre(empty)?;
+        // Only a domino on the centre would; there is none if that is a corner, or is blocked.
+        let blocked = empty >> (row / 2 * self.grid.columns + column / 2) & 1 == 0;
+        (row & column & 1 == 1 || blocked).then_some(0)
     }
 }
 
 impl Cram {
+    /// The cells without those that make no difference: one that has no neighbour, and all but one
+    /// of the dead ends at a cell, since a domino on any of them leaves the others alone.
+    #[inline(always)]
+    fn essential(&self, empty: u64) -> u64 {
+        let grid = &self.grid;
+        let (east, west) = (grid.left(empty), grid.right(empty));
+        let (south, north) = (grid.up(empty), grid.down(empty));
+        let ends = empty & (east ^ west ^ south ^ north) & !(east & west) & !(south & north);
+        // The cells that have a dead end to their west, to their east, and so on.
+        let (to_west, to_east) = (grid.right(ends & east), grid.left(ends & west));
+        let (to_north, to_south) = (grid.down(ends & south), grid.up(ends & north));
+        let spare = grid.right(to_east & to_west)
+            | grid.up(to_north & (to_west | to_east))
+            | grid.down(to_south & (to_west | to_east | to_north));
+        empty & (east | west | south | north) & !spare
+    }
     fn mark(empty: u64) -> impl Fn(u32) -> char {
         move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
     }

@@ -10,6 +10,10 @@ pub(super) struct Grid {
     symmetries: Vec<Shuffle>,
     first_column: u64,
     last_column: u64,
+    /// For each cell, the first of its row.
+    row_starts: [u8; 64],
+    /// What flips the board across its shorter side: each mask's cells trade places with those so much higher.
+    swaps: [(u64, u32); 4],
 }
 
 impl Grid {
@@ -26,12 +30,21 @@ impl Grid {
         };
         let symmetries = mirrors(rows, columns).map(shuffle).collect();
         let first_column: u64 = (0..rows).map(|row| 1 << (row * columns)).sum();
+        let (line, lines, step) = match rows <= columns {
+            true => (u64::MAX >> (64 - columns), rows, columns),
+            false => (first_column, columns, 1),
+        };
+        let swap = |at: u32| {
+            (lines - 1).checked_sub(2 * at).map_or((0, 0), |by| (line << (at * step), by * step))
+        };
         Ok(Grid {
+            swaps: [0, 1, 2, 3].map(swap),
             rows,
             columns,
             symmetries,
             first_column,
             last_column: first_column << (columns - 1),
+            row_starts: std::array::from_fn(|cell| (cell - cell % columns as usize) as u8),
         })
     }
 
@@ -99,46 +112,67 @@ impl Grid {
         )
     }
 
-    /// How far down a set's bits can shift before it touches the top and the left edge.
+    /// The room above a set that is not empty and below it, in bits, and to its left and right.
     #[inline(always)]
-    pub fn margin(&self, set: u64) -> u32 {
-        let (mut across, mut down) = (0, 0);
-        while set != 0 && set >> across & self.first_column == 0 {
-            across += 1;
-        }
-        while set != 0 && (set >> down).trailing_zeros() >= self.columns {
-            down += self.columns;
-        }
-        across + down
+    fn margins(&self, set: u64) -> [u32; 4] {
+        let fold = |all: u64, step: u32| all | all.unbounded_shr(self.columns << step);
+        let columns = match self.rows {
+            ..=8 => (0..3).fold(set, fold),
+            _ => (0..6).fold(set, fold),
+        } << (64 - self.columns);
+        let row_start = |cell: u32| u32::from(self.row_starts[cell as usize % 64]);
+        let below = self.cells() - self.columns - row_start(set.leading_zeros() ^ 63);
+        [
+            row_start(set.trailing_zeros()),
+            below,
+            columns.trailing_zeros() + self.columns - 64,
+            columns.leading_zeros(),
+        ]
     }
 
-    /// `set`, moved into the top left corner.
     #[inline(always)]
-    pub fn corner(&self, set: u64) -> u64 {
-        set >> self.margin(set)
-    }
-
-    #[inline(always)]
-    pub fn half_turn(&self, set: u64) -> u64 {
+    fn half_turn(&self, set: u64) -> u64 {
         set.reverse_bits() >> (64 - self.cells())
     }
 
-    /// The least of the mirror images of a set, each moved into the corner.
+    /// Where a set that a half turn leaves as it is has its centre: as twice the row and twice
+    /// the column.
+    #[inline(always)]
+    pub fn centre(&self, set: u64) -> Option<(u32, u32)> {
+        let (first, last) = (set.trailing_zeros(), set.checked_ilog2()?);
+        if set.reverse_bits() >> (63 - last) != set >> first {
+            return None;
+        }
+        let [above, below, left, right] = self.margins(set);
+        let (row, column) = (
+            first / self.columns + last / self.columns,
+            first % self.columns + last % self.columns,
+        );
+        (self.half_turn(set) >> (below + right) == set >> (above + left)).then_some((row, column))
+    }
+
+    /// The least of the mirror images of a set, each moved into the top left corner.
     #[inline(always)]
     pub fn least_shape(&self, set: u64) -> u64 {
-        let set = self.corner(set);
-        let least = |flipped: u64| {
-            let turned = self.half_turn(flipped);
-            self.corner(flipped).min(self.corner(turned))
-        };
-        let upright =
-            set.min(self.corner(self.half_turn(set))).min(least(self.symmetries[0].apply(set)));
-        match &self.symmetries[..] {
-            [_, _, _, transposed, rotated, ..] => {
-                upright.min(least(transposed.apply(set))).min(least(rotated.apply(set)))
-            }
-            _ => upright,
+        if set == 0 {
+            return 0;
         }
+        let upright = self.least_upright(set);
+        match self.symmetries.get(3) {
+            Some(transposed) => upright.min(self.least_upright(transposed.apply(set))),
+            None => upright,
+        }
+    }
+
+    #[inline(always)]
+    fn least_upright(&self, set: u64) -> u64 {
+        let [above, below, left, right] = self.margins(set);
+        let swap = |all, &(mask, by): &(u64, u32)| all | (set & mask) << by | set >> by & mask;
+        let flipped = self.swaps.iter().fold(0, swap);
+        let (one, other) = (below + left, above + right);
+        let (near, far) = if self.rows <= self.columns { (one, other) } else { (other, one) };
+        let unturned = (set >> (above + left)).min(flipped >> near);
+        unturned.min((self.half_turn(set) >> (below + right)).min(self.half_turn(flipped) >> far))
     }
 
     /// The least of the mirror images of two sets of cells.

@@ -123,8 +123,8 @@ impl Iterator for Members {
         member
     }
 
-    fn count(self) -> usize {
-        self.0.count_ones() as usize
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.count_ones() as usize, Some(self.0.count_ones() as usize))
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::input::{Numbers, Source};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Nimber, Notation, Result, Score, Step, clap};
+
+use super::heaps::counts;
 
 /// The stones in each heap, or those that a move takes from each. Both are below 2⁶³.
 type Pair = [u64; 2];
@@ -127,14 +128,10 @@ impl Plugin for Args {
     const EXAMPLE: &str = "10 12";
 
     fn open(&self) -> Result<Setup> {
-        let size = |size: Score| {
-            u64::try_from(size)
-                .map_err(|_| Error::input(format!("wythoff: a heap cannot have {size} stones")))
-        };
-        let sizes = Numbers::new(Source::words("wythoff", &self.heaps)).rest("heap")?;
+        let sizes = counts(Self::NAME, "heap", &self.heaps)?;
         let [a, b] = sizes[..] else {
             return Err(Error::input(format!("wythoff: expected 2 heaps, found {}", sizes.len())));
         };
-        Ok(Setup::new(Wythoff { heaps: [size(a)?, size(b)?] }))
+        Ok(Setup::new(Wythoff { heaps: [a, b] }))
     }
 }

@@ -41,7 +41,8 @@ pub(crate) fn dispatch<T>(hot: impl FnOnce() -> T) -> T {
             "avx512vl",
             "avx512dq",
             "avx512bw",
-            "avx512vpopcntdq"
+            "avx512vpopcntdq",
+            "gfni"
         );
         with!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
     }

@@ -3,6 +3,7 @@
 mod bare;
 mod boards;
 mod contests;
+mod nimbers;
 mod plain;
 mod race;
 mod scripts;
@@ -13,6 +14,7 @@ const SUITES: &[(&str, fn())] = &[
     ("connect4", boards::connect4),
     ("empty-board", boards::empty_board),
     ("boards", boards::others),
+    ("nimbers", nimbers::run),
 ];
 
 fn main() {

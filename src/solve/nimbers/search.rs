@@ -17,6 +17,8 @@ use crate::{Game, Nimber};
 const SMALL_GAME: u64 = 1 << 15;
 /// The most options that are put in order; their sizes take a look at each one's moves.
 const MOST_ORDERED: usize = 256;
+/// How many options are on their way to the cache while an earlier one is looked up.
+const READ_AHEAD: usize = 3;
 /// In place of a value: the nimber itself is wanted.
 const ANY: Nimber = Nimber::MAX;
 
@@ -32,6 +34,8 @@ enum Method {
 struct Part<S> {
     state: S,
     tag: u64,
+    /// The nimbers that it was known not to have when it was looked up.
+    excluded: u64,
 }
 
 /// An option: a nimber, plus the parts from `first` to `end`, which are unsolved.
@@ -166,7 +170,7 @@ impl<G: Game> Search<G> {
         let mut lookout = Lookout::new(rules);
         let (mut part, mut asked) = (root, asked);
         loop {
-            let Part { state, tag } = &self.parts[part as usize];
+            let Part { state, tag, .. } = &self.parts[part as usize];
             let mut answer = Some(self.facts.get(*tag, state));
             if let Some(fact) = answer.take_if(|it| it.nimber().is_none() && !it.excludes(asked)) {
                 self.open(rules, watch, part, asked, fact)?;
@@ -219,6 +223,7 @@ impl<G: Game> Search<G> {
         };
         self.frames.push(frame)?;
         let state = self.parts[part as usize].state.clone();
+        let (mut read, mut kept) = (first, first);
         for mv in rules.game.moves(&state) {
             watch.tick()?;
             let step = rules.game.play(&state, &mv);
@@ -227,6 +232,13 @@ impl<G: Game> Search<G> {
             }
             let sum = self.split(rules, step.next)?;
             self.sums.push(sum)?;
+            if self.sums.len() > read + READ_AHEAD {
+                self.read(&mut frame, whole, read, &mut kept)?;
+                read += 1;
+                if frame.seen & bit(asked) != 0 {
+                    break;
+                }
+            }
         }
         self.played += (self.sums.len() - first) as u64;
         if self.sums.len() == first {
@@ -240,19 +252,8 @@ impl<G: Game> Search<G> {
                 self.values.push(0)?;
             }
         }
-        // The entries have had time to reach the cache.
-        let mut kept = first;
-        for place in first..self.sums.len() {
-            let mut sum = self.sums[place];
-            self.simplify(&mut sum);
-            if sum.first < sum.end {
-                self.sums[kept] = sum;
-                kept += 1;
-            } else if whole {
-                self.values.push(sum.known)?;
-            } else {
-                frame.seen |= bit(sum.known);
-            }
+        for place in read..self.sums.len() {
+            self.read(&mut frame, whole, place, &mut kept)?;
         }
         self.sums.truncate(kept);
         if !whole {
@@ -264,6 +265,24 @@ impl<G: Game> Search<G> {
         let top = self.frames.len() - 1;
         self.frames[top] = frame;
         Ok(())
+    }
+
+    /// Looks an option up. If that does not solve it, it joins those that are `kept`.
+    #[inline(always)]
+    fn read(
+        &mut self,
+        frame: &mut Frame,
+        whole: bool,
+        place: usize,
+        kept: &mut usize,
+    ) -> Result<(), Halt> {
+        let mut sum = self.sums[place];
+        self.simplify(&mut sum);
+        self.sums[*kept] = sum;
+        let solved = sum.first == sum.end;
+        *kept += usize::from(!solved);
+        frame.seen |= if solved { bit(sum.known) } else { 0 };
+        if whole && solved { self.values.push(sum.known) } else { Ok(()) }
     }
 
     /// Changes the method when the game turns out large, or pruning wasteful.
@@ -304,15 +323,17 @@ impl<G: Game> Search<G> {
     fn stack(&mut self, rules: Rules<G>, part: G::State) -> Result<(), Halt> {
         let state = rules.canonical(part);
         let tag = self.facts.locate(rules.game, &state);
-        self.parts.push(Part { state, tag })
+        self.parts.push(Part { state, tag, excluded: 0 })
     }
 
     /// Takes the solved parts out of a sum.
     #[inline(always)]
     fn simplify(&mut self, sum: &mut Sum) {
         for place in sum.first as usize..sum.end as usize {
-            let Part { state, tag } = &self.parts[place];
-            if let Some(nimber) = self.facts.get(*tag, state).nimber() {
+            let Part { state, tag, excluded } = &mut self.parts[place];
+            let fact = self.facts.get(*tag, state);
+            *excluded = fact.excluded();
+            if let Some(nimber) = fact.nimber() {
                 self.parts.swap(place, sum.first as usize);
                 (sum.known, sum.first) = (sum.known ^ nimber, sum.first + 1);
             }
@@ -353,7 +374,11 @@ impl<G: Game> Search<G> {
         if let Some(last) = parts.len().checked_sub(1) {
             parts.swap(largest, last);
         }
-        sum.cost = (most * 4 + total) << 32 | u64::from(sum.first);
+        // A part that is partly solved is cheaper, and likelier to have any nimber that is left.
+        // So, by measurement, is an option that has shed a part.
+        let solved = parts.last().map_or(0, |part| part.excluded.count_ones());
+        let cost = total + 2 * u64::from(u64::BITS - solved) + if sum.known == 0 { 3 } else { 0 };
+        sum.cost = cost << 32 | u64::from(!sum.first);
     }
 
     /// Goes through the top frame's options until one needs a search, or the frame has its answer.
@@ -400,7 +425,7 @@ impl<G: Game> Search<G> {
         self.parts.truncate(frame.parts as usize);
         self.sums.truncate(frame.first as usize);
         self.values.truncate(frame.values as usize);
-        let Part { state, tag } = &self.parts[frame.part as usize];
+        let Part { state, tag, .. } = &self.parts[frame.part as usize];
         self.facts.put(*tag, state, fact).map(|()| fact)
     }
 }

@@ -116,7 +116,9 @@ impl Sieve {
         };
         // While many values are open, mark whatever the splits give.
         let wanted = absent.min(usize::from(self.highest) + 1);
-        let (mut marked, mut open_before) = (0, usize::MAX);
+        // Rare heaps are mostly small and their splits are marked, so begin past them.
+        let past_rare = self.rare.get(self.rare.len() / 8 * 7).map_or(0, |it| it.0 as usize);
+        let (mut marked, mut open_before) = (past_rare.min(size / 4), usize::MAX);
         loop {
             let open =
                 marks[..wanted].iter().map(|&mark| u16::from(mark == OPEN)).sum::<u16>().into();
@@ -131,7 +133,7 @@ impl Sieve {
         // Then look for each of the rest. The takes go in turns, since some lack some values.
         let mut mex = absent;
         'values: for value in memchr::memchr_iter(OPEN, &marks[..absent]) {
-            let mut from = marked;
+            let mut from = if self.rare.is_empty() { marked } else { 0 };
             while 2 * from < size {
                 let length = from + 4 * BLOCK;
                 for (small, large) in rows(from, length) {
@@ -236,11 +238,15 @@ fn mark_rare(
 /// Marks the XOR of each heap of `small` and its partner, from the other end of `large`.
 #[inline(always)]
 fn mark_all(marks: &mut [u8; 1 << 16], small: &[u16], large: &[u16]) {
-    let ((small_chunks, small_rest), (large_rest, large_chunks)) = (small.as_chunks::<16>(), large.as_rchunks::<16>());
+    let ((small_chunks, small_rest), (large_rest, large_chunks)) =
+        (small.as_chunks::<16>(), large.as_rchunks::<16>());
     for (a, b) in small_chunks.iter().zip(large_chunks.iter().rev()) {
         (0..16).for_each(|lane| marks[usize::from(a[lane] ^ b[15 - lane])] = SEEN);
     }
-    small_rest.iter().zip(large_rest.iter().rev()).for_each(|(a, b)| marks[usize::from(a ^ b)] = SEEN);
+    small_rest
+        .iter()
+        .zip(large_rest.iter().rev())
+        .for_each(|(a, b)| marks[usize::from(a ^ b)] = SEEN);
 }
 
 /// Whether a heap of `small` and its partner, from the other end of `large`, XOR to `value`.
