@@ -9,6 +9,7 @@ mod depth;
 mod errors;
 mod games;
 mod limits;
+mod nimbers;
 mod numbers;
 mod oracle;
 mod random_game;

@@ -1,8 +1,15 @@
 //! The impartial games against a brute force that shares no code with them.
 
 mod chomp;
+mod cram;
 mod hackenbush;
+mod heaps;
 mod node_kayles;
+mod period;
+#[cfg(feature = "lua")]
+mod scripts;
+mod sums;
+mod table;
 mod wythoff;
 
 use std::collections::BTreeMap;
@@ -28,11 +35,17 @@ type Options<S> = Vec<(String, S)>;
 struct Oracle<S> {
     options: fn(&S) -> Options<S>,
     known: BTreeMap<S, u64>,
+    /// Whether an ending is won, and so counts as 1.
+    misere: bool,
 }
 
 impl<S: Clone + Ord> Oracle<S> {
     fn new(options: fn(&S) -> Options<S>) -> Self {
-        Oracle { options, known: BTreeMap::new() }
+        Oracle { options, known: BTreeMap::new(), misere: false }
+    }
+
+    fn misere(options: fn(&S) -> Options<S>) -> Self {
+        Oracle { misere: true, ..Self::new(options) }
     }
 
     fn nimber(&mut self, position: &S) -> u64 {
@@ -40,7 +53,8 @@ impl<S: Clone + Ord> Oracle<S> {
             return nimber;
         }
         let seen: Vec<_> = (self.options)(position).iter().map(|it| self.nimber(&it.1)).collect();
-        let nimber = (0..).find(|nimber| !seen.contains(nimber)).unwrap();
+        let least = u64::from(self.misere && seen.is_empty());
+        let nimber = (least..).find(|nimber| !seen.contains(nimber)).unwrap();
         self.known.insert(position.clone(), nimber);
         nimber
     }
@@ -56,7 +70,8 @@ impl<S: Clone + Ord> Oracle<S> {
                 let options = (self.options)(position).into_iter();
                 let worth = |(name, next)| (name, if self.nimber(&next) == 0 { 1 } else { -1 });
                 let expected: BTreeMap<_, i64> = options.map(worth).collect();
-                let value = expected.values().copied().max().unwrap_or(-1);
+                let ending = if self.misere { 1 } else { -1 };
+                let value = expected.values().copied().max().unwrap_or(ending);
                 let best = result["best_move"].as_str().map(|name| expected[name]);
                 assert_eq!(moves(result), Vec::from_iter(expected.clone()), "{words}: {result}");
                 assert_eq!(result["value"], value, "{words}: {result}");
