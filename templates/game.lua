@@ -41,3 +41,6 @@ end
 --   function game.candidates(state)  the moves worth searching, most promising first
 --   function game.canonical(state)   one state for all of its mirror images
 --   game.acyclic = true              play never repeats a state
+--   game.impartial = true            turns alternate, play ends, and who cannot move loses:
+--                                    allows `value`, `period`, sums and --misere
+--   function game.parts(state)       in an impartial game, a list of its independent parts
