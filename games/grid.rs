@@ -251,7 +251,7 @@ pub(super) fn board<const N: usize>(
         if found.len() != number * columns {
             let length = row.chars().count();
             return Err(wrong(format!(
-                "is ragged: row {number} has {length} cells, but row 1 has {columns}"
+                "is ragged: row {number} has a length of {length}, but row 1 of {columns}"
             )));
         }
     }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use grundy::graph::{Hop, TokenGame};
 use grundy::input::{EdgeList, FirstLine, Labels, Source, quote};
+use grundy::petgraph::Directed;
+use grundy::petgraph::algo::toposort;
 use grundy::plugin::Setup;
 use grundy::{Error, Game, Notation, Result, Score, Step, clap};
 
@@ -14,8 +16,7 @@ use grundy::{Error, Game, Notation, Result, Score, Step, clap};
 struct Board {
     game: TokenGame,
     labels: Labels,
-    note: Option<String>,
-}
+    note: Option<String>, impartial: bool, }
 
 struct Labelled {
     board: Arc<Board>,
@@ -59,8 +60,9 @@ impl Game for Labelled {
     }
 
     fn acyclic(&self) -> bool {
-        self.board.game.acyclic()
-    }
+        self.board.game.acyclic() || self.board.impartial }
+
+fn impartial(&self) -> bool { self.board.impartial }
 }
 
 impl Notation for Labelled {
@@ -111,7 +113,8 @@ impl TokenArgs {
         let read = || {
             let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
             let (game, note) = (build(&edges)?, edges.note().map(str::to_owned));
-            Ok(Arc::new(Board { game, labels: edges.into_labels(), note }))
+            let impartial = edges.rewards().is_none() && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
+Ok(Arc::new(Board { game, labels: edges.into_labels(), note, impartial }))
         };
         let board = self.board.get_or_init(read).clone()?;
         let vertex = match start.or(self.start.as_deref()) {

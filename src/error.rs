@@ -73,8 +73,8 @@ impl Error {
     /// `what` is the start of a sentence, such as "nimbers need".
     pub(crate) fn undeclared(what: &str) -> Self {
         Self::unsupported(format!(
-            "{what} an impartial game, and this one does not declare itself so \
-             (`game.impartial = true` in a script, `fn impartial` in Rust)"
+            "{what} an impartial game, and this one does not declare itself so (a game of your own \
+             does with `game.impartial = true` in Lua, or `fn impartial` in Rust)"
         ))
     }
 

@@ -12,8 +12,9 @@ use crate::{Error, Options, Result};
 pub(super) struct Opener<'c> {
     registry: &'c Registry,
     call: &'c Call,
-    options: Options,
-    /// The games of the sum so far, each with its name; most often there is one.
+    #[cfg_attr(not(feature = "lua"), expect(dead_code))]
+ options: Options,
+ /// The games of the sum so far, each with its name; most often there is one.
     terms: Vec<(String, Kind)>,
 }
 

@@ -7,12 +7,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::terminal::Terminal;
 use crate::{Algorithm, Options};
 
-const SOLVERS: [Algorithm; 5] = [
+const SOLVERS: [Algorithm; 6] = [
     Algorithm::Auto,
     Algorithm::Minimax,
     Algorithm::WinLose,
     Algorithm::AlphaBeta,
-    Algorithm::Retrograde,
+    Algorithm::Retrograde, Algorithm::Nimbers,
 ];
 
 #[derive(clap::Args)]

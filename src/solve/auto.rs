@@ -52,7 +52,7 @@ impl<G: Game> Engine<G> {
                 continue;
             }
             self.switch_to(match result {
-                Err(Halt::Cycle) => Algorithm::Retrograde,
+                Err(Halt::Cycle) if !rules.misere => Algorithm::Retrograde,
                 Err(Halt::Reward) => Algorithm::Minimax,
                 _ => return result,
             });
@@ -63,7 +63,8 @@ impl<G: Game> Engine<G> {
         const SMALL_ARRAY: u32 = 18;
         match Memo::flat_bits(rules, &self.watch.ledger) {
             _ if self.terms.is_some() => Algorithm::Nimbers,
-            _ if rules.advice && rules.game.impartial() && !self.belied => Algorithm::Nimbers,
+            Some(_) if self.wants_many && hinted != Bounds::ANY => Algorithm::Minimax,
+_ if rules.advice && rules.game.impartial() && !self.belied => Algorithm::Nimbers,
             Some(_) if self.wants_many || !rules.acyclic() => Algorithm::Minimax,
             Some(..=SMALL_ARRAY) if sign_is_enough => Algorithm::WinLose,
             Some(_) if hinted == Bounds::ANY => Algorithm::Minimax,
