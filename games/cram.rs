@@ -78,8 +78,9 @@ impl Game for Cram {
 }
 
 impl Cram {
-    /// The cells without those that make no difference: one that has no neighbour, and all but one
-    /// of the dead ends at a cell, since a domino on any of them leaves the others alone.
+    /// The cells without those that make no difference. Call a cell with a dead end a hub. A domino
+    /// on a hub may as well cover its dead end as a cell that has only hubs for neighbours, so each
+    /// hub keeps one dead end, and all other such cells go.
     #[inline(always)]
     fn essential(&self, empty: u64) -> u64 {
         let grid = &self.grid;
@@ -89,11 +90,13 @@ impl Cram {
         // The cells that have a dead end to their west, to their east, and so on.
         let (to_west, to_east) = (grid.right(ends & east), grid.left(ends & west));
         let (to_north, to_south) = (grid.down(ends & south), grid.up(ends & north));
-        let spare = grid.right(to_east & to_west)
-            | grid.up(to_north & (to_west | to_east))
-            | grid.down(to_south & (to_west | to_east | to_north));
-        empty & (east | west | south | north) & !spare
+        let kept = (grid.left(to_west) | grid.right(to_east & !to_west))
+            | (grid.up(to_north & !(to_west | to_east))
+                | grid.down(to_south & !(to_west | to_east | to_north)));
+        let hubs = (to_west | to_east) | (to_north | to_south);
+        kept | empty & grid.neighbours(empty & !hubs)
     }
+
     fn mark(empty: u64) -> impl Fn(u32) -> char {
         move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
     }

@@ -16,7 +16,9 @@ use grundy::{Error, Game, Notation, Result, Score, Step, clap};
 struct Board {
     game: TokenGame,
     labels: Labels,
-    note: Option<String>, impartial: bool, }
+    note: Option<String>,
+    impartial: bool,
+}
 
 struct Labelled {
     board: Arc<Board>,
@@ -60,9 +62,12 @@ impl Game for Labelled {
     }
 
     fn acyclic(&self) -> bool {
-        self.board.game.acyclic() || self.board.impartial }
+        self.board.game.acyclic() || self.board.impartial
+    }
 
-fn impartial(&self) -> bool { self.board.impartial }
+    fn impartial(&self) -> bool {
+        self.board.impartial
+    }
 }
 
 impl Notation for Labelled {
@@ -113,8 +118,9 @@ impl TokenArgs {
         let read = || {
             let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
             let (game, note) = (build(&edges)?, edges.note().map(str::to_owned));
-            let impartial = edges.rewards().is_none() && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
-Ok(Arc::new(Board { game, labels: edges.into_labels(), note, impartial }))
+            let impartial = edges.rewards().is_none()
+                && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
+            Ok(Arc::new(Board { game, labels: edges.into_labels(), note, impartial }))
         };
         let board = self.board.get_or_init(read).clone()?;
         let vertex = match start.or(self.start.as_deref()) {

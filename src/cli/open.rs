@@ -13,8 +13,8 @@ pub(super) struct Opener<'c> {
     registry: &'c Registry,
     call: &'c Call,
     #[cfg_attr(not(feature = "lua"), expect(dead_code))]
- options: Options,
- /// The games of the sum so far, each with its name; most often there is one.
+    options: Options,
+    /// The games of the sum so far, each with its name; most often there is one.
     terms: Vec<(String, Kind)>,
 }
 

@@ -12,7 +12,8 @@ const SOLVERS: [Algorithm; 6] = [
     Algorithm::Minimax,
     Algorithm::WinLose,
     Algorithm::AlphaBeta,
-    Algorithm::Retrograde, Algorithm::Nimbers,
+    Algorithm::Retrograde,
+    Algorithm::Nimbers,
 ];
 
 #[derive(clap::Args)]

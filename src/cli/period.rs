@@ -69,7 +69,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let time = if patient { Some(PATIENCE) } else { options.limits.time };
     options.limits.deadline = time.and_then(|time| Instant::now().checked_add(time));
     let mut opener = Opener::new(registry, call, &options)?;
-    let first = opener.open("0").map_err(|error| error.at("`period` adds each heap to the setup, and with 0"))?;
+    let first = opener
+        .open("0")
+        .map_err(|error| error.at("`period` adds each heap to the setup, and with 0"))?;
     terminal.notes(&first);
     let count = |default: u32| up_to.unwrap_or(default) as usize + 1;
     let finding = match first.game().heaps() {

@@ -64,7 +64,7 @@ impl<G: Game> Engine<G> {
         match Memo::flat_bits(rules, &self.watch.ledger) {
             _ if self.terms.is_some() => Algorithm::Nimbers,
             Some(_) if self.wants_many && hinted != Bounds::ANY => Algorithm::Minimax,
-_ if rules.advice && rules.game.impartial() && !self.belied => Algorithm::Nimbers,
+            _ if rules.advice && rules.game.impartial() && !self.belied => Algorithm::Nimbers,
             Some(_) if self.wants_many || !rules.acyclic() => Algorithm::Minimax,
             Some(..=SMALL_ARRAY) if sign_is_enough => Algorithm::WinLose,
             Some(_) if hinted == Bounds::ANY => Algorithm::Minimax,

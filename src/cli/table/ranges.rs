@@ -33,7 +33,9 @@ pub(super) fn find(words: &[&str]) -> Result<Vec<Sweep>> {
             let (Ok(first), Ok(last)) = (from.parse::<u64>(), to.parse::<u64>()) else {
                 return Err(wrong("has a number that does not fit in 64 bits"));
             };
-            if ["-", "\u{2212}"].contains(&&word[..start]) { return Err(wrong("follows a minus sign; a range has none")); } else if first > last {
+            if ["-", "\u{2212}"].contains(&&word[..start]) {
+                return Err(wrong("follows a minus sign; a range has none"));
+            } else if first > last {
                 return Err(wrong("is empty: it ends before it begins"));
             } else if sweeps.last().is_some_and(|it| it.word == place && it.span.end > start) {
                 return Err(wrong("overlaps the one before it"));
