@@ -37,7 +37,9 @@ fn add(list: &mut String, path: &Path) -> io::Result<()> {
         entries.sort();
         // Editors leave other files about.
         let is_source = |path: &Path| {
-            path.extension().is_some_and(|it| it == "rs" || it == "lua" || it == "toml")
+            path.extension().is_some_and(|it| {
+                ["rs", "lua", "toml", "html", "css", "js"].iter().any(|&known| it == known)
+            })
         };
         return entries
             .iter()

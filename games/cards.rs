@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use grundy::input::{Integers, Numbers, Source};
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
-use grundy::{Error, Game, Notation, Options, Position, Result, Score, Solver, Step, clap};
+use grundy::{
+    Error, Game, Notation, Options, Picture, Position, Result, Score, Solver, Step, clap,
+};
 
 /// The card game. Its state is the range of cards still on the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,6 +133,15 @@ impl Notation for Cards {
 
     fn show_move(&self, _: &(u32, u32), end: &End) -> String {
         (if *end == End::Left { "left" } else { "right" }).to_owned()
+    }
+
+    fn picture(&self, position: &Position<(u32, u32)>) -> Option<Picture> {
+        Picture::cards(self.row(position.state()))
+    }
+
+    fn cells(&self, position: &Position<(u32, u32)>, end: &End) -> Vec<usize> {
+        let (left, right) = *position.state();
+        vec![if *end == End::Left { 0 } else { (right - left - 1) as usize }]
     }
 
     fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Nimber, Notation, Position, Result, Score, Step, clap};
+use grundy::{Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::grid::{self, members};
 
@@ -158,17 +158,20 @@ impl Notation for Chomp {
         self.moves(bar).find(|bite| self.show_move(bar, bite) == name)
     }
 
-    fn diagram(&self, position: &Position<Bar>) -> Option<String> {
-        let bar = position.state();
-        let width = if bar.columns() < 10 { 2 } else { 3 };
-        let mut text = String::from("  ");
-        text.extend((1..=bar.columns()).map(|column| format!("{column:width$}")));
-        for (row, length) in (1..).zip(bar.lengths()) {
-            let mark = |column| if (row, column) == (1, 1) { 'x' } else { '#' };
-            text += &format!("\n{row:2}");
-            text.extend((1..=length).map(|column| format!("{:>width$}", mark(column))));
-        }
-        Some(text)
+    fn picture(&self, position: &Position<Bar>) -> Option<Picture> {
+        let (columns, lengths) = (self.start.columns(), position.state().lengths().chain([0; 64]));
+        let row = |length| (0..columns).map(move |column| if column < length { '#' } else { ' ' });
+        let squares = lengths.take(self.start.rows() as usize).flat_map(row).skip(1);
+        Some(Picture::grid(columns as usize, ['x'].into_iter().chain(squares))?.named(1.., 1..))
+    }
+
+    fn cells(&self, position: &Position<Bar>, bite: &Bite) -> Vec<usize> {
+        let (before, after) = (*position.state(), *self.play(position.state(), bite).state());
+        let rows = (0..).zip(after.lengths().chain([0; 64]).zip(before.lengths()));
+        let eaten = rows.flat_map(|(row, (left, was))| {
+            (left..was).map(move |it| row * self.start.columns() + it)
+        });
+        eaten.map(|cell| cell as usize).collect()
     }
 
     /// A table is laid out for one width of key.

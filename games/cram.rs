@@ -1,7 +1,7 @@
 //! Cram: put a domino on two empty cells, either way round.
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Game, Nimber, Notation, Position, Result, Score, Step, clap};
+use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::grid::{self, Grid, members};
 
@@ -111,8 +111,12 @@ impl Notation for Cram {
         self.grid.names(domino)
     }
 
-    fn diagram(&self, position: &Position<u64>) -> Option<String> {
-        Some(self.grid.diagram(Self::mark(*position.state())))
+    fn picture(&self, position: &Position<u64>) -> Option<Picture> {
+        self.grid.picture(Self::mark(*position.state()))
+    }
+
+    fn cells(&self, _: &Position<u64>, &domino: &u64) -> Vec<usize> {
+        members(domino).map(|cell| cell as usize).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {

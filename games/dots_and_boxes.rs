@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Player, Position, Result, Score, Step, clap};
+use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::grid::{Shuffle, letters, members, mirror, mirrors, size};
 
@@ -168,26 +168,18 @@ impl Notation for DotsAndBoxes {
             .find(|line| [&text, &format!("{b}-{a}")].contains(&&self.show_move(open, line)))
     }
 
-    fn diagram(&self, position: &Position<u64>) -> Option<String> {
-        let drawn: Vec<_> = members(self.start() ^ position.state())
-            .map(|line| self.lines[line as usize])
-            .collect();
-        let mark = |y: u32, x: u32| match (y % 2, x % 2, drawn.contains(&(y, x))) {
-            (0, 0, _) => "+",
-            (0, _, true) => "---",
-            (_, 0, true) => "|",
-            (_, 0, false) => " ",
-            _ => "   ",
-        };
-        let mut text: String =
-            (0..=self.corner.1 / 2).map(|x| format!("{:>4}", letters(x))).collect();
-        for y in 0..=self.corner.0 {
-            let label = if y % 2 == 0 { (y / 2 + 1).to_string() } else { String::new() };
-            let row: String = (0..=self.corner.1).map(|x| mark(y, x)).collect();
-            text = format!("{text}\n{}", format!("{label:>2} {row}").trim_end());
+    fn picture(&self, position: &Position<u64>) -> Option<Picture> {
+        let (columns, open) = (self.corner.1 as usize + 1, *position.state());
+        let mut marks = vec![' '; (self.corner.0 as usize + 1) * columns];
+        for line in 0..self.lines.len() as u32 {
+            marks[self.cells(position, &line)[0]] = if open >> line & 1 == 1 { '.' } else { '#' };
         }
-        let [first, second] = [Player::First, Player::Second].map(|player| position.points(player));
-        Some(format!("{text}\nBoxes: first {first}, second {second}"))
+        Picture::lattice(columns, marks)
+    }
+
+    fn cells(&self, _: &Position<u64>, &line: &u32) -> Vec<usize> {
+        let (y, x) = self.lines[line as usize];
+        vec![(y * (self.corner.1 + 1) + x) as usize]
     }
 
     fn details(&self, position: &Position<u64>, value: Score) -> Vec<(&str, Score)> {

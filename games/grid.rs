@@ -1,7 +1,7 @@
 //! A rectangle of up to 64 cells. A set of cells is a `u64`, row by row from the top left.
 
 use grundy::input::quote;
-use grundy::{Error, Result};
+use grundy::{Error, Picture, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Grid {
@@ -201,16 +201,8 @@ impl Grid {
         (0..self.rows).map(row).collect::<Vec<String>>().join("|")
     }
 
-    /// The board with the names of its rows and columns.
-    pub fn diagram(&self, mark: impl Fn(u32) -> char) -> String {
-        let width = letters(self.columns - 1).len() + 1;
-        let mut text = String::from("  ");
-        text.extend((0..self.columns).map(|column| format!("{:>width$}", letters(column))));
-        for (number, row) in (1..).zip(self.line(mark).split('|')) {
-            text += &format!("\n{number:2}");
-            text.extend(row.chars().map(|mark| format!("{mark:>width$}")));
-        }
-        text
+    pub fn picture(&self, mark: impl Fn(u32) -> char) -> Option<Picture> {
+        Picture::grid(self.columns as usize, (0..self.cells()).map(mark))
     }
 }
 
@@ -276,8 +268,7 @@ pub(super) fn mirror(turn: u32, (row, column): (u32, u32), last: (u32, u32)) -> 
 
 /// A column's name: `a` to `z`, then `aa`.
 pub(super) fn letters(column: u32) -> String {
-    let letter = |place: u32| char::from(b'a' + place as u8);
-    (column / 26).checked_sub(1).into_iter().chain([column % 26]).map(letter).collect()
+    Picture::column_name(column as usize)
 }
 
 /// The members of a set, lowest first.

@@ -14,6 +14,21 @@ pub(super) fn counts(place: &str, what: &str, words: &[String]) -> Result<Vec<u6
     Numbers::new(Source::words(place, words)).rest(what)?.into_iter().map(count).collect()
 }
 
+/// The cells of the last `take` stones of a heap, in a picture of `heaps`.
+pub(super) fn last_stones(
+    heaps: &[u64],
+    heap: usize,
+    take: u64,
+) -> impl Iterator<Item = usize> + use<> {
+    let end: u64 = heaps[..=heap].iter().sum();
+    (end - take) as usize..end as usize
+}
+
+/// The numbers among the words of a move's name.
+pub(super) fn numbers(name: &str) -> Vec<u64> {
+    name.split(' ').filter_map(|word| word.parse().ok()).collect()
+}
+
 #[derive(clap::Args)]
 struct Heaps {
     /// The heaps' sizes

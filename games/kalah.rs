@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Player, Position, Result, Score, Step, clap};
+use grundy::{Cell, Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
 const MOST_PITS: usize = 8;
 
@@ -164,24 +164,34 @@ impl Notation for Kalah {
         (pit + 1).to_string()
     }
 
-    /// The first player sits below, and sows to the right.
-    fn diagram(&self, position: &Position<Rows>) -> Option<String> {
-        let [mine, theirs] = *position.state();
-        let [first, second] =
-            if position.to_move() == Player::First { [mine, theirs] } else { [theirs, mine] };
-        let line = |cell: &dyn Fn(usize) -> usize| {
-            (0..self.pits).map(|pit| format!("{:4}", cell(pit))).collect::<String>()
+    /// The first player sits below and sows to the right. Each row of pits has their numbers beside it.
+    fn picture(&self, position: &Position<Rows>) -> Option<Picture> {
+        let seeds = |player, pit| {
+            Cell::new(seeds_in(position.state()[usize::from(player != position.to_move())], pit))
         };
-        let (back, gap) = (|pit| self.pits - 1 - pit, " ".repeat(4 * self.pits));
-        Some(format!(
-            "pit   {}\nsecond{}\n  [{:3}]{gap}[{:3}]\nfirst {}\npit   {}",
-            line(&|pit| back(pit) + 1),
-            line(&|pit| seeds_in(second, back(pit)).into()),
-            position.points(Player::Second),
-            position.points(Player::First),
-            line(&|pit| seeds_in(first, pit).into()),
-            line(&|pit| pit + 1),
-        ))
+        let store = |player| Cell::piece(player, position.points(player));
+        let cell = |row, column: usize| match (
+            row,
+            column.checked_sub(1).filter(|&pit| pit < self.pits),
+        ) {
+            (0, Some(pit)) => Cell::label(self.pits - pit),
+            (1, Some(pit)) => seeds(Player::Second, self.pits - 1 - pit),
+            (2, None) => store(if column == 0 { Player::Second } else { Player::First }),
+            (3, Some(pit)) => seeds(Player::First, pit),
+            (4, Some(pit)) => Cell::label(pit + 1),
+            _ => ' '.into(),
+        };
+        let cells = (0..5).flat_map(|row| (0..self.pits + 2).map(move |column| cell(row, column)));
+        Some(
+            Picture::grid(self.pits + 2, cells)?
+                .named([""; 0], ["pit", "second", "stores", "first", "pit"]),
+        )
+    }
+
+    fn cells(&self, position: &Position<Rows>, &pit: &usize) -> Vec<usize> {
+        let (row, column) =
+            if position.to_move() == Player::First { (3, pit + 1) } else { (1, self.pits - pit) };
+        vec![row * (self.pits + 2) + column]
     }
 
     fn details(&self, position: &Position<Rows>, value: Score) -> Vec<(&str, Score)> {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Position, Result, Score, Step, clap};
+use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::grid::{Grid, members};
 
@@ -179,8 +179,12 @@ impl Notation for Mnk {
         self.moves(state).find(|&cell| self.grid.name(cell).eq_ignore_ascii_case(text))
     }
 
-    fn diagram(&self, position: &Position<[u64; 2]>) -> Option<String> {
-        Some(self.grid.diagram(marks(position.state())))
+    fn picture(&self, position: &Position<[u64; 2]>) -> Option<Picture> {
+        self.grid.picture(marks(position.state()))
+    }
+
+    fn cells(&self, _: &Position<[u64; 2]>, &cell: &u32) -> Vec<usize> {
+        vec![cell as usize]
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Game, Nimber, Notation, Result, Score, Step, clap};
+use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::heaps::counts;
+use super::heaps::{counts, last_stones, numbers};
 
 /// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
 #[derive(Clone, Debug)]
@@ -100,6 +100,21 @@ impl Notation for Nim {
 
     fn show_move(&self, _: &Vec<u64>, (heap, take): &(usize, u64)) -> String {
         format!("take {take} from heap {}", heap + 1)
+    }
+
+    /// It reads the numbers, since a large heap has too many moves to try.
+    fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Option<(usize, u64)> {
+        let [take @ (1..), heap] = numbers(text)[..] else { return None };
+        let mv = (usize::try_from(heap).ok()?.checked_sub(1)?, take);
+        (take <= *heaps.get(mv.0)? && self.show_move(heaps, &mv) == text).then_some(mv)
+    }
+
+    fn picture(&self, position: &Position<Vec<u64>>) -> Option<Picture> {
+        Picture::heaps(position.state().iter().copied())
+    }
+
+    fn cells(&self, position: &Position<Vec<u64>>, &(heap, take): &(usize, u64)) -> Vec<usize> {
+        last_stones(position.state(), heap, take).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {

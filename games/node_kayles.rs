@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use grundy::input::{EdgeList, FirstLine, Graph6, Labels, Source};
 use grundy::petgraph::Undirected;
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 const MOST_VERTICES: usize = u128::BITS as usize;
 
@@ -146,6 +146,24 @@ impl Notation for NodeKayles {
             Names::Labels(labels) => labels.name(vertex).into_owned(),
             Names::Graph6(_) => vertex.to_string(),
         }
+    }
+
+    fn picture(&self, position: &Position<Remains>) -> Option<Picture> {
+        let left = position.state();
+        let reach = &self.boards[left.board].reach;
+        let cell =
+            |all: u128, text| if all & !left.vertices == 0 { Cell::new(text) } else { ' '.into() };
+        let vertices = (0..reach.len()).map(|it| cell(1 << it, self.show_move(left, &it)));
+        let edges = |a: usize| {
+            Members(reach[a])
+                .filter(move |&b| a < b)
+                .map(move |b| (a, b, cell(1 << a | 1 << b, String::new())))
+        };
+        Picture::graph(vertices, (0..reach.len()).flat_map(edges))
+    }
+
+    fn cells(&self, _: &Position<Remains>, &vertex: &usize) -> Vec<usize> {
+        vec![vertex]
     }
 }
 

@@ -10,7 +10,7 @@ use grundy::input::{EdgeList, FirstLine, Labels, Source, quote};
 use grundy::petgraph::Directed;
 use grundy::petgraph::algo::toposort;
 use grundy::plugin::Setup;
-use grundy::{Error, Game, Notation, Result, Score, Step, clap};
+use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 /// A file's game. The positions of a batch share it.
 struct Board {
@@ -86,6 +86,34 @@ impl Notation for Labelled {
         }
     }
 
+    fn picture(&self, position: &Position<usize>) -> Option<Picture> {
+        let all = 0..self.board.labels.count();
+        let vertex = |it| {
+            if it == *position.state() {
+                Cell::piece(position.to_move(), self.show(&it))
+            } else {
+                Cell::new(self.show(&it))
+            }
+        };
+        let reward = |hop: Hop| {
+            if hop.reward() == 0 { String::new() } else { format!("{:+}", hop.reward()) }
+        };
+        let edges = |from| {
+            self.moves(&from)
+                .map(|hop| (from, hop.to(), Cell::new(reward(hop))))
+                .take(1000)
+                .collect::<Vec<_>>()
+        };
+        Some(
+            Picture::graph(all.clone().map(vertex), all.flat_map(edges))?
+                .directed_from(self.board.game.start()),
+        )
+    }
+
+    fn cells(&self, _: &Position<usize>, hop: &Hop) -> Vec<usize> {
+        vec![hop.to()]
+    }
+
     fn same_rules(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.board, &other.board)
     }
@@ -130,6 +158,8 @@ impl TokenArgs {
         let game = Labelled { board: board.clone(), start: vertex };
         let setup = if self.all_starts && start.is_none() {
             Setup::each(game, (0..board.labels.count()).collect())
+        } else if start.is_none() {
+            Setup::among(game, (0..board.labels.count()).collect())
         } else {
             Setup::new(game)
         };

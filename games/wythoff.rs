@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Nimber, Notation, Result, Score, Step, clap};
+use grundy::{Cell, Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::heaps::counts;
+use super::heaps::{counts, numbers};
 
 /// The stones in each heap, or those that a move takes from each. Both are below 2⁶³.
 type Pair = [u64; 2];
@@ -108,6 +108,28 @@ impl Notation for Wythoff {
             [0, take] => format!("take {take} from heap 2"),
             [take, _] => format!("take {take} from both"),
         }
+    }
+
+    fn read_move(&self, heaps: &Pair, text: &str) -> Option<Pair> {
+        let take = numbers(text).first().copied().filter(|&take| take > 0)?;
+        let fits =
+            |mv: &Pair| mv[0] <= heaps[0] && mv[1] <= heaps[1] && self.show_move(heaps, mv) == text;
+        [[take, 0], [0, take], [take, take]].into_iter().find(fits)
+    }
+
+    /// The game is a queen that moves towards a corner, on a board whose rows and columns are the heaps.
+    fn picture(&self, position: &Position<Pair>) -> Option<Picture> {
+        let ([rows, columns], queen) = (self.heaps, *position.state());
+        let mark = move |cell| {
+            if cell == queen { Cell::piece(position.to_move(), 'Q') } else { '.'.into() }
+        };
+        let cells = (0..=rows).flat_map(|row| (0..=columns).map(move |column| mark([row, column])));
+        Some(Picture::grid(usize::try_from(columns + 1).ok()?, cells)?.named(0.., 0..))
+    }
+
+    fn cells(&self, position: &Position<Pair>, take: &Pair) -> Vec<usize> {
+        let [row, column] = *self.play(position.state(), take).state();
+        vec![(row * (self.heaps[1] + 1) + column) as usize]
     }
 
     fn same_rules(&self, _: &Self) -> bool {

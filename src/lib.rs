@@ -21,9 +21,12 @@ pub mod input;
 mod limits;
 mod notation;
 mod period;
+mod picture;
 #[cfg(feature = "cli")]
 pub mod plugin;
 mod position;
+#[cfg(feature = "cli")]
+mod render;
 mod rules;
 #[cfg(feature = "lua")]
 pub mod script;
@@ -43,5 +46,6 @@ pub use game::{Game, Nimber, Score, Step};
 pub use limits::{Cancel, Limit, Progress};
 pub use notation::Notation;
 pub use petgraph;
+pub use picture::{Cell, Picture};
 pub use position::{Player, Position};
 pub use solve::{Algorithm, Choice, Options, Outcome, Solution, Solver, nimber, solve};

@@ -1,6 +1,6 @@
 //! How a game is written for people.
 
-use crate::{Game, Position, Score};
+use crate::{Game, Picture, Position, Score};
 
 /// The text of a game's states and moves. Solvers do without it; the command line needs it.
 pub trait Notation: Game {
@@ -15,9 +15,16 @@ pub trait Notation: Game {
         self.moves(state).find(|mv| self.show_move(state, mv) == text)
     }
 
-    /// A position on several lines, where that reads better than [`show`](Notation::show).
-    fn diagram(&self, _position: &Position<Self::State>) -> Option<String> {
+    /// A position as a board, for the terminal, the browser and drawings. Without one, they show
+    /// its text and a list of moves.
+    fn picture(&self, _position: &Position<Self::State>) -> Option<Picture> {
         None
+    }
+
+    /// The cells of the position's [`picture`](Notation::picture) that a legal move touches. The
+    /// first is where one would click to make it.
+    fn cells(&self, _position: &Position<Self::State>, _mv: &Self::Move) -> Vec<usize> {
+        Vec::new()
     }
 
     /// Named figures of the game's own that follow from a position's value, such as each

@@ -1,7 +1,7 @@
 //! Connect Four's notation and setup.
 
 use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Notation, Position, Result, clap};
+use grundy::{Error, Notation, Picture, Position, Result, clap};
 
 use super::bits::Bits;
 use super::{Board, Connect4, Drop};
@@ -29,11 +29,15 @@ impl<B: Bits> Notation for Connect4<B> {
         (drop.cell.first() / B::STRIDE + 1).to_string()
     }
 
-    fn diagram(&self, position: &Position<Board<B>>) -> Option<String> {
-        let rows =
-            self.marks(position.state()).map(|row| row.map(|mark| format!(" {mark}")).collect());
-        let numbers = (1..=self.columns).map(|column| format!(" {column}")).collect();
-        Some(rows.chain([numbers]).collect::<Vec<String>>().join("\n"))
+    fn picture(&self, position: &Position<Board<B>>) -> Option<Picture> {
+        let board = Picture::grid(self.columns as usize, self.marks(position.state()).flatten())?;
+        Some(board.named(1.., [""; 0]))
+    }
+
+    /// The cell that the stone lands on, and those that it falls through.
+    fn cells(&self, _: &Position<Board<B>>, drop: &Drop<B>) -> Vec<usize> {
+        let (column, height) = (drop.cell.first() / B::STRIDE, drop.cell.first() % B::STRIDE);
+        (0..self.rows - height).rev().map(|row| (row * self.columns + column) as usize).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {

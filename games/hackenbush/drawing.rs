@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use grundy::Result;
 use grundy::input::{EdgeList, Labels, quote};
 use grundy::petgraph::graph::{NodeIndex, UnGraph};
 use grundy::petgraph::visit::EdgeRef;
+use grundy::{Cell, Picture, Result};
 
 use super::super::grid::members;
 
@@ -90,6 +90,25 @@ impl Drawing {
             }
         }
         standing
+    }
+
+    /// The edges that are `standing`, each as `cell` has it. Their cells follow the vertices'.
+    pub fn picture(&self, standing: &Edges, cell: impl Fn(usize) -> Cell) -> Option<Picture> {
+        let is_held = |vertex| {
+            vertex == self.root || self.around(vertex).any(|(edge, _)| standing.contains(edge))
+        };
+        let vertex = |it| if is_held(it) { Cell::new(self.labels.name(it)) } else { ' '.into() };
+        let edge = |it| {
+            (
+                self.ends(it)[0],
+                self.ends(it)[1],
+                if standing.contains(it) { cell(it) } else { ' '.into() },
+            )
+        };
+        Some(
+            Picture::graph((0..self.vertex_count()).map(vertex), (0..self.edge_count()).map(edge))?
+                .standing_on(self.root),
+        )
     }
 
     /// An edge's name, which no other has: `1-2`, and `1-2 (2)` for the next between those two.

@@ -10,7 +10,10 @@ use grundy::input::{EdgeList, FirstLine, Numbers, Source, quote};
 use grundy::petgraph::Undirected;
 use grundy::petgraph::unionfind::UnionFind;
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
-use grundy::{Error, Game, Nimber, Notation, Options, Outcome, Result, Score, Solver, Step, clap};
+use grundy::{
+    Cell, Error, Game, Nimber, Notation, Options, Outcome, Picture, Position, Result, Score,
+    Solver, Step, clap,
+};
 
 use self::drawing::{Drawing, Edges};
 use self::green::Survey;
@@ -95,6 +98,14 @@ impl Notation for Hackenbush {
 
     fn show_move(&self, _: &Edges, &edge: &usize) -> String {
         self.drawing.name(edge)
+    }
+
+    fn picture(&self, position: &Position<Edges>) -> Option<Picture> {
+        self.drawing.picture(position.state(), |_| Cell::new(""))
+    }
+
+    fn cells(&self, _: &Position<Edges>, edge: &usize) -> Vec<usize> {
+        vec![self.drawing.vertex_count() + edge]
     }
 }
 

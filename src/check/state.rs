@@ -6,7 +6,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use super::{Checker, flaw, stopped};
 use crate::input::quote;
-use crate::{Error, Notation, Result, Step};
+use crate::{Error, Notation, Position, Result, Step};
 
 /// The most moves of one state that are tested.
 pub(super) const WIDEST: usize = 5_000;
@@ -97,6 +97,7 @@ impl<G: Notation> Checker<'_, G> {
         self.region.set_steps(self.at, steps).map_err(stopped)?;
         self.test_names(&state, &names)?;
         self.test_key(&state)?;
+        self.test_picture(&state, &moves, &names)?;
         self.test_impartial(&state, &names)?;
         let whole = moves.len() < WIDEST;
         self.test_hints(&state, &names, whole)?;
@@ -215,6 +216,25 @@ impl<G: Notation> Checker<'_, G> {
             if !self.game.read_move(state, name).is_some_and(is_it) {
                 let fix = "make `read_move` give the move that `show_move` named";
                 return Err(flaw(format!("the move {} does not read back", quote(name)), fix));
+            }
+        }
+        Ok(())
+    }
+
+    /// Pictures are dear, so only the first states have theirs tested.
+    fn test_picture(&self, state: &G::State, moves: &[G::Move], names: &[String]) -> Result<()> {
+        let position = Position::new(state.clone());
+        let picture = (self.work < 2_000).then(|| self.game.picture(&position)).flatten();
+        let Some(count) = picture.map(|it| it.cell_count()) else { return Ok(()) };
+        for (mv, name) in moves.iter().zip(names) {
+            if let Some(cell) =
+                self.game.cells(&position, mv).into_iter().find(|&cell| cell >= count)
+            {
+                let what = format!(
+                    "{} touches cell {cell}, but the picture has only {count}",
+                    quote(name)
+                );
+                return Err(flaw(what, "number the `cells` as the picture does, from 0"));
             }
         }
         Ok(())

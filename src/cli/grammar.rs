@@ -5,7 +5,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::open::is_script;
-use super::{check, completions, judge, list, new, period, solve, table, value};
+use super::{check, completions, draw, judge, list, new, period, play, solve, table, value};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
@@ -33,6 +33,8 @@ pub(super) fn tree(registry: &Registry, games: bool) -> Command {
             value::command(shown),
             table::command(shown),
             period::command(shown),
+            play::command(shown),
+            draw::command(shown),
             judge::command(shown),
             check::command(shown),
             new::command(),
@@ -109,6 +111,11 @@ impl Call {
         let mut rest = words[1..].iter().cloned();
         while let Some(word) = rest.next() {
             let long = word.strip_prefix("--").and_then(|long| long.split('=').next());
+            let short = word.strip_prefix('-').and_then(|short| short.parse::<char>().ok());
+            let is_named = |arg: &&clap::Arg| {
+                (long.is_some() && arg.get_long() == long)
+                    || (short.is_some() && arg.get_short() == short)
+            };
             if word == "--" {
                 setup.push(word);
                 setup.extend(rest.by_ref());
@@ -117,9 +124,7 @@ impl Call {
                 let help: Vec<_> =
                     [own.swap_remove(0)].into_iter().chain(game).chain([word]).collect();
                 return Self::matched(tree(registry, true), &help, Vec::new());
-            } else if let Some(arg) =
-                command.get_arguments().find(|arg| long.is_some() && arg.get_long() == long)
-            {
+            } else if let Some(arg) = command.get_arguments().find(is_named) {
                 let value =
                     (arg.get_action().takes_values() && !word.contains('=')).then(|| rest.next());
                 own.push(value.flatten().map_or(word.clone(), |value| format!("{word}={value}")));

@@ -4,6 +4,8 @@
 mod backstop;
 mod check;
 mod completions;
+mod draw;
+mod file;
 mod grammar;
 mod judge;
 mod list;
@@ -11,6 +13,7 @@ mod new;
 mod open;
 mod options;
 mod period;
+mod play;
 mod positions;
 mod report;
 mod solve;
@@ -56,6 +59,8 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         "value" => value::run(registry, &call, terminal),
         "table" => table::run(registry, &call, terminal),
         "period" => period::run(registry, &call, terminal),
+        "play" => play::run(registry, &call, terminal),
+        "draw" => draw::run(registry, &call, terminal),
         "judge" => judge::run(registry, &call, terminal),
         "check" => check::run(registry, &call, terminal),
         "new" => new::run(&call, terminal),

@@ -30,7 +30,7 @@ enum Kind {
 }
 
 pub(super) fn is_script(name: &str) -> bool {
-    std::path::Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("lua"))
+    super::file::has_extension(name.as_ref(), "lua")
 }
 
 impl<'c> Opener<'c> {

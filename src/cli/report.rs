@@ -7,8 +7,11 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
+use crate::bounds::Bounds;
 use crate::input::{printable, printable_lines};
+use crate::picture::{Picture, Shape};
 use crate::plugin::Report;
+use crate::render::text;
 use crate::{Choice, Outcome, Score, Solution};
 
 pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<()> {
@@ -57,8 +60,10 @@ pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
         write!(out, ", best move {}", printable(best))?;
     }
     if let Some(moves) = solution.moves() {
-        let moves: Vec<_> =
-            moves.iter().map(|it| format!("{} ({})", printable(it.mv()), worth(it))).collect();
+        let moves: Vec<_> = moves
+            .iter()
+            .map(|it| format!("{} ({})", printable(it.mv()), worth(it.bounds)))
+            .collect();
         write!(out, "; moves: {}", moves.join(", "))?;
     }
     if let Some(line) = line(solution) {
@@ -70,9 +75,14 @@ pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
 /// The one result of a run.
 pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     let solution = &report.solution;
-    match &report.diagram {
-        Some(diagram) => writeln!(out, "{}\n", printable_lines(diagram))?,
-        None => writeln!(out, "Position: {}", printable(&report.position))?,
+    match &report.picture {
+        Some(picture @ Picture { shape: Shape::Grid { .. }, .. }) => {
+            writeln!(out, "{}\n", text::draw(picture))?
+        }
+        _ if report.position.contains('\n') => {
+            writeln!(out, "{}\n", printable_lines(&report.position))?
+        }
+        _ => writeln!(out, "Position: {}", printable(&report.position))?,
     }
     writeln!(out, "{}", verdict(solution))?;
     for (name, figure) in &report.details {
@@ -86,12 +96,7 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         None => {}
     }
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
-        let width =
-            moves.iter().map(|it| printable(it.mv()).chars().count()).max().unwrap_or(0).min(40);
-        writeln!(out, "Moves:")?;
-        for choice in moves {
-            writeln!(out, "  {:width$}  {}", printable(choice.mv()), worth(choice))?;
-        }
+        writeln!(out, "{}", move_list(moves.iter().map(|it| (&it.mv[..], it.bounds))))?;
     }
     if let Some(line) = line(solution).filter(|line| !line.is_empty()) {
         writeln!(out, "Perfect play: {line}")?;
@@ -131,10 +136,18 @@ fn value(solution: &Solution<String>) -> Option<String> {
     solution.value().map(|value| value.to_string()).or(bounds.as_ref().map(range))
 }
 
-fn worth(choice: &Choice<String>) -> String {
-    match choice.value() {
-        Some(value) if value != 0 => format!("{} {value:+}", choice.outcome()),
-        _ => choice.outcome().to_string(),
+/// Each move with what it is worth, one a line.
+pub(super) fn move_list<'m>(moves: impl Iterator<Item = (&'m str, Bounds)>) -> String {
+    let moves: Vec<_> = moves.map(|(name, bounds)| (printable(name), bounds)).collect();
+    let width = moves.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(40);
+    let lines = moves.iter().map(|(name, bounds)| format!("\n  {name:width$}  {}", worth(*bounds)));
+    "Moves:".to_owned() + &lines.collect::<String>()
+}
+
+fn worth(bounds: Bounds) -> String {
+    match bounds.exact() {
+        Some(value) if value != 0 => format!("{} {value:+}", bounds.outcome()),
+        _ => bounds.outcome().to_string(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Heaps under [`HeapRules`], as a game.
 
 use super::{HeapMove, HeapRules, Heaps};
-use crate::{Game, Notation, Score, Step};
+use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// The players take turns to move on one heap, and whoever cannot move loses. The state is the
 /// heaps' sizes.
@@ -74,6 +74,43 @@ impl Notation for HeapGame {
             (heap, take, [small, large]) => {
                 format!("take {take} from heap {heap} leaving {small} and {large}")
             }
+        }
+    }
+
+    /// It reads the numbers, since a large heap has too many moves to try.
+    fn read_move(&self, heaps: &Vec<u64>, text: &str) -> Option<HeapMove> {
+        let numbers: Vec<u64> = text.split(' ').filter_map(|word| word.parse().ok()).collect();
+        let (take, heap, small) = match numbers[..] {
+            [take, heap] => (take, heap, 0),
+            [heap, small, _] => (0, heap, small),
+            [take, heap, small, _] => (take, heap, small),
+            _ => return None,
+        };
+        let place = usize::try_from(heap).ok()?.checked_sub(1)?;
+        let (rule, rest) =
+            self.rules.takes_from(*heaps.get(place)?).find(|it| it.0.count == take)?;
+        let legal = if small == 0 {
+            rule.leaves(rest)
+        } else {
+            rule.splits() && small <= self.rules.half(rest)
+        };
+        let mv = legal.then(|| HeapMove { place, take, leaves: [small, rest - small] })?;
+        (self.show_move(heaps, &mv) == text).then_some(mv)
+    }
+
+    fn picture(&self, position: &Position<Vec<u64>>) -> Option<Picture> {
+        Picture::heaps(position.state().iter().copied())
+    }
+
+    /// The stones taken: from the end, or from between the two heaps. A split alone touches the
+    /// smaller heap.
+    fn cells(&self, position: &Position<Vec<u64>>, mv: &HeapMove) -> Vec<usize> {
+        let before = position.state()[..mv.place].iter().sum::<u64>() as usize;
+        let ([small, large], take) = (mv.leaves.map(|size| size as usize), mv.take as usize);
+        match (small, take) {
+            (_, 0) => (before..before + small).rev().collect(),
+            (0, _) => (before + large..).take(take).collect(),
+            _ => (before + small..).take(take).collect(),
         }
     }
 

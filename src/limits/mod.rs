@@ -53,6 +53,11 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     /// Whether the switch has been thrown.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)

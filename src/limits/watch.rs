@@ -116,6 +116,11 @@ impl Watch {
         (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
     }
 
+    #[cfg(feature = "cli")]
+    pub fn allow(&mut self, time: Duration) {
+        self.limits.time = Some(time);
+    }
+
     /// A watch for a helper thread. The limits are the main thread's to mind.
     pub fn for_helper(&self) -> Self {
         Watch { ledger: self.ledger.clone(), ..Watch::new(&Limits::default()) }

@@ -29,16 +29,20 @@
 //! }
 //! ```
 
+mod chart;
 mod registry;
 mod report;
 mod setup;
+mod sitting;
 mod sum;
 mod typed;
 
+pub(crate) use chart::{Chart, ChartNode, Extent};
 pub use registry::Registry;
 pub(crate) use registry::{Entry, JudgeEntry, Parsed};
 pub(crate) use report::{Appraisal, Report};
 pub use setup::Setup;
+pub(crate) use sitting::{Analyst, Scene, Sitting};
 
 use std::io::Write;
 

@@ -4,28 +4,30 @@ use std::time::Duration;
 
 use crate::limits::Watch;
 use crate::{
-    Choice, ErrorKind, Limit, Nimber, Notation, Player, Position, Result, Score, Solution,
+    Choice, ErrorKind, Limit, Nimber, Notation, Picture, Player, Position, Result, Score, Solution,
 };
 
 /// A solved position.
 pub(crate) struct Report {
     pub position: String,
-    pub diagram: Option<String>,
+    pub picture: Option<Picture>,
     pub solution: Solution<String>,
     pub details: Vec<(String, Score)>,
 }
 
 impl Report {
+    /// Only a report that stands `alone` gets a picture.
     pub fn new<G: Notation>(
         game: &G,
         position: &Position<G::State>,
         solution: Solution<G::Move>,
+        alone: bool,
     ) -> Self {
         let details = solution.value().map(|value| game.details(position, value));
         let named = |(name, figure): (&str, Score)| (name.to_owned(), figure);
         Report {
             position: game.show(position.state()),
-            diagram: game.diagram(position),
+            picture: alone.then(|| game.picture(position)).flatten(),
             details: details.into_iter().flatten().map(named).collect(),
             solution: name_moves(game, position.state(), solution),
         }
@@ -33,7 +35,7 @@ impl Report {
 
     pub fn unknown(position: String, limit: Limit) -> Self {
         let solution = Solution { limit: Some(limit), ..Solution::unknown(Player::First) };
-        Report { position, diagram: None, solution, details: Vec::new() }
+        Report { position, picture: None, solution, details: Vec::new() }
     }
 }
 

@@ -45,6 +45,13 @@ impl Setup {
         Self::erase(Typed::new(game, Starts::Each(states)))
     }
 
+    /// The game at its start, as one of these `states`. A drawing shows them all, whether play
+    /// reaches them or not.
+    pub fn among<G: Notation + 'static>(game: G, states: Vec<G::State>) -> Self {
+        let start = Starts::At(Position::new(game.start()));
+        Self::erase(Typed { others: states, ..Typed::new(game, start) })
+    }
+
     /// An impartial game at its start, with a version of it in which whoever cannot move wins.
     /// `--misere` needs none, but without one it must search.
     pub fn with_misere<G: Notation + 'static>(game: G, misere: G) -> Self {
@@ -125,7 +132,7 @@ impl fmt::Debug for Setup {
     }
 }
 
-fn why_illegal<G: Notation>(game: &G, state: &G::State) -> Error {
+pub(super) fn why_illegal<G: Notation>(game: &G, state: &G::State) -> Error {
     const SHOWN: usize = 24;
     let mut legal: Vec<_> =
         game.moves(state).take(SHOWN + 1).map(|mv| game.show_move(state, &mv)).collect();

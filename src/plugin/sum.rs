@@ -91,6 +91,7 @@ pub(crate) trait Term: Any + Sync {
     fn never_repeats(&self) -> bool;
     fn state_text(&self, state: &AnyState) -> String;
     fn move_text(&self, state: &AnyState, mv: &AnyMove) -> String;
+    fn named_move(&self, state: &AnyState, text: &str) -> Option<AnyMove>;
     fn plays_like(&self, other: &dyn Any) -> bool;
     fn find_nimber(&self, query: Query, state: &AnyState) -> Result<Nimber, Halt>;
     fn find_move(
@@ -137,6 +138,10 @@ impl<G: Notation + 'static> Term for G {
 
     fn move_text(&self, state: &AnyState, mv: &AnyMove) -> String {
         self.show_move(state.get(), own(mv))
+    }
+
+    fn named_move(&self, state: &AnyState, text: &str) -> Option<AnyMove> {
+        Some(Arc::new(self.read_move(state.get(), text)?))
     }
 
     fn plays_like(&self, other: &dyn Any) -> bool {
@@ -260,6 +265,22 @@ impl Notation for Sum {
     fn show_move(&self, states: &Vec<AnyState>, (place, mv): &Self::Move) -> String {
         let (addend, name) = &self.terms[*place];
         format!("game {} ({name}): {}", place + 1, addend.game.move_text(&states[*place], mv))
+    }
+
+    /// The game's number alone will do before the colon.
+    fn read_move(&self, states: &Vec<AnyState>, text: &str) -> Option<Self::Move> {
+        self.terms.iter().enumerate().find_map(|(place, (addend, name))| {
+            let heads = [
+                format!("game {} ({name}):", place + 1),
+                format!("game {}:", place + 1),
+                format!("{}:", place + 1),
+            ];
+            let own = heads.iter().find_map(|head| text.strip_prefix(head))?;
+            Some((
+                place,
+                addend.game.named_move(&states[place], own.strip_prefix(' ').unwrap_or(own))?,
+            ))
+        })
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -2,7 +2,9 @@
 
 use std::any::Any;
 
+use super::chart::{Chart, Extent, chart};
 use super::report::{Appraisal, Report};
+use super::sitting::{Sitting, Table};
 use super::sum::{Addend, Term};
 use crate::bounds::Bounds;
 use crate::check::check_from;
@@ -20,6 +22,8 @@ pub(super) struct Typed<G: Notation> {
     /// The same game in misère play, if it has hints of its own for that.
     pub misere: Option<G>,
     pub starts: Starts<G::State>,
+    /// What a drawing shows besides the start.
+    pub others: Vec<G::State>,
     pub engine: Option<Engine<G>>,
     pub new_engine: fn(Options) -> Engine<G>,
 }
@@ -49,11 +53,20 @@ pub(crate) trait Erased: Any {
     /// The one position's value or outcome, without a best move.
     fn bounds(&mut self, options: &Options) -> Result<Bounds>;
     fn nimber(&mut self, options: &Options) -> Result<Nimber>;
+    fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart>;
+    fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>>;
 }
 
 impl<G: Notation> Typed<G> {
     pub fn new(game: G, starts: Starts<G::State>) -> Self {
-        Typed { game, misere: None, starts, engine: None, new_engine: Engine::new }
+        Typed {
+            game,
+            misere: None,
+            starts,
+            others: Vec::new(),
+            engine: None,
+            new_engine: Engine::new,
+        }
     }
 
     /// The game to search, and its engine with the clock restarted. Misère play takes the game's
@@ -122,6 +135,7 @@ impl<G: Notation + 'static> Erased for Typed<G> {
         options: &Options,
         report: &mut dyn FnMut(Report) -> Result<()>,
     ) -> Result<()> {
+        let alone = !self.is_many();
         let (game, engine, starts) = self.ready(options, true);
         // Solve all before reporting any, so that an error leaves no partial list, and so that
         // a late change of algorithm gives every state its remoteness.
@@ -136,7 +150,7 @@ impl<G: Notation + 'static> Erased for Typed<G> {
         starts.positions().try_for_each(|position| {
             let solution = engine.solve(game, &position);
             let solution = solution.map_err(|error| error.explain(game, position.state()))?;
-            report(Report::new(game, &position, solution))
+            report(Report::new(game, &position, solution, alone))
         })
     }
 
@@ -155,11 +169,28 @@ impl<G: Notation + 'static> Erased for Typed<G> {
 
     fn bounds(&mut self, options: &Options) -> Result<Bounds> {
         let (game, engine, starts) = self.ready(options, true);
-        let (position, mut bounds) = (starts.one()?, Bounds::ANY);
-        let (state, window) = (position.state(), engine.window(position.lead()));
-        let solved = engine.solve_each(game, [state.clone()], window, |found| bounds = found);
-        solved.map_err(|error| error.explain(game, state))?;
-        bounds.plus(position.lead()).map_err(|_| Error::overflow())
+        let position = starts.one()?;
+        engine.bounds(game, position).map_err(|error| error.explain(game, position.state()))
+    }
+
+    fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
+        let others = std::mem::take(&mut self.others);
+        match self.ready(options, true) {
+            (game, engine, Starts::At(start)) => chart(game, engine, start, &others, extent),
+            (game, engine, Starts::Each(all)) => {
+                chart(game, engine, &Position::new(game.start()), all, extent)
+            }
+        }
+    }
+
+    fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>> {
+        if options.misere && !self.game.impartial() {
+            return Err(Error::undeclared("misère play needs"));
+        }
+        let own = self.misere.as_ref().filter(|_| options.misere);
+        let (start, options) =
+            (self.starts.one()?.clone(), options.clone().misere(options.misere && own.is_none()));
+        Ok(Box::new(Table::new(own.unwrap_or(&self.game), start, options, self.new_engine)))
     }
 
     fn nimber(&mut self, options: &Options) -> Result<Nimber> {

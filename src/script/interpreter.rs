@@ -31,9 +31,11 @@ pub(super) enum Callback {
     Bounds,
     Candidates,
     Parts,
+    Picture,
+    Cells,
 }
 
-const NAMES: [&str; 9] = [
+const NAMES: [&str; 11] = [
     "start",
     "moves",
     "play",
@@ -43,6 +45,8 @@ const NAMES: [&str; 9] = [
     "game.bounds",
     "game.candidates",
     "game.parts",
+    "game.picture",
+    "game.cells",
 ];
 
 /// What a script says about itself.

@@ -15,6 +15,7 @@
 //! ```
 
 mod interpreter;
+mod picture;
 mod stack;
 mod value;
 
@@ -28,7 +29,7 @@ use self::stack::{Results, Unfit};
 pub use self::value::Value;
 use crate::input::{Source, is_space};
 use crate::limits::Limits;
-use crate::{Game, Notation, Options, Position, Result, Score, Step};
+use crate::{Game, Notation, Options, Picture, Position, Result, Score, Step};
 
 /// A script with its setup, as a [`Game`].
 ///
@@ -229,8 +230,22 @@ impl Notation for Script {
         if self.features.has(Callback::Play) { mv.to_string() } else { self.show(mv) }
     }
 
-    fn diagram(&self, position: &Position<Value>) -> Option<String> {
-        Some(self.show(position.state())).filter(|text| text.contains('\n'))
+    fn picture(&self, position: &Position<Value>) -> Option<Picture> {
+        let read = |results: &mut Results| match results.is_nil(1) {
+            true => Ok(None),
+            false => picture::read(&results.value(1, "the picture")?),
+        };
+        self.features
+            .has(Callback::Picture)
+            .then(|| self.call(Callback::Picture, &[position.state()], read))?
+    }
+
+    fn cells(&self, position: &Position<Value>, mv: &Value) -> Vec<usize> {
+        let shown = self.features.has(Callback::Cells).then(|| self.picture(position));
+        let Some(shown) = shown.flatten() else { return Vec::new() };
+        self.call(Callback::Cells, &[position.state(), mv], |results| {
+            results.list("a cell")?.iter().map(|cell| picture::cell(&shown, cell)).collect()
+        })
     }
 
     fn same_rules(&self, other: &Self) -> bool {

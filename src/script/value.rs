@@ -87,6 +87,23 @@ impl Value {
     }
 }
 
+/// A value taken apart, for what is read seldom.
+pub(super) enum Tree {
+    Integer(i64),
+    Text(String),
+    Boolean(bool),
+    Table { items: Vec<Tree>, named: Vec<(Tree, Tree)> },
+}
+
+impl Value {
+    pub(super) fn tree(&self) -> Tree {
+        match self.form() {
+            Form::Integer(number) => Tree::Integer(number),
+            Form::Encoded(mut reader) => reader.tree(),
+        }
+    }
+}
+
 pub(super) enum Form<'v> {
     Integer(i64),
     Encoded(Reader<'v>),
@@ -168,6 +185,22 @@ impl<'v> Reader<'v> {
             }
             tag @ (LIST | RECORD) => Item::Table { items: self.count(), named: tag == RECORD },
             small => Item::Integer(small.into()),
+        }
+    }
+
+    fn tree(&mut self) -> Tree {
+        match self.item() {
+            Item::Integer(number) => Tree::Integer(number),
+            Item::String(text) => Tree::Text(readable(text)),
+            Item::Boolean(truth) => Tree::Boolean(truth),
+            Item::Table { items, named } => {
+                let items = (0..items).map(|_| self.tree()).collect();
+                let pairs = if named { self.count() } else { 0 };
+                Tree::Table {
+                    items,
+                    named: (0..pairs).map(|_| (self.tree(), self.tree())).collect(),
+                }
+            }
         }
     }
 

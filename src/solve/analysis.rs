@@ -21,6 +21,21 @@ impl<G: Game> Engine<G> {
         self.watch.restart();
     }
 
+    /// The same, with another time limit.
+    #[cfg(feature = "cli")]
+    pub fn restart_within(&mut self, time: std::time::Duration) {
+        self.watch.allow(time);
+        self.restart();
+    }
+
+    /// The value or the outcome of `position`, without a best move.
+    #[cfg(feature = "cli")]
+    pub fn bounds(&mut self, game: &G, position: &Position<G::State>) -> Result<Bounds> {
+        let (window, mut bounds) = (self.window(position.lead()), Bounds::ANY);
+        self.solve_each(game, [position.state().clone()], window, |found| bounds = found)?;
+        bounds.plus(position.lead()).map_err(|_| crate::Error::overflow())
+    }
+
     /// All that the options ask about `position`, or as much as the limits allow.
     pub fn solve(&mut self, game: &G, position: &Position<G::State>) -> Result<Solution<G::Move>> {
         let rules = self.options.rules(game);

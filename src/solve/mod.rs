@@ -5,9 +5,13 @@ mod analysis;
 mod auto;
 mod cycle;
 mod engine;
+#[cfg(feature = "cli")]
+mod horizon;
 mod impartial;
 mod minimax;
 mod nimbers;
+#[cfg(feature = "cli")]
+mod opponent;
 mod options;
 mod retrograde;
 mod solution;
@@ -20,6 +24,8 @@ pub(crate) use engine::Engine;
 #[cfg(feature = "cli")]
 pub(crate) use nimbers::Sequence;
 pub(crate) use nimbers::{Nimbers, Oracle};
+#[cfg(feature = "cli")]
+pub(crate) use opponent::{Opponent, Pick};
 pub use options::{Algorithm, Options};
 pub use solution::{Choice, Outcome, Solution};
 

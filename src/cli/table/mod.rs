@@ -3,17 +3,22 @@
 mod layout;
 mod ranges;
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Command, ValueEnum};
+use serde_json::json;
 
 use self::layout::Layout;
-use super::Status;
+use self::ranges::Sweep;
 use super::grammar::{self, Call, on_games};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use super::{Status, file};
+use crate::input::printable;
 use crate::plugin::{Registry, Setup};
+use crate::render::mosaic;
 use crate::{Error, ErrorKind, Options, Outcome, Result};
 
 #[derive(Args)]
@@ -24,6 +29,9 @@ struct Table {
     /// How to write the table
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Draw a table on two ranges, of up to a million positions, in FILE.svg instead
+    #[arg(short, long, value_name = "FILE", conflicts_with = "format")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -65,7 +73,7 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Table { mut show, format, shared } = call.options()?;
+    let Table { mut show, format, output, shared } = call.options()?;
     let words = call.words();
     let sweeps = ranges::find(&words)?;
     let format = match (format, shared.json) {
@@ -78,9 +86,11 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         (_, true) => Format::Json,
         (format, _) => format,
     };
+    output.as_deref().map_or(Ok(()), |path| prepare_drawing(path, &sweeps))?;
+    let mut tiles = Vec::new();
     let mut options = shared.options(terminal);
     options.limits.deadline = options.limits.time.and_then(|time| Instant::now().checked_add(time));
-    if format == Format::Text && terminal.is_on_screen() {
+    if format == Format::Text && output.is_none() && terminal.is_on_screen() {
         // The table is its own progress, and a line of it may be unfinished.
         options.limits.progress = None;
     }
@@ -108,6 +118,10 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             setup.inherit(earlier);
         }
         let cell = solve(latest.insert(setup), show, &options).map_err(placed)?;
+        if output.is_some() {
+            tiles.push((cell.outcome, (show != Show::Outcome).then_some(cell.number)));
+            return Ok(());
+        }
         terminal.write(|out| layout.cell(out, show, &position, numbers, cell))?;
         if pace.is_due() { terminal.flush() } else { Ok(()) }
     };
@@ -126,8 +140,38 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
                 .and(Err(error));
         }
     };
+    if let Some(path) = output {
+        file::replace(
+            &path,
+            &mosaic::draw(&words.join(" "), [&sweeps[0].numbers, &sweeps[1].numbers], &tiles),
+        )?;
+        let (name, positions) = (path.display().to_string(), tiles.len());
+        match format {
+            Format::Json => terminal
+                .print(json!({"game": call.game_name(), "file": name, "positions": positions}))?,
+            _ => terminal
+                .print(format_args!("Wrote {}: positions {positions}.", printable(&name)))?,
+        }
+    }
     terminal.write(|out| layout.finish(out))?;
     terminal.conclude(limit)
+}
+
+fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
+    const MOST: u64 = 1 << 20;
+    let length = |sweep: &Sweep| (sweep.numbers.end() - sweep.numbers.start()).saturating_add(1);
+    match sweeps {
+        _ if !file::has_extension(path, "svg") => Err(Error::input(
+            "-o takes a name that ends in .svg; redirect the output to save any other format",
+        )),
+        [rows, columns] if length(rows).saturating_mul(length(columns)) <= MOST => {
+            file::prepare(path)
+        }
+        [_, _] => {
+            Err(Error::input(format!("a drawing has at most {MOST} positions; narrow the ranges")))
+        }
+        _ => Err(Error::input("a drawing takes two ranges, not one")),
+    }
 }
 
 fn solve(setup: &mut Setup, show: Show, options: &Options) -> Result<Cell> {

@@ -1,0 +1,211 @@
+//! One description of a position, from which the terminal, the browser and drawings all work.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+use std::fmt::Display;
+
+use crate::Player;
+
+/// A position as a grid, heaps, a row of cards or a graph.
+///
+/// Its cells are numbered from 0, and [`Notation::cells`](crate::Notation::cells) ties each move to
+/// some of them. A constructor gives `None` for what is too large to look at, or malformed; the
+/// position is then shown as text.
+///
+/// ```
+/// use grundy::Picture;
+///
+/// let board = Picture::grid(3, "X...O....".chars()).unwrap();
+/// assert_eq!(board.cell_count(), 9);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    pub(crate) shape: Shape,
+    pub(crate) cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Grid {
+        columns: usize,
+        column_names: Vec<String>,
+        row_names: Vec<String>,
+        lattice: bool,
+    },
+    Heaps(Vec<usize>),
+    Cards,
+    /// The vertices' cells come first, and then one for each pair of `ends`.
+    Graph {
+        ends: Vec<[usize; 2]>,
+        directed: bool,
+        root: usize,
+    },
+}
+
+/// A square, a card, a vertex or an edge of a [`Picture`].
+///
+/// From a character, `.` is empty, `#` is blocked, `X` and `O` are the first and the second
+/// player's pieces, a space is nothing at all, and any other is itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub(crate) look: Look,
+    pub(crate) text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    Nothing,
+    Empty,
+    Blocked,
+    Plain,
+    Label,
+    Piece(Player),
+}
+
+impl Cell {
+    /// A cell that shows `text`.
+    pub fn new(text: impl Display) -> Self {
+        Cell { look: Look::Plain, text: text.to_string() }
+    }
+
+    /// The same in a player's colour: blue for the first, red for the second.
+    pub fn piece(owner: Player, text: impl Display) -> Self {
+        Cell { look: Look::Piece(owner), ..Cell::new(text) }
+    }
+
+    /// Text that is no part of the board, such as a name beside it.
+    pub fn label(text: impl Display) -> Self {
+        Cell { look: Look::Label, ..Cell::new(text) }
+    }
+}
+
+impl From<char> for Cell {
+    fn from(mark: char) -> Self {
+        let look = match mark {
+            ' ' => Look::Nothing,
+            '.' => Look::Empty,
+            '#' => Look::Blocked,
+            'X' => Look::Piece(Player::First),
+            'O' => Look::Piece(Player::Second),
+            _ => Look::Plain,
+        };
+        Cell { look, text: mark.into() }
+    }
+}
+
+/// All of `items`, unless there are more than `most`.
+fn at_most<T>(most: usize, items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(items.into_iter().take(most + 1).collect::<Vec<_>>()).filter(|all| all.len() <= most)
+}
+
+impl Picture {
+    /// Up to 2,500 cells, row by row from the top left. The columns are called `a`, `b` and so on,
+    /// and the rows `1`, `2` and so on.
+    pub fn grid(columns: usize, cells: impl IntoIterator<Item: Into<Cell>>) -> Option<Self> {
+        let cells = at_most(2500, cells.into_iter().map(Into::into))?;
+        let rows = cells
+            .len()
+            .checked_div(columns)
+            .filter(|&rows| rows > 0 && rows * columns == cells.len())?;
+        let (column_names, row_names) = (0..columns, 1..=rows);
+        let (column_names, row_names) =
+            (column_names.map(letters).collect(), row_names.map(|row| row.to_string()).collect());
+        Some(Picture {
+            shape: Shape::Grid { columns, column_names, row_names, lattice: false },
+            cells,
+        })
+    }
+
+    /// A grid of dots, of lines between them and of the boxes that those enclose. Counted from 0,
+    /// a dot has an even row and column and a box odd ones. A line is drawn unless it is empty.
+    pub fn lattice(columns: usize, cells: impl IntoIterator<Item: Into<Cell>>) -> Option<Self> {
+        let mut picture = Self::grid(columns, cells)?;
+        if let Shape::Grid { column_names, row_names, lattice, .. } = &mut picture.shape {
+            let spread = |names: &[String]| {
+                (0..names.len())
+                    .map(|at| if at % 2 == 0 { names[at / 2].clone() } else { String::new() })
+                    .collect()
+            };
+            (*column_names, *row_names, *lattice) = (spread(column_names), spread(row_names), true);
+        }
+        Some(picture)
+    }
+
+    /// Gives a grid's columns and rows other names. Those that get none go without.
+    #[must_use]
+    pub fn named(
+        mut self,
+        columns: impl IntoIterator<Item: Display>,
+        rows: impl IntoIterator<Item: Display>,
+    ) -> Self {
+        if let Shape::Grid { column_names, row_names, .. } = &mut self.shape {
+            *column_names =
+                columns.into_iter().take(column_names.len()).map(|name| name.to_string()).collect();
+            *row_names =
+                rows.into_iter().take(row_names.len()).map(|name| name.to_string()).collect();
+        }
+        self
+    }
+
+    /// Up to 40 heaps with 300 stones in all. Each stone is a cell, heap after heap.
+    pub fn heaps(sizes: impl IntoIterator<Item = u64>) -> Option<Self> {
+        let sizes = at_most(40, sizes.into_iter().map(|size| size.min(1000) as usize))?;
+        let cells = at_most(300, (0..sizes.iter().sum()).map(|_: usize| Cell::new('o')))?;
+        (!sizes.is_empty()).then_some(Picture { shape: Shape::Heaps(sizes), cells })
+    }
+
+    /// A row of up to 100 cards, each with its face.
+    pub fn cards(faces: impl IntoIterator<Item: Display>) -> Option<Self> {
+        let cells = at_most(100, faces.into_iter().map(Cell::new))?;
+        (!cells.is_empty()).then_some(Picture { shape: Shape::Cards, cells })
+    }
+
+    /// Up to 150 vertices and 500 edges between their places. The edges' cells follow the
+    /// vertices'. What has left the game should stay as a space, so that the rest keeps its place.
+    pub fn graph(
+        vertices: impl IntoIterator<Item = Cell>,
+        edges: impl IntoIterator<Item = (usize, usize, Cell)>,
+    ) -> Option<Self> {
+        let mut cells = at_most(150, vertices)?;
+        let (ends, edges): (Vec<_>, Vec<_>) =
+            at_most(500, edges)?.into_iter().map(|(from, to, cell)| ([from, to], cell)).unzip();
+        if cells.is_empty() || ends.as_flattened().iter().any(|&end| end >= cells.len()) {
+            return None;
+        }
+        cells.extend(edges);
+        Some(Picture { shape: Shape::Graph { ends, directed: false, root: 0 }, cells })
+    }
+
+    /// Gives a graph's edges arrows, and has it hang from the vertex at `root`.
+    #[must_use]
+    pub fn directed_from(self, root: usize) -> Self {
+        self.rooted(root, true)
+    }
+
+    /// Has a graph stand on the vertex at `root`. By default that is the first.
+    #[must_use]
+    pub fn standing_on(self, root: usize) -> Self {
+        self.rooted(root, false)
+    }
+
+    fn rooted(mut self, at: usize, arrows: bool) -> Self {
+        if let Shape::Graph { ends, directed, root } = &mut self.shape {
+            (*root, *directed) = (at.min(self.cells.len() - ends.len() - 1), arrows);
+        }
+        self
+    }
+
+    /// How many cells there are.
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The usual name of the column at `place`: `a` to `z`, then `aa`.
+    pub fn column_name(place: usize) -> String {
+        letters(place)
+    }
+}
+
+fn letters(place: usize) -> String {
+    let before = (place / 26).checked_sub(1).map_or_else(String::new, letters);
+    format!("{before}{}", char::from(b'a' + (place % 26) as u8))
+}

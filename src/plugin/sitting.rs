@@ -1,0 +1,200 @@
+//! A game being played. A position is the names of the moves that led to it.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::setup::why_illegal;
+use crate::bounds::Bounds;
+use crate::error::catch;
+use crate::input::quote;
+use crate::solve::{Engine, Opponent, Pick};
+use crate::{Cancel, Error, Limit, Notation, Options, Picture, Player, Position, Result, Score};
+
+/// The most moves of a position that are shown and weighed.
+const SHOWN: usize = 500;
+
+/// A position, as a player sees it.
+pub(crate) struct Scene {
+    pub text: String,
+    pub picture: Option<Picture>,
+    pub to_move: Player,
+    /// Each player's points, in a game that has any.
+    pub points: Option<[Score; 2]>,
+    /// The first legal moves, each with the cells that it touches.
+    pub moves: Vec<(String, Vec<usize>)>,
+    pub has_more_moves: bool,
+    /// What the game has come to for the player to move, if it is over.
+    pub result: Option<Score>,
+    /// How many moves ago the same position was there, if it was.
+    pub repeats: Option<usize>,
+}
+
+pub(crate) trait Sitting: Sync {
+    fn scene(&self, line: &[String]) -> Result<Scene>;
+    /// The name of the legal move that a player means by `text`.
+    fn read(&self, line: &[String], text: &str) -> Result<String>;
+    /// A solver for one thread. Its searches stop at `cancel`, in place of the options' own.
+    fn analyst(&self, cancel: Option<&Cancel>) -> Box<dyn Analyst + '_>;
+}
+
+pub(crate) trait Analyst {
+    fn pick(&mut self, line: &[String], time: Duration) -> Result<Pick<String>>;
+    /// As [`Opponent::weigh`], for the moves of the position's [`Scene`].
+    fn weigh(
+        &mut self,
+        line: &[String],
+        time: Duration,
+        found: &mut dyn FnMut(usize, Bounds),
+    ) -> Result<Option<Limit>>;
+}
+
+pub(super) struct Table<'g, G: Notation> {
+    game: &'g G,
+    options: Options,
+    new_engine: fn(Options) -> Engine<G>,
+    /// The start and the latest line from it, so that a move need not replay the whole game.
+    played: Mutex<Vec<(String, Position<G::State>)>>,
+}
+
+impl<'g, G: Notation> Table<'g, G> {
+    pub fn new(
+        game: &'g G,
+        start: Position<G::State>,
+        options: Options,
+        new_engine: fn(Options) -> Engine<G>,
+    ) -> Self {
+        Table { game, options, new_engine, played: Mutex::new(vec![(String::new(), start)]) }
+    }
+
+    /// The position after `line`, and how many moves ago it was there before.
+    fn replay(&self, line: &[String]) -> Result<(Position<G::State>, Option<usize>)> {
+        let mut played = self.played.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            played[1..].iter().zip(line).take_while(|(known, name)| known.0 == **name).count();
+        played.truncate(known + 1);
+        for (place, name) in line.iter().enumerate().skip(known) {
+            let position = &played[place].1;
+            let illegal = || {
+                why_illegal(self.game, position.state()).at(format_args!(
+                    "move {}, {}",
+                    place + 1,
+                    quote(name)
+                ))
+            };
+            let play = || {
+                position.play(
+                    self.game,
+                    &self.game.read_move(position.state(), name).ok_or_else(illegal)?,
+                )
+            };
+            let next = catch(play)??;
+            played.push((name.clone(), next));
+        }
+        let now = played[line.len()].1.clone();
+        let repeats = played[..line.len()].iter().rev().position(|earlier| earlier.1 == now);
+        Ok((now, repeats.map(|ago| ago + 1)))
+    }
+
+    fn look(&self, position: &Position<G::State>, repeats: Option<usize>) -> Result<Scene> {
+        let (game, state) = (self.game, position.state());
+        let mut moves: Vec<_> = game.moves(state).take(SHOWN + 1).collect();
+        let has_more_moves = moves.len() > SHOWN;
+        moves.truncate(SHOWN);
+        let picture = game.picture(position);
+        let cells = |mv| {
+            let Some(picture) = &picture else { return Vec::new() };
+            game.cells(position, mv)
+                .into_iter()
+                .filter(|&cell| cell < picture.cell_count())
+                .collect()
+        };
+        let points = [Player::First, Player::Second].map(|player| position.points(player));
+        let scored =
+            points != [0, 0] || moves.iter().take(16).any(|mv| game.play(state, mv).reward != 0);
+        let result = || {
+            let score = self.options.rules(game).score(state);
+            let score = score.map_err(|halt| {
+                if self.options.misere { Error::not_impartial(halt) } else { Error::overflow() }
+            })?;
+            score
+                .checked_add(position.lead())
+                .filter(|&it| it != Score::MIN)
+                .ok_or_else(Error::overflow)
+        };
+        Ok(Scene {
+            text: game.show(state),
+            to_move: position.to_move(),
+            points: scored.then_some(points),
+            result: moves.is_empty().then(result).transpose()?,
+            moves: moves.iter().map(|mv| (game.show_move(state, mv), cells(mv))).collect(),
+            has_more_moves,
+            picture,
+            repeats,
+        })
+    }
+
+    /// The one move whose name is `text` but for case and spaces, or has just its numbers.
+    fn guess(&self, state: &G::State, text: &str) -> Option<String> {
+        let squeezed = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
+        let numbers = |text: &str| {
+            text.split(|c: char| !c.is_ascii_digit())
+                .filter(|it| !it.is_empty())
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let is_numbers = !text.contains(|c: char| !c.is_ascii_digit() && !" ,".contains(c));
+        let names =
+            self.game.moves(state).take(100 * SHOWN).map(|mv| self.game.show_move(state, &mv));
+        let (plain, digits) = (squeezed(text), numbers(text));
+        let mut alike = names.filter(|name| {
+            squeezed(name) == plain || (is_numbers && !digits.is_empty() && numbers(name) == digits)
+        });
+        alike.next().filter(|_| alike.next().is_none())
+    }
+}
+
+impl<G: Notation> Sitting for Table<'_, G> {
+    fn scene(&self, line: &[String]) -> Result<Scene> {
+        let (position, repeats) = self.replay(line)?;
+        catch(|| self.look(&position, repeats))?
+    }
+
+    fn read(&self, line: &[String], text: &str) -> Result<String> {
+        let (game, position) = (self.game, self.replay(line)?.0);
+        let state = position.state();
+        catch(|| {
+            let exact = game.read_move(state, text).map(|mv| game.show_move(state, &mv));
+            exact
+                .or_else(|| self.guess(state, text))
+                .ok_or_else(|| why_illegal(game, state).at(quote(text)))
+        })?
+    }
+
+    fn analyst(&self, cancel: Option<&Cancel>) -> Box<dyn Analyst + '_> {
+        let options =
+            cancel.map_or_else(|| self.options.clone(), |it| self.options.clone().cancel(it));
+        Box::new((self, Opponent::new(self.game, (self.new_engine)(options))))
+    }
+}
+
+impl<G: Notation> Analyst for (&Table<'_, G>, Opponent<'_, G>) {
+    fn pick(&mut self, line: &[String], time: Duration) -> Result<Pick<String>> {
+        let (game, position) = (self.0.game, self.0.replay(line)?.0);
+        let pick =
+            self.1.pick(&position, time).map_err(|error| error.explain(game, position.state()))?;
+        let Pick { mv, unproved, bounds, remoteness } = pick;
+        let mv = catch(|| mv.map(|mv| game.show_move(position.state(), &mv)))?;
+        Ok(Pick { mv, unproved, bounds, remoteness })
+    }
+
+    fn weigh(
+        &mut self,
+        line: &[String],
+        time: Duration,
+        found: &mut dyn FnMut(usize, Bounds),
+    ) -> Result<Option<Limit>> {
+        let position = self.0.replay(line)?.0;
+        let moves = catch(|| self.0.game.moves(position.state()).take(SHOWN).collect::<Vec<_>>())?;
+        self.1.weigh(&position, &moves, time, found)
+    }
+}

@@ -1,0 +1,11 @@
+//! Pictures, game graphs and tables as text, SVG and DOT. Users' text stays text in each.
+
+pub(crate) mod board;
+pub(crate) mod chart;
+pub(crate) mod dot;
+mod layers;
+pub(crate) mod mosaic;
+mod svg;
+pub(crate) mod text;
+
+pub(crate) use svg::STYLE;
