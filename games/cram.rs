@@ -96,15 +96,11 @@ impl Cram {
         let hubs = (to_west | to_east) | (to_north | to_south);
         kept | empty & grid.neighbours(empty & !hubs)
     }
-
-    fn mark(empty: u64) -> impl Fn(u32) -> char {
-        move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
-    }
 }
 
 impl Notation for Cram {
     fn show(&self, &empty: &u64) -> String {
-        self.grid.line(Self::mark(empty))
+        self.grid.line(grid::vacancies(empty))
     }
 
     fn show_move(&self, _: &u64, &domino: &u64) -> String {
@@ -112,7 +108,7 @@ impl Notation for Cram {
     }
 
     fn picture(&self, position: &Position<u64>) -> Option<Picture> {
-        self.grid.picture(Self::mark(*position.state()))
+        self.grid.picture(grid::vacancies(*position.state()))
     }
 
     fn cells(&self, _: &Position<u64>, &domino: &u64) -> Vec<usize> {

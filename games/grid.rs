@@ -154,9 +154,6 @@ impl Grid {
     /// The least of the mirror images of a set, each moved into the top left corner.
     #[inline(always)]
     pub fn least_shape(&self, set: u64) -> u64 {
-        if set == 0 {
-            return 0;
-        }
         let upright = self.least_upright(set);
         match self.symmetries.get(3) {
             Some(transposed) => upright.min(self.least_upright(transposed.apply(set))),
@@ -164,8 +161,22 @@ impl Grid {
         }
     }
 
+    /// A set with its rows made columns, in the top left corner, if it fits the board that way.
+    pub fn transposed(&self, set: u64) -> Option<u64> {
+        let [above, below, left, right] =
+            Some(set).filter(|&set| set != 0).map(|set| self.margins(set))?;
+        let fits = self.cells() - above - below <= self.columns * self.columns
+            && self.columns - left - right <= self.rows;
+        let image = |cell: u32| 1 << (cell % self.columns * self.columns + cell / self.columns);
+        fits.then(|| members(set >> (above + left)).map(image).sum())
+    }
+
+    /// The same, among the images whose rows are still rows.
     #[inline(always)]
-    fn least_upright(&self, set: u64) -> u64 {
+    pub fn least_upright(&self, set: u64) -> u64 {
+        if set == 0 {
+            return 0;
+        }
         let [above, below, left, right] = self.margins(set);
         let swap = |all, &(mask, by): &(u64, u32)| all | (set & mask) << by | set >> by & mask;
         let flipped = self.swaps.iter().fold(0, swap);
@@ -204,6 +215,11 @@ impl Grid {
     pub fn picture(&self, mark: impl Fn(u32) -> char) -> Option<Picture> {
         Picture::grid(self.columns as usize, (0..self.cells()).map(mark))
     }
+}
+
+/// The marks of a board on which all cells are blocked but the `empty` ones.
+pub(super) fn vacancies(empty: u64) -> impl Fn(u32) -> char {
+    move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
 }
 
 /// The rows and columns of a size such as `3x4`.

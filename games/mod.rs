@@ -4,6 +4,7 @@ pub mod cards;
 mod chomp;
 mod connect4;
 mod cram;
+mod domineering;
 mod dots_and_boxes;
 mod graph;
 mod grid;
@@ -34,6 +35,7 @@ pub fn registry() -> Registry {
         .with::<heaps::Kayles>()
         .with::<heaps::GrundysGame>()
         .with::<cram::Args>()
+        .with::<domineering::Args>()
         .with::<mnk::TicTacToe>()
         .with::<mnk::Args>()
         .with::<connect4::Args>()

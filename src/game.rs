@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::Error;
 use crate::heaps::Heaps;
+use crate::partizan::Sums;
 
 /// Points, from the view of the player to move. Overflow is an error, and so is `Score::MIN`,
 /// which has no opposite.
@@ -137,6 +138,15 @@ pub trait Game: Sync {
     /// Hint: the state as heaps, for which solvers have a tuned path. Only a
     /// [`HeapGame`](crate::heaps::HeapGame) can make the answer; a game that wraps one passes it on.
     fn heaps<'g>(&'g self, _state: &'g Self::State) -> Option<Heaps<'g, Self::Move>> {
+        None
+    }
+
+    /// Says that the game is partizan, and so has forms, sums and misère play. Only
+    /// [`Turns`](crate::partizan::Turns) can make the answer.
+    fn sums(&self) -> Option<Sums<Self>>
+    where
+        Self: Sized,
+    {
         None
     }
 }

@@ -11,6 +11,7 @@ pub mod cli;
 mod closures;
 mod cpu;
 mod error;
+mod forms;
 mod game;
 #[cfg(feature = "games")]
 #[path = "../games/mod.rs"]
@@ -20,6 +21,7 @@ pub mod heaps;
 pub mod input;
 mod limits;
 mod notation;
+pub mod partizan;
 mod period;
 mod picture;
 #[cfg(feature = "cli")]

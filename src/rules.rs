@@ -9,7 +9,7 @@ use crate::{Error, Game, Score, Step};
 pub(crate) struct Rules<'g, G> {
     pub game: &'g G,
     hints: bool,
-    symmetry: bool,
+    pub symmetry: bool,
     /// Whether the hints on values count. They are about normal play.
     pub advice: bool,
     pub misere: bool,
@@ -26,13 +26,6 @@ impl<G> Copy for Rules<'_, G> {}
 impl<'g, G: Game> Rules<'g, G> {
     pub fn new(game: &'g G, hints: bool, symmetry: bool) -> Self {
         Rules { game, hints, symmetry: hints && symmetry, advice: hints, misere: false }
-    }
-
-    /// Another game under the same settings.
-    #[cfg(feature = "cli")]
-    pub fn of<H>(self, game: &H) -> Rules<'_, H> {
-        let Rules { hints, symmetry, advice, misere, .. } = self;
-        Rules { game, hints, symmetry, advice, misere }
     }
 
     /// The same, but if `misere`, whoever cannot move wins.

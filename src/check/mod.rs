@@ -1,5 +1,6 @@
 //! The rule checker: it tests a game's rules, notation and hints against one another.
 
+mod forms;
 mod nimbers;
 mod region;
 mod state;
@@ -12,6 +13,7 @@ use self::region::Region;
 use self::state::Ledgers;
 use crate::error::{Trail, catch_panics};
 use crate::limits::{Halt, Watch};
+use crate::partizan::Auditor;
 use crate::{Error, ErrorKind, Limit, Notation, Options, Result};
 
 /// How far one region is explored.
@@ -91,6 +93,7 @@ pub(crate) fn check_from<G: Notation>(
         options: options.clone().hints(false).misere(false),
         region: Region::new(&watch.ledger, Vec::new()),
         ledgers: Ledgers::default(),
+        auditor: None,
         watch,
         at: 0,
         work: 0,
@@ -117,6 +120,7 @@ struct Checker<'g, G: Notation> {
     /// The moves tested so far, and the like.
     work: usize,
     ledgers: Ledgers<G::State>,
+    auditor: Option<Auditor>,
     coverage: Coverage,
     random: u64,
 }
@@ -165,6 +169,7 @@ impl<G: Notation> Checker<'_, G> {
         if whole {
             self.test_values()?;
             self.test_nimbers()?;
+            self.test_forms()?;
         }
         Ok(whole)
     }

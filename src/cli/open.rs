@@ -3,8 +3,10 @@
 use clap::Command;
 
 use super::grammar::{self, Call};
+use super::options::Shared;
 use crate::input::{is_space, quote};
-use crate::plugin::{Entry, Parsed, Registry, Setup};
+use crate::partizan::Side;
+use crate::plugin::{Entry, Literal, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
 use crate::script::Script;
 use crate::{Error, Options, Result};
@@ -12,8 +14,8 @@ use crate::{Error, Options, Result};
 pub(super) struct Opener<'c> {
     registry: &'c Registry,
     call: &'c Call,
-    #[cfg_attr(not(feature = "lua"), expect(dead_code))]
     options: Options,
+    first: Option<Side>,
     /// The games of the sum so far, each with its name; most often there is one.
     terms: Vec<(String, Kind)>,
 }
@@ -25,6 +27,8 @@ enum Kind {
         /// The command line alone, for a plugin that reads the lines of a batch itself.
         rules: Option<Box<dyn Parsed>>,
     },
+    /// A value that is written out.
+    Literal,
     #[cfg(feature = "lua")]
     Script { text: std::sync::Arc<str>, latest: Option<Script> },
 }
@@ -35,7 +39,13 @@ pub(super) fn is_script(name: &str) -> bool {
 
 impl<'c> Opener<'c> {
     pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
-        let mut opener = Opener { registry, call, options: options.clone(), terms: Vec::new() };
+        let mut opener = Opener {
+            registry,
+            call,
+            options: options.clone(),
+            first: call.options::<Shared>()?.first,
+            terms: Vec::new(),
+        };
         for (place, term) in grammar::terms(&call.words())?.into_iter().enumerate() {
             opener.meet(place, term)?;
         }
@@ -56,6 +66,15 @@ impl<'c> Opener<'c> {
 
     fn plugin(&self, name: &str) -> Result<Kind> {
         let games = &self.registry.games;
+        if Literal::resembles(name) && games.iter().all(|game| game.name != name) {
+            return match self.options.misere {
+                true => Err(Error::unsupported(format!(
+                    "a value such as {} means nothing in misère play",
+                    quote(name)
+                ))),
+                false => Ok(Kind::Literal),
+            };
+        }
         let Some(&game) = games.iter().find(|game| game.name == name) else {
             let names = games.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
             let scripts = if cfg!(feature = "lua") { ", or the path of a .lua file" } else { "" };
@@ -106,7 +125,7 @@ impl<'c> Opener<'c> {
         if let Some((_, Kind::Plugin { rules: Some(rules), .. })) = self.terms.first()
             && let Some(own) = rules.open_line(line)
         {
-            return own;
+            return self.begin(own?);
         }
         let mut words = self.call.words();
         words.extend(line.split(is_space).filter(|word| !word.is_empty()));
@@ -116,13 +135,23 @@ impl<'c> Opener<'c> {
     /// Opens a game and its setup, or a sum of them.
     pub fn open_words(&mut self, words: &[&str]) -> Result<Setup> {
         let terms = grammar::terms(words)?;
-        if let [term] = terms[..] {
-            return self.open_term(0, term);
-        }
-        let named = |(place, term): (usize, &[&str])| {
-            Ok((term[0].to_owned(), self.open_term(place, term)?))
+        let setup = if let [term] = terms[..] {
+            self.open_term(0, term)?
+        } else {
+            let mut named = Vec::new();
+            for (place, term) in terms.into_iter().enumerate() {
+                let setup = self.open_term(place, term)?;
+                let name = if matches!(self.terms[place].1, Kind::Literal) { "" } else { term[0] };
+                named.push((name.to_owned(), setup));
+            }
+            Setup::sum(named, &self.options)?
         };
-        Setup::sum(terms.into_iter().enumerate().map(named).collect::<Result<_>>()?)
+        self.begin(setup)
+    }
+
+    fn begin(&self, mut setup: Setup) -> Result<Setup> {
+        self.first.map_or(Ok(()), |first| setup.ask(|game| game.let_begin(first)))?;
+        Ok(setup)
     }
 
     fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
@@ -131,6 +160,7 @@ impl<'c> Opener<'c> {
             Kind::Plugin { game, grammar, .. } => {
                 (game.parse)(&self.call.parse_setup(grammar, term)?)?.open()
             }
+            Kind::Literal => Literal::new(&term.join(" "), &self.options).map(Setup::partizan),
             #[cfg(feature = "lua")]
             Kind::Script { text, latest } => {
                 let words: Vec<_> = term[1..].iter().filter(|&&word| word != "--").collect();
@@ -138,7 +168,8 @@ impl<'c> Opener<'c> {
                     || Script::from_text(term[0].to_owned(), text.clone(), &words, &self.options);
                 let script =
                     latest.take().and_then(|it| it.restart(&words)).map_or_else(load, Ok)?;
-                Ok(Setup::new(latest.insert(script).clone()))
+                let script = latest.insert(script);
+                Ok(script.partizan().map_or_else(|| Setup::new(script.clone()), Setup::partizan))
             }
         }
     }

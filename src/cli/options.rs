@@ -5,15 +5,17 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::terminal::Terminal;
+use crate::partizan::Side;
 use crate::{Algorithm, Options};
 
-const SOLVERS: [Algorithm; 6] = [
+const SOLVERS: [Algorithm; 7] = [
     Algorithm::Auto,
     Algorithm::Minimax,
     Algorithm::WinLose,
     Algorithm::AlphaBeta,
     Algorithm::Retrograde,
     Algorithm::Nimbers,
+    Algorithm::Sums,
 ];
 
 #[derive(clap::Args)]
@@ -25,6 +27,9 @@ pub(super) struct Shared {
     /// Whoever cannot move wins; it covers a whole sum
     #[arg(long)]
     pub misere: bool,
+    /// Who moves first in a partizan game [default: left]
+    #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
+    pub first: Option<Side>,
     /// The algorithm
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = solver())]
     solver: Algorithm,
@@ -60,6 +65,11 @@ impl Shared {
 fn solver() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(SOLVERS.map(Algorithm::name))
         .map(|name| SOLVERS.into_iter().find(|solver| solver.name() == name).unwrap_or_default())
+}
+
+fn side() -> impl TypedValueParser<Value = Side> {
+    PossibleValuesParser::new(["left", "right"])
+        .map(|name| if name.eq_ignore_ascii_case("left") { Side::Left } else { Side::Right })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::bounds::Bounds;
 use crate::input::{printable, printable_lines};
+use crate::partizan::Side;
 use crate::picture::{Picture, Shape};
 use crate::plugin::Report;
 use crate::render::text;
@@ -84,7 +85,7 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         }
         _ => writeln!(out, "Position: {}", printable(&report.position))?,
     }
-    writeln!(out, "{}", verdict(solution))?;
+    writeln!(out, "{}", verdict(solution, report.side))?;
     for (name, figure) in &report.details {
         let mut letters = printable(name).replace('_', " ").chars().collect::<Vec<_>>();
         letters.iter_mut().take(1).for_each(char::make_ascii_uppercase);
@@ -113,22 +114,31 @@ pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
     format!("{} node{plural}, {:.3} s", HumanCount(nodes), elapsed.as_secs_f64())
 }
 
-fn verdict(solution: &Solution<String>) -> String {
-    let (mover, other) = (solution.to_move(), solution.to_move().other());
+fn verdict(solution: &Solution<String>, side: Option<Side>) -> String {
+    let [mover, other] = match side {
+        Some(side) => [side, side.other()].map(|side| side.to_string()),
+        None => [
+            format!("The {} player", solution.to_move()),
+            format!("the {} player", solution.to_move().other()),
+        ],
+    };
     let plies = solution.remoteness().filter(|&plies| plies > 0);
     let when = plies
         .map_or(String::new(), |n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" }));
-    let margin = solution.value().map_or(String::new(), |value| format!(" by {}", value.abs()));
+    let margin = solution
+        .value()
+        .filter(|_| side.is_none())
+        .map_or(String::new(), |value| format!(" by {}", value.abs()));
     let result = match solution.outcome() {
         Outcome::Win => format!("wins{margin}{when}"),
-        Outcome::Loss => format!("loses: the {other} player wins{margin}{when}"),
+        Outcome::Loss => format!("loses: {other} wins{margin}{when}"),
         Outcome::Draw => "draws".to_owned(),
         Outcome::Unknown => "the outcome is unknown".to_owned(),
     };
     let proved = solution.bounds().filter(|_| solution.limit().is_some());
     let proved =
         proved.map_or(String::new(), |bounds| format!(" The value is {}.", range(&bounds)));
-    format!("The {mover} player is to move, and {result}.{proved}")
+    format!("{mover} is to move, and {result}.{proved}")
 }
 
 fn value(solution: &Solution<String>) -> Option<String> {

@@ -9,34 +9,57 @@ use super::grammar::{self, Call, on_games};
 use super::options::Shared;
 use super::positions::{Positions, Question, Style};
 use super::terminal::Terminal;
-use super::{Status, report};
+use super::{Status, file, report};
 use crate::input::printable;
-use crate::plugin::{Appraisal, Registry, Setup};
-use crate::{Limit, Nimber, Options, Result};
+use crate::partizan::{OutcomeClass, Side};
+use crate::plugin::{Appraisal, Registry, Setup, Worth};
+use crate::render::thermograph;
+use crate::{Error, Limit, Options, Result};
 
 #[derive(Args)]
 struct Value {
     /// Give a value for each line of FILE
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
+    /// Draw the thermograph in FILE.svg
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["batch", "misere"])]
+    output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
 
 pub(super) fn command(registry: &Registry) -> Command {
+    let samples = [
+        "kayles 11",
+        "domineering 3x3 + '{1|-1}' + nim 2",
+        "domineering 3x7 -o hot.svg",
+        "my-game.lua 10",
+    ];
     let command = Value::augment_args(Command::new("value"))
-        .about("Find the nimber of a game, or of a sum of games joined by a lone +")
-        .after_help(grammar::sample("value", &["kayles 11", "nim 3 + cram 3x6", "my-game.lua 10"]));
+        .about("Find the nimber or the canonical form of a game, or of games joined by a lone +")
+        .after_help(grammar::sample("value", &samples));
     on_games(command, registry.games.iter().map(|game| grammar::setup("value", game)))
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Value { batch, shared } = call.options()?;
+    let Value { batch, output, shared } = call.options()?;
+    match &output {
+        Some(path) if !file::has_extension(path, "svg") => {
+            return Err(Error::input("-o takes a name that ends in .svg"));
+        }
+        Some(path) => file::prepare(path)?,
+        None => {}
+    }
     let options = shared.options(terminal);
-    Positions::new(registry, call, &options, terminal)?.ask(&Valuing(options), batch.as_deref())
+    let positions = Positions::new(registry, call, &options, terminal)?;
+    positions.ask(&Valuing { options, output, title: call.words().join(" ") }, batch.as_deref())
 }
 
-struct Valuing(Options);
+struct Valuing {
+    options: Options,
+    output: Option<PathBuf>,
+    title: String,
+}
 
 impl Question for Valuing {
     fn answer(
@@ -46,9 +69,15 @@ impl Question for Valuing {
         style: Style,
         terminal: &mut Terminal,
     ) -> Result<Option<Limit>> {
+        if self.output.is_some() && setup.game().is_many() {
+            return Err(Error::input("-o draws one thermograph, but the setup has many positions"));
+        }
         let mut reached = None;
-        setup.appraise(&self.0, |appraisal| {
-            reached = reached.or(appraisal.worth.err());
+        setup.appraise(&self.options, |appraisal| {
+            reached = reached.or(appraisal.worth.as_ref().err().copied());
+            if let (Some(path), Ok(worth)) = (&self.output, &appraisal.worth) {
+                file::replace(path, &thermograph::draw(&worth.thermograph()?, &self.title))?;
+            }
             self.print(game, &appraisal, style, terminal)
         })?;
         Ok(reached)
@@ -74,46 +103,56 @@ impl Valuing {
         style: Style,
         terminal: &mut Terminal,
     ) -> Result<()> {
-        let (nimber, misere, position) = (it.worth.ok(), self.0.misere, printable(&it.position));
-        let class = nimber.map(|nimber| if nimber == 0 { "P" } else { "N" });
+        let (worth, position) = (it.worth.as_ref().ok(), printable(&it.position));
         // A misère nimber is no form: the position does not equal that heap in sums.
-        let form = nimber.filter(|_| !misere).map(star);
-        let value = match (nimber, &form) {
+        let form = worth.filter(|_| !self.options.misere).and_then(Worth::text);
+        let value = match (worth, &form) {
             (_, Some(form)) => form.clone(),
-            (Some(nimber), _) => format!("misère nimber {nimber}"),
+            (Some(Worth::Nimber(nimber)), _) => format!("misère nimber {nimber}"),
+            (Some(_), _) => "too long to write".to_owned(),
             _ => "unknown".to_owned(),
         };
+        let mut object = json!({"game": game, "position": it.position, "form": form, "outcome_class": worth.map(|it| it.class().to_string())});
+        let mut page = format!("Position: {position}\nValue: {value}");
+        match worth {
+            Some(Worth::Nimber(nimber)) => {
+                object["nimber"] = json!(nimber);
+                page.extend(form.map(|_| format!(" (nimber {nimber})")));
+            }
+            Some(Worth::Form { thermograph, .. }) => {
+                let (temperature, mean) = (thermograph.temperature(), thermograph.mean());
+                let [left, right] = [Side::Left, Side::Right].map(|side| thermograph.stop(side));
+                for (key, number) in [
+                    ("temperature", temperature),
+                    ("mean", mean),
+                    ("left_stop", left),
+                    ("right_stop", right),
+                ] {
+                    object[key] = json!(number.to_string());
+                }
+                page += &format!(
+                    "\nTemperature {temperature}, mean {mean}; Left's stop {left}, Right's stop {right}"
+                );
+            }
+            None => object["nimber"] = json!(null),
+        }
+        (object["nodes"], object["seconds"]) =
+            (json!(it.nodes), json!(report::seconds(it.elapsed)));
+        page.extend(worth.map(Worth::class).map(|class| {
+            let words = match class {
+                OutcomeClass::Left => "Left wins, whoever moves first",
+                OutcomeClass::Right => "Right wins, whoever moves first",
+                OutcomeClass::Next => "Whoever moves first wins",
+                OutcomeClass::Previous => "Whoever moves first loses",
+            };
+            format!("\n{words} (outcome class {class}).")
+        }));
         match style {
-            Style::Json => terminal.print(json!({
-                "game": game,
-                "position": it.position,
-                "form": form,
-                "outcome_class": class,
-                "nimber": nimber,
-                "nodes": it.nodes,
-                "seconds": report::seconds(it.elapsed),
-            })),
+            Style::Json => terminal.print(object),
             Style::Row => terminal.print(format_args!("{position}: {value}")),
             Style::Page => {
-                terminal.print(format_args!("Position: {position}"))?;
-                let detail = nimber.filter(|_| !misere).map(|nimber| format!(" (nimber {nimber})"));
-                terminal.print(format_args!("Value: {value}{}", detail.unwrap_or_default()))?;
-                if let Some(class) = class {
-                    let verb = if class == "P" { "loses" } else { "wins" };
-                    terminal.print(format_args!(
-                        "Whoever moves first {verb} (outcome class {class})."
-                    ))?;
-                }
-                terminal.print(format_args!("({})", report::effort(it.nodes, it.elapsed)))
+                terminal.print(format_args!("{page}\n({})", report::effort(it.nodes, it.elapsed)))
             }
         }
-    }
-}
-
-fn star(nimber: Nimber) -> String {
-    match nimber {
-        0 => "0".to_owned(),
-        1 => "*".to_owned(),
-        _ => format!("*{nimber}"),
     }
 }

@@ -35,6 +35,12 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
+    /// The same limits, with a clock of their own and no listener.
+    #[cfg(feature = "cli")]
+    pub fn aside(&self) -> Self {
+        Limits { progress: None, whole_process: false, began: Arc::default(), ..self.clone() }
+    }
+
     pub fn restart_clock(&self) -> Instant {
         *self.began.lock().unwrap_or_else(PoisonError::into_inner).insert(Instant::now())
     }
@@ -119,6 +125,17 @@ impl Watch {
     #[cfg(feature = "cli")]
     pub fn allow(&mut self, time: Duration) {
         self.limits.time = Some(time);
+    }
+
+    /// A watch for work inside a search, which keeps that search's limits but not its count.
+    pub fn follower(&self) -> Self {
+        let limits = Limits { progress: None, whole_process: false, ..self.limits.clone() };
+        Watch { ledger: self.ledger.clone(), started: self.started, ..Watch::new(&limits) }
+    }
+
+    pub fn follow(&mut self, leader: &Watch) {
+        (self.started, self.limits.time, self.reached) =
+            (leader.started, leader.limits.time, leader.reached);
     }
 
     /// A watch for a helper thread. The limits are the main thread's to mind.

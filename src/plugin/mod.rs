@@ -30,6 +30,7 @@
 //! ```
 
 mod chart;
+mod literal;
 mod registry;
 mod report;
 mod setup;
@@ -38,9 +39,10 @@ mod sum;
 mod typed;
 
 pub(crate) use chart::{Chart, ChartNode, Extent};
+pub(crate) use literal::Literal;
 pub use registry::Registry;
 pub(crate) use registry::{Entry, JudgeEntry, Parsed};
-pub(crate) use report::{Appraisal, Report};
+pub(crate) use report::{Appraisal, Report, Worth};
 pub use setup::Setup;
 pub(crate) use sitting::{Analyst, Scene, Sitting};
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::limits::Watch;
+use crate::partizan::{Form, Forms, OutcomeClass, Side, Thermograph};
 use crate::{
     Choice, ErrorKind, Limit, Nimber, Notation, Picture, Player, Position, Result, Score, Solution,
 };
@@ -11,6 +12,8 @@ use crate::{
 pub(crate) struct Report {
     pub position: String,
     pub picture: Option<Picture>,
+    /// Who is to move, in a partizan game.
+    pub side: Option<Side>,
     pub solution: Solution<String>,
     pub details: Vec<(String, Score)>,
 }
@@ -28,6 +31,7 @@ impl Report {
         Report {
             position: game.show(position.state()),
             picture: alone.then(|| game.picture(position)).flatten(),
+            side: side(game, position.state()),
             details: details.into_iter().flatten().map(named).collect(),
             solution: name_moves(game, position.state(), solution),
         }
@@ -35,20 +39,68 @@ impl Report {
 
     pub fn unknown(position: String, limit: Limit) -> Self {
         let solution = Solution { limit: Some(limit), ..Solution::unknown(Player::First) };
-        Report { position, picture: None, solution, details: Vec::new() }
+        Report { position, picture: None, side: None, solution, details: Vec::new() }
     }
 }
 
-/// What a position is worth in sums, unless a limit came first.
+/// What a position is worth in sums.
+pub(crate) enum Worth {
+    Nimber(Nimber),
+    Form { text: Option<String>, class: OutcomeClass, thermograph: Thermograph },
+}
+
+impl Worth {
+    pub fn of(forms: &mut Forms, form: Form) -> Result<Self> {
+        let text = match forms.show(form) {
+            Err(error) if error.kind() == ErrorKind::Unsupported => None,
+            text => Some(text?),
+        };
+        Ok(Worth::Form {
+            text,
+            class: forms.outcome_class(form)?,
+            thermograph: forms.thermograph(form)?,
+        })
+    }
+
+    /// The canonical form, unless it is too long to write.
+    pub fn text(&self) -> Option<String> {
+        match self {
+            Worth::Nimber(0) => Some("0".to_owned()),
+            Worth::Nimber(1) => Some("*".to_owned()),
+            Worth::Nimber(nimber) => Some(format!("*{nimber}")),
+            Worth::Form { text, .. } => text.clone(),
+        }
+    }
+
+    pub fn class(&self) -> OutcomeClass {
+        match self {
+            Worth::Nimber(0) => OutcomeClass::Previous,
+            Worth::Nimber(_) => OutcomeClass::Next,
+            Worth::Form { class, .. } => *class,
+        }
+    }
+
+    pub fn thermograph(&self) -> Result<Thermograph> {
+        match self {
+            Worth::Form { thermograph, .. } => Ok(thermograph.clone()),
+            Worth::Nimber(nimber) => {
+                let mut forms = Forms::new();
+                forms.nimber(*nimber).and_then(|form| forms.thermograph(form))
+            }
+        }
+    }
+}
+
+/// A position's worth, unless a limit came first.
 pub(crate) struct Appraisal {
     pub position: String,
-    pub worth: Result<Nimber, Limit>,
+    pub worth: Result<Worth, Limit>,
     pub nodes: u64,
     pub elapsed: Duration,
 }
 
 impl Appraisal {
-    pub fn new(position: String, worth: Result<Nimber>, watch: &Watch) -> Result<Self> {
+    pub fn new(position: String, worth: Result<Worth>, watch: &Watch) -> Result<Self> {
         let worth = match worth {
             Ok(worth) => Ok(worth),
             Err(error) => match error.kind() {
@@ -62,6 +114,10 @@ impl Appraisal {
     pub fn unknown(position: String, limit: Limit) -> Self {
         Appraisal { position, worth: Err(limit), nodes: 0, elapsed: Duration::ZERO }
     }
+}
+
+pub(super) fn side<G: Notation>(game: &G, state: &G::State) -> Option<Side> {
+    game.sums().map(|sums| (sums.position)(state).1)
 }
 
 fn name_moves<G: Notation>(

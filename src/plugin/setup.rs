@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::report::{Appraisal, Report};
-use super::sum::Sum;
+use super::sum::{self, Addend, AnyState, Kind, Sided};
 use super::typed::{Erased, Starts, Typed};
 use crate::error::catch;
 use crate::input::quote;
-use crate::{Error, Notation, Options, Position, Result};
+use crate::partizan::{PartizanNotation, Side, Turns};
+use crate::{Error, Game, Notation, Options, Position, Result};
 
 /// A game and the position to solve, as a [`Plugin`](super::Plugin) opens it.
 #[must_use]
@@ -19,7 +20,7 @@ pub struct Setup {
 
 impl Setup {
     /// The game at its start.
-    pub fn new<G: Notation + 'static>(game: G) -> Self {
+    pub fn new<G: Notation + Send + 'static>(game: G) -> Self {
         let start = Starts::At(Position::new(game.start()));
         Self::erase(Typed::new(game, start))
     }
@@ -28,7 +29,7 @@ impl Setup {
     ///
     /// # Errors
     /// For a move that is not legal, with its place.
-    pub fn after<G: Notation + 'static>(game: G, moves: &[impl AsRef<str>]) -> Result<Self> {
+    pub fn after<G: Notation + Send + 'static>(game: G, moves: &[impl AsRef<str>]) -> Result<Self> {
         let mut position = Position::new(game.start());
         for (place, text) in moves.iter().enumerate() {
             let (text, state) = (text.as_ref(), position.state());
@@ -41,20 +42,33 @@ impl Setup {
     }
 
     /// The game from each of `states`, with a result for each.
-    pub fn each<G: Notation + 'static>(game: G, states: Vec<G::State>) -> Self {
+    pub fn each<G: Notation + Send + 'static>(game: G, states: Vec<G::State>) -> Self {
         Self::erase(Typed::new(game, Starts::Each(states)))
+    }
+
+    /// A partizan game at its start. Left moves first, unless `--first` says otherwise.
+    pub fn partizan<P: PartizanNotation>(game: P) -> Self {
+        let game = Turns::new(game, Side::Left);
+        let start = Starts::At(Position::new(game.start()));
+        let into_term = |turns: Turns<P>, (state, _): (P::State, Side)| {
+            Ok(Addend {
+                game: Kind::Partizan(Box::new(Sided(turns.game))),
+                start: AnyState::new(state),
+            })
+        };
+        Self::erase(Typed { into_term, ..Typed::new(game, start) })
     }
 
     /// The game at its start, as one of these `states`. A drawing shows them all, whether play
     /// reaches them or not.
-    pub fn among<G: Notation + 'static>(game: G, states: Vec<G::State>) -> Self {
+    pub fn among<G: Notation + Send + 'static>(game: G, states: Vec<G::State>) -> Self {
         let start = Starts::At(Position::new(game.start()));
         Self::erase(Typed { others: states, ..Typed::new(game, start) })
     }
 
     /// An impartial game at its start, with a version of it in which whoever cannot move wins.
     /// `--misere` needs none, but without one it must search.
-    pub fn with_misere<G: Notation + 'static>(game: G, misere: G) -> Self {
+    pub fn with_misere<G: Notation + Send + 'static>(game: G, misere: G) -> Self {
         let start = Starts::At(Position::new(game.start()));
         Self::erase(Typed { misere: Some(misere), ..Typed::new(game, start) })
     }
@@ -71,16 +85,16 @@ impl Setup {
     }
 
     /// The sum of games, each with its name.
-    pub(crate) fn sum(terms: Vec<(String, Setup)>) -> Result<Self> {
+    pub(crate) fn sum(terms: Vec<(String, Setup)>, options: &Options) -> Result<Self> {
         let (mut addends, mut notes) = (Vec::new(), Vec::new());
         for (name, setup) in terms {
             addends.push((setup.game.into_term().map_err(|error| error.at(&name))?, name));
             notes.extend(setup.notes);
         }
-        Ok(Setup { notes, ..Self::erase(Sum::typed(addends)) })
+        Ok(Setup { notes, ..sum::sum(addends, options) })
     }
 
-    fn erase(game: impl Erased) -> Self {
+    pub(super) fn erase(game: impl Erased) -> Self {
         Setup { game: Box::new(game), name: None, notes: Vec::new() }
     }
 

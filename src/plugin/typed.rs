@@ -3,12 +3,13 @@
 use std::any::Any;
 
 use super::chart::{Chart, Extent, chart};
-use super::report::{Appraisal, Report};
+use super::report::{Appraisal, Report, Worth};
 use super::sitting::{Sitting, Table};
-use super::sum::{Addend, Term};
+use super::sum::{Addend, AnyState, Impartial, Kind};
 use crate::bounds::Bounds;
 use crate::check::check_from;
 use crate::heaps::HeapRules;
+use crate::partizan::Side;
 use crate::solve::Engine;
 use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result};
 
@@ -26,6 +27,7 @@ pub(super) struct Typed<G: Notation> {
     pub others: Vec<G::State>,
     pub engine: Option<Engine<G>>,
     pub new_engine: fn(Options) -> Engine<G>,
+    pub into_term: fn(G, G::State) -> Result<Addend>,
 }
 
 /// What commands ask of a game. One run asks one kind of question, with one set of options.
@@ -33,6 +35,8 @@ pub(crate) trait Erased: Any {
     /// Whether there is a result for each of several states.
     fn is_many(&self) -> bool;
     fn is_impartial(&self) -> bool;
+    fn is_partizan(&self) -> bool;
+    fn let_begin(&mut self, first: Side) -> Result<()>;
     /// The rules and the number of heaps, if the tuned path for heaps applies.
     fn heaps(&self) -> Option<(HeapRules, usize)>;
     /// Takes over the tables of `earlier`, if its rules are the same.
@@ -53,13 +57,22 @@ pub(crate) trait Erased: Any {
     /// The one position's value or outcome, without a best move.
     fn bounds(&mut self, options: &Options) -> Result<Bounds>;
     fn nimber(&mut self, options: &Options) -> Result<Nimber>;
+    fn worth(&mut self, options: &Options) -> Result<Worth>;
     fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart>;
     fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>>;
 }
 
-impl<G: Notation> Typed<G> {
+impl<G: Notation + Send + 'static> Typed<G> {
     pub fn new(game: G, starts: Starts<G::State>) -> Self {
+        let into_term = |game: G, start| match game.impartial() {
+            true => Ok(Addend {
+                game: Kind::Impartial(Box::new(Impartial(game))),
+                start: AnyState::new(start),
+            }),
+            false => Err(Error::undeclared("a sum needs a partizan or")),
+        };
         Typed {
+            into_term,
             game,
             misere: None,
             starts,
@@ -94,7 +107,7 @@ impl<S: Clone> Starts<S> {
     }
 }
 
-impl<G: Notation + 'static> Erased for Typed<G> {
+impl<G: Notation + Send + 'static> Erased for Typed<G> {
     fn is_many(&self) -> bool {
         matches!(self.starts, Starts::Each(_))
     }
@@ -117,11 +130,27 @@ impl<G: Notation + 'static> Erased for Typed<G> {
     }
 
     fn into_term(self: Box<Self>) -> Result<Addend> {
-        if !self.game.impartial() {
-            return Err(Error::undeclared("a sum needs"));
-        }
         let start = self.starts.one()?.state().clone();
-        Ok(Addend::new(Box::new(self.game) as Box<dyn Term>, start))
+        (self.into_term)(self.game, start)
+    }
+
+    fn is_partizan(&self) -> bool {
+        self.game.sums().is_some()
+    }
+
+    fn let_begin(&mut self, first: Side) -> Result<()> {
+        match (self.game.sums(), &mut self.starts) {
+            (Some(sums), Starts::At(start)) => {
+                *start = Position::new((sums.with_side)(start.state().clone(), first))
+            }
+            _ if self.game.impartial() => {}
+            _ => {
+                return Err(Error::unsupported(
+                    "--first needs a partizan game; this one has no Left and Right",
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
@@ -162,8 +191,7 @@ impl<G: Notation + 'static> Erased for Typed<G> {
         let (game, engine, starts) = self.ready(options, false);
         starts.positions().try_for_each(|position| {
             let state = position.state();
-            let nimber = engine.nimber(game, state).map_err(|error| error.explain(game, state));
-            report(Appraisal::new(game.show(state), nimber, &engine.watch)?)
+            report(Appraisal::new(game.show(state), worth(game, engine, state), &engine.watch)?)
         })
     }
 
@@ -171,6 +199,11 @@ impl<G: Notation + 'static> Erased for Typed<G> {
         let (game, engine, starts) = self.ready(options, true);
         let position = starts.one()?;
         engine.bounds(game, position).map_err(|error| error.explain(game, position.state()))
+    }
+
+    fn worth(&mut self, options: &Options) -> Result<Worth> {
+        let (game, engine, starts) = self.ready(options, false);
+        worth(game, engine, starts.one()?.state())
     }
 
     fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
@@ -184,8 +217,8 @@ impl<G: Notation + 'static> Erased for Typed<G> {
     }
 
     fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>> {
-        if options.misere && !self.game.impartial() {
-            return Err(Error::undeclared("misère play needs"));
+        if options.misere && !self.is_impartial() && !self.is_partizan() {
+            return Err(Error::undeclared("misère play needs a partizan or"));
         }
         let own = self.misere.as_ref().filter(|_| options.misere);
         let (start, options) =
@@ -197,5 +230,16 @@ impl<G: Notation + 'static> Erased for Typed<G> {
         let (game, engine, starts) = self.ready(options, false);
         let state = starts.one()?.state();
         engine.nimber(game, state).map_err(|error| error.explain(game, state))
+    }
+}
+
+fn worth<G: Notation>(game: &G, engine: &mut Engine<G>, state: &G::State) -> Result<Worth> {
+    match game.sums() {
+        Some(_) => engine.form(game, state, Worth::of),
+        None if game.impartial() => engine
+            .nimber(game, state)
+            .map(Worth::Nimber)
+            .map_err(|error| error.explain(game, state)),
+        None => Err(Error::undeclared("nimbers and canonical forms need a partizan or")),
     }
 }

@@ -6,8 +6,8 @@
 use super::svg::Point;
 
 const SWEEPS: usize = 12;
-const NODE_GAP: f64 = 14.0;
-const EDGE_GAP: f64 = 7.0;
+const NODE_GAP: f64 = 20.0;
+const EDGE_GAP: f64 = 12.0;
 
 pub(super) struct Edge {
     pub ends: [usize; 2],
@@ -197,7 +197,7 @@ fn route(boxes: &[(Point, Point)], arrow: bool) -> Route {
         let shift = ((towards.0 - x) / 6.0 + aside).clamp(-width * 0.3, width * 0.3);
         (x + shift, y + (height / 2.0).copysign(towards.1 - y))
     };
-    let (last, label) = (boxes.len() - 1, boxes[1].0);
+    let (last, mut label) = (boxes.len() - 1, boxes[1].0);
     let aside = if boxes[0].0 == boxes[last].0 { 8.0 } else { 0.0 };
     let (start, end) = (port(boxes[0], label, -aside), port(boxes[last], boxes[last - 1].0, aside));
     let ends_downwards = end.1 > boxes[last - 1].0.1;
@@ -206,7 +206,10 @@ fn route(boxes: &[(Point, Point)], arrow: bool) -> Route {
     let mut path = format!("M{:.1} {:.1}", start.0, start.1);
     if boxes[0].0.1 == boxes[last].0.1 {
         // Both ends are in one layer, so it turns back.
+        // The longer it is the further it reaches, so that several are told apart.
         let wide = 2.0 * aside;
+        label.1 = start.1
+            + (label.1 - start.1) * (0.6 + aside / 20.0 + (end.0 - start.0).abs() / 300.0).min(1.4);
         path += &format!(
             "Q{:.1} {y:.1} {:.1} {y:.1}Q{:.1} {y:.1} {:.1} {:.1}",
             start.0 - wide,

@@ -7,5 +7,6 @@ mod layers;
 pub(crate) mod mosaic;
 mod svg;
 pub(crate) mod text;
+pub(crate) mod thermograph;
 
 pub(crate) use svg::STYLE;

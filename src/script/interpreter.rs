@@ -33,9 +33,10 @@ pub(super) enum Callback {
     Parts,
     Picture,
     Cells,
+    Options,
 }
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
     "start",
     "moves",
     "play",
@@ -47,6 +48,7 @@ const NAMES: [&str; 11] = [
     "game.parts",
     "game.picture",
     "game.cells",
+    "game.options",
 ];
 
 /// What a script says about itself.
@@ -123,8 +125,17 @@ impl Interpreter {
         let start_is_pure = this.protect(unchanged.call(()))?;
         this.unchanged = Some(unchanged);
         let features = Features { start_is_pure, ..this.find_callbacks(&inspect_game)? };
-        for needed in [Callback::Moves, Callback::Score] {
-            this.callback(needed)?;
+        if !features.has(Callback::Options) {
+            [Callback::Moves, Callback::Score]
+                .into_iter()
+                .try_for_each(|needed| this.callback(needed).map(drop))?;
+        } else if features.impartial
+            || features.rewards
+            || features.has(Callback::Bounds)
+            || features.has(Callback::Candidates)
+        {
+            let cause = "`game.options` makes a game partizan, so it takes no `impartial`, `rewards`, `bounds` or `candidates`";
+            return Err(Error::rules(cause).at(&this.name));
         }
         Ok((this, features, start))
     }

@@ -15,6 +15,7 @@
 //! ```
 
 mod interpreter;
+mod partizan;
 mod picture;
 mod stack;
 mod value;

@@ -15,7 +15,7 @@ impl<G: Game> Engine<G> {
     /// Begins a new search, with the whole time limit and, if it ran out, the memory.
     pub fn restart(&mut self) {
         if self.watch.reached() == Some(Limit::Memory) {
-            self.nimbers = None;
+            (self.nimbers, self.splitter) = (None, None);
             self.switch_to(self.options.algorithm);
         }
         self.watch.restart();
@@ -166,6 +166,8 @@ impl<G: Game> Engine<G> {
         let total = proved.plus(lead)?;
         if self.current == Algorithm::Nimbers {
             return Ok((self.move_by_nimbers(rules, state, proved)?, total));
+        } else if self.current == Algorithm::Sums {
+            return Ok((self.move_by_sums(rules, state, proved)?, total));
         }
         let moves = self.worth_trying(rules, state)?;
         if moves.is_empty() {

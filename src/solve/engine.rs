@@ -5,6 +5,7 @@ use super::auto::Rival;
 use super::minimax::Minimax;
 use super::nimbers::{Nimbers, Oracle};
 use super::retrograde::Retrograde;
+use super::sums::Splitter;
 use super::win_lose::WinLose;
 use super::{Algorithm, Options, cycle};
 use crate::bounds::Bounds;
@@ -28,6 +29,7 @@ pub(crate) struct Engine<G: Game> {
     win_lose: Option<WinLose<G>>,
     retrograde: Option<Retrograde<G>>,
     pub(super) nimbers: Option<Nimbers<G>>,
+    pub(super) splitter: Option<Box<Splitter>>,
     /// For a sum of games, what finds nimbers in place of `nimbers`: term by term.
     pub terms: Option<Box<dyn Oracle<G>>>,
     /// Whether play has shown that the game is not impartial, whatever it says.
@@ -51,6 +53,7 @@ impl<G: Game> Engine<G> {
             win_lose: None,
             retrograde: None,
             nimbers: None,
+            splitter: None,
             terms: None,
             belied: false,
             vetted: false,
@@ -82,7 +85,7 @@ impl<G: Game> Engine<G> {
                 node.map(|node| Bounds::exactly(node.value))
             }
             Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(|it| it.known(rules, state)),
-            Algorithm::Auto | Algorithm::Nimbers | Algorithm::ClosedForm => None,
+            Algorithm::Auto | Algorithm::Nimbers | Algorithm::Sums | Algorithm::ClosedForm => None,
         };
         let stored = stored.unwrap_or(Bounds::ANY);
         if self.prunes() && stored.exact().is_none() {
@@ -130,6 +133,7 @@ impl<G: Game> Engine<G> {
         self.current = algorithm;
         (self.minimax, self.win_lose, self.alpha_beta, self.retrograde) = (None, None, None, None);
         self.nimbers.take_if(|_| algorithm != Algorithm::Nimbers);
+        self.splitter.take_if(|_| algorithm != Algorithm::Sums);
     }
 
     /// Runs the current algorithm.
@@ -147,6 +151,7 @@ impl<G: Game> Engine<G> {
                 solver.outcome(rules, watch, state)
             }
             Algorithm::Nimbers => self.outcome_by_nimbers(rules, state),
+            Algorithm::Sums => self.outcome_by_sums(rules, state),
             Algorithm::AlphaBeta => {
                 let new = || AlphaBeta::new(self.options.threads, &watch.ledger);
                 match self.alpha_beta.get_or_insert_with(new).search(rules, watch, state, window) {
@@ -269,6 +274,7 @@ impl<G: Game> Engine<G> {
             Algorithm::WinLose => self.win_lose.as_ref().map(WinLose::path),
             Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(AlphaBeta::path),
             Algorithm::Retrograde => self.retrograde.as_ref().map(Retrograde::path),
+            Algorithm::Sums => None,
             Algorithm::Nimbers => self.nimbers.as_ref().map(Nimbers::path),
             _ => self.minimax.as_ref().map(Minimax::path),
         };

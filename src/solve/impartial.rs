@@ -12,7 +12,9 @@ impl<G: Game> Engine<G> {
     /// The nimber of `state`; in misère play, its misère nimber.
     pub fn nimber(&mut self, game: &G, state: &G::State) -> Result<Nimber> {
         let (rules, forced) = (self.options.rules(game), self.options.algorithm);
-        if !game.impartial() {
+        if game.sums().is_some() {
+            return Err(Error::unsupported("a partizan game has a canonical form, not a nimber"));
+        } else if !game.impartial() {
             return Err(Error::undeclared("nimbers need"));
         } else if !matches!(forced, Algorithm::Auto | Algorithm::Minimax | Algorithm::Nimbers) {
             return Err(Error::unsupported(format!(
@@ -78,8 +80,8 @@ impl<G: Game> Engine<G> {
         const MOVES: usize = 1 << 12;
         if !rules.misere || self.vetted {
             return Ok(());
-        } else if !rules.game.impartial() {
-            Error::undeclared("misère play needs").raise();
+        } else if !rules.game.impartial() && rules.game.sums().is_none() {
+            Error::undeclared("misère play needs a partizan or").raise();
         }
         let (mut states, mut played) = (vec![state.clone()], 0);
         while let Some(state) = states.pop() {

@@ -13,8 +13,10 @@ mod nimbers;
 #[cfg(feature = "cli")]
 mod opponent;
 mod options;
+mod partizan;
 mod retrograde;
 mod solution;
+mod sums;
 mod win_lose;
 
 use std::fmt;

@@ -26,6 +26,8 @@ pub enum Algorithm {
     Retrograde,
     /// For an impartial game in normal play: the nimbers of its parts. It fails on any other.
     Nimbers,
+    /// For a partizan game in normal play: alpha-beta on its parts, with the small ones replaced by their canonical forms. It fails on any other.
+    Sums,
     /// No search: the game's bounds give the value. To ask for it is to ask for `Auto`.
     ClosedForm,
 }
@@ -40,6 +42,7 @@ impl Algorithm {
             Algorithm::AlphaBeta => "alpha-beta",
             Algorithm::Retrograde => "retrograde",
             Algorithm::Nimbers => "nimbers",
+            Algorithm::Sums => "sums",
             Algorithm::ClosedForm => "closed-form",
         }
     }
@@ -160,6 +163,12 @@ impl Options {
     pub fn progress(mut self, listener: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.limits.progress = Some(Arc::new(listener));
         self
+    }
+
+    /// The same settings for work on the side, which must not restart a search's clock.
+    #[cfg(feature = "cli")]
+    pub(crate) fn aside(&self) -> Self {
+        Options { limits: self.limits.aside(), ..self.clone() }
     }
 
     pub(crate) fn rules<'g, G: Game>(&self, game: &'g G) -> Rules<'g, G> {

@@ -3,6 +3,7 @@
 use std::io::{Result, Write};
 use std::ops::RangeInclusive;
 
+use hashbrown::HashMap;
 use serde_json::json;
 
 use super::ranges::Sweep;
@@ -30,6 +31,8 @@ pub(super) struct Layout {
     width: usize,
     line_is_open: bool,
     terms: Vec<i128>,
+    /// A number for each form, to stand for it among the terms.
+    forms: HashMap<String, i128>,
     losing: Vec<u64>,
     losses: u64,
 }
@@ -38,7 +41,7 @@ impl Layout {
     pub fn new(format: Format, game: String, sweeps: &[Sweep], colour: bool) -> Self {
         let (rows, columns) =
             (sweeps[0].numbers.clone(), sweeps.get(1).map(|it| it.numbers.clone()));
-        let (terms, losing) = Default::default();
+        let (terms, forms, losing) = Default::default();
         Layout {
             format,
             game,
@@ -49,6 +52,7 @@ impl Layout {
             width: 0,
             line_is_open: false,
             terms,
+            forms,
             losing,
             losses: 0,
         }
@@ -66,9 +70,18 @@ impl Layout {
             Show::Outcome => "outcome",
             Show::Value => "value",
             Show::Nimber => "nimber",
+            Show::Form => "form",
         };
         let first = self.show.replace(show).is_none();
         match self.format {
+            // Forms differ too much in length for columns.
+            Format::Text if show == Show::Form => {
+                let form = cell.form.unwrap_or_default();
+                let place = self.forms.len();
+                let number = *self.forms.entry_ref(&form).or_insert(place as i128);
+                self.remember(numbers[0], &Cell { number, form: None, ..cell });
+                writeln!(out, "{position}: {form}")
+            }
             Format::Text => {
                 if first {
                     self.head(out, show)?;
@@ -81,10 +94,11 @@ impl Layout {
                     writeln!(out, "{},{name}", AXES[..numbers.len()].join(","))?;
                 }
                 numbers.iter().try_for_each(|number| write!(out, "{number},"))?;
-                if show == Show::Outcome {
-                    writeln!(out, "{}", cell.outcome)
-                } else {
-                    writeln!(out, "{}", cell.number)
+                match cell.form {
+                    Some(form) if form.contains(',') => writeln!(out, "\"{form}\""),
+                    Some(form) => writeln!(out, "{form}"),
+                    None if show == Show::Outcome => writeln!(out, "{}", cell.outcome),
+                    None => writeln!(out, "{}", cell.number),
                 }
             }
             Format::Json => {
@@ -92,7 +106,7 @@ impl Layout {
                 AXES.iter().zip(numbers).for_each(|(axis, number)| object[axis] = json!(number));
                 object["outcome"] = json!(cell.outcome.to_string());
                 if show != Show::Outcome {
-                    object[name] = json!(cell.number);
+                    object[name] = cell.form.map_or(json!(cell.number), |form| json!(form));
                 }
                 writeln!(out, "{object}")
             }
@@ -103,7 +117,7 @@ impl Layout {
         self.width = match show {
             Show::Outcome => 1,
             Show::Nimber => 2,
-            Show::Value => 3,
+            Show::Value | Show::Form => 3,
         };
         let Some(mut columns) = self.columns.clone() else { return Ok(()) };
         self.width = self.width.max(digits(*columns.end()));
@@ -137,14 +151,14 @@ impl Layout {
         let ends_line = match &self.columns {
             Some(columns) => numbers[1] == *columns.end(),
             None => {
-                self.remember(numbers[0], cell);
+                self.remember(numbers[0], &cell);
                 (numbers[0] - self.rows.start()) % LINE == LINE - 1
             }
         };
         if ends_line { self.end_line(out) } else { Ok(()) }
     }
 
-    fn remember(&mut self, number: u64, cell: Cell) {
+    fn remember(&mut self, number: u64, cell: &Cell) {
         if self.terms.len() < KEPT {
             self.terms.push(cell.number);
         }
@@ -167,11 +181,14 @@ impl Layout {
             "\n{}",
             match show {
                 Show::Outcome => "For the player to move, L is a loss, D a draw and . a win.",
+                Show::Form => "These are canonical forms.",
                 Show::Value => "These are values for the player to move.",
                 Show::Nimber => "These are nimbers; the player to move loses at 0.",
             }
         )?;
-        if self.columns.is_some() {
+        if self.columns.is_some() && show == Show::Form {
+            return Ok(());
+        } else if self.columns.is_some() {
             return writeln!(out, "The first range runs down, and the second across.");
         }
         let listed: Vec<_> = self.losing.iter().map(u64::to_string).collect();

@@ -17,13 +17,15 @@ use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, file};
 use crate::input::printable;
+use crate::partizan::Side;
 use crate::plugin::{Registry, Setup};
 use crate::render::mosaic;
 use crate::{Error, ErrorKind, Options, Outcome, Result};
 
 #[derive(Args)]
 struct Table {
-    /// What to show [default: nimber for an impartial game, outcome with --misere, else value]
+    /// What to show [default: nimber for an impartial game, form for a partizan one, outcome with
+    /// --misere, else value]
     #[arg(long, value_enum, value_name = "WHAT")]
     show: Option<Show>,
     /// How to write the table
@@ -41,6 +43,7 @@ enum Show {
     Outcome,
     Value,
     Nimber,
+    Form,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -56,11 +59,11 @@ enum Format {
 }
 
 /// What is shown of one position.
-#[derive(Clone, Copy, PartialEq, Eq)]
 struct Cell {
     outcome: Outcome,
     /// The nimber, the value, or the sign of the outcome.
     number: i128,
+    form: Option<String>,
 }
 
 pub(super) fn command(registry: &Registry) -> Command {
@@ -111,15 +114,23 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         let show = *show.get_or_insert(match (options.misere, setup.game().is_impartial()) {
             (true, _) => Show::Outcome,
             (false, true) => Show::Nimber,
+            (false, false) if setup.game().is_partizan() => Show::Form,
             (false, false) => Show::Value,
         });
+        if show == Show::Form && format == Format::Bfile {
+            return Err(Error::input("a b-file holds integers, not forms; add --show outcome"));
+        }
         options.outcome_only = show == Show::Outcome;
         if let Some(earlier) = latest.take() {
             setup.inherit(earlier);
         }
-        let cell = solve(latest.insert(setup), show, &options).map_err(placed)?;
+        let cell = solve(latest.insert(setup), show, shared.first.unwrap_or(Side::Left), &options)
+            .map_err(placed)?;
         if output.is_some() {
-            tiles.push((cell.outcome, (show != Show::Outcome).then_some(cell.number)));
+            tiles.push((
+                cell.outcome,
+                matches!(show, Show::Value | Show::Nimber).then_some(cell.number),
+            ));
             return Ok(());
         }
         terminal.write(|out| layout.cell(out, show, &position, numbers, cell))?;
@@ -174,11 +185,22 @@ fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
     }
 }
 
-fn solve(setup: &mut Setup, show: Show, options: &Options) -> Result<Cell> {
+fn solve(setup: &mut Setup, show: Show, first: Side, options: &Options) -> Result<Cell> {
     if show == Show::Nimber {
         let nimber = setup.ask(|game| game.nimber(options))?;
         let outcome = if nimber == 0 { Outcome::Loss } else { Outcome::Win };
-        return Ok(Cell { outcome, number: nimber.into() });
+        return Ok(Cell { outcome, number: nimber.into(), form: None });
+    } else if show == Show::Form {
+        let worth = setup.ask(|game| game.worth(options))?;
+        let form = worth.text().filter(|_| !options.misere).ok_or_else(|| {
+            Error::unsupported("there is no canonical form to write; add --show outcome")
+        })?;
+        let wins = worth.class().is_won_by(first);
+        return Ok(Cell {
+            outcome: if wins { Outcome::Win } else { Outcome::Loss },
+            number: 0,
+            form: Some(form),
+        });
     }
     let bounds = setup.ask(|game| game.bounds(options))?;
     let number = match (show, bounds.exact()) {
@@ -190,7 +212,7 @@ fn solve(setup: &mut Setup, show: Show, options: &Options) -> Result<Cell> {
             ));
         }
     };
-    Ok(Cell { outcome: bounds.outcome(), number: number.into() })
+    Ok(Cell { outcome: bounds.outcome(), number: number.into(), form: None })
 }
 
 /// Sends each of the first cells at once, since the next may take hours, and the later ones in

@@ -1,0 +1,154 @@
+//! The values of short partizan games, in canonical form (Siegel, Combinatorial Game Theory, II).
+
+mod algebra;
+mod arena;
+mod dyadic;
+mod parse;
+mod print;
+mod simple;
+mod thermograph;
+
+use std::cmp::Ordering;
+use std::fmt;
+
+pub use arena::Forms;
+pub use dyadic::Dyadic;
+pub use thermograph::Thermograph;
+
+use self::simple::Simple;
+use crate::limits::Halt;
+use crate::{Error, Limit, Nimber, Result};
+
+/// One of the two players of a partizan game. Values are positive when they favour Left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// Left, or blue.
+    Left,
+    /// Right, or red.
+    Right,
+}
+
+impl Side {
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Side::Left { "Left" } else { "Right" })
+    }
+}
+
+/// Who wins a game, whoever begins. It prints as `L`, `R`, `N` or `P`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OutcomeClass {
+    /// Left wins.
+    Left,
+    /// Right wins.
+    Right,
+    /// The player who moves first wins.
+    Next,
+    /// The other one wins.
+    Previous,
+}
+
+impl OutcomeClass {
+    pub(crate) fn is_won_by(self, first: Side) -> bool {
+        self == OutcomeClass::Next
+            || self == if first == Side::Left { OutcomeClass::Left } else { OutcomeClass::Right }
+    }
+}
+
+impl fmt::Display for OutcomeClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["L", "R", "N", "P"][*self as usize])
+    }
+}
+
+/// A game's value, as its number in the [`Forms`] that made it. It means nothing to any other.
+/// Equal games have equal forms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Form(pub(crate) u32);
+
+impl Form {
+    /// The game in which neither side can move. It belongs to every [`Forms`].
+    pub const ZERO: Form = Form(0);
+}
+
+/// The algebra recurses, and raises what goes wrong so that its hot paths return plain values.
+pub(crate) trait OrRaise<T> {
+    fn or_raise(self) -> T;
+}
+
+impl<T> OrRaise<T> for Result<T, Halt> {
+    #[inline(always)]
+    fn or_raise(self) -> T {
+        self.unwrap_or_else(|halt| {
+            Error::from(if let Halt::Limit(limit) = halt { limit } else { Limit::Memory }).raise()
+        })
+    }
+}
+
+impl Forms {
+    /// A number.
+    ///
+    /// # Errors
+    /// Here and below, as [`Forms`] says.
+    pub fn number(&mut self, number: Dyadic) -> Result<Form> {
+        self.run(|forms| forms.plain(number))
+    }
+
+    /// The value of a Nim heap.
+    pub fn nimber(&mut self, star: Nimber) -> Result<Form> {
+        self.run(|forms| forms.simple(Simple { star, ..Simple::default() }))
+    }
+
+    /// The game in which Left and Right can move to these.
+    pub fn game(&mut self, left: &[Form], right: &[Form]) -> Result<Form> {
+        self.run(|forms| forms.make([left.to_vec(), right.to_vec()]))
+    }
+
+    /// The game in which each move is made in one of the two.
+    pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
+        self.run(|forms| forms.plus(a, b))
+    }
+
+    /// The game with the roles exchanged.
+    pub fn negative(&mut self, form: Form) -> Result<Form> {
+        self.run(|forms| forms.minus(form))
+    }
+
+    /// How `a` compares with `b`, for Left; `None` if they are confused.
+    pub fn compare(&mut self, a: Form, b: Form) -> Result<Option<Ordering>> {
+        self.run(|forms| forms.order(a, b))
+    }
+
+    /// Who wins.
+    pub fn outcome_class(&mut self, form: Form) -> Result<OutcomeClass> {
+        self.run(|forms| forms.class(form))
+    }
+
+    /// What `side` can move to in the canonical form.
+    pub fn options(&mut self, form: Form, side: Side) -> Result<Vec<Form>> {
+        self.run(|forms| forms.span(form, side).map(|place| forms.option(place)).collect())
+    }
+
+    /// The number that play comes to when `first` begins, and stops at the first number.
+    pub fn stop(&self, form: Form, first: Side) -> Dyadic {
+        self.node(form).stops[first as usize]
+    }
+
+    /// The number that a form is, if it is one.
+    pub fn as_number(&self, form: Form) -> Option<Dyadic> {
+        self.as_simple(form).filter(|it| it.is_number()).map(|it| it.number)
+    }
+
+    /// The Nim heap that a form equals, if there is one.
+    pub fn as_nimber(&self, form: Form) -> Option<Nimber> {
+        self.as_simple(form).filter(|it| it.number == Dyadic::ZERO && it.ups == 0).map(|it| it.star)
+    }
+}
