@@ -133,6 +133,18 @@ impl<'g, G: Notation> Table<'g, G> {
         })
     }
 
+    /// A move is played by its name, so a name that reads back as another would throw the game.
+    fn name(&self, state: &G::State, mv: &G::Move) -> Result<String> {
+        let (game, name) = (self.game, self.game.show_move(state, mv));
+        match game.read_move(state, &name) {
+            Some(read) if game.play(state, &read) == game.play(state, mv) => Ok(name),
+            _ => Err(Error::input(format!(
+                "the name {} does not tell the solver's move from the others; give each move a name of its own",
+                quote(&name)
+            ))),
+        }
+    }
+
     /// The one move whose name is `text` but for case and spaces, or has just its numbers.
     fn guess(&self, state: &G::State, text: &str) -> Option<String> {
         let squeezed = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
@@ -183,7 +195,7 @@ impl<G: Notation> Analyst for (&Table<'_, G>, Opponent<'_, G>) {
         let pick =
             self.1.pick(&position, time).map_err(|error| error.explain(game, position.state()))?;
         let Pick { mv, unproved, bounds, remoteness } = pick;
-        let mv = catch(|| mv.map(|mv| game.show_move(position.state(), &mv)))?;
+        let mv = catch(|| mv.map(|mv| self.0.name(position.state(), &mv)).transpose())??;
         Ok(Pick { mv, unproved, bounds, remoteness })
     }
 

@@ -2,6 +2,7 @@
 
 use super::stack::Unfit;
 use super::value::{Tree, Value};
+use crate::input::quote;
 use crate::picture::Shape;
 use crate::{Cell, Picture, Player};
 
@@ -52,7 +53,10 @@ pub(super) fn read(value: &Value) -> Result<Option<Picture>, Unfit> {
         Ok(Picture::cards(faces.collect::<Result<Vec<_>, _>>()?))
     } else if let Some(edges) = field("graph") {
         let token = extras[0].map(|token| token.text("`token`")).transpose()?;
-        graph(edges.list("`graph`")?, token, matches!(extras[1], Some(Tree::Boolean(true))))
+        let Tree::Boolean(directed) = extras[1].unwrap_or(&Tree::Boolean(false)) else {
+            return Err("as `directed` something other than true or false".to_owned());
+        };
+        graph(edges.list("`graph`")?, token, *directed)
     } else {
         Err(format!("an unknown field `{}`; {EXPECTED}", fields[0].0))
     }
@@ -75,8 +79,11 @@ fn grid(rows: &[Tree]) -> Result<Option<Picture>, Unfit> {
 }
 
 fn graph(edges: &[Tree], token: Option<String>, directed: bool) -> Result<Option<Picture>, Unfit> {
+    if edges.len() > 1000 {
+        return Ok(None);
+    }
     let (mut labels, mut links) = (Vec::new(), Vec::new());
-    for edge in edges.iter().take(1000) {
+    for edge in edges {
         let mut place = |end: &Tree| {
             let label = end.text("a vertex")?;
             let place = labels.iter().position(|known| *known == label).unwrap_or(labels.len());
@@ -96,6 +103,9 @@ fn graph(edges: &[Tree], token: Option<String>, directed: bool) -> Result<Option
                 );
             }
         }
+    }
+    if let Some(token) = token.as_ref().filter(|token| !labels.contains(token)) {
+        return Err(format!("as `token` {}, which is no vertex of the graph", quote(token)));
     }
     let vertex = |label: &String| {
         if token.as_ref() == Some(label) {

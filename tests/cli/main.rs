@@ -14,8 +14,11 @@ mod impartial;
 #[cfg(feature = "lua")]
 mod manual;
 mod new;
+#[cfg(feature = "lua")]
+mod play;
 #[cfg(target_os = "linux")]
 mod process;
+mod random;
 mod run;
 #[cfg(feature = "lua")]
 mod scripts;

@@ -98,7 +98,11 @@ impl Console<'_> {
                 printable_lines(&scene.text)
             )
         };
-        let mut text = format!("\n{}", scene.picture.as_ref().map_or_else(plain, text::draw));
+        let mut text = match &scene.picture {
+            Some(picture) => format!("\n{}", text::draw(picture)),
+            None if scene.text.is_empty() => String::new(),
+            None => format!("\n{}", plain()),
+        };
         let mut object = json!({"position": scene.text, "to_move": scene.to_move.to_string()});
         if let Some(points @ [first, second]) = scene.points {
             text += &format!(

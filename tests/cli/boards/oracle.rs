@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use foldhash::fast::FixedState;
 
+use crate::random::Random;
 use crate::run::fed;
 
 /// A position. All that a player wins, at the end too, is the points of some move.
@@ -41,16 +42,6 @@ impl<B: Board> Minimax<B> {
         let points = next.play(mv);
         let rest = self.value(next);
         points + if next.mover() == board.mover() { rest } else { -rest }
-    }
-}
-
-/// Knuth's MMIX generator.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % end
     }
 }
 

@@ -16,17 +16,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::random::Random;
 use crate::run::fed;
-
-/// Knuth's MMIX generator.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % end
-    }
-}
 
 /// Each move's name, and the position that it leaves.
 type Options<S> = Vec<(String, S)>;
