@@ -2,6 +2,7 @@
 --
 --   grundy solve FILE 10 --moves    who wins from 10 stones, and what each move is worth
 --   grundy check FILE 10            look for mistakes in the rules
+--   grundy play FILE 10             play against the solver; add --web for a browser
 --
 -- A state is an integer, a string, a boolean or a table of those. So is a move.
 -- Whose turn it is and the points already won need not be in the state.
@@ -37,6 +38,9 @@ end
 
 -- Optional:
 --   function game.show(state)        the state's text
+--   function game.picture(state)     a board: { heaps = { 3, 4 } }, { grid = { "X.", ".O" } },
+--                                    { cards = { 5, 2 } } or { graph = { { "a", "b" } } }
+--   function game.cells(state, move) the cells of that board that a move touches, from 1
 --   function game.bounds(state)      low, high: a range that holds the mover's value
 --   function game.candidates(state)  the moves worth searching, most promising first
 --   function game.canonical(state)   one state for all of its mirror images
