@@ -85,6 +85,11 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         }
         _ => writeln!(out, "Position: {}", printable(&report.position))?,
     }
+    if let [first, second] = report.points
+        && [first, second] != [0, 0]
+    {
+        writeln!(out, "Points so far: first {first}, second {second}")?;
+    }
     writeln!(out, "{}", verdict(solution, report.side))?;
     for (name, figure) in &report.details {
         let mut letters = printable(name).replace('_', " ").chars().collect::<Vec<_>>();

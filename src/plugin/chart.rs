@@ -2,7 +2,9 @@
 
 use hashbrown::HashMap;
 
+use super::report::side;
 use crate::bounds::Bounds;
+use crate::partizan::Side;
 use crate::solve::Engine;
 use crate::{Error, Limit, Notation, Outcome, Picture, Position, Result, Solution, Step};
 
@@ -29,6 +31,7 @@ pub(crate) struct ChartNode {
     /// The mover's value, without the points already won.
     pub bounds: Bounds,
     pub remoteness: Option<u64>,
+    pub side: Option<Side>,
     /// Whether it has moves that are too deep to be drawn.
     pub cut: bool,
 }
@@ -44,8 +47,10 @@ impl ChartNode {
         let margin =
             self.bounds.exact().filter(|value| value.abs() > 1).map(|value| format!(" {value:+}"));
         let plies = self.remoteness.filter(|&plies| plies > 0).map(|plies| format!(" in {plies}"));
+        let side = self.side.map(|side| format!("{side}: "));
         format!(
-            "{}{}{}",
+            "{}{}{}{}",
+            side.unwrap_or_default(),
             self.bounds.outcome(),
             margin.unwrap_or_default(),
             plies.unwrap_or_default()
@@ -167,6 +172,7 @@ impl<G: Notation> Charter<'_, G> {
                     picture: game.picture(position),
                     bounds,
                     remoteness,
+                    side: side(game, state),
                     cut,
                 });
             }

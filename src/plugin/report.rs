@@ -14,6 +14,8 @@ pub(crate) struct Report {
     pub picture: Option<Picture>,
     /// Who is to move, in a partizan game.
     pub side: Option<Side>,
+    /// What each player has won so far.
+    pub points: [Score; 2],
     pub solution: Solution<String>,
     pub details: Vec<(String, Score)>,
 }
@@ -32,6 +34,7 @@ impl Report {
             position: game.show(position.state()),
             picture: alone.then(|| game.picture(position)).flatten(),
             side: side(game, position.state()),
+            points: [Player::First, Player::Second].map(|player| position.points(player)),
             details: details.into_iter().flatten().map(named).collect(),
             solution: name_moves(game, position.state(), solution),
         }
@@ -39,7 +42,14 @@ impl Report {
 
     pub fn unknown(position: String, limit: Limit) -> Self {
         let solution = Solution { limit: Some(limit), ..Solution::unknown(Player::First) };
-        Report { position, picture: None, side: None, solution, details: Vec::new() }
+        Report {
+            position,
+            picture: None,
+            side: None,
+            points: [0; 2],
+            solution,
+            details: Vec::new(),
+        }
     }
 }
 

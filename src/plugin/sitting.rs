@@ -3,10 +3,12 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::report::side;
 use super::setup::why_illegal;
 use crate::bounds::Bounds;
 use crate::error::catch;
 use crate::input::quote;
+use crate::partizan::Side;
 use crate::solve::{Engine, Opponent, Pick};
 use crate::{Cancel, Error, Limit, Notation, Options, Picture, Player, Position, Result, Score};
 
@@ -18,6 +20,8 @@ pub(crate) struct Scene {
     pub text: String,
     pub picture: Option<Picture>,
     pub to_move: Player,
+    /// Who that is, in a partizan game.
+    pub side: Option<Side>,
     /// Each player's points, in a game that has any.
     pub points: Option<[Score; 2]>,
     /// The first legal moves, each with the cells that it touches.
@@ -30,6 +34,8 @@ pub(crate) struct Scene {
 }
 
 pub(crate) trait Sitting: Sync {
+    /// Gives a script the whole time limit again, after a wait for the user.
+    fn wake(&self);
     fn scene(&self, line: &[String]) -> Result<Scene>;
     /// The name of the legal move that a player means by `text`.
     fn read(&self, line: &[String], text: &str) -> Result<String>;
@@ -124,6 +130,7 @@ impl<'g, G: Notation> Table<'g, G> {
         Ok(Scene {
             text: game.show(state),
             to_move: position.to_move(),
+            side: side(game, state),
             points: scored.then_some(points),
             result: moves.is_empty().then(result).transpose()?,
             moves: moves.iter().map(|mv| (game.show_move(state, mv), cells(mv))).collect(),
@@ -166,6 +173,9 @@ impl<'g, G: Notation> Table<'g, G> {
 }
 
 impl<G: Notation> Sitting for Table<'_, G> {
+    fn wake(&self) {
+        self.options.limits.restart_clock();
+    }
     fn scene(&self, line: &[String]) -> Result<Scene> {
         let (position, repeats) = self.replay(line)?;
         catch(|| self.look(&position, repeats))?

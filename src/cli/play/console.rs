@@ -104,6 +104,9 @@ impl Console<'_> {
             None => format!("\n{}", plain()),
         };
         let mut object = json!({"position": scene.text, "to_move": scene.to_move.to_string()});
+        if let Some(side) = scene.side {
+            text += &format!("\n{side} is to move.");
+        }
         if let Some(points @ [first, second]) = scene.points {
             text += &format!(
                 "\nScore: {} {first}, {} {second}",
@@ -218,6 +221,7 @@ impl Console<'_> {
         let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
         let failed = |error| Error::new(ErrorKind::System, format!("cannot read a move: {error}"));
         (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(failed)?;
+        self.sitting.wake();
         if bytes.len() as u64 == LONGEST_LINE {
             return Err(Error::input(format!("a line of input has over {LONGEST_LINE} bytes")));
         }

@@ -72,6 +72,9 @@ impl Page {
         } else if path != "/position" && path != "/values" {
             return Reply::refusal(StatusCode::NOT_FOUND, "there is no such route");
         }
+        if path == "/position" {
+            sitting.wake();
+        }
         let pairs = form_urlencoded::parse(query.as_bytes());
         let line: Vec<_> =
             pairs.filter(|(key, _)| key == "move").map(|(_, name)| name.into_owned()).collect();
@@ -99,6 +102,7 @@ impl Page {
             "solver": self.solver.map(|player| player.to_string()),
             "position": printable_lines(&scene.text),
             "to_move": scene.to_move.to_string(),
+            "side": scene.side.map(|side| side.to_string().to_lowercase()),
             "points": scene.points,
             "moves": scene.moves.iter().map(mv).collect::<Vec<_>>(),
             "more_moves": scene.has_more_moves,

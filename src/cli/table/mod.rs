@@ -151,7 +151,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
                 .and(Err(error));
         }
     };
-    if let Some(path) = output {
+    if let Some(path) = output.filter(|_| !tiles.is_empty()) {
         file::replace(
             &path,
             &mosaic::draw(&words.join(" "), [&sweeps[0].numbers, &sweeps[1].numbers], &tiles),

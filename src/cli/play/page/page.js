@@ -4,7 +4,8 @@
  * @typedef {{outcome: string, text: string | null}} Verdict
  * @typedef {{move: string, label: string, cells: number[]}} Move
  * @typedef {{size: number[], svg: string, spots: number[][]}} Board
- * @typedef {{game: string, solver: string | null, position: string, to_move: string, points: number[] | null,
+ * @typedef {{game: string, solver: string | null, position: string, to_move: string,
+ *   side: string | null, points: number[] | null,
  *   moves: Move[], more_moves: boolean, repeats: number | null, result: Verdict | null, board: Board | null}} Scene
  * @typedef {{position: Verdict | null, remoteness: number | null, moves: (Verdict | null)[], best_move: string | null,
  *   proved: boolean, picked: boolean, done: boolean, limit: string | null, error: string | null}} Values
@@ -252,8 +253,9 @@ function drawStatus(now) {
     delete turn.dataset.player;
     say(turn, `The game is over: ${ending}.`);
   } else {
-    turn.dataset.player = now.to_move;
-    say(turn, `The ${now.to_move} player is to move.`);
+    // Left has the first player's colour, whoever begins.
+    turn.dataset.player = now.side ? (now.side === "left" ? "first" : "second") : now.to_move;
+    say(turn, `The ${now.to_move} player${now.side ? ` (${now.side === "left" ? "Left" : "Right"})` : ""} is to move.`);
     const plies = values?.remoteness ? ` in ${values.remoteness} ${values.remoteness === 1 ? "ply" : "plies"}` : "";
     if (verdict && verdict.outcome !== "unknown") words = reveal.checked ? `With perfect play, ${ending}${plies}.` : "";
     else words = values?.limit ? `This position is too big to solve: ${values.limit}.` : "Solving…";
