@@ -142,6 +142,11 @@ impl Game for DotsAndBoxes {
         self.symmetries.iter().fold(open, |least, symmetry| least.min(symmetry.apply(open)))
     }
 
+    #[inline(always)]
+    fn layer(&self, open: &u64) -> u32 {
+        self.lines.len() as u32 - open.count_ones()
+    }
+
     fn acyclic(&self) -> bool {
         true
     }

@@ -146,6 +146,11 @@ impl Game for Kalah {
         Some([(); 2].map(|()| (0..self.pits).map(&mut pit).sum()))
     }
 
+    /// The seeds in the stores.
+    fn layer(&self, rows: &Rows) -> u32 {
+        self.all_seeds() - (total(rows[0]) + total(rows[1])) as u32
+    }
+
     /// Seeds only move towards a store, and one that passes it leaves another there.
     fn acyclic(&self) -> bool {
         true

@@ -154,6 +154,11 @@ impl Game for Mnk {
         self.grid.least_image(state)
     }
 
+    #[inline(always)]
+    fn layer(&self, [mine, theirs]: &[u64; 2]) -> u32 {
+        (mine | theirs).count_ones()
+    }
+
     fn acyclic(&self) -> bool {
         true
     }

@@ -14,6 +14,7 @@ mod kalah;
 pub mod mnk;
 pub mod nim;
 mod node_kayles;
+mod quixo;
 mod token;
 mod tree;
 mod wythoff;
@@ -41,6 +42,7 @@ pub fn registry() -> Registry {
         .with::<connect4::Args>()
         .with::<kalah::Args>()
         .with::<dots_and_boxes::Args>()
+        .with::<quixo::Args>()
         .with::<wythoff::Args>()
         .with::<chomp::Args>()
         .with::<node_kayles::Args>()

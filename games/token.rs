@@ -115,7 +115,7 @@ impl Notation for Labelled {
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.board, &other.board)
+        Arc::ptr_eq(&self.board, &other.board) || self.board.game == other.board.game
     }
 }
 

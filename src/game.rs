@@ -104,6 +104,12 @@ pub trait Game: Sync {
         state
     }
 
+    /// Hint: a number that no move lowers, and that mirror images share, such as the stones on a
+    /// board. A database is built layer by layer, with only those in use in memory.
+    fn layer(&self, _state: &Self::State) -> u32 {
+        0
+    }
+
     /// Hint: play never repeats a state, so solvers need not watch for cycles.
     fn acyclic(&self) -> bool {
         false

@@ -10,6 +10,8 @@ mod check;
 pub mod cli;
 mod closures;
 mod cpu;
+#[cfg(feature = "db")]
+pub mod db;
 mod error;
 mod forms;
 mod game;

@@ -7,6 +7,12 @@ pub trait Notation: Game {
     /// A state, on one line.
     fn show(&self, state: &Self::State) -> String;
 
+    /// A text that no other state has. A database of a game without a key keeps each state under
+    /// it. By default it is what [`show`](Notation::show) gives.
+    fn identify(&self, state: &Self::State) -> String {
+        self.show(state)
+    }
+
     /// A legal move's name, which no other move of that state has.
     fn show_move(&self, state: &Self::State, mv: &Self::Move) -> String;
 

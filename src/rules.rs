@@ -6,8 +6,15 @@ use crate::heaps::Heaps;
 use crate::limits::Halt;
 use crate::{Error, Game, Score, Step};
 
-pub(crate) struct Rules<'g, G> {
+/// Solved states, in a database. With any state it has all that play can reach from there.
+pub(crate) trait Stored<G: Game>: Send + Sync {
+    /// A state's value and remoteness. It raises what goes wrong.
+    fn get(&self, game: &G, state: &G::State) -> Option<(Score, Option<u64>)>;
+}
+
+pub(crate) struct Rules<'g, G: Game> {
     pub game: &'g G,
+    pub stored: Option<&'g dyn Stored<G>>,
     hints: bool,
     pub symmetry: bool,
     /// Whether the hints on values count. They are about normal play.
@@ -15,17 +22,28 @@ pub(crate) struct Rules<'g, G> {
     pub misere: bool,
 }
 
-impl<G> Clone for Rules<'_, G> {
+impl<G: Game> Clone for Rules<'_, G> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<G> Copy for Rules<'_, G> {}
+impl<G: Game> Copy for Rules<'_, G> {}
 
 impl<'g, G: Game> Rules<'g, G> {
     pub fn new(game: &'g G, hints: bool, symmetry: bool) -> Self {
-        Rules { game, hints, symmetry: hints && symmetry, advice: hints, misere: false }
+        Rules {
+            game,
+            stored: None,
+            hints,
+            symmetry: hints && symmetry,
+            advice: hints,
+            misere: false,
+        }
+    }
+
+    pub fn with(self, stored: Option<&'g dyn Stored<G>>) -> Self {
+        Rules { stored, ..self }
     }
 
     /// The same, but if `misere`, whoever cannot move wins.
@@ -61,7 +79,18 @@ impl<'g, G: Game> Rules<'g, G> {
     }
 
     #[inline(always)]
+    pub fn stored(self, state: &G::State) -> Option<(Score, Option<u64>)> {
+        self.stored?.get(self.game, state)
+    }
+
+    #[inline(always)]
     pub fn bounds(self, state: &G::State) -> Bounds {
+        // A copy goes to the database, so that the state itself can stay in registers.
+        if self.stored.is_some()
+            && let Some((value, _)) = self.stored(&state.clone())
+        {
+            return Bounds::exactly(value);
+        }
         match (self.advice, self.misere) {
             (true, _) => self.game.bounds(state).into(),
             (_, true) => Bounds { low: -1, high: 1 },

@@ -141,6 +141,7 @@ impl<B: Bits> Game for Connect4<B> {
         (board.mine + board.all + self.bottom).into()
     }
 
+    #[inline(always)]
     fn decode(&self, key: u128) -> Option<Board<B>> {
         let key = B::try_from(key).ok()?;
         let all = (0..self.rows).fold(B::NONE, |below, _| below | (below | key) >> 1 & self.cells);
@@ -155,6 +156,11 @@ impl<B: Bits> Game for Connect4<B> {
             .map(|(image, own)| select_unpredictable(flip, image, own));
         // The estimate reads the board from the left, so that of the image may differ.
         Board { mine, all, estimate: None }
+    }
+
+    #[inline(always)]
+    fn layer(&self, board: &Board<B>) -> u32 {
+        board.all.count() as u32
     }
 
     fn acyclic(&self) -> bool {

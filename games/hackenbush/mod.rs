@@ -96,6 +96,10 @@ impl Notation for Hackenbush {
         }
     }
 
+    fn identify(&self, standing: &Edges) -> String {
+        standing.iter().map(|edge| self.drawing.name(edge)).collect::<Vec<_>>().join(", ")
+    }
+
     fn show_move(&self, _: &Edges, &edge: &usize) -> String {
         self.drawing.name(edge)
     }

@@ -92,6 +92,14 @@ impl<G: Notation> Checker<'_, G> {
             if new {
                 self.test_hash(&step.next, number, &names[place])?;
             }
+            let (from, to) = (self.game.layer(&state), self.game.layer(&step.next));
+            if to < from || self.game.layer(&self.game.canonical(step.next.clone())) != to {
+                let what = format!(
+                    "{} leads from layer {from} to layer {to}, which is lower or is not that of its mirror image",
+                    quote(&names[place])
+                );
+                return Err(flaw(what, "let `layer` count something that no move undoes"));
+            }
             steps.push(step.map(|_| number));
         }
         self.region.set_steps(self.at, steps).map_err(stopped)?;

@@ -5,7 +5,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::open::is_script;
-use super::{check, completions, draw, judge, list, new, period, play, solve, table, value};
+use super::{check, completions, db, draw, judge, list, new, period, play, solve, table, value};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
@@ -35,6 +35,7 @@ pub(super) fn tree(registry: &Registry, games: bool) -> Command {
             period::command(shown),
             play::command(shown),
             draw::command(shown),
+            db::command(shown),
             judge::command(shown),
             check::command(shown),
             new::command(),
@@ -103,12 +104,15 @@ pub(super) struct Call {
 impl Call {
     pub fn parse(registry: &Registry, words: &[String]) -> Result<Self, clap::Error> {
         let bare = tree(registry, false);
-        let command = words.first().and_then(|name| bare.find_subcommand(name));
-        let Some(command) = command.filter(|it| it.get_subcommand_value_name().is_some()) else {
+        let (mut command, mut depth) = (&bare, 0);
+        while let Some(inner) = words.get(depth).and_then(|name| command.find_subcommand(name)) {
+            (command, depth) = (inner, depth + 1);
+        }
+        if command.get_subcommand_value_name().is_none() {
             return Self::matched(tree(registry, true), words, Vec::new());
-        };
-        let (mut own, mut setup) = (vec![words[0].clone()], Vec::new());
-        let mut rest = words[1..].iter().cloned();
+        }
+        let (mut own, mut setup) = (words[..depth].to_vec(), Vec::new());
+        let mut rest = words[depth..].iter().cloned();
         while let Some(word) = rest.next() {
             let long = word.strip_prefix("--").and_then(|long| long.split('=').next());
             let short = word.strip_prefix('-').and_then(|short| short.parse::<char>().ok());
@@ -121,8 +125,7 @@ impl Call {
                 setup.extend(rest.by_ref());
             } else if word == "--help" || word == "-h" {
                 let game = setup.first().cloned().filter(|name| !is_script(name));
-                let help: Vec<_> =
-                    [own.swap_remove(0)].into_iter().chain(game).chain([word]).collect();
+                let help: Vec<_> = own.drain(..depth).chain(game).chain([word]).collect();
                 return Self::matched(tree(registry, true), &help, Vec::new());
             } else if let Some(arg) = command.get_arguments().find(is_named) {
                 let value =
@@ -133,15 +136,28 @@ impl Call {
             }
         }
         if setup.is_empty() {
-            let message = format!("name a game; `{} {} --help` lists them\n", program(), own[0]);
+            let message = format!(
+                "name a game; `{} {} --help` lists them\n",
+                program(),
+                own[..depth].join(" ")
+            );
             return Err(clap::Error::raw(ErrorKind::MissingSubcommand, message));
         }
         Self::matched(bare, &own, setup)
     }
 
+    /// The call that solves a game with this setup.
+    pub fn of_game(registry: &Registry, words: &[String]) -> Result<Self, clap::Error> {
+        Self::matched(tree(registry, false), &["solve".to_owned()], words.to_vec())
+    }
+
     fn matched(tree: Command, own: &[String], words: Vec<String>) -> Result<Self, clap::Error> {
         let mut matches = tree.try_get_matches_from([program()].iter().chain(own))?;
-        let (command, options) = matches.remove_subcommand().expect("a command is required");
+        let (mut command, mut options) =
+            matches.remove_subcommand().expect("a command is required");
+        if let Some((inner, matches)) = options.remove_subcommand() {
+            (command, options) = (format!("{command} {inner}"), matches);
+        }
         Ok(Call { command, options, words })
     }
 

@@ -46,9 +46,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     if shared.json {
         return Err(Error::input("`judge` prints the contest's own format; for JSON use `solve`"));
     }
-    if shared.misere || shared.first.is_some() {
+    if shared.misere || shared.first.is_some() || shared.db.is_some() {
         return Err(Error::input(
-            "`judge` plays the contest's own rules; for --misere or --first use `solve`",
+            "`judge` plays the contest's own rules; for --misere, --first or --db use `solve`",
         ));
     }
     let matches = call.parse_setup(&mut grammar(judge), &call.words())?;

@@ -4,6 +4,7 @@
 mod backstop;
 mod check;
 mod completions;
+mod db;
 mod draw;
 mod file;
 mod grammar;
@@ -61,6 +62,9 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         "period" => period::run(registry, &call, terminal),
         "play" => play::run(registry, &call, terminal),
         "draw" => draw::run(registry, &call, terminal),
+        "db build" => db::build::run(registry, &call, terminal),
+        "db info" => db::info::run(&call, terminal),
+        "db export" => db::export::run(registry, &call, terminal),
         "judge" => judge::run(registry, &call, terminal),
         "check" => check::run(registry, &call, terminal),
         "new" => new::run(&call, terminal),

@@ -1,10 +1,13 @@
 //! From the words after the command to a [`Setup`]: for a built-in game, a script or a sum alike.
 
+use std::collections::BTreeSet;
+
 use clap::Command;
 
 use super::grammar::{self, Call};
 use super::options::Shared;
-use crate::input::{is_space, quote};
+use crate::db::{self, Database, Origin};
+use crate::input::{is_space, quote, witness};
 use crate::partizan::Side;
 use crate::plugin::{Entry, Literal, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
@@ -16,6 +19,11 @@ pub(super) struct Opener<'c> {
     call: &'c Call,
     options: Options,
     first: Option<Side>,
+    database: Option<Database>,
+    /// The game as the database's own setup opens it, once that has been needed.
+    reference: Option<Setup>,
+    /// The digests of the files that have been read, if they matter.
+    inputs: Option<BTreeSet<String>>,
     /// The games of the sum so far, each with its name; most often there is one.
     terms: Vec<(String, Kind)>,
 }
@@ -39,17 +47,88 @@ pub(super) fn is_script(name: &str) -> bool {
 
 impl<'c> Opener<'c> {
     pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
+        let Shared { first, db, .. } = call.options()?;
+        if db.is_some() && !["solve", "table", "play", "draw"].contains(&&call.command[..]) {
+            return Err(Error::input(format!(
+                "`{}` takes no --db; solve, table, play and draw do",
+                call.command
+            )));
+        }
+        let (database, options) = (db.map(Database::open).transpose()?, options.clone());
+        let inputs = (database.is_some() || call.command == "db build").then(BTreeSet::new);
         let mut opener = Opener {
             registry,
             call,
-            options: options.clone(),
-            first: call.options::<Shared>()?.first,
+            options,
+            first,
+            database,
+            reference: None,
+            inputs,
             terms: Vec::new(),
         };
         for (place, term) in grammar::terms(&call.words())?.into_iter().enumerate() {
-            opener.meet(place, term)?;
+            opener.witnessed(|opener| opener.meet(place, term))?;
         }
         Ok(opener)
+    }
+
+    /// Has each setup read from `database`, as `--db` does. The game must be no script.
+    pub fn reading(self, database: &Database) -> Self {
+        Opener { database: Some(database.clone()), inputs: Some(BTreeSet::new()), ..self }
+    }
+
+    fn witnessed<T>(&mut self, open: impl FnOnce(&mut Self) -> T) -> T {
+        if self.inputs.is_none() {
+            return open(self);
+        }
+        let (result, contents) = witness::during(|| open(self));
+        self.inputs
+            .iter_mut()
+            .for_each(|inputs| inputs.extend(contents.iter().map(|it| db::digest(it))));
+        result
+    }
+
+    /// How a database names the game that `words` have just opened.
+    pub fn origin(&self, words: &[&str]) -> Origin {
+        let (words, inputs) = (
+            words.iter().map(|&word| word.to_owned()).collect(),
+            self.inputs.iter().flatten().cloned().collect(),
+        );
+        Origin { words, inputs, misere: self.options.misere }
+    }
+
+    /// Makes sure that the game which `words` have opened has the rules of the database.
+    fn match_with(&mut self, database: &Database, setup: &Setup, words: &[&str]) -> Result<()> {
+        let theirs = database.origin();
+        // A script is known by its content, wherever it lies.
+        let mut scripts = words.iter().filter(|word| is_script(word));
+        let stored = theirs
+            .words
+            .iter()
+            .map(|word| is_script(word).then(|| scripts.next().copied()).flatten().unwrap_or(word));
+        let stored: Vec<_> = stored.collect();
+        if theirs.misere != self.options.misere {
+            return Err(database.foreign("one is played misère, and the other is not"));
+        } else if self.origin(words).inputs != theirs.inputs {
+            return Err(database.foreign("its script or its files were not these"));
+        } else if stored == words {
+            return Ok(());
+        }
+        if self.reference.is_none() && !stored.contains(&"-") {
+            // With an opener of its own, since a script's `start` may change its interpreter.
+            let mut opener = Opener {
+                options: self.options.clone(),
+                database: None,
+                reference: None,
+                inputs: Some(BTreeSet::new()),
+                terms: Vec::new(),
+                ..*self
+            };
+            let reference = opener.witnessed(|opener| opener.open_sum(&stored)).ok();
+            self.reference = reference.filter(|_| opener.origin(&stored).inputs == theirs.inputs);
+        }
+        let same = self.reference.as_ref().is_some_and(|it| setup.game().has_rules_of(it.game()));
+        same.then_some(()).ok_or_else(|| database.foreign("this setup has other rules"))
     }
 
     /// Finds the game that a term names, unless that place has had it before.
@@ -122,36 +201,45 @@ impl<'c> Opener<'c> {
 
     /// Opens the setup of the command line, with a batch's `line` after it.
     pub fn open(&mut self, line: &str) -> Result<Setup> {
-        if let Some((_, Kind::Plugin { rules: Some(rules), .. })) = self.terms.first()
-            && let Some(own) = rules.open_line(line)
-        {
-            return self.begin(own?);
-        }
         let mut words = self.call.words();
         words.extend(line.split(is_space).filter(|word| !word.is_empty()));
-        self.open_words(&words)
+        let own = |opener: &mut Self| match opener.terms.first() {
+            Some((_, Kind::Plugin { rules: Some(rules), .. })) => rules.open_line(line),
+            _ => None,
+        };
+        match self.witnessed(own) {
+            Some(setup) => self.begin(setup?, &words),
+            None => self.open_words(&words),
+        }
     }
 
     /// Opens a game and its setup, or a sum of them.
     pub fn open_words(&mut self, words: &[&str]) -> Result<Setup> {
-        let terms = grammar::terms(words)?;
-        let setup = if let [term] = terms[..] {
-            self.open_term(0, term)?
-        } else {
-            let mut named = Vec::new();
-            for (place, term) in terms.into_iter().enumerate() {
-                let setup = self.open_term(place, term)?;
-                let name = if matches!(self.terms[place].1, Kind::Literal) { "" } else { term[0] };
-                named.push((name.to_owned(), setup));
-            }
-            Setup::sum(named, &self.options)?
-        };
-        self.begin(setup)
+        let setup = self.witnessed(|opener| opener.open_sum(words))?;
+        self.begin(setup, words)
     }
 
-    fn begin(&self, mut setup: Setup) -> Result<Setup> {
+    fn begin(&mut self, mut setup: Setup, words: &[&str]) -> Result<Setup> {
         self.first.map_or(Ok(()), |first| setup.ask(|game| game.let_begin(first)))?;
+        if let Some(database) = self.database.clone() {
+            self.match_with(&database, &setup, words)?;
+            setup.ask(|game| game.attach(&database, &self.options))?;
+        }
         Ok(setup)
+    }
+
+    fn open_sum(&mut self, words: &[&str]) -> Result<Setup> {
+        let terms = grammar::terms(words)?;
+        if let [term] = terms[..] {
+            return self.open_term(0, term);
+        }
+        let mut named = Vec::new();
+        for (place, term) in terms.into_iter().enumerate() {
+            let setup = self.open_term(place, term)?;
+            let name = if matches!(self.terms[place].1, Kind::Literal) { "" } else { term[0] };
+            named.push((name.to_owned(), setup));
+        }
+        Setup::sum(named, &self.options)
     }
 
     fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {

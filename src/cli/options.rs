@@ -30,6 +30,9 @@ pub(super) struct Shared {
     /// Who moves first in a partizan game [default: left]
     #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
     pub first: Option<Side>,
+    /// Take the positions that the database in DIR has from there
+    #[arg(long, value_name = "DIR")]
+    pub db: Option<std::path::PathBuf>,
     /// The algorithm
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = solver())]
     solver: Algorithm,

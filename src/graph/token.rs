@@ -27,7 +27,7 @@ use crate::{Game, Score, Step};
 /// assert_eq!(solution.best_move().map(|hop| hop.to()), Some(2));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TokenGame {
     /// The edges out of vertex `v` are `first[v]..first[v + 1]` of `targets` and `rewards`.
     pub(super) first: Vec<u32>,

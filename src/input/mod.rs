@@ -17,6 +17,8 @@ mod numbers;
 mod printable;
 mod source;
 mod visit;
+#[cfg(feature = "cli")]
+pub(crate) mod witness;
 
 pub use edges::EdgeList;
 pub use first_line::FirstLine;

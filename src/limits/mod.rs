@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
+#[cfg(feature = "cluster")]
+pub(crate) use system::stdout_to_stderr;
 pub(crate) use system::{advise_huge_pages, zeroed};
 pub(crate) use watch::{Limits, Watch};
 

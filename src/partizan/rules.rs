@@ -85,6 +85,11 @@ pub trait PartizanNotation: Partizan {
     /// A state, on one line.
     fn show(&self, state: &Self::State) -> String;
 
+    /// A text that no other state has, for databases.
+    fn identify(&self, state: &Self::State) -> String {
+        self.show(state)
+    }
+
     /// A legal move's name, which no other move of that side has in that state.
     fn show_move(&self, state: &Self::State, side: Side, mv: &Self::Move) -> String;
 

@@ -125,6 +125,10 @@ impl<P: PartizanNotation> Notation for Turns<P> {
         self.game.show(state)
     }
 
+    fn identify(&self, (state, side): &Self::State) -> String {
+        format!("{} ({side})", self.game.identify(state))
+    }
+
     fn show_move(&self, (state, side): &Self::State, mv: &P::Move) -> String {
         self.game.show_move(state, *side, mv)
     }

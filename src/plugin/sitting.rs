@@ -1,6 +1,7 @@
 //! A game being played. A position is the names of the moves that led to it.
 
-use std::sync::{Mutex, PoisonError};
+use crate::rules::Stored;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::report::side;
@@ -58,6 +59,7 @@ pub(super) struct Table<'g, G: Notation> {
     game: &'g G,
     options: Options,
     new_engine: fn(Options) -> Engine<G>,
+    stored: Option<Arc<dyn Stored<G>>>,
     /// The start and the latest line from it, so that a move need not replay the whole game.
     played: Mutex<Vec<(String, Position<G::State>)>>,
 }
@@ -68,8 +70,15 @@ impl<'g, G: Notation> Table<'g, G> {
         start: Position<G::State>,
         options: Options,
         new_engine: fn(Options) -> Engine<G>,
+        stored: Option<Arc<dyn Stored<G>>>,
     ) -> Self {
-        Table { game, options, new_engine, played: Mutex::new(vec![(String::new(), start)]) }
+        Table {
+            game,
+            options,
+            new_engine,
+            stored,
+            played: Mutex::new(vec![(String::new(), start)]),
+        }
     }
 
     /// The position after `line`, and how many moves ago it was there before.
@@ -195,7 +204,9 @@ impl<G: Notation> Sitting for Table<'_, G> {
     fn analyst(&self, cancel: Option<&Cancel>) -> Box<dyn Analyst + '_> {
         let options =
             cancel.map_or_else(|| self.options.clone(), |it| self.options.clone().cancel(it));
-        Box::new((self, Opponent::new(self.game, (self.new_engine)(options))))
+        let mut engine = (self.new_engine)(options);
+        engine.stored.clone_from(&self.stored);
+        Box::new((self, Opponent::new(self.game, engine)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A game and its position, with their types erased. This happens here, once, never per node.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::chart::{Chart, Extent, chart};
 use super::report::{Appraisal, Report, Worth};
@@ -8,8 +9,10 @@ use super::sitting::{Sitting, Table};
 use super::sum::{Addend, AnyState, Impartial, Kind};
 use crate::bounds::Bounds;
 use crate::check::check_from;
+use crate::db::{self, Built, Database, Job};
 use crate::heaps::HeapRules;
 use crate::partizan::Side;
+use crate::rules::Stored;
 use crate::solve::Engine;
 use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result};
 
@@ -26,6 +29,7 @@ pub(super) struct Typed<G: Notation> {
     /// What a drawing shows besides the start.
     pub others: Vec<G::State>,
     pub engine: Option<Engine<G>>,
+    pub stored: Option<Arc<dyn Stored<G>>>,
     pub new_engine: fn(Options) -> Engine<G>,
     pub into_term: fn(G, G::State) -> Result<Addend>,
 }
@@ -42,6 +46,10 @@ pub(crate) trait Erased: Any {
     /// Takes over the tables of `earlier`, if its rules are the same.
     fn inherit(&mut self, earlier: &mut dyn Any);
     fn into_term(self: Box<Self>) -> Result<Addend>;
+    fn has_rules_of(&self, other: &dyn Any) -> bool;
+    fn attach(&mut self, database: &Database, options: &Options) -> Result<()>;
+    fn build(&self, job: Job) -> Result<Built>;
+    fn show_key(&self, key: u128) -> Option<String>;
 
     fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)>;
     fn solve(
@@ -78,8 +86,15 @@ impl<G: Notation + Send + 'static> Typed<G> {
             starts,
             others: Vec::new(),
             engine: None,
+            stored: None,
             new_engine: Engine::new,
         }
+    }
+
+    /// The game to play, and the options for it. Misère play takes the game's own version of it.
+    fn played(&self, options: &Options) -> (&G, Options) {
+        let own = self.misere.as_ref().filter(|_| options.misere);
+        (own.unwrap_or(&self.game), options.clone().misere(options.misere && own.is_none()))
     }
 
     /// The game to search, and its engine with the clock restarted. Misère play takes the game's
@@ -88,6 +103,7 @@ impl<G: Notation + Send + 'static> Typed<G> {
         let own = self.misere.as_ref().filter(|_| options.misere && serve);
         let new = || (self.new_engine)(options.clone().misere(options.misere && own.is_none()));
         let engine = self.engine.get_or_insert_with(new);
+        engine.stored.clone_from(&self.stored);
         engine.restart();
         (own.unwrap_or(&self.game), engine, &self.starts)
     }
@@ -154,7 +170,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
-        let game = self.misere.as_ref().filter(|_| options.misere).unwrap_or(&self.game);
+        let game = self.played(options).0;
         let start = self.starts.one().map_or_else(|_| game.start(), |it| it.state().clone());
         check_from(game, &start, options, seed)
     }
@@ -220,10 +236,28 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
         if options.misere && !self.is_impartial() && !self.is_partizan() {
             return Err(Error::undeclared("misère play needs a partizan or"));
         }
-        let own = self.misere.as_ref().filter(|_| options.misere);
-        let (start, options) =
-            (self.starts.one()?.clone(), options.clone().misere(options.misere && own.is_none()));
-        Ok(Box::new(Table::new(own.unwrap_or(&self.game), start, options, self.new_engine)))
+        let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
+        Ok(Box::new(Table::new(game, start, options, self.new_engine, self.stored.clone())))
+    }
+
+    fn has_rules_of(&self, other: &dyn Any) -> bool {
+        other.downcast_ref::<Self>().is_some_and(|other| self.game.same_rules(&other.game))
+    }
+
+    fn attach(&mut self, database: &Database, options: &Options) -> Result<()> {
+        let (game, options) = self.played(options);
+        db::attach(database, game, &options).map(|stored| self.stored = Some(stored))
+    }
+
+    fn build(&self, job: Job) -> Result<Built> {
+        let (game, options) = self.played(job.options);
+        let mut roots: Vec<_> = self.starts.positions().map(|it| it.state().clone()).collect();
+        roots.extend(self.others.iter().cloned().chain(roots.is_empty().then(|| game.start())));
+        Job { options: &options, ..job }.run(game, &roots)
+    }
+
+    fn show_key(&self, key: u128) -> Option<String> {
+        self.game.decode(key).map(|state| self.game.identify(&state))
     }
 
     fn nimber(&mut self, options: &Options) -> Result<Nimber> {

@@ -227,6 +227,11 @@ impl Notation for Script {
         self.call(Callback::Show, &[state], |results| results.value(1, "the text")).to_string()
     }
 
+    /// `game.show` may leave something out.
+    fn identify(&self, state: &Value) -> String {
+        format!("{state:?}")
+    }
+
     fn show_move(&self, _: &Value, mv: &Value) -> String {
         if self.features.has(Callback::Play) { mv.to_string() } else { self.show(mv) }
     }

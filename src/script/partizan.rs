@@ -54,6 +54,10 @@ impl PartizanNotation for Options {
         self.0.show(state)
     }
 
+    fn identify(&self, state: &Value) -> String {
+        self.0.identify(state)
+    }
+
     fn show_move(&self, _: &Value, _: Side, next: &Value) -> String {
         self.0.show(next)
     }

@@ -209,7 +209,7 @@ impl<'v> Reader<'v> {
             Item::Integer(number) => return write!(out, "{number}"),
             Item::Boolean(truth) => return write!(out, "{truth}"),
             Item::String(text) => {
-                return write!(out, "\"{}\"", readable(text).replace('"', "\\\""));
+                return write!(out, "\"{}\"", quoted(text));
             }
             Item::Table { items, named } => (items, named),
         };
@@ -237,6 +237,15 @@ impl<'v> Reader<'v> {
         self.write(out)?;
         out.write_str("] = ")
     }
+}
+
+/// The same within quotes, so that no two strings are written alike.
+fn quoted(bytes: &[u8]) -> String {
+    let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
+    bytes
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", escaped(chunk.valid()), chunk.invalid().escape_ascii()))
+        .collect()
 }
 
 /// Text as it is, and other bytes as escapes.

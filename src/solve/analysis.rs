@@ -38,7 +38,8 @@ impl<G: Game> Engine<G> {
 
     /// All that the options ask about `position`, or as much as the limits allow.
     pub fn solve(&mut self, game: &G, position: &Position<G::State>) -> Result<Solution<G::Move>> {
-        let rules = self.options.rules(game);
+        let stored = self.stored.clone();
+        let rules = self.options.rules(game).with(stored.as_deref());
         let mut solution = Solution::unknown(position.to_move());
         let work = |engine: &mut Self| engine.analyse(rules, position, &mut solution);
         let result = self
@@ -52,6 +53,7 @@ impl<G: Game> Engine<G> {
             solution.limit = Some(limit);
         }
         solution.algorithm = match self.current {
+            _ if solution.algorithm == Algorithm::Database => Algorithm::Database,
             Algorithm::Auto if solution.limit.is_none() => Algorithm::ClosedForm,
             algorithm => algorithm,
         };
@@ -67,7 +69,8 @@ impl<G: Game> Engine<G> {
         window: Bounds,
         mut take: impl FnMut(Bounds),
     ) -> Result<()> {
-        let rules = self.options.rules(game);
+        let stored = self.stored.clone();
+        let rules = self.options.rules(game).with(stored.as_deref());
         let mut latest = None;
         self.wants_many = true;
         let result = self.attempt(|engine| {
@@ -98,6 +101,9 @@ impl<G: Game> Engine<G> {
         let (state, lead) = (position.state(), position.lead());
         self.vet_misere(rules, state)?;
         self.refuse_rewards(rules, state, lead)?;
+        if rules.stored(state).is_some() {
+            solution.algorithm = Algorithm::Database;
+        }
         self.watch.lead = Some(lead);
         let found = self.search(rules, state, self.window(lead));
         self.watch.lead = None;
@@ -164,9 +170,10 @@ impl<G: Game> Engine<G> {
     ) -> Result<(Option<G::Move>, Bounds), Halt> {
         let proved = if self.prunes() { proved } else { self.search(rules, state, Bounds::ANY)? };
         let total = proved.plus(lead)?;
-        if self.current == Algorithm::Nimbers {
+        let searched = rules.stored(state).is_none();
+        if searched && self.current == Algorithm::Nimbers {
             return Ok((self.move_by_nimbers(rules, state, proved)?, total));
-        } else if self.current == Algorithm::Sums {
+        } else if searched && self.current == Algorithm::Sums {
             return Ok((self.move_by_sums(rules, state, proved)?, total));
         }
         let moves = self.worth_trying(rules, state)?;
@@ -197,7 +204,12 @@ impl<G: Game> Engine<G> {
         rules: Rules<G>,
         state: &G::State,
     ) -> Result<Store<(G::Move, i32)>, Halt> {
-        let rules = if self.prunes() { rules } else { Rules::new(rules.game, false, false) };
+        // The move hints may lack the move that keeps the remoteness.
+        let rules = if self.prunes() && rules.stored(state).is_none() {
+            rules
+        } else {
+            Rules::new(rules.game, false, false)
+        };
         let mut moves = Store::new(&self.watch.ledger);
         rules.candidates(state).try_for_each(|(mv, priority)| {
             self.watch.pace(moves.len())?;
@@ -279,7 +291,7 @@ impl<G: Game> Engine<G> {
             let (state, lead) = (position.state(), position.lead());
             if seen.find(state).is_some() {
                 return match self.current {
-                    Algorithm::Retrograde => {
+                    _ if self.current == Algorithm::Retrograde || rules.stored(state).is_some() => {
                         solution.repeats = true;
                         Ok(())
                     }

@@ -34,7 +34,8 @@ impl<G: Game> Engine<G> {
         if self.current == Algorithm::Auto
             || (self.current == Algorithm::WinLose && !sign_is_enough)
         {
-            let sums = self.suits_sums(rules, state).then_some(Algorithm::Sums);
+            let sums = (rules.stored.is_none() && self.suits_sums(rules, state))
+                .then_some(Algorithm::Sums);
             self.switch_to(
                 sums.unwrap_or_else(|| {
                     self.first_choice(rules, rules.bounds(state), sign_is_enough)

@@ -1,5 +1,7 @@
 //! The algorithms' tables, and the way to whatever stops a search.
 
+use std::sync::Arc;
+
 use super::alpha_beta::AlphaBeta;
 use super::auto::Rival;
 use super::minimax::Minimax;
@@ -11,7 +13,7 @@ use super::{Algorithm, Options, cycle};
 use crate::bounds::Bounds;
 use crate::error::catch;
 use crate::limits::{Halt, Watch};
-use crate::rules::Rules;
+use crate::rules::{Rules, Stored};
 use crate::{Error, ErrorKind, Game, Result};
 
 /// What stopped a search: its error, and the halt behind it unless the rules raised it.
@@ -21,6 +23,7 @@ type Stop = (Error, Option<Halt>);
 pub(crate) struct Engine<G: Game> {
     pub options: Options,
     pub watch: Watch,
+    pub stored: Option<Arc<dyn Stored<G>>>,
     /// The algorithm in use. It is `Auto` until the first search has chosen one.
     pub(super) current: Algorithm,
     pub(super) alpha_beta: Option<AlphaBeta<G>>,
@@ -47,6 +50,7 @@ impl<G: Game> Engine<G> {
             watch: Watch::new(&options.limits),
             current: options.algorithm,
             options,
+            stored: None,
             alpha_beta: None,
             rival: Rival::default(),
             minimax: None,
@@ -74,6 +78,9 @@ impl<G: Game> Engine<G> {
     /// What the hints and the tables say about `state`, without a search.
     #[inline]
     pub(super) fn known(&self, rules: Rules<G>, state: &G::State) -> Bounds {
+        if let Some((value, _)) = rules.stored(state) {
+            return Bounds::exactly(value);
+        }
         let state = &rules.canonical(state.clone());
         let stored = match self.current {
             Algorithm::Minimax => {
@@ -85,7 +92,11 @@ impl<G: Game> Engine<G> {
                 node.map(|node| Bounds::exactly(node.value))
             }
             Algorithm::AlphaBeta => self.alpha_beta.as_ref().map(|it| it.known(rules, state)),
-            Algorithm::Auto | Algorithm::Nimbers | Algorithm::Sums | Algorithm::ClosedForm => None,
+            Algorithm::Auto
+            | Algorithm::Nimbers
+            | Algorithm::Sums
+            | Algorithm::ClosedForm
+            | Algorithm::Database => None,
         };
         let stored = stored.unwrap_or(Bounds::ANY);
         if self.prunes() && stored.exact().is_none() {
@@ -101,6 +112,9 @@ impl<G: Game> Engine<G> {
     }
 
     pub(super) fn remoteness(&self, rules: Rules<G>, state: &G::State) -> Option<u64> {
+        if let Some((_, remoteness)) = rules.stored(state) {
+            return remoteness;
+        }
         let table = self.retrograde.as_ref().filter(|_| self.current == Algorithm::Retrograde)?;
         table.known(rules, &rules.canonical(state.clone()))?.remoteness()
     }
@@ -186,7 +200,7 @@ impl<G: Game> Engine<G> {
         const NODES_TO_SOLVE_IT: u64 = 1 << 21;
         let state = &rules.canonical(state.clone());
         let seen_whole = self.minimax.as_ref().is_some_and(|it| it.known(rules, state).is_some());
-        if rules.acyclic() || seen_whole || !self.prunes() {
+        if rules.acyclic() || seen_whole || !self.prunes() || rules.stored(state).is_some() {
             return Ok(());
         }
         let mut retrograde = Retrograde::new(rules, &self.watch.ledger);

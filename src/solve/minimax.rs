@@ -97,6 +97,9 @@ fn search<G: Game, T: Slots<G>>(
         let slot = task.slot as usize;
         // A sibling's search may have solved this state since it was stacked.
         let mut value = if task.opened { task.best } else { memo.get(slot) };
+        if rules.stored.is_some() && !task.opened && value == UNKNOWN {
+            value = rules.stored(&task.state).map_or(UNKNOWN, |it| it.0);
+        }
         if !task.opened && value == UNKNOWN {
             watch.visit()?;
             task.opened = true;

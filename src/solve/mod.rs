@@ -68,8 +68,8 @@ pub fn nimber<G: Game>(game: &G) -> Result<Nimber> {
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub struct Solver<'g, G: Game> {
-    game: &'g G,
-    engine: Engine<G>,
+    pub(crate) game: &'g G,
+    pub(crate) engine: Engine<G>,
 }
 
 impl<'g, G: Game> Solver<'g, G> {

@@ -35,7 +35,8 @@ impl<'g, G: Game> Opponent<'g, G> {
     pub fn new(game: &'g G, engine: Engine<G>) -> Self {
         let mut retrograde =
             Engine::new(Options { algorithm: Algorithm::Retrograde, ..engine.options.clone() });
-        retrograde.watch.ledger = engine.watch.ledger.clone();
+        (retrograde.watch.ledger, retrograde.stored) =
+            (engine.watch.ledger.clone(), engine.stored.clone());
         Opponent { game, engine, retrograde }
     }
 

@@ -30,6 +30,8 @@ pub enum Algorithm {
     Sums,
     /// No search: the game's bounds give the value. To ask for it is to ask for `Auto`.
     ClosedForm,
+    /// No search: a database has the value. To ask for it is to ask for `Auto`.
+    Database,
 }
 
 impl Algorithm {
@@ -44,6 +46,7 @@ impl Algorithm {
             Algorithm::Nimbers => "nimbers",
             Algorithm::Sums => "sums",
             Algorithm::ClosedForm => "closed-form",
+            Algorithm::Database => "database",
         }
     }
 }
@@ -100,7 +103,7 @@ impl Options {
 
     /// Forces an algorithm. One that cannot solve the game gives an error.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        let auto = algorithm == Algorithm::ClosedForm;
+        let auto = matches!(algorithm, Algorithm::ClosedForm | Algorithm::Database);
         Options { algorithm: if auto { Algorithm::Auto } else { algorithm }, ..self }
     }
 

@@ -136,6 +136,15 @@ impl<G: Game> Retrograde<G> {
         while let Some(member) = self.region.get(self.expanding) {
             watch.visit()?;
             let (from, state) = (self.expanding, member.state.clone());
+            if let Some((value, remoteness)) = rules.stored(&state) {
+                let (reaches_reward, remoteness) =
+                    (value != 0 && remoteness.is_none(), remoteness.unwrap_or(0) as u32);
+                self.nodes[self.solved + from] =
+                    Node { value, remoteness, reaches_reward, ..Node::NEW };
+                self.queue.push(from as u32)?;
+                self.expanding += 1;
+                continue;
+            }
             for mv in rules.game.moves(&state) {
                 watch.tick()?;
                 let step = rules.step(&state, &mv);

@@ -79,6 +79,10 @@ impl Notation for Sum {
         self.0.show(states.iter().enumerate())
     }
 
+    fn identify(&self, states: &Vec<AnyState>) -> String {
+        self.0.identify(states.iter().enumerate())
+    }
+
     fn show_move(&self, states: &Vec<AnyState>, (place, mv): &Self::Move) -> String {
         format!(
             "{} {}",

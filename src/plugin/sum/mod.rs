@@ -32,6 +32,13 @@ impl Terms {
         states.map(term).collect::<Vec<_>>().join(" + ")
     }
 
+    fn identify<'s>(&self, states: impl Iterator<Item = (usize, &'s AnyState)>) -> String {
+        let term = |(place, state): (usize, &AnyState)| {
+            self.0[place].0.term().identify(state).replace('+', "++")
+        };
+        states.map(term).collect::<Vec<_>>().join(" + ")
+    }
+
     /// How a move in a term begins. The game's number alone will do when one is read.
     fn heads(&self, place: usize) -> [String; 3] {
         let (number, name) = (place + 1, &self.0[place].1);

@@ -145,6 +145,10 @@ impl PartizanNotation for Mixed {
         self.terms.show(states.iter().map(|(place, state)| (*place, state)))
     }
 
+    fn identify(&self, states: &States) -> String {
+        self.terms.identify(states.iter().map(|(place, state)| (*place, state)))
+    }
+
     fn show_move(&self, states: &States, side: Side, (at, mv): &Self::Move) -> String {
         let (place, state) = &states[*at];
         format!("{} {}", self.terms.heads(*place)[0], self.term(*place).show_move(state, side, mv))

@@ -93,6 +93,7 @@ pub(crate) trait Term: Any + Send + Sync {
     fn canonical(&self, state: &AnyState) -> AnyState;
     fn acyclic(&self) -> bool;
     fn show(&self, state: &AnyState) -> String;
+    fn identify(&self, state: &AnyState) -> String;
     fn show_move(&self, state: &AnyState, side: Side, mv: &AnyMove) -> String;
     fn read_move(&self, state: &AnyState, side: Side, text: &str) -> Option<AnyMove>;
     fn same_rules(&self, other: &dyn Any) -> bool;
@@ -155,6 +156,10 @@ impl<G: Notation + Send + 'static> Term for Impartial<G> {
 
     fn show(&self, state: &AnyState) -> String {
         self.0.show(state.get())
+    }
+
+    fn identify(&self, state: &AnyState) -> String {
+        self.0.identify(state.get())
     }
 
     fn show_move(&self, state: &AnyState, _: Side, mv: &AnyMove) -> String {
@@ -223,6 +228,10 @@ impl<P: PartizanNotation> Term for Sided<P> {
 
     fn show(&self, state: &AnyState) -> String {
         self.0.show(state.get())
+    }
+
+    fn identify(&self, state: &AnyState) -> String {
+        self.0.identify(state.get())
     }
 
     fn show_move(&self, state: &AnyState, side: Side, mv: &AnyMove) -> String {

@@ -1,0 +1,138 @@
+//! `grundy db build`
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Args, Command};
+use serde_json::json;
+
+use super::super::grammar::{self, Call, on_games};
+use super::super::open::Opener;
+use super::super::options::Shared;
+use super::super::terminal::Terminal;
+use super::super::{Status, report};
+use crate::db::Job;
+use crate::input::{Source, is_space, quote};
+use crate::plugin::Registry;
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Args)]
+struct Build {
+    /// The folder to build in. The same command resumes a build that was stopped
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Build on several machines: FILE has a HOST:PORT on each line. The network must be trusted
+    #[arg(long, value_name = "FILE", requires = "process")]
+    hosts: Option<PathBuf>,
+    /// Which of those lines this process is, from 0. Process 0 gets the database
+    #[arg(long, value_name = "I", requires = "hosts")]
+    process: Option<usize>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let command = Build::augment_args(Command::new("build"))
+        .about("Solve every position that can be reached from the start")
+        .after_help(grammar::sample(
+            "db build",
+            &["quixo --side 4 --out quixo", "my-game.lua 100 --out mine"],
+        ));
+    on_games(command, registry.games.iter().map(|game| grammar::setup("db build", game)))
+}
+
+pub(in super::super) fn run(
+    registry: &Registry,
+    call: &Call,
+    terminal: &mut Terminal,
+) -> Result<Status> {
+    let Build { out, hosts, process, shared } = call.options()?;
+    let cluster = hosts
+        .zip(process)
+        .map(|(hosts, process)| read_hosts(&hosts, process).map(|hosts| (hosts, process)))
+        .transpose()?;
+    let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
+    let mut opener = Opener::new(registry, call, &options)?;
+    let mut setup = opener.open("")?;
+    terminal.notes(&setup);
+    if spans {
+        stop_with_the_network();
+    }
+    let job =
+        Job { origin: opener.origin(&call.words()), folder: &out, options: &options, cluster };
+    let built = match setup.ask(|game| game.build(job)).map_err(|error| (error.kind(), error)) {
+        Err((ErrorKind::Limit(limit), _)) => {
+            terminal.say("note", "the database is unfinished; the same command resumes it");
+            return terminal.conclude(Some(limit));
+        }
+        built => built.map_err(|(_, error)| error)?,
+    };
+    if built.resumed > 0 {
+        terminal
+            .say("note", format_args!("resumed after step {} of an earlier build", built.resumed));
+    }
+    let (rules, [messages, bytes]) = (call.words().join(" "), built.sent);
+    let (mut object, mut page) =
+        (super::object(&rules, &built.summary), super::page(&rules, &built.summary));
+    object["seconds"] = json!(report::seconds(started.elapsed()));
+    if spans {
+        (object["messages_sent"], object["bytes_sent"]) = (json!(messages), json!(bytes));
+        page += &format!("\nSent by this process: {messages} messages, {bytes} bytes");
+    }
+    if shared.json { terminal.print(object) } else { terminal.print(page) }.map(|()| Status::Done)
+}
+
+fn read_hosts(file: &Path, process: usize) -> Result<Vec<String>> {
+    const MOST: usize = 1024;
+    let source = Source::open(file)?;
+    let (name, mut hosts) = (source.name().to_owned(), Vec::new());
+    for (number, line) in (1..).zip(source.text()?.lines()) {
+        let host = line.split('#').next().unwrap_or_default().trim_matches(is_space);
+        let is_address = |(name, port): (&str, &str)| {
+            !name.is_empty()
+                && !name.contains(is_space)
+                && port.parse::<u16>().is_ok_and(|port| port > 0)
+        };
+        let cause = match host {
+            "" => continue,
+            _ if !host.rsplit_once(':').is_some_and(is_address) => {
+                format!("expected HOST:PORT, found {}", quote(host))
+            }
+            _ if hosts.iter().any(|known| known == host) => {
+                format!("{} is listed twice", quote(host))
+            }
+            _ if hosts.len() == MOST => format!("there may be at most {MOST} processes"),
+            _ => {
+                hosts.push(host.to_owned());
+                continue;
+            }
+        };
+        return Err(Error::input(format!("{name}, line {number}: {cause}")));
+    }
+    match hosts.len() {
+        count if process < count => Ok(hosts),
+        count => Err(Error::input(format!(
+            "--process {process} is not in {name}, which has {count} and counts from 0"
+        ))),
+    }
+}
+
+/// timely's threads panic when a connection breaks. That ends the build, which is safe at any moment.
+fn stop_with_the_network() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !std::thread::current().name().is_some_and(|name| name.starts_with("timely:")) {
+            return usual(panic);
+        }
+        // The lock keeps a second thread from saying it too.
+        let mut stderr = std::io::stderr().lock();
+        let cause = panic.payload_as_str().unwrap_or("no cause is known");
+        let _ = std::io::Write::write_fmt(
+            &mut stderr,
+            format_args!(
+                "error: another process has stopped ({cause}); start them all again to resume the build\n"
+            ),
+        );
+        std::process::exit(Status::Failed.code().into());
+    }));
+}

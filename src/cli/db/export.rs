@@ -1,0 +1,96 @@
+//! `grundy db export`
+
+use std::path::PathBuf;
+
+use clap::{Args, Command};
+
+use super::super::Status;
+use super::super::grammar::{self, Call};
+use super::super::open::Opener;
+use super::super::terminal::Terminal;
+use crate::db::{Database, Record};
+use crate::input::printable;
+use crate::plugin::{Registry, Setup};
+use crate::{Error, Options, Outcome, Result};
+
+#[derive(Args)]
+struct Export {
+    /// The database's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(super) fn command() -> Command {
+    Export::augment_args(Command::new("export"))
+        .about("Write every position as CSV: position, outcome, value, remoteness, key")
+        .after_help(grammar::sample("db export", &["quixo > quixo.csv"]))
+}
+
+pub(in super::super) fn run(
+    registry: &Registry,
+    call: &Call,
+    terminal: &mut Terminal,
+) -> Result<Status> {
+    let Export { folder } = call.options()?;
+    let database = Database::open(folder)?;
+    // So that damage gives an error alone, and no table that looks whole.
+    database.verify()?;
+    let mut setup = database.has_keys().then(|| reopen(registry, &database)).and_then(|setup| {
+        setup
+            .inspect_err(|error| {
+                terminal.say(
+                    "note",
+                    format_args!(
+                        "the positions are left blank, since their game cannot be opened: {error}"
+                    ),
+                )
+            })
+            .ok()
+    });
+    terminal.print("position,outcome,value,remoteness,key")?;
+    database.for_each_block(|records| {
+        let mut table = csv::Writer::from_writer(Vec::new());
+        for Record { key, worth, name } in records {
+            let shown = setup
+                .as_mut()
+                .map(|setup| setup.ask(|game| Ok(game.show_key(*key))))
+                .transpose()?
+                .flatten();
+            let text = inert(name.as_deref().or(shown.as_deref()).unwrap_or_default());
+            let remoteness =
+                database.remoteness(*worth).map(|plies| plies.to_string()).unwrap_or_default();
+            let key = if name.is_none() { key.to_string() } else { String::new() };
+            table
+                .write_record([
+                    text,
+                    Outcome::from(worth.value).to_string(),
+                    worth.value.to_string(),
+                    remoteness,
+                    key,
+                ])
+                .map_err(Error::input)?;
+        }
+        let bytes = table.into_inner().map_err(Error::input)?;
+        terminal.write(|out| out.write_all(&bytes))
+    })?;
+    Ok(Status::Done)
+}
+
+/// The game that a database was built of, which can write its keys as positions.
+fn reopen(registry: &Registry, database: &Database) -> Result<Setup> {
+    let origin = database.origin();
+    if origin.words.iter().any(|word| word == "-") {
+        return Err(Error::input("it was read from standard input"));
+    }
+    let call = Call::of_game(registry, &origin.words).map_err(Error::input)?;
+    let mut opener =
+        Opener::new(registry, &call, &Options::new().misere(origin.misere))?.reading(database);
+    opener.open("")
+}
+
+/// Keeps a spreadsheet from taking text for a formula.
+fn inert(text: &str) -> String {
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
+}

@@ -1,0 +1,40 @@
+//! `grundy db`
+
+pub(super) mod build;
+pub(super) mod export;
+pub(super) mod info;
+
+use clap::Command;
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use crate::db::Summary;
+use crate::plugin::Registry;
+
+pub(super) fn command(registry: &Registry) -> Command {
+    Command::new("db")
+        .about("Solve every position once, into a database that --db reads")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([build::command(registry), info::command(), export::command()])
+}
+
+fn object(rules: &str, summary: &Summary) -> Value {
+    let Summary { positions, wins, losses, draws, longest_win, bytes } = summary;
+    json!({"game": rules, "positions": positions, "wins": wins, "losses": losses, "draws": draws, "longest_win": longest_win, "bytes": bytes})
+}
+
+fn page(rules: &str, summary: &Summary) -> String {
+    let [positions, wins, losses, draws, bytes] =
+        [summary.positions, summary.wins, summary.losses, summary.draws, summary.bytes]
+            .map(HumanCount);
+    let longest = summary.longest_win.map(|plies| {
+        format!("\nLongest win: {plies} {}", if plies == 1 { "ply" } else { "plies" })
+    });
+    format!(
+        "Game: {}\nPositions: {positions} ({wins} won, {losses} lost and {draws} drawn for the player to move){}\nSize: {bytes} bytes, {:.2} a position",
+        crate::input::printable(rules),
+        longest.unwrap_or_default(),
+        bytes.0 as f64 / positions.0.max(1) as f64,
+    )
+}

@@ -1,0 +1,216 @@
+//! What a database is of, and what it holds.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::block::Worth;
+use super::damaged;
+use crate::{Error, Result};
+
+pub(super) const MANIFEST: &str = "manifest.json";
+pub(super) const INDEX: &str = "index.bin";
+pub(super) const BLOCKS: &str = "blocks.bin";
+const FORMAT: u64 = 1;
+
+/// The SHA-256 of `bytes`, in hexadecimal.
+pub(crate) fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// How the game was named.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    /// The game and its setup.
+    pub words: Vec<String>,
+    /// The digests of the files that those read, in order.
+    pub inputs: Vec<String>,
+    pub misere: bool,
+}
+
+/// How positions are found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Scheme {
+    /// The width of the game's key. Without one, a key is made of the position's text.
+    pub key_bits: Option<u32>,
+    pub symmetry: bool,
+    pub layers: bool,
+    pub start: u128,
+    /// A digest of some play from the start.
+    pub fingerprint: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Identity {
+    pub origin: Origin,
+    pub scheme: Scheme,
+}
+
+/// The counts of a database. Outcomes are for the player to move, without points already won.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many positions are stored.
+    pub positions: u64,
+    /// Those that are won.
+    pub wins: u64,
+    /// Those that are lost.
+    pub losses: u64,
+    /// The rest.
+    pub draws: u64,
+    /// The plies of the longest win, if there is a win and the game has no rewards.
+    pub longest_win: Option<u64>,
+    /// The size of its files.
+    pub bytes: u64,
+}
+
+/// Positions, wins, losses, and the longest win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tally(pub [u64; 4]);
+
+impl Tally {
+    pub fn of(worths: impl Iterator<Item = Worth>) -> Self {
+        let one = |it: Worth| {
+            Tally([
+                1,
+                (it.value > 0).into(),
+                (it.value < 0).into(),
+                if it.value > 0 { it.remoteness.into() } else { 0 },
+            ])
+        };
+        worths.map(one).fold(Tally::default(), Tally::and)
+    }
+
+    pub fn and(self, Tally(more): Tally) -> Self {
+        let Tally([positions, wins, losses, longest]) = self;
+        Tally([positions + more[0], wins + more[1], losses + more[2], longest.max(more[3])])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Manifest {
+    pub identity: Identity,
+    /// Goes into every checksum, so that another database's files do not pass for this one's.
+    pub id: String,
+    pub rewards: bool,
+    pub tally: Tally,
+    pub blocks: u64,
+    pub block_bytes: u64,
+}
+
+impl Identity {
+    fn json(&self) -> Value {
+        let Identity { origin, scheme } = self;
+        json!({
+            "format": FORMAT,
+            "game": origin.words,
+            "inputs": origin.inputs,
+            "misere": origin.misere,
+            "key_bits": scheme.key_bits,
+            "symmetry": scheme.symmetry,
+            "layers": scheme.layers,
+            "start": scheme.start.to_string(),
+            "fingerprint": scheme.fingerprint,
+        })
+    }
+
+    pub fn id(&self) -> String {
+        digest(self.json().to_string().as_bytes())
+    }
+
+    fn read(object: &Value) -> Option<Self> {
+        let texts = |key: &str| {
+            object[key]
+                .as_array()?
+                .iter()
+                .map(|it| Some(it.as_str()?.to_owned()))
+                .collect::<Option<Vec<_>>>()
+        };
+        let origin = Origin {
+            words: texts("game").filter(|words| !words.is_empty())?,
+            inputs: texts("inputs")?,
+            misere: object["misere"].as_bool()?,
+        };
+        let key_bits = match object.get("key_bits")? {
+            Value::Null => None,
+            bits => Some(bits.as_u64()?.try_into().ok()?),
+        };
+        let (symmetry, layers) = (object["symmetry"].as_bool()?, object["layers"].as_bool()?);
+        let (start, fingerprint) =
+            (object["start"].as_str()?.parse().ok()?, object["fingerprint"].as_str()?.to_owned());
+        Some(Identity { origin, scheme: Scheme { key_bits, symmetry, layers, start, fingerprint } })
+    }
+}
+
+/// Ends the text of a manifest with the checksum of all that comes before.
+fn sealed(head: &[u8]) -> Vec<u8> {
+    [head, format!("  \"checksum\": \"{:08x}\"\n}}\n", crc32fast::hash(head)).as_bytes()].concat()
+}
+
+impl Manifest {
+    pub fn bytes(&self) -> Vec<u8> {
+        let (mut object, Tally([positions, wins, losses, longest])) =
+            (self.identity.json(), self.tally);
+        (object["id"], object["rewards"]) = (json!(self.id), json!(self.rewards));
+        for (key, count) in [
+            ("positions", positions),
+            ("wins", wins),
+            ("losses", losses),
+            ("longest_win", longest),
+            ("blocks", self.blocks),
+            ("block_bytes", self.block_bytes),
+        ] {
+            object[key] = json!(count);
+        }
+        let members = object
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("  \"{key}\": {value},\n"));
+        sealed(("{\n".to_owned() + &members.collect::<String>()).as_bytes())
+    }
+
+    pub fn read(bytes: &[u8], path: &Path) -> Result<Self> {
+        let object: Value =
+            serde_json::from_slice(bytes).map_err(|error| damaged(path, &error.to_string()))?;
+        if let Some(format) = object["format"].as_u64().filter(|&format| format > FORMAT) {
+            let path = path.display();
+            return Err(Error::input(format!(
+                "{path} has format {format}, which is newer than this grundy's {FORMAT}; upgrade grundy"
+            )));
+        }
+        let head = bytes.len().saturating_sub(sealed(&[]).len());
+        if sealed(&bytes[..head]) != bytes {
+            return Err(damaged(path, "its checksum is wrong"));
+        }
+        let read = || {
+            let count = |key: &str| object[key].as_u64();
+            let tally = Tally([
+                count("positions")?,
+                count("wins")?,
+                count("losses")?,
+                count("longest_win")?,
+            ]);
+            tally.0[0].checked_sub(tally.0[1])?.checked_sub(tally.0[2])?;
+            let (identity, id) = (Identity::read(&object)?, object["id"].as_str()?.to_owned());
+            Some(Manifest {
+                identity,
+                id,
+                rewards: object["rewards"].as_bool()?,
+                tally,
+                blocks: count("blocks")?,
+                block_bytes: count("block_bytes")?,
+            })
+        };
+        read().ok_or_else(|| damaged(path, "a field is missing or wrong"))
+    }
+
+    pub fn summary(&self) -> Summary {
+        let Tally([positions, wins, losses, longest]) = self.tally;
+        let bytes =
+            self.bytes().len() as u64 + self.blocks * super::block::ENTRY as u64 + self.block_bytes;
+        let longest_win = (wins > 0 && !self.rewards).then_some(longest);
+        Summary { positions, wins, losses, draws: positions - wins - losses, longest_win, bytes }
+    }
+}

@@ -1,0 +1,64 @@
+//! Databases: every position that can be reached, solved once and kept on disk.
+//!
+//! ```
+//! use grundy::db::{self, Database};
+//! use grundy::games::mnk::Mnk;
+//! use grundy::{Options, Solver};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let game = Mnk::new(3, 3, 3)?;
+//! let summary = db::build(&game, "tic-tac-toe", &folder, &Options::new())?;
+//! assert_eq!(summary.positions, 765);
+//!
+//! let mut solver = Solver::new(&game, Options::new()).database(&Database::open(&folder)?, "tic-tac-toe")?;
+//! let solution = solver.solve()?;
+//! assert_eq!((solution.value(), solution.nodes()), (Some(0), 0));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+mod block;
+mod build;
+mod manifest;
+mod reader;
+mod space;
+mod stored;
+
+use std::path::Path;
+
+pub(crate) use self::build::Job;
+pub(crate) use self::manifest::Origin;
+pub use self::manifest::Summary;
+pub use self::reader::Database;
+#[cfg(feature = "cli")]
+pub(crate) use self::{block::Record, build::Outcome as Built, manifest::digest, stored::attach};
+
+use crate::error::catch;
+use crate::{Error, ErrorKind, Notation, Options, Result};
+
+/// Solves every position that can be reached from a game's start, into `folder`.
+///
+/// `rules` is any text that tells these rules from all others, such as the game's name and the size
+/// of its board. The same call resumes a build that was stopped, and does nothing to a finished one.
+///
+/// # Errors
+/// When the folder holds anything else or is in use, a file cannot be written, a limit is reached,
+/// or the game has no value.
+pub fn build<G: Notation>(
+    game: &G,
+    rules: &str,
+    folder: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Summary> {
+    let origin =
+        Origin { words: vec![rules.to_owned()], inputs: Vec::new(), misere: options.misere };
+    let job = Job { origin, folder: folder.as_ref(), options, cluster: None };
+    Ok(job.run(game, &[catch(|| game.start())?])?.summary)
+}
+
+fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::System, format!("cannot {verb} {}: {error}", path.display()))
+}
+
+fn damaged(path: &Path, cause: &str) -> Error {
+    Error::input(format!("{} is damaged: {cause}", path.display()))
+}

@@ -1,0 +1,203 @@
+//! Reads a database through memory maps, and checks each part that it reads.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use memmap2::Mmap;
+
+use super::block::{self, ENTRY, Entry, Record, Worth};
+use super::damaged;
+use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
+use crate::{Error, Result};
+
+/// How many unpacked blocks are kept.
+const CACHED: usize = 64;
+
+/// A finished database. Its clones share their maps.
+#[derive(Clone)]
+pub struct Database(Arc<Files>);
+
+/// A block's number and its positions.
+type Unpacked = (u64, Vec<Record>);
+
+struct Files {
+    folder: PathBuf,
+    manifest: Manifest,
+    index: Mmap,
+    blocks: Mmap,
+    cache: [Mutex<Option<Unpacked>>; CACHED],
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::input(format!("cannot read {}: {error}", path.display()))
+}
+
+fn map(path: &Path, length: Option<u64>) -> Result<Mmap> {
+    // SAFETY: grundy never changes a finished database's files, and every byte that is used has
+    // passed a checksum. The docs say not to change them while they are read.
+    let map = File::open(path)
+        .and_then(|file| unsafe { Mmap::map(&file) })
+        .map_err(|error| unreadable(path, &error))?;
+    if Some(map.len() as u64) != length {
+        return Err(damaged(
+            path,
+            &format!("it has {} bytes, which is not what the manifest says", map.len()),
+        ));
+    }
+    #[cfg(unix)]
+    let _ = map.advise(memmap2::Advice::Random);
+    Ok(map)
+}
+
+impl Database {
+    /// Opens the database in `folder`. That reads only its manifest.
+    ///
+    /// # Errors
+    /// When there is none, it is unfinished or of a newer format, or a file has the wrong size.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let (folder, mut text) = (folder.as_ref().to_owned(), Vec::new());
+        let path = folder.join(MANIFEST);
+        if !path.exists() && folder.join("work-0").is_dir() {
+            let folder = folder.display();
+            return Err(Error::input(format!(
+                "the database in {folder} is unfinished; run its `db build` again to resume"
+            )));
+        }
+        File::open(&path)
+            .and_then(|file| file.take(1 << 28).read_to_end(&mut text))
+            .map_err(|error| unreadable(&path, &error))?;
+        let manifest = Manifest::read(&text, &path)?;
+        let index = map(&folder.join(INDEX), manifest.blocks.checked_mul(ENTRY as u64))?;
+        let blocks = map(&folder.join(BLOCKS), Some(manifest.block_bytes))?;
+        Ok(Database(Arc::new(Files {
+            folder,
+            manifest,
+            index,
+            blocks,
+            cache: [const { Mutex::new(None) }; CACHED],
+        })))
+    }
+
+    /// The text that names its rules: what [`build`](super::build) was given, or the game and its
+    /// setup on the command line.
+    pub fn rules(&self) -> String {
+        self.manifest().identity.origin.words.join(" ")
+    }
+
+    /// Its counts, as the manifest has them.
+    pub fn summary(&self) -> Summary {
+        self.manifest().summary()
+    }
+
+    /// Reads all of it.
+    ///
+    /// # Errors
+    /// When any byte is damaged.
+    pub fn verify(&self) -> Result<()> {
+        let mut tally = Tally::default();
+        self.for_each_block(|records| {
+            tally = tally.and(Tally::of(records.iter().map(|it| it.worth)));
+            Ok(())
+        })?;
+        (tally == self.manifest().tally)
+            .then_some(())
+            .ok_or_else(|| damaged(&self.path(MANIFEST), "its counts are wrong"))
+    }
+
+    pub(crate) fn for_each_block(
+        &self,
+        mut visit: impl FnMut(&[Record]) -> Result<()>,
+    ) -> Result<()> {
+        (0..self.manifest().blocks)
+            .try_for_each(|place| visit(&self.block(self.entry(place)?, place)?))
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn origin(&self) -> &super::Origin {
+        &self.manifest().identity.origin
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_keys(&self) -> bool {
+        self.manifest().identity.scheme.key_bits.is_some()
+    }
+
+    pub(crate) fn remoteness(&self, worth: Worth) -> Option<u64> {
+        (worth.value != 0 && !self.manifest().rewards).then_some(worth.remoteness.into())
+    }
+
+    pub(super) fn manifest(&self) -> &Manifest {
+        &self.0.manifest
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.folder.join(file)
+    }
+
+    /// The error of a game that this is not the database of.
+    pub(crate) fn foreign(&self, because: &str) -> Error {
+        let (path, rules) = (self.path(MANIFEST), crate::input::quote(&self.rules()));
+        Error::input(format!("{} belongs to another game, {rules}: {because}", path.display()))
+    }
+
+    fn entry(&self, place: u64) -> Result<Entry> {
+        let entry = Entry::read(
+            &self.0.index[place as usize * ENTRY..][..ENTRY],
+            &self.manifest().id,
+            place,
+        );
+        entry.ok_or_else(|| {
+            damaged(&self.path(INDEX), &format!("the checksum of entry {place} is wrong"))
+        })
+    }
+
+    fn block(&self, entry: Entry, place: u64) -> Result<Vec<Record>> {
+        let rest =
+            usize::try_from(entry.offset).ok().and_then(|offset| self.0.blocks.get(offset..));
+        let packed = rest.and_then(|rest| rest.get(..entry.length as usize));
+        let packed = packed
+            .filter(|packed| block::checksum(&self.manifest().id, place, packed) == entry.checksum);
+        let named = self.manifest().identity.scheme.key_bits.is_none();
+        let records = packed.and_then(|packed| block::unpack(packed, entry.first, named));
+        records.ok_or_else(|| {
+            damaged(
+                &self.path(BLOCKS),
+                &format!("the checksum or the content of block {place} is wrong"),
+            )
+        })
+    }
+
+    /// What a position is worth, if it is stored.
+    pub(super) fn find(&self, layer: u32, key: u128, name: Option<&str>) -> Result<Option<Worth>> {
+        let (mut low, mut high, mut found) = (0, self.manifest().blocks, None);
+        while low < high {
+            let (middle, entry) = (low.midpoint(high), self.entry(low.midpoint(high))?);
+            if (Reverse(entry.layer), entry.first) <= (Reverse(layer), key) {
+                (low, found) = (middle + 1, Some((entry, middle)));
+            } else {
+                high = middle;
+            }
+        }
+        let Some((entry, place)) = found.filter(|(entry, _)| entry.layer == layer) else {
+            return Ok(None);
+        };
+        let mut slot =
+            self.0.cache[place as usize % CACHED].lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, records) = match &mut *slot {
+            Some(cached) if cached.0 == place => cached,
+            slot => slot.insert((place, self.block(entry, place)?)),
+        };
+        let record = records.binary_search_by_key(&key, |it| it.key).ok().map(|at| &records[at]);
+        Ok(record.filter(|it| it.name.as_deref() == name).map(|it| it.worth))
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Database").field("folder", &self.0.folder).finish_non_exhaustive()
+    }
+}

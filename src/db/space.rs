@@ -1,0 +1,237 @@
+//! A game as keys and the moves between them, so that one copy of the builder serves every game.
+
+use hashbrown::HashMap;
+use sha2::{Digest, Sha256};
+
+use super::block::put;
+use super::manifest::{Scheme, digest};
+use crate::cpu::dispatch;
+use crate::forms::OrRaise;
+use crate::input::quote;
+use crate::limits::{Lease, Watch};
+use crate::rules::{Rules, key_too_wide};
+use crate::table::Interner;
+use crate::{Error, Notation, Score};
+
+/// Where a position is kept: its layer and its key.
+pub(super) type Place = (u32, u128);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Move {
+    pub key: u128,
+    pub reward: Score,
+    pub layer: u32,
+    /// The place of its source among the keys that were expanded.
+    pub source: u16,
+    pub again: bool,
+}
+
+/// The moves of some positions, and the scores of those that have none.
+#[derive(Default)]
+pub(super) struct Expansion {
+    pub moves: Vec<Move>,
+    pub endings: Vec<(u16, Score)>,
+}
+
+/// Its methods raise what goes wrong.
+pub(super) trait Space: Sync {
+    /// Adds the moves of `keys`, which are numbered from `first`.
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch);
+    fn name(&self, key: u128) -> Option<&str>;
+}
+
+/// Of a text's SHA-256, the first 127 bits.
+pub(super) fn key_of_text(text: &str) -> u128 {
+    u128::from_be_bytes(*Sha256::digest(text).first_chunk().expect("a digest has 32 bytes")) >> 1
+}
+
+impl Scheme {
+    /// The scheme for a game that starts at the representative `start`.
+    pub fn new<G: Notation>(rules: Rules<G>, start: &G::State) -> Self {
+        let key_bits =
+            rules.key_bits().filter(|_| rules.game.decode(rules.game.key(start)).is_some());
+        let mut scheme = Scheme {
+            key_bits,
+            symmetry: rules.symmetry,
+            layers: key_bits.is_some(),
+            start: 0,
+            fingerprint: String::new(),
+        };
+        (scheme.start, scheme.fingerprint) =
+            (scheme.place(rules.game, start).1, scheme.fingerprint(rules, start));
+        scheme
+    }
+
+    #[inline(always)]
+    pub fn place<G: Notation>(&self, game: &G, state: &G::State) -> Place {
+        let key = if self.key_bits.is_some() {
+            game.key(state)
+        } else {
+            key_of_text(&game.identify(state))
+        };
+        (if self.layers { game.layer(state) } else { 0 }, key)
+    }
+
+    /// A digest of the moves along some lines from `start`. It does not depend on their order.
+    pub fn fingerprint<G: Notation>(&self, rules: Rules<G>, start: &G::State) -> String {
+        const POSITIONS: usize = 64;
+        const WIDEST: usize = 256;
+        let (mut state, mut bytes) = (start.clone(), Vec::new());
+        for visit in 0..POSITIONS {
+            let steps = rules.game.moves(&state).take(WIDEST + 1).map(|mv| rules.step(&state, &mv));
+            let mut steps: Vec<_> = steps
+                .map(|step| {
+                    ((self.place(rules.game, &step.next), step.reward, step.again), step.next)
+                })
+                .collect();
+            if steps.len() > WIDEST {
+                break;
+            }
+            steps.sort_by_key(|step| step.0);
+            steps.dedup_by_key(|step| step.0);
+            let score =
+                if steps.is_empty() { rules.score(&state).unwrap_or(Score::MIN) } else { 0 };
+            let fields = steps.iter().flat_map(|&(((layer, key), reward, again), _)| {
+                [layer.into(), key, super::block::zigzag(reward), again.into()]
+            });
+            [steps.len() as u128, super::block::zigzag(score)]
+                .into_iter()
+                .chain(fields)
+                .for_each(|field| put(&mut bytes, field));
+            let choice = (super::block::mix(visit as u128) % steps.len().max(1) as u64) as usize;
+            state = steps.into_iter().nth(choice).map_or_else(|| start.clone(), |step| step.1);
+        }
+        digest(&bytes)
+    }
+}
+
+#[inline(always)]
+fn expand_one<G: Notation>(
+    rules: Rules<G>,
+    source: u16,
+    state: &G::State,
+    expansion: &mut Expansion,
+    watch: &mut Watch,
+    place: impl Fn(&G::State) -> Place,
+) {
+    let before = expansion.moves.len();
+    for mv in rules.game.moves(state) {
+        let step = rules.step(state, &mv);
+        let (layer, key) = place(&step.next);
+        expansion.moves.push(Move { key, reward: step.reward, layer, source, again: step.again });
+        if expansion.moves.len().is_multiple_of(1 << 16) {
+            // The moves are copied into messages too.
+            Lease::new(&watch.ledger)
+                .take(4 * size_of_val(&expansion.moves[..]))
+                .and_then(|()| watch.tick())
+                .or_raise();
+        }
+    }
+    if expansion.moves.len() == before {
+        let wrong =
+            |halt| if rules.misere { Error::not_impartial(halt) } else { Error::overflow() };
+        expansion
+            .endings
+            .push((source, rules.score(state).unwrap_or_else(|halt| wrong(halt).raise())));
+    }
+}
+
+/// A game whose keys decode.
+pub(super) struct Keyed<'g, G: Notation> {
+    pub rules: Rules<'g, G>,
+    pub bits: u32,
+}
+
+impl<G: Notation> Space for Keyed<'_, G> {
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch) {
+        let (game, unused) = (self.rules.game, u128::MAX.unbounded_shl(self.bits));
+        dispatch(
+            #[inline(always)]
+            || {
+                for (source, &key) in (first..).zip(keys) {
+                    watch.visit().or_raise();
+                    let Some(state) = game.decode(key).filter(|state| game.key(state) == key)
+                    else {
+                        Error::rules(format!("the key {key} does not decode to its state")).raise()
+                    };
+                    expand_one(
+                        self.rules,
+                        source,
+                        &state,
+                        expansion,
+                        watch,
+                        #[inline(always)]
+                        |next| (game.layer(next), game.key(next)),
+                    );
+                }
+            },
+        );
+        if let Some(wide) = expansion.moves.iter().find(|it| it.key & unused != 0) {
+            key_too_wide(wide.key, self.bits);
+        }
+    }
+
+    fn name(&self, _: u128) -> Option<&str> {
+        None
+    }
+}
+
+/// Any other game, with all its states in memory.
+pub(super) struct Listed<'g, G: Notation> {
+    rules: Rules<'g, G>,
+    states: Interner<G::State>,
+    /// Each state's key and text, and the way back from a key.
+    names: Vec<(u128, Box<str>)>,
+    numbers: HashMap<u128, usize>,
+    _lease: Lease,
+}
+
+impl<'g, G: Notation> Listed<'g, G> {
+    pub fn new(rules: Rules<'g, G>, roots: &[G::State], watch: &mut Watch) -> Self {
+        let (mut states, mut lease) = (Interner::new(&watch.ledger), Lease::new(&watch.ledger));
+        let (mut names, mut numbers) = (Vec::new(), HashMap::new());
+        roots.iter().for_each(|root| _ = states.intern(root).or_raise());
+        while let Some(state) = states.get(names.len()).cloned() {
+            let name = rules.game.identify(&state);
+            let key = key_of_text(&name);
+            lease.take(name.len() + 160).and_then(|()| watch.visit()).or_raise();
+            if numbers.insert(key, names.len()).is_some() {
+                let fix =
+                    "give the game a key that decodes, or an `identify` that tells them apart";
+                Error::rules(format!("two positions are both written {}; {fix}", quote(&name)))
+                    .raise();
+            }
+            names.push((key, name.into()));
+            for mv in rules.game.moves(&state) {
+                watch.tick().and_then(|()| states.intern(&rules.step(&state, &mv).next)).or_raise();
+            }
+        }
+        Listed { rules, states, names, numbers, _lease: lease }
+    }
+}
+
+impl<G: Notation> Space for Listed<'_, G> {
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch) {
+        let fickle = || {
+            Error::rules("the rules answer differently when asked twice; `check` shows where")
+                .raise()
+        };
+        let place =
+            |next: &G::State| (0, self.names[self.states.find(next).unwrap_or_else(fickle)].0);
+        for (source, key) in (first..).zip(keys) {
+            watch.visit().or_raise();
+            expand_one(
+                self.rules,
+                source,
+                &self.states[self.numbers.get(key).copied().unwrap_or_else(fickle)],
+                expansion,
+                watch,
+                place,
+            );
+        }
+    }
+
+    fn name(&self, key: u128) -> Option<&str> {
+        Some(&self.names[*self.numbers.get(&key)?].1)
+    }
+}
