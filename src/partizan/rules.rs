@@ -50,6 +50,13 @@ pub trait Partizan: Send + Sync + 'static {
         None
     }
 
+    /// Hint: `true` only if `side` wins the game played alone when it moves first. By default,
+    /// when its [`advantage`](Partizan::advantage) is positive; having the move is often worth more.
+    #[inline(always)]
+    fn wins_first(&self, state: &Self::State, side: Side) -> bool {
+        self.advantage(state, side) > Some(0)
+    }
+
     /// Hint: as [`Game::candidates`](crate::Game::candidates), for the game played alone.
     fn candidates(
         &self,

@@ -76,7 +76,7 @@ impl<P: Partizan> Game for Turns<P> {
             || self.game.moves(state, *side).next().is_none()
         {
             -1..=-1
-        } else if self.game.advantage(state, *side) > Some(0) {
+        } else if self.game.wins_first(state, *side) {
             1..=1
         } else {
             -1..=1

@@ -8,6 +8,7 @@ mod check;
 mod contests;
 #[cfg(feature = "lua")]
 mod cookbook;
+mod domineering;
 mod forms;
 mod help;
 mod impartial;
