@@ -47,4 +47,7 @@ end
 --   game.acyclic = true              play never repeats a state
 --   game.impartial = true            turns alternate, play ends, and who cannot move loses:
 --                                    allows `value`, `period`, sums and --misere
---   function game.parts(state)       in an impartial game, a list of its independent parts
+--   function game.parts(state)       the independent parts of an impartial or partizan game
+--   function game.options(state, side)
+--                                    the states that "left" or "right" can move to, in place of
+--                                    moves, play and score: a partizan game

@@ -136,6 +136,8 @@ impl Forms {
         if let Some(&sum) = self.sums.get(&pair) {
             return sum;
         }
+        // A nimber's many options are confused with one another, so what may dominate them goes first.
+        let (a, b) = if self.is_simple(a) { (b, a) } else { (a, b) };
         let options = self.deeper(|forms| {
             SIDES.map(|side| {
                 let mut options = Vec::new();

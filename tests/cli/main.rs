@@ -15,6 +15,7 @@ mod impartial;
 #[cfg(feature = "lua")]
 mod manual;
 mod new;
+mod partizan;
 #[cfg(feature = "lua")]
 mod play;
 #[cfg(target_os = "linux")]

@@ -7,11 +7,13 @@ mod boards;
 mod check;
 mod depth;
 mod errors;
+mod forms;
 mod games;
 mod limits;
 mod nimbers;
 mod numbers;
 mod oracle;
+mod partizan;
 mod random_game;
 #[cfg(feature = "lua")]
 mod scripts;

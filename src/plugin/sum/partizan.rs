@@ -116,8 +116,11 @@ impl Partizan for Mixed {
     }
 
     /// An impartial term equals a Nim heap, so one move to each smaller nimber is enough.
+    /// Those come last, since there may be 10^18 of them.
     fn candidates(&self, states: &States, side: Side) -> impl Iterator<Item = (Self::Move, i32)> {
-        (0..states.len()).flat_map(move |at| {
+        let mut order: Vec<_> = (0..states.len()).collect();
+        order.sort_by_key(|&at| matches!(self.terms.0[states[at].0].0.game, Kind::Impartial(_)));
+        order.into_iter().flat_map(move |at| {
             let moves = in_bunches(move |places| {
                 let ((place, state), watch) = (&states[at], &mut Watch::new(&self.options.limits));
                 let Kind::Impartial(term) = &self.terms.0[*place].0.game else {
