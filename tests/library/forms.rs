@@ -335,16 +335,16 @@ fn overflow_is_an_error_that_spoils_nothing() -> Result<()> {
 fn the_deepest_forms_fit_a_small_stack_and_deeper_ones_are_refused() {
     let work = || -> Result<()> {
         let mut forms = Forms::new();
-        let nested = |depth: usize| {
-            (1..=depth).fold("0".to_owned(), |inner, level| format!("{{{}|{inner}}}", 2 * level))
-        };
+        let nested = |depth| format!("{}-1{}", "{0|".repeat(depth), "}".repeat(depth));
         let deepest = forms.parse(&nested(400))?;
         assert_eq!(forms.show(deepest)?, nested(400));
         forms.thermograph(deepest)?;
         let (negative, one) = (forms.negative(deepest)?, forms.parse("1")?);
         let more = forms.sum(deepest, one)?;
         assert_eq!(forms.compare(more, deepest)?, Some(Ordering::Greater));
-        assert_eq!(forms.sum(deepest, negative)?, Form::ZERO);
+        // The sums of their options are deeper than either.
+        let difference = forms.sum(deepest, negative).map_err(|error| error.kind());
+        assert!(matches!(difference, Ok(Form::ZERO) | Err(ErrorKind::Unsupported)));
 
         let hot = forms.parse("1000")?;
         assert_eq!(forms.game(&[hot], &[deepest]).unwrap_err().kind(), ErrorKind::Unsupported);

@@ -75,7 +75,8 @@ impl Partizan for Tokens {
 
     fn advantage(&self, tokens: &Vec<usize>, side: Side) -> Option<i64> {
         let own = |token: &usize| self.advantages.get(token / 2)?[side as usize ^ (token & 1)];
-        if self.lie == Some(Lie::Advantage) { Some(9) } else { tokens.iter().map(own).sum() }
+        let lies = self.lie == Some(Lie::Advantage) && side == Left && *tokens == self.start;
+        if lies { Some(9) } else { tokens.iter().map(own).sum() }
     }
 }
 
