@@ -1,6 +1,7 @@
 //! A rectangle of up to 64 cells. A set of cells is a `u64`, row by row from the top left.
 
 use grundy::input::quote;
+use grundy::partizan::Side;
 use grundy::{Error, Picture, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -196,6 +197,55 @@ impl Grid {
         self.symmetries.iter().fold([a, b], least)
     }
 
+    /// The same, with each image moved into the top left corner.
+    #[inline(always)]
+    pub fn least_pattern(&self, pair: [u64; 2]) -> [u64; 2] {
+        if pair == [0, 0] {
+            return pair;
+        }
+        let upright = self.least_upright_pattern(pair);
+        match self.symmetries.get(3) {
+            Some(it) => upright.min(self.least_upright_pattern(pair.map(|set| it.apply(set)))),
+            None => upright,
+        }
+    }
+
+    #[inline(always)]
+    fn least_upright_pattern(&self, pair: [u64; 2]) -> [u64; 2] {
+        let [above, below, left, right] = self.margins(pair[0] | pair[1]);
+        let (one, other) = (below + left, above + right);
+        let (near, far) = if self.rows <= self.columns { (one, other) } else { (other, one) };
+        let [a, b] = pair.map(|set| {
+            let swap = |all, &(mask, by): &(u64, u32)| all | (set & mask) << by | set >> by & mask;
+            let flipped = self.swaps.iter().fold(0, swap);
+            [
+                set >> (above + left),
+                flipped >> near,
+                self.half_turn(set) >> (below + right),
+                self.half_turn(flipped) >> far,
+            ]
+        });
+        let image = |at: usize| u128::from(a[at]) << 64 | u128::from(b[at]);
+        let least = image(0).min(image(1)).min(image(2).min(image(3)));
+        [(least >> 64) as u64, least as u64]
+    }
+
+    /// The width of a [`key`](Grid::key), where it fits.
+    pub fn key_bits(&self) -> Option<u32> {
+        Some(2 * self.cells() + 1).filter(|&bits| bits <= u128::BITS)
+    }
+
+    /// Two sets of cells and the side to move, as one number.
+    #[inline(always)]
+    pub fn key(&self, [a, b]: [u64; 2], to_move: Side) -> u128 {
+        (u128::from(a) << self.cells() | u128::from(b)) << 1 | to_move as u128
+    }
+
+    pub fn decode(&self, key: u128) -> ([u64; 2], Side) {
+        let pair = [self.cells() + 1, 1].map(|by| (key >> by) as u64 & self.all());
+        (pair, if key & 1 == Side::Left as u128 { Side::Left } else { Side::Right })
+    }
+
     /// A cell's name: its column's letter and its row's number, as in `b2`.
     pub fn name(&self, cell: u32) -> String {
         format!("{}{}", letters(cell % self.columns), cell / self.columns + 1)
@@ -220,6 +270,16 @@ impl Grid {
 /// The marks of a board on which all cells are blocked but the `empty` ones.
 pub(super) fn vacancies(empty: u64) -> impl Fn(u32) -> char {
     move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
+}
+
+/// The marks of a board, given for each side the cells that are its own or empty.
+pub(super) fn holdings(pair: [u64; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
+    move |cell| match pair.map(|set| set >> cell & 1 == 1) {
+        [true, true] => '.',
+        [true, false] => left,
+        [false, true] => right,
+        [false, false] => '#',
+    }
 }
 
 /// The rows and columns of a size such as `3x4`.

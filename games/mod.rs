@@ -2,6 +2,7 @@
 
 pub mod cards;
 mod chomp;
+mod clobber;
 mod connect4;
 mod cram;
 mod domineering;
@@ -15,6 +16,8 @@ pub mod mnk;
 pub mod nim;
 mod node_kayles;
 mod quixo;
+mod nogo;
+mod toads_and_frogs;
 mod token;
 mod tree;
 mod wythoff;
@@ -37,6 +40,9 @@ pub fn registry() -> Registry {
         .with::<heaps::GrundysGame>()
         .with::<cram::Args>()
         .with::<domineering::Args>()
+        .with::<clobber::Args>()
+        .with::<nogo::Args>()
+        .with::<toads_and_frogs::Args>()
         .with::<mnk::TicTacToe>()
         .with::<mnk::Args>()
         .with::<connect4::Args>()

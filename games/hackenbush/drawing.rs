@@ -30,6 +30,10 @@ impl Edges {
         self.0[edge / 64] |= 1 << (edge % 64);
     }
 
+    pub fn key(&self) -> u128 {
+        self.iter().map(|edge| 1 << edge).sum()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let word = |(at, &word)| members(word).map(move |bit| at * 64_usize + bit as usize);
         self.0.iter().enumerate().flat_map(word)
@@ -90,6 +94,48 @@ impl Drawing {
             }
         }
         standing
+    }
+
+    /// The sets of `standing` edges that meet only at the ground.
+    pub fn branches(&self, standing: &Edges) -> impl Iterator<Item = Edges> {
+        let mut seen = vec![false; self.vertex_count()];
+        let stems = self.around(self.root).filter(|&(edge, _)| standing.contains(edge));
+        stems.filter_map(move |(stem, top)| {
+            let mut stack = Vec::from_iter(Some(top).filter(|&top| top != self.root));
+            if stack.iter().any(|&top| std::mem::replace(&mut seen[top], true)) {
+                return None;
+            }
+            let mut branch = Edges(vec![0; standing.0.len()].into());
+            branch.insert(stem);
+            while let Some(vertex) = stack.pop() {
+                for (edge, other) in self.around(vertex).filter(|it| standing.contains(it.0)) {
+                    branch.insert(edge);
+                    if other != self.root && !std::mem::replace(&mut seen[other], true) {
+                        stack.push(other);
+                    }
+                }
+            }
+            Some(branch)
+        })
+    }
+
+    pub fn key_bits(&self) -> Option<u32> {
+        u32::try_from(self.edge_count()).ok().filter(|&bits| bits <= u128::BITS)
+    }
+
+    /// A set of edges of which some would fall is no state.
+    pub fn decode(&self, key: u128) -> Option<Edges> {
+        Some(self.grounded(|edge| key >> edge & 1 != 0)).filter(|standing| standing.key() == key)
+    }
+
+    pub fn show(&self, standing: &Edges) -> String {
+        const SHOWN: usize = 16;
+        let names: Vec<_> = standing.iter().take(SHOWN).map(|it| self.name(it)).collect();
+        match standing.iter().count() {
+            0 => "no edges".to_owned(),
+            1..=SHOWN => names.join(", "),
+            count => format!("{}, ... ({count} edges)", names.join(", ")),
+        }
     }
 
     /// The edges that are `standing`, each as `cell` has it. Their cells follow the vertices'.

@@ -1,5 +1,6 @@
-//! Green Hackenbush: cut an edge, and all that is no longer joined to the ground falls.
+//! Hackenbush: cut an edge, and all that is no longer joined to the ground falls.
 
+mod coloured;
 mod drawing;
 mod green;
 
@@ -15,9 +16,12 @@ use grundy::{
     Solver, Step, clap,
 };
 
+use self::coloured::{Coloured, GREEN, PALETTE};
 use self::drawing::{Drawing, Edges};
 use self::green::Survey;
 
+/// The game with green edges alone, which either player may cut.
+///
 /// The state is the edges that still stand; a move is an edge's place in the file.
 struct Hackenbush {
     drawing: Drawing,
@@ -55,17 +59,15 @@ impl Game for Hackenbush {
     }
 
     fn key_bits(&self) -> Option<u32> {
-        u32::try_from(self.drawing.edge_count()).ok().filter(|&bits| bits <= u128::BITS)
+        self.drawing.key_bits()
     }
 
     fn key(&self, standing: &Edges) -> u128 {
-        standing.iter().map(|edge| 1 << edge).sum()
+        standing.key()
     }
 
-    /// A set of edges of which some would fall is no state.
     fn decode(&self, key: u128) -> Option<Edges> {
-        let standing = self.drawing.grounded(|edge| key >> edge & 1 != 0);
-        (self.key(&standing) == key).then_some(standing)
+        self.drawing.decode(key)
     }
 
     fn acyclic(&self) -> bool {
@@ -87,13 +89,7 @@ impl Game for Hackenbush {
 
 impl Notation for Hackenbush {
     fn show(&self, standing: &Edges) -> String {
-        const SHOWN: usize = 16;
-        let names: Vec<_> = standing.iter().take(SHOWN).map(|it| self.drawing.name(it)).collect();
-        match standing.iter().count() {
-            0 => "no edges".to_owned(),
-            1..=SHOWN => names.join(", "),
-            count => format!("{}, ... ({count} edges)", names.join(", ")),
-        }
+        self.drawing.show(standing)
     }
 
     fn identify(&self, standing: &Edges) -> String {
@@ -115,7 +111,7 @@ impl Notation for Hackenbush {
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// An edge list, CSV or DOT; `-` is standard input
+    /// An edge list, CSV or DOT, with edges that are blue (Left), red or green; `-` is standard input
     file: PathBuf,
     /// The ground [default: the vertex `0`, or else `1`, or else the first in the file]
     #[arg(long, value_name = "V")]
@@ -131,14 +127,8 @@ impl Plugin for Args {
     const EXAMPLE: &str = "examples/house.txt";
 
     fn open(&self) -> Result<Setup> {
-        let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
-        if let Some(values) = edges.rewards() {
-            let cause = "has a third value; every edge is green, so give its two ends alone";
-            return Err(match values.iter().position(|&value| value != 0) {
-                Some(edge) => edges.edge_error(edge, cause),
-                None => edges.edge_error(0, format!("or a later one {cause}")),
-            });
-        }
+        let source = Source::open(&self.file)?;
+        let (edges, colours) = EdgeList::read_coloured(source, self.first_line, PALETTE)?;
         let labels = edges.labels();
         let root = match &self.root {
             Some(label) => labels.find(label).ok_or_else(|| {
@@ -146,7 +136,12 @@ impl Plugin for Args {
             })?,
             None => labels.find("0").or(labels.find("1")).unwrap_or(0),
         };
-        Ok(Setup::new(Hackenbush { drawing: Drawing::new(&edges, root)? }).note(edges.note()))
+        let drawing = Drawing::new(&edges, root)?;
+        let setup = match colours.iter().all(|&colour| colour == GREEN) {
+            true => Setup::new(Hackenbush { drawing }),
+            false => Setup::partizan(Coloured { drawing, colours }),
+        };
+        Ok(setup.note(edges.note()))
     }
 }
 

@@ -1,8 +1,8 @@
-//! Reads the vertices, edges and rewards of a Graphviz DOT file.
+//! Reads the vertices, edges and rewards or colours of a Graphviz DOT file.
 //!
 //! It is written here because an error must name its line, and nesting must have a limit.
 
-use super::{EdgeList, is_space, numbers, quote};
+use super::{EdgeList, is_space, quote};
 use crate::{Error, Result, Score};
 
 const DEEPEST: usize = 64;
@@ -189,9 +189,9 @@ impl Parser<'_, '_> {
             if self.token == Token::End {
                 return Err(self.expected("`}`"));
             } else if self.keyword("edge")? {
-                reward = self.attributes()?.or(reward);
+                reward = self.attributes(true)?.or(reward);
             } else if self.keyword("node")? || self.keyword("graph")? {
-                self.attributes()?;
+                self.attributes(false)?;
             } else if !self.mark(';')? {
                 named.extend(self.statement(depth, reward)?);
             }
@@ -214,7 +214,7 @@ impl Parser<'_, '_> {
             self.advance()?;
             groups.push(self.group(depth, reward)?);
         }
-        let reward = self.attributes()?.or(reward);
+        let reward = self.attributes(groups.len() > 1)?.or(reward);
         for pair in groups.windows(2) {
             if pair[0].len().saturating_mul(pair[1].len()) > WIDEST {
                 return Err(self.error(format!("one statement makes more than {WIDEST} edges")));
@@ -250,17 +250,19 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Lists of attributes. It gives their `reward`, or else their `weight`.
-    fn attributes(&mut self) -> Result<Option<Score>> {
+    /// Lists of attributes. Of edges, it gives their `reward`, or else their `weight`; or in a
+    /// coloured graph their `color`.
+    fn attributes(&mut self, of_edges: bool) -> Result<Option<Score>> {
         let (mut reward, mut weight) = (None, None);
         while self.mark('[')? {
             while !self.mark(']')? {
                 let key = self.name()?;
                 let value = if self.mark('=')? { self.name()? } else { String::new() };
-                let number = numbers::reward(&value).map_err(|cause| self.error(cause));
-                match &key[..] {
-                    "reward" => reward = Some(number),
-                    "weight" => weight = Some(number),
+                let number = self.list.value(&value).map_err(|cause| self.error(cause));
+                match (&key[..], self.list.palette) {
+                    _ if !of_edges => {}
+                    ("reward", None) | ("color" | "colour", Some(_)) => reward = Some(number),
+                    ("weight", None) => weight = Some(number),
                     _ => {}
                 }
                 let _ = self.mark(',')? || self.mark(';')?;

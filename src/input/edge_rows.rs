@@ -2,7 +2,7 @@
 
 use super::edges::out_of_range;
 use super::fields::{Fields, Rows};
-use super::numbers::{self, whole_number};
+use super::numbers::whole_number;
 use super::{EdgeList, FirstLine, Numbers, first_line, quote};
 use crate::{Result, Score};
 
@@ -23,7 +23,7 @@ impl EdgeList {
             FirstLine::Counts => {
                 counts = Some(read_counts(&fields).map_err(|e| origin.error(top, e))?)
             }
-            FirstLine::Names => columns = first_line::columns(&fields),
+            FirstLine::Names => columns = first_line::columns(&fields, self.palette.is_some()),
             FirstLine::Edge | FirstLine::Auto => rows = all_rows,
         }
         while let Some(line) = rows.next(&mut fields).map_err(broken)? {
@@ -52,7 +52,11 @@ impl EdgeList {
         let ([Some(from), Some(to), reward], true) =
             (columns.unwrap_or([0, 1, 2].map(Some)).map(field), fits)
         else {
-            return Err(format!("expected `from to [reward]`, found {}", quote(&fields.join(" "))));
+            let third = if self.palette.is_some() { "colour" } else { "reward" };
+            return Err(format!(
+                "expected `from to [{third}]`, found {}",
+                quote(&fields.join(" "))
+            ));
         };
         let mut vertex = |label: &str| {
             let Some(count) = vertices else { return Ok(self.labels.add(label)) };
@@ -64,7 +68,7 @@ impl EdgeList {
                 .ok_or_else(|| out_of_range(number, 1, count))
         };
         let ends = [vertex(from)?, vertex(to)?];
-        Ok((ends, reward.map(|text| numbers::reward(text)).transpose()?))
+        Ok((ends, reward.map(|text| self.value(text)).transpose()?))
     }
 
     /// Turns the numbers in the file into indices, now that it is known where they begin.

@@ -7,12 +7,15 @@ use petgraph::graph::Graph;
 
 use super::fields::Rows;
 use super::source::{Origin, Source};
-use super::{FirstLine, Labels, Numbers, dot, quote};
+use super::{FirstLine, Labels, Numbers, dot, numbers, quote};
 use crate::limits::advise_huge_pages;
 use crate::{Error, Result, Score};
 
 /// The most vertices that a header may announce beyond those that its edges could name.
 const MOST_WITHOUT_EDGES: usize = 1_000_000;
+
+/// The names of each colour.
+type Palette = &'static [&'static [&'static str]];
 
 /// The edges of a graph, read from an edge list, CSV or DOT.
 ///
@@ -36,6 +39,8 @@ pub struct EdgeList {
     pub(super) next_line: usize,
     pub(super) undirected: bool,
     pub(super) note: Option<String>,
+    /// With this, an edge has a colour in place of a reward.
+    pub(super) palette: Option<Palette>,
 }
 
 impl EdgeList {
@@ -50,6 +55,7 @@ impl EdgeList {
             next_line: 0,
             undirected: false,
             note: None,
+            palette: None,
         }
     }
 
@@ -58,7 +64,31 @@ impl EdgeList {
     /// # Errors
     /// When the text is neither, or has no vertex.
     pub fn read(source: Source, first_line: FirstLine) -> Result<Self> {
-        let mut list = EdgeList::new(source.origin.clone());
+        Self::read_with(source, first_line, None)
+    }
+
+    /// As [`read`](Self::read), where edges have colours and no rewards: a third column, a column
+    /// named `color` or `colour`, or DOT's `color`.
+    ///
+    /// `palette` has the names of each colour, which match in any case. With the list comes each
+    /// edge's colour as a place in it; an edge that names none has the first.
+    ///
+    /// # Errors
+    /// As for `read`, and when a colour is unknown.
+    pub fn read_coloured(
+        source: Source,
+        first_line: FirstLine,
+        palette: &'static [&'static [&'static str]],
+    ) -> Result<(Self, Vec<usize>)> {
+        let mut list = Self::read_with(source, first_line, Some(palette))?;
+        let places = std::mem::take(&mut list.rewards).into_iter();
+        let mut colours: Vec<_> = places.map(|place| place as usize).collect();
+        colours.resize(list.ends.len(), 0);
+        Ok((list, colours))
+    }
+
+    fn read_with(source: Source, first_line: FirstLine, palette: Option<Palette>) -> Result<Self> {
+        let mut list = EdgeList { palette, ..EdgeList::new(source.origin.clone()) };
         let text = source.text()?;
         if dot::is_dot(&text) {
             dot::read(&text, &mut list)?;
@@ -147,6 +177,16 @@ impl EdgeList {
         let name = quote(&self.labels.name(vertex));
         self.origin
             .error(edge.map_or(1, |edge| self.line(edge)), format!("vertex {name} {message}"))
+    }
+
+    /// An edge's reward, or its colour's place in the palette.
+    pub(super) fn value(&self, text: &str) -> Result<Score, String> {
+        let Some(palette) = self.palette else { return numbers::reward(text) };
+        let is_named = |names: &&[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(text));
+        palette.iter().position(is_named).map(|place| place as Score).ok_or_else(|| {
+            let known: Vec<_> = palette.iter().filter_map(|it| it.first().copied()).collect();
+            format!("expected a colour ({}), found {}", known.join(", "), quote(text))
+        })
     }
 
     #[inline(always)]

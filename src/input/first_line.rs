@@ -23,15 +23,17 @@ const FROM: &[&str] = &["from", "source", "src", "parent", "tail", "node1", "ver
 const TO: &[&str] =
     &["to", "target", "dst", "dest", "destination", "child", "head", "node2", "vertex2"];
 const REWARD: &[&str] = &["reward", "weight", "points", "score", "value", "cost"];
+const COLOUR: &[&str] = &["color", "colour"];
 
 const HOW_TO_CHOOSE: &str = "choose with `--first-line edge` or `--first-line counts`";
 
 /// The columns of an edge's start, end and reward, where a row of names gives the first two.
-pub(super) fn columns(names: &Fields) -> Option<[Option<usize>; 3]> {
+/// In a `coloured` graph the third is the colour, or else a reward, to be refused as no colour.
+pub(super) fn columns(names: &Fields, coloured: bool) -> Option<[Option<usize>; 3]> {
     let find = |known: &[&str]| {
         names.iter().position(|name| known.iter().any(|it| name.eq_ignore_ascii_case(it)))
     };
-    Some([Some(find(FROM)?), Some(find(TO)?), find(REWARD)])
+    Some([Some(find(FROM)?), Some(find(TO)?), find(COLOUR).filter(|_| coloured).or(find(REWARD))])
 }
 
 /// What the rows after the first have in common.
@@ -65,7 +67,7 @@ fn survey(mut rest: Rows, count: u64) -> Survey {
 pub(super) fn guess(first: &Fields, rest: Rows) -> Result<(FirstLine, Option<String>), String> {
     let numbers: Vec<_> = first.iter().map(|field| field.parse::<u64>().ok()).collect();
     match numbers[..] {
-        _ if columns(first).is_some() => Ok((FirstLine::Names, None)),
+        _ if columns(first, false).is_some() => Ok((FirstLine::Names, None)),
         [Some(_)] => Ok((FirstLine::Counts, None)),
         [Some(n), Some(m)] => counts_or_edge(n, m, &survey(rest, n)),
         [None, None, ..] if numbers.iter().all(Option::is_none) => {

@@ -16,6 +16,7 @@ mod impartial;
 mod manual;
 mod new;
 mod partizan;
+mod partizan_games;
 #[cfg(feature = "lua")]
 mod play;
 #[cfg(target_os = "linux")]

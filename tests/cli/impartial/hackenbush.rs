@@ -110,8 +110,8 @@ fn the_root_is_chosen_as_for_a_tree() {
 #[test]
 fn bad_drawings_are_refused() {
     fed("solve hackenbush -", "a b\n\nc d\n").refuses(&["line 3", "`c d`", "not connected", "`a`"]);
-    fed("solve hackenbush -", "a b\nb c 1\n").refuses(&["line 2", "third value"]);
-    fed("solve hackenbush -", "a b\nb c red\n").refuses(&["line 2", "`red`"]);
+    fed("solve hackenbush -", "a b\nb c 1\n").refuses(&["line 2", "expected a colour"]);
+    fed("solve hackenbush -", "a b\nb c pink\n").refuses(&["line 2", "`pink`"]);
     fed("solve hackenbush - --root z", "a b\n").refuses(&["no vertex `z`"]);
 }
 
