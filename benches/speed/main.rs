@@ -3,7 +3,9 @@
 mod bare;
 mod boards;
 mod contests;
+mod databases;
 mod nimbers;
+mod partizan;
 mod plain;
 mod race;
 mod scripts;
@@ -15,6 +17,8 @@ const SUITES: &[(&str, fn())] = &[
     ("empty-board", boards::empty_board),
     ("boards", boards::others),
     ("nimbers", nimbers::run),
+    ("partizan", partizan::run),
+    ("databases", databases::run),
 ];
 
 fn main() {

@@ -11,9 +11,14 @@ use crate::rules::Rules;
 use crate::solve::{Engine, find_cycle};
 use crate::{Algorithm, Error, ErrorKind, Notation, Result, Score, Step};
 
-const WIDEN: &str = "widen `bounds`: they hold the mover's value, without the points already won";
-
 impl<G: Notation> Checker<'_, G> {
+    fn widen(&self) -> &'static str {
+        match self.game.sums() {
+            Some(_) => "claim less in `advantage` and `wins_first`, which the bounds come from",
+            None => "widen `bounds`: they hold the mover's value, without the points already won",
+        }
+    }
+
     /// What can be told about the hints without solving anything.
     pub(super) fn test_hints(
         &mut self,
@@ -26,7 +31,10 @@ impl<G: Notation> Checker<'_, G> {
         if game.bounds(state) != (low..=high) {
             return Err(fickle("bounds"));
         } else if low > high {
-            return Err(flaw(format!("the bounds {low} to {high} exclude every value"), WIDEN));
+            return Err(flaw(
+                format!("the bounds {low} to {high} exclude every value"),
+                self.widen(),
+            ));
         }
         let candidates = self.candidates(state);
         if self.candidates(state) != candidates {
@@ -48,7 +56,7 @@ impl<G: Notation> Checker<'_, G> {
                 let what = format!(
                     "the bounds {low} to {high} exclude {least}, which the bounds after {name} promise"
                 );
-                return Err(flaw(what, WIDEN));
+                return Err(flaw(what, self.widen()));
             }
         }
         Ok(())
@@ -123,7 +131,7 @@ impl<G: Notation> Checker<'_, G> {
         if (low..=high).contains(&value) {
             return Ok(());
         }
-        Err(flaw(format!("the bounds {low} to {high} exclude the value, {value}"), WIDEN))
+        Err(flaw(format!("the bounds {low} to {high} exclude the value, {value}"), self.widen()))
     }
 
     fn test_candidates(&self, state: &G::State, values: &[Score]) -> Result<()> {

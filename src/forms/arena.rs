@@ -188,7 +188,7 @@ impl Forms {
         let simple = self.as_simple(form).expect("other forms have their options");
         if simple.ups == 0 && simple.star > WIDEST {
             Error::unsupported(format!(
-                "a nimber above {WIDEST} can be added only to numbers, ups and nimbers"
+                "a nimber above {WIDEST} has too many options to list; it can be added only to numbers, ups and nimbers"
             ))
             .raise();
         }

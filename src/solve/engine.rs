@@ -334,6 +334,7 @@ fn culprit<G: Game>(rules: Rules<G>, state: &G::State, error: &Error) -> Option<
     let raises = |child: &G::State| {
         catch(|| look(child)).is_err_and(|it| it.to_string() == error.to_string())
     };
-    let child = catch(|| game.moves(state).map(|mv| game.play(state, &mv).next).find(raises));
+    let child =
+        catch(|| game.moves(state).take(1 << 12).map(|mv| game.play(state, &mv).next).find(raises));
     Some(rules.canonical(child.ok()??))
 }

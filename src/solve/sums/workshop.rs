@@ -11,7 +11,7 @@ use crate::partizan::{Appraiser, END, Form, Forms, Side};
 
 /// A part is small if both sides together have at most so many moves in it, and so many new
 /// parts are enough to find its form.
-const SMALL: usize = 14;
+const SMALL: usize = 10;
 const BUDGET: u64 = 4096;
 /// The most moves that count towards a part's size.
 const LARGE: usize = 1000;
