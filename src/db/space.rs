@@ -16,7 +16,7 @@ use crate::{Error, Notation, Score};
 /// Where a position is kept: its layer and its key.
 pub(super) type Place = (u32, u128);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub(super) struct Move {
     pub key: u128,
     pub reward: Score,
@@ -31,6 +31,28 @@ pub(super) struct Move {
 pub(super) struct Expansion {
     pub moves: Vec<Move>,
     pub endings: Vec<(u16, Score)>,
+}
+
+impl Expansion {
+    /// Drops most of the moves that repeat an earlier one: of the same position or, unless the
+    /// `sources` matter, of any. Each would cost a message and a miss in the cache.
+    pub fn thin(&mut self, sources: bool) {
+        let (mut latest, mut kept) = ([0_u16; 1 << 12], 0);
+        for place in 0..self.moves.len() {
+            let mv = self.moves[place];
+            let slot =
+                &mut latest[((mv.key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize];
+            let (earlier, twin) = (usize::from(*slot), &self.moves[usize::from(*slot)]);
+            let repeats = (earlier < kept)
+                & (twin.key == mv.key)
+                & (twin.reward == mv.reward)
+                & (twin.again == mv.again)
+                & (!sources | (twin.source == mv.source));
+            (*slot, self.moves[kept]) = (if repeats { *slot } else { kept as u16 }, mv);
+            kept += usize::from(!repeats);
+        }
+        self.moves.truncate(kept);
+    }
 }
 
 /// Its methods raise what goes wrong.
@@ -112,7 +134,7 @@ fn expand_one<G: Notation>(
     state: &G::State,
     expansion: &mut Expansion,
     watch: &mut Watch,
-    place: impl Fn(&G::State) -> Place,
+    mut place: impl FnMut(&G::State) -> Place,
 ) {
     let before = expansion.moves.len();
     for mv in rules.game.moves(state) {
@@ -145,9 +167,10 @@ pub(super) struct Keyed<'g, G: Notation> {
 impl<G: Notation> Space for Keyed<'_, G> {
     fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch) {
         let (game, unused) = (self.rules.game, u128::MAX.unbounded_shl(self.bits));
-        dispatch(
+        let all = dispatch(
             #[inline(always)]
             || {
+                let mut all = 0;
                 for (source, &key) in (first..).zip(keys) {
                     watch.visit().or_raise();
                     let Some(state) = game.decode(key).filter(|state| game.key(state) == key)
@@ -161,13 +184,18 @@ impl<G: Notation> Space for Keyed<'_, G> {
                         expansion,
                         watch,
                         #[inline(always)]
-                        |next| (game.layer(next), game.key(next)),
+                        |next| {
+                            let key = game.key(next);
+                            all = all.max(key);
+                            (game.layer(next), key)
+                        },
                     );
                 }
+                all
             },
         );
-        if let Some(wide) = expansion.moves.iter().find(|it| it.key & unused != 0) {
-            key_too_wide(wide.key, self.bits);
+        if all & unused != 0 {
+            key_too_wide(all, self.bits);
         }
     }
 

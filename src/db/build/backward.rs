@@ -189,6 +189,10 @@ impl<K: Key> Worker<'_, K> {
         let (width, mut done) = (K::WORDS + 1 + usize::from(self.rewards), 0);
         loop {
             let expanded = self.expand(&keys[done..]);
+            // Moves that stay in a layer are dear enough to be worth thinning.
+            if !share.open.is_empty() {
+                self.expansion.thin(true);
+            }
             for &(source, value) in &self.expansion.endings {
                 share.best[done + usize::from(source)] =
                     share.palette.code(Worth { value, remoteness: 0 });
@@ -201,8 +205,11 @@ impl<K: Key> Worker<'_, K> {
                 if mv.layer == layer {
                     *share.open.get_mut(parent).unwrap_or_else(|| fickle()) += 1;
                 }
-                K::write(mv.key, words);
-                words.push(u64::from(mv.layer) << 32 | parent as u64 | u64::from(mv.again) << 31);
+                K::write(
+                    mv.key,
+                    [u64::from(mv.layer) << 32 | parent as u64 | u64::from(mv.again) << 31],
+                    words,
+                );
                 words.extend(self.rewards.then_some(mv.reward as u64));
             }
             done += expanded;
@@ -291,6 +298,16 @@ impl<K: Key> Worker<'_, K> {
             let mut offers = 0;
             while let Some(child) = share.settled.pop_if(|_| offers < BATCH) {
                 self.watch.tick().or_raise();
+                if let Some(&[far, .., near]) = share
+                    .settled
+                    .len()
+                    .checked_sub(AHEAD / 2)
+                    .map(|from| &share.settled[from..][..AHEAD / 4])
+                {
+                    prefetch(&parents.first[far as usize]);
+                    prefetch(&share.best[far as usize]);
+                    parents.edges.get(parents.first[near as usize] as usize).map(prefetch);
+                }
                 let (child, worth) =
                     (child as usize, share.palette.worth(share.best[child as usize]));
                 for slot in parents.first[child] as usize..parents.first[child + 1] as usize {

@@ -17,10 +17,10 @@ impl<K: Key> Worker<'_, K> {
         loop {
             let expanded = self.expand(&keys[done..]);
             done += expanded;
+            self.expansion.thin(false);
             for mv in &self.expansion.moves {
                 let words = &mut self.team.outbox[owner(mv.key, self.team.size)];
-                K::write(mv.key, words);
-                words.push(mv.layer.into());
+                K::write(mv.key, [mv.layer.into()], words);
                 rewards |= mv.reward != 0;
             }
             if !self.team.round(width, expanded > 0)? {

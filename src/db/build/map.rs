@@ -13,9 +13,12 @@ pub(super) trait Key: Copy + Ord + Default + Into<u128> {
     const WORDS: usize;
     fn narrow(key: u128) -> Self;
 
+    /// Adds a message: a key, and up to two `more` words.
     #[inline(always)]
-    fn write(key: u128, words: &mut Vec<u64>) {
-        words.extend_from_slice(&[key as u64, (key >> 64) as u64][..Self::WORDS]);
+    fn write<const N: usize>(key: u128, more: [u64; N], words: &mut Vec<u64>) {
+        let mut message = [key as u64, (key >> 64) as u64, 0, 0];
+        message[Self::WORDS..][..N].copy_from_slice(&more);
+        words.extend_from_slice(&message[..Self::WORDS + N]);
     }
 
     #[inline(always)]

@@ -105,7 +105,7 @@ impl<K: Key> Worker<'_, K> {
         let mut own = Vec::new();
         keys.iter()
             .filter(|&&key| block::begins_block(key.into()))
-            .for_each(|&key| K::write(key.into(), &mut own));
+            .for_each(|&key| K::write(key.into(), [], &mut own));
         let mut cuts: Vec<_> = self
             .team
             .gather(&own)?
@@ -135,8 +135,8 @@ impl<K: Key> Worker<'_, K> {
                 for (place, &key) in
                     keys[..end].iter().enumerate().skip(std::mem::replace(&mut sent, end))
                 {
-                    K::write(key.into(), words);
-                    words.extend([worth(place).value as u64, worth(place).remoteness.into()]);
+                    let Worth { value, remoteness } = worth(place);
+                    K::write(key.into(), [value as u64, remoteness.into()], words);
                 }
             }
             self.team.round(width, false)?;
@@ -159,7 +159,7 @@ impl<K: Key> Worker<'_, K> {
                 let mut bytes = block::pack(&mut packer, block, |key| self.site.space.name(key))
                     .map_err(failed)?;
                 let words = &mut self.team.outbox[0];
-                u128::write(block[0].0, words);
+                u128::write(block[0].0, [], words);
                 words.extend(
                     Tally::of(block.iter().map(|it| it.1))
                         .0
