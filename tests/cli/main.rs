@@ -8,6 +8,7 @@ mod check;
 mod contests;
 #[cfg(feature = "lua")]
 mod cookbook;
+mod db;
 mod domineering;
 mod forms;
 mod help;
