@@ -59,7 +59,11 @@ impl Expansion {
 pub(super) trait Space: Sync {
     /// Adds the moves of `keys`, which are numbered from `first`.
     fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch);
+    /// The text that is stored with a key, if any is.
     fn name(&self, key: u128) -> Option<&str>;
+    fn show(&self, key: u128) -> Option<String> {
+        self.name(key).map(str::to_owned)
+    }
 }
 
 /// Of a text's SHA-256, the first 127 bits.
@@ -201,6 +205,10 @@ impl<G: Notation> Space for Keyed<'_, G> {
 
     fn name(&self, _: u128) -> Option<&str> {
         None
+    }
+
+    fn show(&self, key: u128) -> Option<String> {
+        self.rules.game.decode(key).map(|state| self.rules.game.show(&state))
     }
 }
 

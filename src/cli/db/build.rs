@@ -52,6 +52,9 @@ pub(in super::super) fn run(
         .map(|(hosts, process)| read_hosts(&hosts, process).map(|hosts| (hosts, process)))
         .transpose()?;
     let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
+    if options.algorithm != crate::Algorithm::Auto {
+        return Err(Error::input("`db build` has its own algorithm, and takes no --solver"));
+    }
     let mut opener = Opener::new(registry, call, &options)?;
     let mut setup = opener.open("")?;
     terminal.notes(&setup);

@@ -135,7 +135,7 @@ impl<K: Key> Worker<'_, K> {
         };
         let parents = self.send_moves(layer, &keys, later, &mut share)?;
         if stays {
-            self.spread(&mut share, &parents)?;
+            self.spread(&keys, &mut share, &parents)?;
         }
         drop(parents);
         let worth = |place: usize| {
@@ -290,7 +290,7 @@ impl<K: Key> Worker<'_, K> {
     }
 
     /// Settles the layer, along the moves that stay in it.
-    fn spread(&mut self, share: &mut Layer, parents: &Parents) -> Result<()> {
+    fn spread(&mut self, keys: &[K], share: &mut Layer, parents: &Parents) -> Result<()> {
         share.settled.extend(
             (0..).zip(&share.open).filter(|(_, open)| **open == 0).map(|(position, _)| position),
         );
@@ -334,13 +334,16 @@ impl<K: Key> Worker<'_, K> {
                 );
             }
         }
-        match self.rewards && share.open.iter().any(|&open| open > 0) {
-            true => Err(Error::new(
-                ErrorKind::CycleWithReward,
-                "play meets both a cycle and a reward, so the game has no value; `solve --solver retrograde` shows the cycle",
-            )),
-            false => Ok(()),
-        }
+        let Some(endless) = share.open.iter().position(|&open| self.rewards && open > 0) else {
+            return Ok(());
+        };
+        let position = self.site.space.show(keys[endless].into()).unwrap_or_default();
+        Err(Error::new(
+            ErrorKind::CycleWithReward,
+            format!(
+                "the game has both a cycle and a reward, so it has no database; play can go on for ever\n  in the position: {position}"
+            ),
+        ))
     }
 }
 

@@ -104,7 +104,7 @@ impl Folder {
             match database.manifest().identity == *identity {
                 true => Ok(Some(database)),
                 false => Err(refuse(format!(
-                    "holds another database, of {}, in {MANIFEST}",
+                    "holds another database, of {}: its setup, options or files differ from these, as {MANIFEST} shows",
                     quote(&database.rules())
                 ))),
             }

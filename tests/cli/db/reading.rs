@@ -125,7 +125,7 @@ fn a_setup_that_a_script_keeps_is_part_of_its_rules() {
 
 #[cfg(feature = "lua")]
 #[test]
-fn an_endgame_table_does_not_hide_a_cycle_from_a_reward() {
+fn a_proof_that_ends_at_stored_draws_meets_no_cycle() {
     let desk = Desk::new();
     desk.write(
         "game.lua",
@@ -137,5 +137,5 @@ fn an_endgame_table_does_not_hide_a_cycle_from_a_reward() {
     );
     desk.build("game.lua 0", "db");
     desk.run("solve game.lua 2").refuses(&["cycle", "reward"]);
-    desk.run("solve game.lua 2 --db db").refuses(&["cycle", "reward"]);
+    assert_eq!(desk.run("solve game.lua 2 --db db --json").exits(0).object()["value"], 5);
 }

@@ -181,7 +181,7 @@ fn a_cycle_that_stops_a_build_can_be_found() {
     let desk = Desk::new();
     desk.write("graph.txt", "a b 1\nc d 0\nd c 0\n");
     let build = desk.run("db build graph graph.txt --out db");
-    if build.err.contains("`solve --solver retrograde` shows the cycle") {
-        desk.run("solve graph graph.txt --solver retrograde").refuses(&["the cycle"]);
-    }
+    let named = build.err.lines().find_map(|line| line.strip_prefix("  in the position: "));
+    assert!(matches!(named, Some("c" | "d")), "{build:?}");
+    build.refuses(&["both a cycle and a reward"]);
 }
