@@ -59,10 +59,17 @@ impl Shared {
         let mut options = terminal.watch(options.symmetry(!self.no_symmetry));
         options.threads = self.threads.map(usize::from);
         options.limits.time = self.time;
-        options.limits.memory = self.memory;
+        options.limits.memory = self.memory.map(for_tables);
         options.limits.whole_process = true;
         options
     }
+}
+
+/// The process may take a fifth more than `limit`. Under a small one, the program itself does not
+/// fit in that, so the tables give some up.
+fn for_tables(limit: usize) -> usize {
+    const PROGRAM: usize = 12 << 20;
+    limit - PROGRAM.saturating_sub(limit / 6).min(limit / 4)
 }
 
 fn solver() -> impl TypedValueParser<Value = Algorithm> {

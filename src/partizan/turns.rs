@@ -35,6 +35,7 @@ pub struct Sums<G: Game> {
     pub(crate) parts: NewParts<G>,
     /// The partizan game's own state, and the side to move.
     pub(crate) position: fn(&G::State) -> (&dyn Any, Side),
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) with_side: fn(G::State, Side) -> G::State,
     /// What is wrong with the hints on a state's value, if anything, and how to fix it.
     pub(crate) audit: fn(&G, &G::State, &mut Auditor) -> Option<[&'static str; 2]>,

@@ -18,9 +18,9 @@ use crate::{Error, ErrorKind, Result};
 
 #[derive(Args)]
 struct Build {
-    /// The folder to build in. The same command resumes a build that was stopped
+    /// The folder to build in, which is required. The same command resumes a build that was stopped
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    out: Option<PathBuf>,
     /// Build on several machines: FILE has a HOST:PORT on each line. The network must be trusted
     #[arg(long, value_name = "FILE", requires = "process")]
     hosts: Option<PathBuf>,
@@ -47,6 +47,7 @@ pub(in super::super) fn run(
     terminal: &mut Terminal,
 ) -> Result<Status> {
     let Build { out, hosts, process, shared } = call.options()?;
+    let out = out.ok_or_else(|| Error::input("name the folder to build in, with --out DIR"))?;
     let cluster = hosts
         .zip(process)
         .map(|(hosts, process)| read_hosts(&hosts, process).map(|hosts| (hosts, process)))
