@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::grid::{self, members};
+use super::shared::bits::members;
+use super::shared::board;
 
 struct Chomp {
     start: Bar,
@@ -195,7 +196,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "4x7";
 
     fn open(&self) -> Result<Setup> {
-        let (rows, columns) = grid::size(&self.size)?;
+        let (rows, columns) = board::size(&self.size)?;
         if rows == 0 || columns == 0 || rows.saturating_add(columns) > u64::BITS {
             return Err(Error::input(format!(
                 "chomp: rows and columns are at least 1 each and at most 64 together; \

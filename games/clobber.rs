@@ -4,7 +4,9 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
-use super::grid::{self, Grid, members};
+use super::shared::bits::members;
+use super::shared::board;
+use super::shared::grid::Grid;
 
 /// Left's stones, and Right's.
 type Stones = [u64; 2];
@@ -101,7 +103,7 @@ impl Clobber {
 
     fn marks(&self, [left, right]: Stones) -> impl Fn(u32) -> char {
         let empty = !(left | right | self.blocked);
-        grid::holdings([left | empty, right | empty], ['X', 'O'])
+        board::holdings([left | empty, right | empty], ['X', 'O'])
     }
 }
 
@@ -146,7 +148,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
-        let (grid, drawn) = grid::board(&self.board, ['.', '#', 'X', 'O'])?;
+        let (grid, drawn) = board::read(&self.board, ['.', '#', 'X', 'O'])?;
         let (stones, blocked) = match drawn {
             Some([_, blocked, left, right]) => ([left, right], blocked),
             None => (checkerboard(&grid), 0),

@@ -3,7 +3,9 @@
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::grid::{self, Grid, members};
+use super::shared::bits::members;
+use super::shared::board;
+use super::shared::grid::Grid;
 
 /// The state is the empty cells, and a move is the two that it covers.
 struct Cram {
@@ -100,7 +102,7 @@ impl Cram {
 
 impl Notation for Cram {
     fn show(&self, &empty: &u64) -> String {
-        self.grid.line(grid::vacancies(empty))
+        self.grid.line(board::vacancies(empty))
     }
 
     fn show_move(&self, _: &u64, &domino: &u64) -> String {
@@ -108,7 +110,7 @@ impl Notation for Cram {
     }
 
     fn picture(&self, position: &Position<u64>) -> Option<Picture> {
-        self.grid.picture(grid::vacancies(*position.state()))
+        self.grid.picture(board::vacancies(*position.state()))
     }
 
     fn cells(&self, _: &Position<u64>, &domino: &u64) -> Vec<usize> {
@@ -132,7 +134,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
-        let (grid, drawn) = grid::board(&self.board, ['.', '#'])?;
+        let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
         let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
         Ok(Setup::new(Cram { grid, empty }))
     }

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::grid::{Shuffle, letters, members, mirror, mirrors, size};
+use super::shared::bits::{Shuffle, members};
+use super::shared::board::{column_name, size};
+use super::shared::grid::{mirror, mirrors};
 
 /// A place on the doubled grid: dots have two even coordinates, boxes two odd, and lines one of each.
 type Point = (u32, u32);
@@ -162,7 +164,13 @@ impl Notation for DotsAndBoxes {
 
     fn show_move(&self, _: &u64, &line: &u32) -> String {
         let (y, x) = self.lines[line as usize];
-        format!("{}{}-{}{}", letters(x / 2), y / 2 + 1, letters(x.div_ceil(2)), y.div_ceil(2) + 1)
+        format!(
+            "{}{}-{}{}",
+            column_name(x / 2),
+            y / 2 + 1,
+            column_name(x.div_ceil(2)),
+            y.div_ceil(2) + 1
+        )
     }
 
     /// Either dot may come first.
@@ -188,7 +196,7 @@ impl Notation for DotsAndBoxes {
     }
 
     fn details(&self, position: &Position<u64>, value: Score) -> Vec<(&str, Score)> {
-        super::totals(position, value, self.boxes.len() as Score)
+        super::shared::totals(position, value, self.boxes.len() as Score)
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -7,7 +7,7 @@ use grundy::petgraph::visit::EdgeRef;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Result, clap};
 
-use super::token::TokenArgs;
+use super::shared::token::TokenArgs;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

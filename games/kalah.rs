@@ -200,7 +200,7 @@ impl Notation for Kalah {
     }
 
     fn details(&self, position: &Position<Rows>, value: Score) -> Vec<(&str, Score)> {
-        super::totals(position, value, self.all_seeds().into())
+        super::shared::totals(position, value, self.all_seeds().into())
     }
 
     fn same_rules(&self, other: &Self) -> bool {

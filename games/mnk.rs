@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::grid::{Grid, members};
+use super::shared::bits::members;
+use super::shared::grid::Grid;
 
 /// The m,n,k-game. Its state is the cells of the mover and of the opponent, and a move is a
 /// cell. Cells are numbered row by row, from 0.

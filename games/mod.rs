@@ -1,4 +1,5 @@
-//! The built-in games. They use only the public API, as any plugin does.
+//! The built-in games. They use only the public API, as any plugin does. They need the
+//! feature `games`.
 
 pub mod cards;
 mod chomp;
@@ -8,9 +9,13 @@ mod cram;
 mod domineering;
 mod dots_and_boxes;
 mod graph;
-mod grid;
+mod grundys_game;
 mod hackenbush;
-mod heaps;
+mod kayles;
+mod octal;
+mod shared;
+mod subtraction;
+
 mod kalah;
 pub mod mnk;
 pub mod nim;
@@ -18,26 +23,25 @@ mod node_kayles;
 mod nogo;
 mod quixo;
 mod toads_and_frogs;
-mod token;
+
 mod tree;
 mod wythoff;
 
 use grundy::plugin::Registry;
-use grundy::{Player, Position, Score};
 
 /// Every built-in game, for [`cli::run`](grundy::cli::run).
 pub fn registry() -> Registry {
     Registry::new()
         .with::<cards::Args>()
-        .with_judge::<cards::Contest>()
+        .with_judge::<cards::contest::Contest>()
         .with::<tree::Args>()
         .with_judge::<tree::Contest>()
         .with::<graph::Args>()
         .with::<nim::Args>()
-        .with::<heaps::Subtraction>()
-        .with::<heaps::Octal>()
-        .with::<heaps::Kayles>()
-        .with::<heaps::GrundysGame>()
+        .with::<subtraction::Args>()
+        .with::<octal::Args>()
+        .with::<kayles::Args>()
+        .with::<grundys_game::Args>()
         .with::<cram::Args>()
         .with::<domineering::Args>()
         .with::<clobber::Args>()
@@ -54,10 +58,4 @@ pub fn registry() -> Registry {
         .with::<node_kayles::Args>()
         .with::<hackenbush::Args>()
         .with_judge::<hackenbush::Contest>()
-}
-
-/// What each player ends with, in a game that shares out `all` its points.
-fn totals<S>(position: &Position<S>, value: Score, all: Score) -> Vec<(&'static str, Score)> {
-    let lead = if position.to_move() == Player::First { value } else { -value };
-    vec![("first_total", all.midpoint(lead)), ("second_total", all.midpoint(-lead))]
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::heaps::{counts, last_stones, numbers};
+use super::shared::heaps::{counts, last_stones, numbers};
 
 /// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
 #[derive(Clone, Debug)]

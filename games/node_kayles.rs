@@ -1,12 +1,15 @@
 //! Node Kayles: remove a vertex of a graph together with its neighbours.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use grundy::input::{EdgeList, FirstLine, Graph6, Labels, Source};
 use grundy::petgraph::Undirected;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
+
+use super::shared::bits::Members;
+use super::shared::graph_file::GraphFile;
 
 const MOST_VERTICES: usize = u128::BITS as usize;
 
@@ -111,23 +114,6 @@ impl Game for NodeKayles {
     }
 }
 
-/// The members of a set, lowest first. Solvers count moves to order them, so that takes no loop.
-struct Members(u128);
-
-impl Iterator for Members {
-    type Item = usize;
-
-    fn next(&mut self) -> Option<usize> {
-        let member = (self.0 != 0).then(|| self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        member
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.count_ones() as usize, Some(self.0.count_ones() as usize))
-    }
-}
-
 impl Notation for NodeKayles {
     fn show(&self, left: &Remains) -> String {
         let set = || {
@@ -168,7 +154,7 @@ impl Notation for NodeKayles {
 }
 
 fn open_graph6(graphs: Vec<Graph6>) -> Setup {
-    let board = |it: Graph6| Board::new(it.vertices(), it.edges(), Names::Graph6(it));
+    let board = |it: Graph6| Board::new(it.vertex_count(), it.edges(), Names::Graph6(it));
     let game = NodeKayles { boards: graphs.into_iter().map(board).collect() };
     let starts: Vec<_> = (0..game.boards.len()).map(|board| game.whole(board)).collect();
     if starts.len() == 1 { Setup::new(game) } else { Setup::each(game, starts) }
@@ -187,21 +173,20 @@ fn open_edges(edges: EdgeList) -> Result<Setup> {
     Ok(Setup::new(NodeKayles { boards: vec![board] }).note(note).note(ignored))
 }
 
+const FILE: &str =
+    "An edge list, CSV, DOT, or graph6 with a graph on each line; `-` is standard input";
+
 #[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.help(FILE)))]
 pub(super) struct Args {
-    /// An edge list, CSV, DOT, or graph6 with a graph on each line; `-` is standard input
-    // Only `--batch` does without it.
-    #[arg(required = true)]
-    file: Option<PathBuf>,
-    /// How to read the first line of an edge list
-    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
-    first_line: FirstLine,
+    #[command(flatten)]
+    graph: GraphFile,
 }
 
 impl Args {
     fn is_graph6(&self, file: &Path, text: &str) -> bool {
         file.extension().is_some_and(|it| it.eq_ignore_ascii_case("g6"))
-            || (self.first_line == FirstLine::Auto && Graph6::resembles(text))
+            || (self.graph.first_line == FirstLine::Auto && Graph6::resembles(text))
     }
 }
 
@@ -211,20 +196,19 @@ impl Plugin for Args {
     const EXAMPLE: &str = "examples/petersen.g6";
 
     fn open(&self) -> Result<Setup> {
-        let file = self.file.as_ref().ok_or_else(|| Error::input("node-kayles: name a file"))?;
-        let source = Source::open(file)?;
+        let (file, source) = (self.graph.path()?, self.graph.source()?);
         let (name, text) = (source.name().to_owned(), source.text()?);
         let is_graph6 = self.is_graph6(file, &text);
         let source = Source::new(name, Cursor::new(text))?;
         if is_graph6 {
             Graph6::read(source, MOST_VERTICES).map(open_graph6)
         } else {
-            open_edges(EdgeList::read(source, self.first_line)?)
+            open_edges(EdgeList::read(source, self.graph.first_line)?)
         }
     }
 
     fn open_line(&self, line: &str) -> Option<Result<Setup>> {
-        Some(match self.file {
+        Some(match self.graph.file {
             Some(_) => Err(Error::input("each line of --batch is a graph, so leave FILE out")),
             None => Graph6::parse(line, MOST_VERTICES).map(|graph| open_graph6(vec![graph])),
         })

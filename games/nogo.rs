@@ -4,7 +4,9 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Picture, Result, clap};
 
-use super::grid::{self, Grid, members};
+use super::shared::bits::members;
+use super::shared::board;
+use super::shared::grid::Grid;
 
 /// For each side, the cells that are its own or empty. A blocked cell is in neither set.
 type Board = [u64; 2];
@@ -124,7 +126,7 @@ impl Partizan for NoGo {
 
 impl PartizanNotation for NoGo {
     fn show(&self, &board: &Board) -> String {
-        self.grid.line(grid::holdings(board, ['X', 'O']))
+        self.grid.line(board::holdings(board, ['X', 'O']))
     }
 
     fn show_move(&self, _: &Board, _: Side, &cell: &u32) -> String {
@@ -132,7 +134,7 @@ impl PartizanNotation for NoGo {
     }
 
     fn picture(&self, &board: &Board) -> Option<Picture> {
-        self.grid.picture(grid::holdings(board, ['X', 'O']))
+        self.grid.picture(board::holdings(board, ['X', 'O']))
     }
 
     fn cells(&self, _: &Board, _: Side, &cell: &u32) -> Vec<usize> {
@@ -157,7 +159,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x3";
 
     fn open(&self) -> Result<Setup> {
-        let (grid, drawn) = grid::board(&self.board, ['.', '#', 'X', 'O'])?;
+        let (grid, drawn) = board::read(&self.board, ['.', '#', 'X', 'O'])?;
         let board = drawn.map_or([grid.all(); 2], |[empty, _, x, o]| [x | empty, o | empty]);
         let game = NoGo { grid, board };
         match game.smothered(board).map(|cell| game.grid.name(cell)) {

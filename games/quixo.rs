@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
-use super::grid::{Grid, members, mirror};
+use super::shared::bits::members;
+use super::shared::grid::{Grid, mirror};
 
 /// The mover's cubes in the low bits, and above them the opponent's.
 type Board = u64;

@@ -6,7 +6,9 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Cell, Error, Picture, Player, Result, clap};
 
-use super::grid::{self, Grid, members};
+use super::shared::bits::members;
+use super::shared::board;
+use super::shared::grid::Grid;
 
 /// For each side, the cells that are its own or empty. A blocked cell is in neither set.
 type Strip = [u64; 2];
@@ -97,7 +99,7 @@ fn without_dead([left, right]: Strip) -> Strip {
 
 impl PartizanNotation for ToadsAndFrogs {
     fn show(&self, &strip: &Strip) -> String {
-        self.grid.line(grid::holdings(strip, ['T', 'F']))
+        self.grid.line(board::holdings(strip, ['T', 'F']))
     }
 
     fn show_move(&self, _: &Strip, _: Side, mv: &[u32; 2]) -> String {
@@ -134,7 +136,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "TT..FF";
 
     fn open(&self) -> Result<Setup> {
-        match grid::board(&self.strip, ['T', 'F', '.', '#'])? {
+        match board::read(&self.strip, ['T', 'F', '.', '#'])? {
             (grid, Some([toads, frogs, empty, _])) if grid.rows == 1 => {
                 Ok(Setup::partizan(ToadsAndFrogs { grid, strip: [toads | empty, frogs | empty] }))
             }

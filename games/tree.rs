@@ -1,11 +1,12 @@
 //! A token that moves from a vertex of a rooted tree to a child.
 
 use grundy::graph::{NotATree, TokenGame};
-use grundy::input::{EdgeList, Numbers, Source, quote};
+use grundy::input::{EdgeList, Source, quote};
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
 use grundy::{Options, Outcome, Result, Solver, clap};
 
-use super::token::TokenArgs;
+use super::shared::graph_file::contest_tree;
+use super::shared::token::TokenArgs;
 
 fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
     if let Some(rewards) = edges.rewards() {
@@ -41,12 +42,7 @@ pub(super) struct Args {
 
 impl Args {
     fn game(&self, edges: &EdgeList) -> Result<TokenGame> {
-        let labels = edges.labels();
-        let root = match &self.root {
-            Some(label) => self.token.vertex(labels, label)?,
-            None => labels.find("0").or(labels.find("1")).unwrap_or(0),
-        };
-        game(edges, root)
+        game(edges, self.token.graph.root(edges.labels(), self.root.as_deref())?)
     }
 }
 
@@ -72,14 +68,8 @@ impl Judge for Contest {
     const ABOUT: &str = "Baekjoon 32645: who wins from each vertex";
 
     fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
-        let mut numbers = Numbers::new(input);
-        let count = numbers.count("the number of vertices")?;
-        if count == 0 {
-            return Err(numbers.error("expected at least 1 vertex, found 0"));
-        }
-        let edges = EdgeList::from_numbers(&mut numbers, count, count - 1)?;
-        numbers.end(format_args!("after {} edges", count - 1))?;
-        let game = game(&edges, 0)?;
+        let edges = contest_tree(input)?;
+        let (game, count) = (game(&edges, 0)?, edges.labels().count());
         drop(edges);
         let mut order = Vec::with_capacity(count);
         let vertices = game.vertices().inspect(|&vertex| order.push(vertex as u32));
@@ -90,7 +80,7 @@ impl Judge for Contest {
             .zip(outcomes)
             .for_each(|(&vertex, it)| wins[vertex as usize] = it == Outcome::Win);
         let word = |&wins: &bool| if wins { "donggggas\n" } else { "uppercut\n" };
-        Ok(Box::new(move |out| {
+        Ok(Answer::new(move |out| {
             let page = |some: &[bool]| some.iter().map(word).collect::<String>();
             wins.chunks(1 << 13).try_for_each(|some| out.write_all(page(some).as_bytes()))
         }))

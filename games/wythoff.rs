@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Cell, Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::heaps::{counts, numbers};
+use super::shared::heaps::{counts, numbers};
 
 /// The stones in each heap, or those that a move takes from each. Both are below 2⁶³.
 type Pair = [u64; 2];

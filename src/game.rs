@@ -1,11 +1,26 @@
-//! The trait that every game implements.
+//! The trait that every game implements. The rest of what describes a game is in the folder.
+
+mod bounds;
+mod closures;
+mod heap_rules;
+mod notation;
+pub(crate) mod picture;
+mod position;
+mod structure;
+mod trail;
 
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
+pub(crate) use self::bounds::{Bounds, worth};
+pub use self::closures::from_fn;
+pub(crate) use self::heap_rules::Take;
+pub use self::heap_rules::{HeapMove, HeapRules};
+pub use self::notation::Notation;
+pub use self::picture::{Cell, Picture};
+pub use self::position::{Player, Position, Side};
+pub(crate) use self::structure::{Heaps, Sides};
 use crate::Error;
-use crate::heaps::Heaps;
-use crate::partizan::Sums;
 
 /// Points, from the view of the player to move. Overflow is an error, and so is `Score::MIN`,
 /// which has no opposite.
@@ -141,15 +156,13 @@ pub trait Game: Sync {
         None
     }
 
-    /// Hint: the state as heaps, for which solvers have a tuned path. Only a
-    /// [`HeapGame`](crate::heaps::HeapGame) can make the answer; a game that wraps one passes it on.
+    #[doc(hidden)]
     fn heaps<'g>(&'g self, _state: &'g Self::State) -> Option<Heaps<'g, Self::Move>> {
         None
     }
 
-    /// Says that the game is partizan, and so has forms, sums and misère play. Only
-    /// [`Turns`](crate::partizan::Turns) can make the answer.
-    fn sums(&self) -> Option<Sums<Self>>
+    #[doc(hidden)]
+    fn sides(&self) -> Option<Sides<Self>>
     where
         Self: Sized,
     {

@@ -1,55 +1,106 @@
-#![cfg_attr(feature = "games", doc = include_str!("../README.md"))]
-#![cfg_attr(not(feature = "games"), doc = "An exact solver for two-player games: see [`Game`].")]
+//! An exact solver for two-player games. Write a game's rules once, as the four methods of
+//! [`Game`]; grundy picks the algorithm, and [`check`] says when the rules are wrong.
+//!
+//! ```
+//! use grundy::{Outcome, Step};
+//!
+//! // Take one, three or four stones. Whoever takes the last one wins.
+//! let stones = grundy::from_fn(
+//!     1_000_u32,
+//!     |&left| [1, 3, 4].into_iter().filter(move |&take| take <= left),
+//!     |left, take| Step::to(left - take),
+//!     |_| -1,
+//! );
+//! grundy::check(&stones)?;
+//! let solution = grundy::solve(&stones)?;
+//! assert_eq!((solution.outcome(), solution.best_move()), (Outcome::Win, Some(&4)));
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | define a game | [`Game`] or [`from_fn`]; [`partizan`] where the players' moves differ; ready-made [`heaps`] and [`graph`] games; a Lua `script` |
+//! | solve it | [`solve`] and [`nimber`]; a [`Solver`] for limits, threads and many positions |
+//! | play against it | [`Position`] |
+//! | solve every position once | `db` |
+//! | give it a command line | [`Notation`], `plugin` and `cli`; [`input`] reads its users' files |
+//!
+//! # Features
+//!
+//! All are on by default. Without them the library needs no C compiler.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `db` | the module `db` |
+//! | `cli` | `plugin`, `cli` and the re-export of `clap`; implies `db` |
+//! | `cluster` | database builds on several machines; implies `cli` |
+//! | `games` | `games`, and the `grundy` binary; implies `cli` |
+//! | `lua` | `script` |
+//!
+//! Errors leave a game's methods by unwinding, so grundy needs `panic = "unwind"`, the default.
+
+// The engine has parts that only the command line calls.
+#![cfg_attr(not(all(feature = "cluster", feature = "lua")), allow(dead_code, unused_imports))]
 
 // Built-in games say `use grundy::…`, as any plugin does.
 extern crate self as grundy;
 
-mod bounds;
+// The layers, lowest first. A module imports only from earlier groups: see tests/library/layers.rs.
+
+mod base;
+
+mod game;
+
+pub mod heaps;
+mod limits;
+mod rules;
+
+pub mod input;
+mod options;
+mod table;
+
+mod forms;
+
+pub mod partizan;
+
+mod solve;
+
 mod check;
-#[cfg(feature = "cli")]
-pub mod cli;
-mod closures;
-mod cpu;
 #[cfg(feature = "db")]
 pub mod db;
-mod error;
-mod forms;
-mod game;
+pub mod graph;
+#[cfg(feature = "lua")]
+pub mod script;
+
+#[cfg(feature = "cli")]
+pub mod plugin;
+
+#[cfg(feature = "cli")]
+mod render;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
 #[cfg(feature = "games")]
 #[path = "../games/mod.rs"]
 pub mod games;
-pub mod graph;
-pub mod heaps;
-pub mod input;
-mod limits;
-mod notation;
-pub mod partizan;
-mod period;
-mod picture;
-#[cfg(feature = "cli")]
-pub mod plugin;
-mod position;
-#[cfg(feature = "cli")]
-mod render;
-mod rules;
-#[cfg(feature = "lua")]
-pub mod script;
-mod solve;
-mod table;
 
 #[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
-struct Tutorial;
+#[doc = include_str!("../docs/partizan.md")]
+struct Manual;
 
-pub use check::{Coverage, check};
 #[cfg(feature = "cli")]
 pub use clap;
-pub use closures::from_fn;
-pub use error::{Error, ErrorKind, Result};
-pub use game::{Game, Nimber, Score, Step};
-pub use limits::{Cancel, Limit, Progress};
-pub use notation::Notation;
 pub use petgraph;
-pub use picture::{Cell, Picture};
-pub use position::{Player, Position};
-pub use solve::{Algorithm, Choice, Options, Outcome, Solution, Solver, nimber, solve};
+
+pub use self::base::error::{Error, ErrorKind, Result};
+pub use self::base::halt::Limit;
+pub use self::check::{Coverage, check};
+pub use self::game::{
+    Cell, Game, Nimber, Notation, Picture, Player, Position, Score, Step, from_fn,
+};
+pub use self::limits::{Cancel, Progress};
+pub use self::options::{Algorithm, Options};
+pub use self::solve::{Choice, Outcome, Solution, Solver, nimber, solve};

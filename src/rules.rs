@@ -1,9 +1,8 @@
 //! A game as the engine sees it: with the hints that the user has left on.
 
-use crate::bounds::Bounds;
-use crate::error::Trail;
-use crate::heaps::Heaps;
-use crate::limits::Halt;
+use crate::base::error::Trail;
+use crate::base::halt::Halt;
+use crate::game::{Bounds, Heaps};
 use crate::{Error, Game, Score, Step};
 
 /// Solved states, in a database. With any state it has all that play can reach from there.

@@ -27,7 +27,7 @@
 //! Since she takes the best first, those shares hold at once for the areas worth at least 1, at
 //! least 2, and so on. Her points are the sum of these shares.
 
-use super::super::grid::Grid;
+use super::super::shared::grid::Grid;
 
 /// A direction on the board. Its lines are the rows, or the columns.
 #[derive(Clone, Copy)]

@@ -7,7 +7,9 @@ use grundy::plugin::{Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
 use self::areas::View;
-use super::grid::{self, Grid, members};
+use super::shared::bits::members;
+use super::shared::board;
+use super::shared::grid::Grid;
 
 /// The state is the empty cells, and a move is the two that it covers.
 struct Domineering {
@@ -128,7 +130,7 @@ impl Partizan for Domineering {
 
 impl PartizanNotation for Domineering {
     fn show(&self, &empty: &u64) -> String {
-        self.grid.line(grid::vacancies(empty))
+        self.grid.line(board::vacancies(empty))
     }
 
     fn show_move(&self, _: &u64, _: Side, &domino: &u64) -> String {
@@ -136,7 +138,7 @@ impl PartizanNotation for Domineering {
     }
 
     fn picture(&self, &empty: &u64) -> Option<Picture> {
-        self.grid.picture(grid::vacancies(empty))
+        self.grid.picture(board::vacancies(empty))
     }
 
     fn cells(&self, _: &u64, _: Side, &domino: &u64) -> Vec<usize> {
@@ -160,7 +162,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
-        let (grid, drawn) = grid::board(&self.board, ['.', '#'])?;
+        let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
         let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
         Ok(Setup::partizan(Domineering::new(grid, empty)))
     }

@@ -8,7 +8,7 @@ use grundy::petgraph::graph::{NodeIndex, UnGraph};
 use grundy::petgraph::visit::EdgeRef;
 use grundy::{Cell, Picture, Result};
 
-use super::super::grid::members;
+use super::super::shared::bits::members;
 
 /// A set of a drawing's edges, a bit each.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -5,20 +5,20 @@ mod drawing;
 mod green;
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
-use grundy::input::{EdgeList, FirstLine, Numbers, Source, quote};
+use grundy::input::{EdgeList, Source};
 use grundy::petgraph::Undirected;
 use grundy::petgraph::unionfind::UnionFind;
 use grundy::plugin::{Answer, Judge, Plugin, Setup};
 use grundy::{
-    Cell, Error, Game, Nimber, Notation, Options, Outcome, Picture, Position, Result, Score,
-    Solver, Step, clap,
+    Cell, Game, Nimber, Notation, Options, Outcome, Picture, Position, Result, Score, Solver, Step,
+    clap,
 };
 
 use self::coloured::{Coloured, GREEN, PALETTE};
 use self::drawing::{Drawing, Edges};
 use self::green::Survey;
+use super::shared::graph_file::{GraphFile, contest_tree};
 
 /// The game with green edges alone, which either player may cut.
 ///
@@ -109,16 +109,16 @@ impl Notation for Hackenbush {
     }
 }
 
+const FILE: &str = "An edge list, CSV or DOT, with edges that are blue (Left), red or green; `-` is standard input";
+
 #[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.help(FILE)))]
 pub(super) struct Args {
-    /// An edge list, CSV or DOT, with edges that are blue (Left), red or green; `-` is standard input
-    file: PathBuf,
+    #[command(flatten)]
+    graph: GraphFile,
     /// The ground [default: the vertex `0`, or else `1`, or else the first in the file]
     #[arg(long, value_name = "V")]
     root: Option<String>,
-    /// How to read the first line of an edge list
-    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
-    first_line: FirstLine,
 }
 
 impl Plugin for Args {
@@ -127,15 +127,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "examples/house.txt";
 
     fn open(&self) -> Result<Setup> {
-        let source = Source::open(&self.file)?;
-        let (edges, colours) = EdgeList::read_coloured(source, self.first_line, PALETTE)?;
-        let labels = edges.labels();
-        let root = match &self.root {
-            Some(label) => labels.find(label).ok_or_else(|| {
-                Error::input(format!("{} has no vertex {}", self.file.display(), quote(label)))
-            })?,
-            None => labels.find("0").or(labels.find("1")).unwrap_or(0),
-        };
+        let (edges, colours) =
+            EdgeList::read_coloured(self.graph.source()?, self.graph.first_line, PALETTE)?;
+        let root = self.graph.root(edges.labels(), self.root.as_deref())?;
         let drawing = Drawing::new(&edges, root)?;
         let setup = match colours.iter().all(|&colour| colour == GREEN) {
             true => Setup::new(Hackenbush { drawing }),
@@ -153,18 +147,12 @@ impl Judge for Contest {
     const ABOUT: &str = "AtCoder AGC017 D: who wins when edges are cut from a tree";
 
     fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
-        let mut numbers = Numbers::new(input);
-        let count = numbers.count("the number of vertices")?;
-        if count == 0 {
-            return Err(numbers.error("expected at least 1 vertex, found 0"));
-        }
-        let edges = EdgeList::from_numbers(&mut numbers, count, count - 1)?;
-        numbers.end(format_args!("after {} edges", count - 1))?;
+        let edges = contest_tree(input)?;
         refuse_cycles(&edges)?;
         let game = Hackenbush { drawing: Drawing::new(&edges, 0)? };
         let outcomes = Solver::new(&game, options.clone()).outcomes([game.start()])?;
         let winner = if outcomes == [Outcome::Win] { "Alice" } else { "Bob" };
-        Ok(Box::new(move |out| writeln!(out, "{winner}")))
+        Ok(format!("{winner}\n").into())
     }
 }
 

@@ -7,14 +7,14 @@ use crate::{ErrorKind, Notation, Result};
 impl<G: Notation> Checker<'_, G> {
     /// Tests the region, which holds all that alternating play can reach from its root.
     pub(super) fn test_forms(&mut self) -> Result<()> {
-        let Some(sums) = self.game.sums() else { return Ok(()) };
+        let Some(sides) = self.game.sides() else { return Ok(()) };
         let new = || Auditor::new(Forms::within(self.options.clone(), self.watch.follower()));
         let auditor = self.auditor.get_or_insert_with(new);
         // The last states are nearest the end, where a fault is easiest to see.
         for at in (0..self.region.len()).rev() {
             self.at = at;
             let audit =
-                |auditor: &mut Auditor| (sums.audit)(self.game, self.region.state(at), auditor);
+                |auditor: &mut Auditor| sides.audit(self.game, self.region.state(at), auditor);
             match Forms::guard(auditor, |auditor| &mut auditor.forms, audit) {
                 Ok(None) => {}
                 Ok(Some([what, fix])) => return Err(flaw(what, fix)),

@@ -10,9 +10,11 @@ mod values;
 use std::fmt;
 
 use self::region::Region;
-use self::state::Ledgers;
-use crate::error::{Trail, catch_panics};
-use crate::limits::{Halt, Watch};
+use self::state::Records;
+use crate::base::error::{Trail, catch_panics};
+use crate::base::halt::Halt;
+use crate::base::hash::{GOLDEN, mix};
+use crate::limits::Watch;
 use crate::partizan::Auditor;
 use crate::{Error, ErrorKind, Limit, Notation, Options, Result};
 
@@ -36,25 +38,25 @@ const SAMPLE: usize = 200_000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Coverage {
-    /// The states whose moves, notation, key and symmetry were tested.
-    pub states: u64,
-    /// The states that were solved by the plain rules, to test the hints on values. In a
-    /// sample, either count may include a state more than once.
+    /// The positions whose moves, notation, key and symmetry were tested.
+    pub positions: u64,
+    /// Those that were solved by the plain rules, to test the hints on values. In a
+    /// sample, either count may include a position more than once.
     pub solved: u64,
     /// The random games that were played.
     pub playouts: u64,
-    /// Whether that is every state that can be reached.
+    /// Whether that is every position that can be reached.
     pub complete: bool,
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { states, solved, playouts, complete } = self;
+        let Coverage { positions, solved, playouts, complete } = self;
         let plural = |count: &u64| if *count == 1 { "" } else { "s" };
         if *complete {
-            return write!(f, "all {states} reachable position{}", plural(states));
+            return write!(f, "all {positions} reachable position{}", plural(positions));
         }
-        write!(f, "a sample of {states} position{}, near the start ", plural(states))?;
+        write!(f, "a sample of {positions} position{}, near the start ", plural(positions))?;
         write!(f, "and in {playouts} random game{}", plural(playouts))?;
         if *solved == 0 {
             return write!(f, "; none was solved, so check a smaller setup too");
@@ -92,7 +94,7 @@ pub(crate) fn check_from<G: Notation>(
         game,
         options: options.clone().hints(false).misere(false),
         region: Region::new(&watch.ledger, Vec::new()),
-        ledgers: Ledgers::default(),
+        records: Records::default(),
         auditor: None,
         watch,
         at: 0,
@@ -119,7 +121,7 @@ struct Checker<'g, G: Notation> {
     at: usize,
     /// The moves tested so far, and the like.
     work: usize,
-    ledgers: Ledgers<G::State>,
+    records: Records<G::State>,
     auditor: Option<Auditor>,
     coverage: Coverage,
     random: u64,
@@ -211,10 +213,8 @@ impl<G: Notation> Checker<'_, G> {
 
     /// SplitMix64: the sample must be the same on every machine and in every version.
     fn random_below(&mut self, bound: usize) -> usize {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
+        self.random = self.random.wrapping_add(GOLDEN);
+        (mix(self.random) % bound as u64) as usize
     }
 
     fn tick(&mut self) -> Result<()> {
@@ -224,7 +224,7 @@ impl<G: Notation> Checker<'_, G> {
 
 /// The checker's own work is halted by nothing but limits.
 fn stopped(halt: Halt) -> Error {
-    if let Halt::Limit(limit) = halt { limit.into() } else { Limit::Memory.into() }
+    halt.limit().into()
 }
 
 fn flaw(what: impl fmt::Display, fix: &str) -> Error {

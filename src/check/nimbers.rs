@@ -2,8 +2,8 @@
 
 use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped};
-use crate::input::quote;
-use crate::limits::Halt;
+use crate::base::halt::Halt;
+use crate::base::text::quote;
 use crate::rules::Rules;
 use crate::solve::{Nimbers, Oracle};
 use crate::{Error, Nimber, Notation, Result};
@@ -54,9 +54,9 @@ impl<G: Notation> Checker<'_, G> {
         if !game.impartial() {
             return Ok(());
         }
-        let (plain, hinted) = (Rules::new(game, false, false), Rules::new(game, true, true));
+        let plain = Rules::new(game, false, false);
         let mut table = Nimbers::new(plain, false, &self.watch.ledger);
-        let mut tuned = Nimbers::new(hinted, false, &self.watch.ledger);
+
         // The last states are nearest the end, where a fault is easiest to see.
         for at in (0..self.region.len()).rev() {
             self.at = at;
@@ -114,14 +114,6 @@ impl<G: Notation> Checker<'_, G> {
                     );
                     return Err(flaw(what, "correct the formula, or return `None`"));
                 }
-            }
-            if game.heaps(state).is_some()
-                && tuned.nimber(hinted, watch, state, None).map_err(stopped)? != Some(nimber)
-            {
-                return Err(flaw(
-                    format!("the heaps do not have the state's nimber, {nimber}"),
-                    "drop `heaps`, since the rules differ",
-                ));
             }
         }
         Ok(())

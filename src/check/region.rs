@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Step;
-use crate::limits::{Halt, Ledger, Store};
+use crate::base::halt::Halt;
+use crate::limits::{Ledger, Store};
 use crate::table::Interner;
 
 pub(super) struct Region<S> {

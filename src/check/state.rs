@@ -5,14 +5,14 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use super::{Checker, flaw, stopped};
-use crate::input::quote;
+use crate::base::text::quote;
 use crate::{Error, Notation, Position, Result, Step};
 
 /// The most moves of one state that are tested.
 pub(super) const WIDEST: usize = 5_000;
 
 /// What the checker remembers across regions.
-pub(super) struct Ledgers<S> {
+pub(super) struct Records<S> {
     hasher: DefaultHashBuilder,
     by_key: HashMap<u128, S>,
     /// A state for each text, to find equal states without trusting their hashes.
@@ -24,10 +24,10 @@ pub(super) struct Ledgers<S> {
     pub trees_compared: usize,
 }
 
-impl<S> Default for Ledgers<S> {
+impl<S> Default for Records<S> {
     fn default() -> Self {
         let (hasher, by_key, by_text, first) = Default::default();
-        Ledgers { hasher, by_key, by_text, first, decodes: None, trees_compared: 0 }
+        Records { hasher, by_key, by_text, first, decodes: None, trees_compared: 0 }
     }
 }
 
@@ -112,7 +112,7 @@ impl<G: Notation> Checker<'_, G> {
         if whole {
             self.test_symmetry(&state)?;
         }
-        self.coverage.states += 1;
+        self.coverage.positions += 1;
         Ok(whole)
     }
 
@@ -185,7 +185,7 @@ impl<G: Notation> Checker<'_, G> {
         const COMPARED_WITH_ALL: usize = 500;
         let game = self.game;
         let text = self.ask_about(number, |state| game.show(state));
-        let Ledgers { hasher, by_text, first, .. } = &mut self.ledgers;
+        let Records { hasher, by_text, first, .. } = &mut self.records;
         let alike = by_text.entry(hasher.hash_one(text)).or_insert_with(|| state.clone());
         let early = first.len() < COMPARED_WITH_ALL;
         let others = if early { &first[..] } else { &[] };
@@ -264,13 +264,13 @@ impl<G: Notation> Checker<'_, G> {
             let what = format!("the key {key} exceeds the width of {bits} bits");
             return Err(flaw(what, "raise `key_bits`, or pack the key tighter"));
         }
-        let owner = self.ledgers.by_key.entry(key).or_insert_with(|| state.clone());
+        let owner = self.records.by_key.entry(key).or_insert_with(|| state.clone());
         if owner != state {
             let what = format!("the key {key} collides with that of {}", self.game.show(owner));
             return Err(flaw(what, "put all of the state into its key"));
         }
         let decoded = self.game.decode(key);
-        let decodes = *self.ledgers.decodes.get_or_insert(decoded.is_some());
+        let decodes = *self.records.decodes.get_or_insert(decoded.is_some());
         if decoded.as_ref() != Some(state).filter(|_| decodes) {
             let what = format!("the key {key} does not decode to its state");
             return Err(flaw(what, "make `decode` undo `key` for every state, or leave it out"));

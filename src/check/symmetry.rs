@@ -44,13 +44,13 @@ impl<G: Notation> Checker<'_, G> {
 
     /// Compares the trees to ever greater depths, as far as the work allows.
     fn trees_differ(&mut self, a: &G::State, b: &G::State) -> bool {
-        let fuel = if self.ledgers.trees_compared < ALL_PAIRS { ONE_PAIR } else { 0 };
+        let fuel = if self.records.trees_compared < ALL_PAIRS { ONE_PAIR } else { 0 };
         let mut shapes =
             Shapes { game: self.game, hasher: Default::default(), known: HashMap::new(), fuel };
         let mut depths =
             (0..64).map_while(|depth| Some(shapes.of(a, depth)? != shapes.of(b, depth)?));
         let differ = depths.any(|differ| differ);
-        self.ledgers.trees_compared += fuel - shapes.fuel;
+        self.records.trees_compared += fuel - shapes.fuel;
         differ
     }
 }

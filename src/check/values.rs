@@ -5,15 +5,15 @@ use hashbrown::HashSet;
 use super::nimbers::not_impartial;
 use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped, symmetry};
-use crate::bounds::{Bounds, worth};
-use crate::input::quote;
+use crate::base::text::quote;
+use crate::game::{Bounds, worth};
 use crate::rules::Rules;
 use crate::solve::{Engine, find_cycle};
 use crate::{Algorithm, Error, ErrorKind, Notation, Result, Score, Step};
 
 impl<G: Notation> Checker<'_, G> {
     fn widen(&self) -> &'static str {
-        match self.game.sums() {
+        match self.game.sides() {
             Some(_) => "claim less in `advantage` and `wins_first`, which the bounds come from",
             None => "widen `bounds`: they hold the mover's value, without the points already won",
         }

@@ -8,7 +8,7 @@ use super::grammar::{self, Call, on_games};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
-use crate::input::printable_lines;
+use crate::base::text::printable_lines;
 use crate::plugin::Registry;
 use crate::{ErrorKind, Result};
 
@@ -51,7 +51,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             "game": game,
             "passed": limit.is_none().then_some(true),
             "complete": coverage.complete,
-            "positions": coverage.states,
+            "positions": coverage.positions,
             "solved": coverage.solved,
             "playouts": coverage.playouts,
         }))?;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::{Args, Command};
-use serde_json::json;
 
 use super::grammar::{self, Call, on_games};
 use super::open::Opener;
@@ -74,20 +73,12 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let chart = setup.ask(|game| game.chart(&options, extent))?;
     let title = call.words().join(" ");
     let text = if is_svg { chart::draw(&chart, &title) } else { dot::draw(&chart, &title) };
-    let (positions, moves) = (chart.nodes.len(), chart.edges.len());
+    let counts = [("positions", chart.nodes.len()), ("moves", chart.edges.len())];
     match output {
         None => terminal.write(|out| out.write_all(text.as_bytes()))?,
         Some(path) => {
             file::replace(&path, &text)?;
-            let name = path.display().to_string();
-            if shared.json {
-                terminal.print(json!({"game": call.game_name(), "file": name, "positions": positions, "moves": moves}))?;
-            } else {
-                terminal.print(format_args!(
-                    "Wrote {}: positions {positions}, moves {moves}.",
-                    crate::input::printable(&name)
-                ))?;
-            }
+            terminal.print(file::receipt(call, shared.json, &path, &counts))?;
         }
     }
     terminal.conclude(chart.limit)

@@ -4,6 +4,10 @@ use std::fs;
 use std::io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
 use std::path::Path;
 
+use serde_json::json;
+
+use super::grammar::Call;
+use crate::base::text::printable;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
@@ -20,6 +24,28 @@ pub(super) fn prepare(path: &Path) -> Result<()> {
         ))),
         None => Ok(()),
     }
+}
+
+/// The same for a picture that can only be SVG.
+pub(super) fn prepare_svg(path: &Path) -> Result<()> {
+    match has_extension(path, "svg") {
+        true => prepare(path),
+        false => Err(Error::input(
+            "-o takes a name that ends in .svg; redirect the output to save any other format",
+        )),
+    }
+}
+
+/// What tells the user of a file that has been written, with the `counts` of what it holds.
+pub(super) fn receipt(call: &Call, json: bool, path: &Path, counts: &[(&str, usize)]) -> String {
+    let name = path.display().to_string();
+    if json {
+        let mut object = json!({"game": call.game_name(), "file": name});
+        counts.iter().for_each(|(what, count)| object[what] = json!(count));
+        return object.to_string();
+    }
+    let counts: Vec<_> = counts.iter().map(|(what, count)| format!("{what} {count}")).collect();
+    format!("Wrote {}: {}.", printable(&name), counts.join(", "))
 }
 
 /// Writes beside `path` and then renames, so that a failure leaves what was there.

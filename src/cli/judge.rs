@@ -6,7 +6,8 @@ use super::Status;
 use super::grammar::{Call, on_games, program};
 use super::options::Shared;
 use super::terminal::Terminal;
-use crate::input::{Source, quote};
+use crate::base::text::quote;
+use crate::input::Source;
 use crate::plugin::{JudgeEntry, Registry};
 use crate::{Error, Result};
 
@@ -54,5 +55,5 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let matches = call.parse_setup(&mut grammar(judge), &call.words())?;
     let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
     let answer = (judge.judge)(&matches, input, &shared.options(terminal))?;
-    terminal.write(answer).map(|()| Status::Done)
+    terminal.write(answer.0).map(|()| Status::Done)
 }

@@ -1,4 +1,6 @@
-//! The command line: one command a file, each of which parses, calls the library and prints.
+//! The command line, for a `main` of your own. It needs the feature `cli`.
+
+// One command a file, each of which parses, calls the library and prints.
 
 #[cfg(feature = "lua")]
 mod backstop;

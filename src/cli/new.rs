@@ -10,7 +10,7 @@ use super::Status;
 use super::grammar::{Call, program};
 use super::open::is_script;
 use super::terminal::Terminal;
-use crate::input::{printable_lines, quote};
+use crate::base::text::{printable_lines, quote};
 use crate::{Error, ErrorKind, Result};
 
 /// grundy's own source. A new crate gets a copy, so that it builds however grundy was installed.

@@ -6,8 +6,9 @@ use clap::Command;
 
 use super::grammar::{self, Call};
 use super::options::Shared;
+use crate::base::text::{is_space, quote};
 use crate::db::{self, Database, Origin};
-use crate::input::{is_space, quote, witness};
+use crate::input::witness;
 use crate::partizan::Side;
 use crate::plugin::{Entry, Literal, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]

@@ -1,6 +1,6 @@
 //! `grundy period`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::{Args, Command};
 use serde_json::json;
@@ -10,9 +10,10 @@ use super::grammar::{self, Call, on_games};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use crate::base::halt::Halt;
+use crate::base::period::{self, Period};
 use crate::heaps::HeapRules;
-use crate::limits::{Halt, Watch};
-use crate::period::{self, Period};
+use crate::limits::Watch;
 use crate::plugin::{Registry, Setup};
 use crate::solve::Sequence;
 use crate::{Error, ErrorKind, Limit, Nimber, Options, Result};
@@ -66,8 +67,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let Search { up_to, shared } = call.options()?;
     let mut options = shared.options(terminal);
     let patient = up_to.is_none() && options.limits.time.is_none();
-    let time = if patient { Some(PATIENCE) } else { options.limits.time };
-    options.limits.deadline = time.and_then(|time| Instant::now().checked_add(time));
+    options.limits.share(options.limits.time.or(patient.then_some(PATIENCE)));
     let mut opener = Opener::new(registry, call, &options)?;
     let first = opener
         .open("0")
@@ -100,10 +100,10 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
 fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
     let mut watch = Watch::new(&options.limits);
     let mut sequence = Sequence::new(rules, &watch.ledger);
-    let extended = crate::error::catch(|| sequence.extend(&mut watch, count))?;
+    let extended = crate::base::error::catch(|| sequence.extend(&mut watch, count))?;
     let looked = sequence.look_for_period(&watch.ledger);
     let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
-    let limit = limit.map(|halt| if let Halt::Limit(limit) = halt { limit } else { Limit::Memory });
+    let limit = limit.map(Halt::limit);
     Ok(Finding::new(&sequence.values, sequence.proved, limit))
 }
 
@@ -125,12 +125,11 @@ fn heap_by_heap(
         }
         Ok::<_, Error>(())
     };
-    let limit = match all().map_err(|error| (error.kind(), error)) {
-        Ok(()) => None,
-        Err((ErrorKind::Limit(limit), _)) => Some(limit),
-        Err((ErrorKind::Unsupported, error)) => return Err(error),
-        Err((_, error)) => return Err(error.at(format_args!("for a heap of {}", nimbers.len()))),
-    };
+    let limit =
+        all().err().map(Error::into_limit).transpose().map_err(|error| match error.kind() {
+            ErrorKind::Unsupported => error,
+            _ => error.at(format_args!("for a heap of {}", nimbers.len())),
+        })?;
     Ok(Finding::new(&nimbers, None, limit))
 }
 

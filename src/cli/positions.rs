@@ -8,7 +8,8 @@ use super::Status;
 use super::grammar::Call;
 use super::open::Opener;
 use super::terminal::Terminal;
-use crate::input::{Source, is_space, printable};
+use crate::base::text::{is_space, printable};
+use crate::input::Source;
 use crate::plugin::{Registry, Setup};
 use crate::{Error, ErrorKind, Limit, Options, Result};
 

@@ -7,10 +7,10 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
-use crate::bounds::Bounds;
-use crate::input::{printable, printable_lines};
+use crate::base::text::{printable, printable_lines};
+use crate::game::Bounds;
+use crate::game::picture::{Picture, Shape};
 use crate::partizan::Side;
-use crate::picture::{Picture, Shape};
 use crate::plugin::Report;
 use crate::render::text;
 use crate::{Choice, Outcome, Score, Solution};

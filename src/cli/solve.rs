@@ -18,8 +18,8 @@ struct Solve {
     #[arg(long)]
     outcome: bool,
     /// Show every move's value
-    #[arg(long = "moves")]
-    every_move: bool,
+    #[arg(long)]
+    moves: bool,
     /// Show perfect play to the end
     #[arg(long)]
     line: bool,
@@ -38,8 +38,8 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Solve { outcome, every_move, line, batch, shared } = call.options()?;
-    let options = shared.options(terminal).outcome_only(outcome).every_move(every_move).line(line);
+    let Solve { outcome, moves, line, batch, shared } = call.options()?;
+    let options = shared.options(terminal).outcome_only(outcome).moves(moves).line(line);
     Positions::new(registry, call, &options, terminal)?.ask(&Solving(options), batch.as_deref())
 }
 

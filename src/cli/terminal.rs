@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
 
 use super::{Status, report};
-use crate::input::printable_lines;
+use crate::base::text::printable_lines;
 use crate::plugin::Setup;
 use crate::{Cancel, Error, ErrorKind, Limit, Options, Progress, Result};
 
@@ -35,7 +35,7 @@ impl Terminal {
     /// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
     pub fn watch(&mut self, options: Options) -> Options {
         let cancel = Cancel::new();
-        let options = options.cancel(&cancel);
+        let options = options.cancel(cancel.clone());
         // Without a handler, Ctrl-C still ends the process.
         let _ = ctrlc::set_handler(move || {
             cancel.cancel();

@@ -10,7 +10,7 @@ use super::options::Shared;
 use super::positions::{Positions, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, file, report};
-use crate::input::printable;
+use crate::base::text::printable;
 use crate::partizan::{OutcomeClass, Side};
 use crate::plugin::{Appraisal, Registry, Setup, Worth};
 use crate::render::thermograph;
@@ -43,13 +43,7 @@ pub(super) fn command(registry: &Registry) -> Command {
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Value { batch, output, shared } = call.options()?;
-    match &output {
-        Some(path) if !file::has_extension(path, "svg") => {
-            return Err(Error::input("-o takes a name that ends in .svg"));
-        }
-        Some(path) => file::prepare(path)?,
-        None => {}
-    }
+    output.as_deref().map_or(Ok(()), file::prepare_svg)?;
     let options = shared.options(terminal);
     let positions = Positions::new(registry, call, &options, terminal)?;
     positions.ask(&Valuing { options, output, title: call.words().join(" ") }, batch.as_deref())

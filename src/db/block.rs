@@ -1,6 +1,7 @@
 //! Blocks of positions, and the index entries that point to them. docs/databases.md has the format.
 
 use crate::Score;
+use crate::base::hash::{self, GOLDEN};
 
 /// The most positions in a block.
 pub(super) const LONGEST: usize = 1 << 14;
@@ -26,10 +27,7 @@ pub(crate) struct Record {
 /// Scatters keys. Blocks begin by it, so it may never change.
 #[inline(always)]
 pub(super) fn mix(key: u128) -> u64 {
-    let folded = key as u64 ^ ((key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (folded ^ folded >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
+    hash::mix(key as u64 ^ ((key >> 64) as u64).wrapping_mul(GOLDEN))
 }
 
 /// A key alone tells whether it begins a block, so workers agree without counting.

@@ -1,4 +1,5 @@
-//! Databases: every position that can be reached, solved once and kept on disk.
+//! Databases: every position that can be reached, solved once and kept on disk. They need the
+//! feature `db`.
 //!
 //! ```
 //! use grundy::db::{self, Database};
@@ -25,14 +26,13 @@ mod stored;
 
 use std::path::Path;
 
-pub(crate) use self::build::Job;
-pub(crate) use self::manifest::Origin;
+pub(crate) use self::block::Record;
+pub(crate) use self::build::{Built, Job};
 pub use self::manifest::Summary;
+pub(crate) use self::manifest::{Origin, digest};
 pub use self::reader::Database;
-#[cfg(feature = "cli")]
-pub(crate) use self::{block::Record, build::Outcome as Built, manifest::digest, stored::attach};
-
-use crate::error::catch;
+pub(crate) use self::stored::attach;
+use crate::base::error::catch;
 use crate::{Error, ErrorKind, Notation, Options, Result};
 
 /// Solves every position that can be reached from a game's start, into `folder`.

@@ -116,12 +116,10 @@ impl Database {
             .try_for_each(|place| visit(&self.block(self.entry(place)?, place)?))
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn origin(&self) -> &super::Origin {
         &self.manifest().identity.origin
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn has_keys(&self) -> bool {
         self.manifest().identity.scheme.key_bits.is_some()
     }
@@ -140,7 +138,7 @@ impl Database {
 
     /// The error of a game that this is not the database of.
     pub(crate) fn foreign(&self, because: &str) -> Error {
-        let (path, rules) = (self.path(MANIFEST), crate::input::quote(&self.rules()));
+        let (path, rules) = (self.path(MANIFEST), crate::base::text::quote(&self.rules()));
         Error::input(format!("{} belongs to another game, {rules}: {because}", path.display()))
     }
 

@@ -5,9 +5,10 @@ use sha2::{Digest, Sha256};
 
 use super::block::put;
 use super::manifest::{Scheme, digest};
-use crate::cpu::dispatch;
-use crate::forms::OrRaise;
-use crate::input::quote;
+use crate::base::cpu::dispatch;
+use crate::base::error::OrRaise;
+use crate::base::hash::GOLDEN;
+use crate::base::text::quote;
 use crate::limits::{Lease, Watch};
 use crate::rules::{Rules, key_too_wide};
 use crate::table::Interner;
@@ -40,8 +41,7 @@ impl Expansion {
         let (mut latest, mut kept) = ([0_u16; 1 << 12], 0);
         for place in 0..self.moves.len() {
             let mv = self.moves[place];
-            let slot =
-                &mut latest[((mv.key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize];
+            let slot = &mut latest[((mv.key as u64).wrapping_mul(GOLDEN) >> 52) as usize];
             let (earlier, twin) = (usize::from(*slot), &self.moves[usize::from(*slot)]);
             let repeats = (earlier < kept)
                 & (twin.key == mv.key)

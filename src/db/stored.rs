@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Database;
 use super::space::key_of_text;
-use crate::error::catch_panics;
+use crate::base::error::catch_panics;
 use crate::rules::{Rules, Stored};
 use crate::{Notation, Options, Result, Score, Solver};
 

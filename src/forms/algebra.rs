@@ -5,7 +5,9 @@
 use std::cmp::Ordering;
 
 use super::arena::{DEEPEST, too_deep};
-use super::{Dyadic, Form, Forms, OrRaise, OutcomeClass, Side, Simple};
+use super::{Dyadic, Form, Forms, OutcomeClass, Side, Simple};
+use crate::base::error::OrRaise;
+use crate::base::hash::GOLDEN;
 
 const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
@@ -63,8 +65,7 @@ impl Forms {
         }
         let pair = u64::from(a.0) << 32 | u64::from(b.0);
         let place = |forms: &Self| {
-            (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - forms.compared.len().ilog2()))
-                as usize
+            (pair.wrapping_mul(GOLDEN) >> (64 - forms.compared.len().ilog2())) as usize
         };
         let entry = self.compared[place(self)];
         if entry << 1 == pair << 1 {
@@ -182,7 +183,7 @@ impl Forms {
             }
             _ => return self.plain(Dyadic::simplest(low, high)),
         };
-        self.making = self.making.checked_add(1).ok_or(crate::limits::Halt::MEMORY).or_raise();
+        self.making = self.making.checked_add(1).ok_or(crate::base::halt::Halt::MEMORY).or_raise();
         let draft = Draft { options: &options, stops };
         let options = SIDES.map(|side| self.unreversed(side, &draft));
         let simple = |list: &Vec<Form>| {

@@ -8,6 +8,11 @@ use crate::{Error, ErrorKind, Result};
 const PLACES: u32 = 64;
 
 /// A fraction whose denominator is a power of two, up to 2⁶⁴, and whose size is below 2⁶³.
+///
+/// ```
+/// assert_eq!(grundy::partizan::Dyadic::new(-6, 3)?.to_string(), "-3/4");
+/// # Ok::<(), grundy::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Dyadic(
     /// The number times 2⁶⁴. It is never the least `i128`, so it always has an opposite.
@@ -34,6 +39,11 @@ impl Dyadic {
         let spare = numerator.trailing_zeros().min(exponent).min(127);
         let scale = PLACES.checked_sub(exponent - spare).or((numerator == 0).then_some(0));
         Self::checked(scale.and_then(|scale| (numerator >> spare).checked_mul(1 << scale)))
+    }
+
+    /// `i64::MIN`, which has no opposite, becomes the next integer.
+    pub(crate) fn whole(integer: i64) -> Self {
+        Dyadic(i128::from(integer.max(-i64::MAX)) << PLACES)
     }
 
     fn checked(scaled: Option<i128>) -> Result<Self> {
@@ -117,10 +127,9 @@ impl std::ops::Neg for Dyadic {
     }
 }
 
-/// `i64::MIN`, which has no opposite, becomes the next integer.
-impl From<i64> for Dyadic {
-    fn from(integer: i64) -> Self {
-        Dyadic(i128::from(integer.max(-i64::MAX)) << PLACES)
+impl From<i32> for Dyadic {
+    fn from(integer: i32) -> Self {
+        Dyadic::whole(integer.into())
     }
 }
 

@@ -16,32 +16,8 @@ pub use dyadic::Dyadic;
 pub use thermograph::Thermograph;
 
 use self::simple::Simple;
-use crate::limits::Halt;
-use crate::{Error, Limit, Nimber, Result};
-
-/// One of the two players of a partizan game. Values are positive when they favour Left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Side {
-    /// Left, or blue.
-    Left,
-    /// Right, or red.
-    Right,
-}
-
-impl Side {
-    /// The opponent.
-    #[inline]
-    #[must_use]
-    pub fn other(self) -> Self {
-        if self == Side::Left { Side::Right } else { Side::Left }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Side::Left { "Left" } else { "Right" })
-    }
-}
+use crate::game::Side;
+use crate::{Nimber, Result};
 
 /// Who wins a game, whoever begins. It prints as `L`, `R`, `N` or `P`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,60 +55,67 @@ impl Form {
     pub const ZERO: Form = Form(0);
 }
 
-/// The algebra recurses, and raises what goes wrong so that its hot paths return plain values.
-pub(crate) trait OrRaise<T> {
-    fn or_raise(self) -> T;
-}
-
-impl<T> OrRaise<T> for Result<T, Halt> {
-    #[inline(always)]
-    fn or_raise(self) -> T {
-        self.unwrap_or_else(|halt| {
-            Error::from(if let Halt::Limit(limit) = halt { limit } else { Limit::Memory }).raise()
-        })
-    }
-}
-
 impl Forms {
     /// A number.
     ///
     /// # Errors
-    /// Here and below, as [`Forms`] says.
+    /// As [`Forms`] says.
     pub fn number(&mut self, number: Dyadic) -> Result<Form> {
         self.run(|forms| forms.plain(number))
     }
 
     /// The value of a Nim heap.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn nimber(&mut self, star: Nimber) -> Result<Form> {
         self.run(|forms| forms.simple(Simple { star, ..Simple::default() }))
     }
 
     /// The game in which Left and Right can move to these.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn game(&mut self, left: &[Form], right: &[Form]) -> Result<Form> {
         self.run(|forms| forms.make([left.to_vec(), right.to_vec()]))
     }
 
     /// The game in which each move is made in one of the two.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
         self.run(|forms| forms.plus(a, b))
     }
 
     /// The game with the roles exchanged.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn negative(&mut self, form: Form) -> Result<Form> {
         self.run(|forms| forms.minus(form))
     }
 
     /// How `a` compares with `b`, for Left; `None` if they are confused.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn compare(&mut self, a: Form, b: Form) -> Result<Option<Ordering>> {
         self.run(|forms| forms.order(a, b))
     }
 
     /// Who wins.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn outcome_class(&mut self, form: Form) -> Result<OutcomeClass> {
         self.run(|forms| forms.class(form))
     }
 
     /// What `side` can move to in the canonical form.
+    ///
+    /// # Errors
+    /// As [`Forms`] says.
     pub fn options(&mut self, form: Form, side: Side) -> Result<Vec<Form>> {
         self.run(|forms| forms.span(form, side).map(|place| forms.option(place)).collect())
     }

@@ -9,7 +9,7 @@
 
 use super::arena::DEEPEST;
 use super::{Dyadic, Form, Forms, Simple};
-use crate::input::{is_space, quote};
+use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
 struct Parser<'p> {

@@ -2,7 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::{Dyadic, Form, Forms, OrRaise, Side, Simple};
+use super::{Dyadic, Form, Forms, Side, Simple};
+use crate::base::error::OrRaise;
 use crate::limits::Lease;
 use crate::{Error, Result};
 

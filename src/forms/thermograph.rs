@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::{Dyadic, Form, Forms, OrRaise, Side};
+use super::{Dyadic, Form, Forms, Side};
 use crate::Result;
+use crate::base::error::OrRaise;
 use crate::limits::Lease;
 
 /// The stops of a game at each temperature from 0 up. They meet in a mast.

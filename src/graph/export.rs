@@ -2,10 +2,11 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::error::catch;
-use crate::limits::{Halt, Lease, Watch, heap_bytes};
+use crate::base::error::catch;
+use crate::base::halt::Halt;
+use crate::limits::{Lease, Watch, heap_bytes};
 use crate::table::Interner;
-use crate::{Game, Limit, Options, Result, Score, Solver};
+use crate::{Game, Options, Result, Score, Solver};
 
 /// A solved state.
 #[derive(Clone, Debug)]
@@ -34,13 +35,23 @@ type Graph<G> = DiGraph<Node<<G as Game>::State>, Edge<<G as Game>::Move>>;
 /// Every state that can be reached from the start, with its value, and every move. Node 0 is the
 /// start. Mirror images share a node, unless [`Options::symmetry`] is off.
 ///
+/// ```
+/// let game = grundy::from_fn(3_u32, |&n| 0..n, |_, &left| grundy::Step::to(left), |_| -1);
+/// let graph = grundy::graph::export(&game, &grundy::Options::new())?;
+/// assert_eq!((graph.node_count(), graph.edge_count()), (4, 6));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+///
 /// # Errors
 /// As for [`Solver::values`].
-pub fn export<G: Game>(game: &G, options: Options) -> Result<Graph<G>> {
+#[expect(clippy::type_complexity, reason = "a private alias would hide the type from the docs")]
+pub fn export<G: Game>(
+    game: &G,
+    options: &Options,
+) -> Result<DiGraph<Node<G::State>, Edge<G::Move>>> {
     let mut watch = Watch::new(&options.limits);
-    let mut graph = catch(|| explore(game, &options, &mut watch))?
-        .map_err(|_| watch.reached().unwrap_or(Limit::Memory))?;
-    let mut options = options;
+    let mut graph = catch(|| explore(game, options, &mut watch))?.map_err(Halt::limit)?;
+    let mut options = options.clone();
     options.limits.time = options.limits.time.map(|time| time.saturating_sub(watch.elapsed()));
     let values =
         Solver::new(game, options).values(graph.node_weights().map(|n| n.state.clone()))?;

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use petgraph::Directed;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
-use crate::cpu::prefetch;
-use crate::limits::zeroed;
+use crate::base::cpu::prefetch;
+use crate::base::system::zeroed;
 use crate::{Game, Score, Step};
 
 /// The players take turns to move a token along an edge.

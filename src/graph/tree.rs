@@ -5,7 +5,7 @@ use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoNodeIdentifiers, NodeInde
 
 use super::TokenGame;
 use super::token::{ends, narrow};
-use crate::limits::zeroed;
+use crate::base::system::zeroed;
 
 /// Why a graph is not a tree. Edges are counted from 0 in the order that the graph lists them,
 /// and vertices are given by index.

@@ -1,6 +1,7 @@
 //! Heaps under [`HeapRules`], as a game.
 
-use super::{HeapMove, HeapRules, Heaps};
+use super::{HeapMove, HeapRules};
+use crate::game::Heaps;
 use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// The players take turns to move on one heap, and whoever cannot move loses. The state is the

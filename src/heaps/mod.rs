@@ -11,8 +11,6 @@
 //! ```
 
 mod game;
-mod rules;
 
-pub use game::HeapGame;
-pub(crate) use rules::Take;
-pub use rules::{HeapMove, HeapRules, Heaps};
+pub use self::game::HeapGame;
+pub use crate::game::{HeapMove, HeapRules};

@@ -2,7 +2,8 @@
 //!
 //! It is written here because an error must name its line, and nesting must have a limit.
 
-use super::{EdgeList, is_space, quote};
+use super::EdgeList;
+use crate::base::text::{is_space, quote};
 use crate::{Error, Result, Score};
 
 const DEEPEST: usize = 64;

@@ -3,7 +3,8 @@
 use super::edges::out_of_range;
 use super::fields::{Fields, Rows};
 use super::numbers::whole_number;
-use super::{EdgeList, FirstLine, Numbers, first_line, quote};
+use super::{EdgeList, FirstLine, Numbers, first_line};
+use crate::base::text::quote;
 use crate::{Result, Score};
 
 impl EdgeList {

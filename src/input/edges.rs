@@ -7,8 +7,9 @@ use petgraph::graph::Graph;
 
 use super::fields::Rows;
 use super::source::{Origin, Source};
-use super::{FirstLine, Labels, Numbers, dot, numbers, quote};
-use crate::limits::advise_huge_pages;
+use super::{FirstLine, Labels, Numbers, dot, numbers};
+use crate::base::system::advise_huge_pages;
+use crate::base::text::quote;
 use crate::{Error, Result, Score};
 
 /// The most vertices that a header may announce beyond those that its edges could name.

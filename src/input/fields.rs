@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::is_space;
+use crate::base::text::is_space;
 
 pub(super) type Fields<'t> = Vec<Cow<'t, str>>;
 

@@ -2,7 +2,8 @@
 
 use petgraph::graph6::from_graph6_representation;
 
-use super::{Source, dot, is_space, quote};
+use super::{Source, dot};
+use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
 const HEADER: &str = ">>graph6<<";
@@ -13,7 +14,7 @@ const ZERO: u8 = b'?';
 ///
 /// ```
 /// let path = grundy::input::Graph6::parse(">>graph6<<Bg", 100)?;
-/// assert_eq!((path.text(), path.vertices()), ("Bg", 3));
+/// assert_eq!((path.text(), path.vertex_count()), ("Bg", 3));
 /// assert_eq!(path.edges(), [(0, 1), (1, 2)]);
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -71,7 +72,7 @@ impl Graph6 {
     }
 
     /// How many vertices there are. They are numbered from 0.
-    pub fn vertices(&self) -> usize {
+    pub fn vertex_count(&self) -> usize {
         self.vertices
     }
 

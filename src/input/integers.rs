@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::limits::advise_huge_pages;
+use crate::base::system::advise_huge_pages;
 use crate::{Limit, Result};
 
 /// A list of 64-bit numbers that takes 32 bits for each while all of them fit. Reading a
@@ -16,13 +16,21 @@ pub struct Integers {
 
 impl Integers {
     /// How many numbers there are.
-    pub fn count(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.narrow.len() + self.wide.len()
     }
 
-    /// The number at `index`. It panics if there is none.
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number at `index`.
+    ///
+    /// # Panics
+    /// When there is none.
     #[inline]
-    pub fn get(&self, index: usize) -> i64 {
+    pub fn at(&self, index: usize) -> i64 {
         self.narrow.get(index).map_or_else(|| self.wide[index], |&number| number.into())
     }
 

@@ -24,7 +24,7 @@ impl Labels {
         self.len
     }
 
-    /// The label of the vertex at `index`.
+    /// The label of the vertex at `index`, which must be below the [count](Labels::count).
     pub fn name(&self, index: usize) -> Cow<'_, str> {
         match self.first_number {
             Some(first) => (first + index).to_string().into(),

@@ -13,11 +13,9 @@ mod graph6;
 mod integers;
 mod labels;
 mod numbers;
-#[cfg(any(feature = "cli", feature = "lua"))]
-mod printable;
+
 mod source;
 mod visit;
-#[cfg(feature = "cli")]
 pub(crate) mod witness;
 
 pub use edges::EdgeList;
@@ -26,22 +24,6 @@ pub use graph6::Graph6;
 pub use integers::Integers;
 pub use labels::Labels;
 pub use numbers::Numbers;
-#[cfg(feature = "cli")]
-pub(crate) use printable::printable;
-#[cfg(any(feature = "cli", feature = "lua"))]
-pub(crate) use printable::printable_lines;
 pub use source::Source;
 
-/// `text` in quotes for a message, cut short if it is long.
-pub fn quote(text: &str) -> String {
-    const LONGEST: usize = 40;
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("`{}...`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
-}
-
-/// White space, with the invisible characters that come along with pasted text.
-pub(crate) fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
-}
+pub use crate::base::text::quote;

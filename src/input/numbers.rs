@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::num::IntErrorKind;
 
+use super::Integers;
 use super::source::{Origin, Source};
-use super::{Integers, is_space, quote};
+use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
@@ -17,7 +18,7 @@ const BLOCK: usize = 1 << 16;
 ///
 /// let mut numbers = Numbers::new(Source::new("sample", &b"3\n[1, -2, 5]"[..])?);
 /// let count = numbers.count("the number of cards")?;
-/// assert_eq!(numbers.list(count, "card")?, vec![1, -2, 5].into());
+/// assert_eq!(numbers.list(count, "card")?, [1, -2, 5]);
 /// numbers.end("after the cards")?;
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -38,7 +39,7 @@ pub struct Numbers {
 
 impl Numbers {
     /// The most items that a header may announce.
-    pub const MOST: usize = 1_000_000_000;
+    pub(super) const MOST: usize = 1_000_000_000;
 
     /// Begins to read `source`.
     pub fn new(source: Source) -> Self {
@@ -69,7 +70,7 @@ impl Numbers {
     /// The next number, as the count of what follows.
     ///
     /// # Errors
-    /// As for [`number`](Numbers::number), and when it is negative or above [`Numbers::MOST`].
+    /// As for [`number`](Numbers::number), and when it is negative or above 10⁹.
     pub fn count(&mut self, what: &str) -> Result<usize> {
         let count = self.number(what)?;
         usize::try_from(count).ok().filter(|&count| count <= Self::MOST).ok_or_else(|| {
@@ -81,19 +82,27 @@ impl Numbers {
     ///
     /// # Errors
     /// As for [`number`](Numbers::number).
-    pub fn list(&mut self, count: usize, what: &str) -> Result<Integers> {
+    pub fn list(&mut self, count: usize, what: &str) -> Result<Vec<i64>> {
+        Ok(self.compact_list(count, what)?.range(0..count).collect())
+    }
+
+    /// The same in half the memory, for lists of millions.
+    ///
+    /// # Errors
+    /// As for [`number`](Numbers::number).
+    pub fn compact_list(&mut self, count: usize, what: &str) -> Result<Integers> {
         let (mut list, mut room) = (Integers::default(), 0);
         let mut batch = [0; 512];
-        while list.count() < count {
-            if list.count() >= room {
+        while list.len() < count {
+            if list.len() >= room {
                 // Untouched pages cost nothing, so the steps can be long.
-                room = count.min(16 * list.count() + BLOCK);
-                list.reserve(room - list.count())?;
+                room = count.min(16 * list.len() + BLOCK);
+                list.reserve(room - list.len())?;
             }
-            let wanted = batch.len().min(room - list.count());
+            let wanted = batch.len().min(room - list.len());
             let mut filled = self.many_short(&mut batch[..wanted]);
             if filled < wanted {
-                let place = list.count() + filled + 1;
+                let place = list.len() + filled + 1;
                 batch[filled] = self.number(format_args!("{what} {place} of {count}"))?;
                 filled += 1;
             }

@@ -55,10 +55,8 @@ impl Source {
     ///
     /// # Errors
     /// When it cannot be read.
-    #[cfg_attr(feature = "cli", allow(unused_mut))]
-    pub fn new(name: impl Display, mut reader: impl Read + 'static) -> Result<Self> {
+    pub fn new(name: impl Display, reader: impl Read + 'static) -> Result<Self> {
         let origin = Origin { name: name.to_string(), has_lines: true };
-        #[cfg(feature = "cli")]
         let mut reader = super::witness::see(reader).map_err(|e| origin.unreadable(&e))?;
         let mut head = Vec::new();
         (&mut reader).take(2).read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;

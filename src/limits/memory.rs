@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::{Halt, system};
+use crate::base::halt::Halt;
+use crate::base::system;
 
 /// The memory that one solver may use, and how much of it is lent out.
 #[derive(Debug)]

@@ -1,46 +1,31 @@
 //! Limits on time and memory, cancellation and progress.
 
 mod memory;
-mod system;
+
 mod watch;
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
-#[cfg(feature = "cluster")]
-pub(crate) use system::stdout_to_stderr;
-pub(crate) use system::{advise_huge_pages, zeroed};
 pub(crate) use watch::{Limits, Watch};
 
 use crate::Score;
 
-/// What ended a search before it had an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// The time ran out.
-    Time,
-    /// The tables outgrew the memory allowed.
-    Memory,
-    /// [`Cancel::cancel`] was called.
-    Cancelled,
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Limit::Time => "the time limit was reached",
-            Limit::Memory => "the memory limit was reached",
-            Limit::Cancelled => "interrupted",
-        })
-    }
-}
-
 /// A switch that stops searches from another thread. Its clones are the same switch.
+///
+/// ```
+/// use grundy::{Cancel, Limit, Options, Solver, Step};
+///
+/// let endless = grundy::from_fn(0_u64, |_| [1, 2], |n, add| Step::to(n + add), |_| -1);
+/// let cancel = Cancel::new();
+/// let mut solver = Solver::new(&endless, Options::new().cancel(cancel.clone()));
+/// std::thread::spawn(move || cancel.cancel());
+/// assert_eq!(solver.solve()?.limit(), Some(Limit::Cancelled));
+/// # Ok::<(), grundy::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -55,7 +40,6 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
@@ -76,27 +60,4 @@ pub struct Progress {
     pub elapsed: Duration,
     /// What has been proved about the value, if anything.
     pub bounds: Option<RangeInclusive<Score>>,
-}
-
-/// Why an algorithm stopped without an answer. It is one byte, since hot loops return it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Halt {
-    Limit(Limit),
-    /// It has expanded the nodes that [`Watch::pause_after`] allowed.
-    Paused,
-    Overflow,
-    Cycle,
-    Reward,
-    CycleWithReward,
-    /// In a game that says it is impartial: a move after which the mover moves again.
-    ExtraTurn,
-    /// In such a game: an ending that the mover does not lose.
-    NoLoss,
-    /// In such a game: an ending that is lost by more than 1.
-    Margin,
-    WrongHints,
-}
-
-impl Halt {
-    pub const MEMORY: Halt = Halt::Limit(Limit::Memory);
 }

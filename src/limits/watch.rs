@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Cancel, Halt, Ledger, Limit, Progress, system};
-use crate::Score;
-use crate::bounds::Bounds;
+use super::{Cancel, Ledger, Progress};
+use crate::base::halt::Halt;
+use crate::base::system;
+use crate::game::Bounds;
+use crate::{Limit, Score};
 
 /// How often the limits are looked at.
 const POLL: Duration = Duration::from_millis(1);
@@ -20,7 +22,7 @@ type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 pub(crate) struct Limits {
     pub time: Option<Duration>,
     /// The end of a series of searches that share one time limit.
-    pub deadline: Option<Instant>,
+    deadline: Option<Instant>,
     pub memory: Option<usize>,
     pub cancel: Cancel,
     pub progress: Option<Listener>,
@@ -30,15 +32,18 @@ pub(crate) struct Limits {
     /// When the latest search began, for a script, which minds the limits from inside the rules.
     began: Arc<Mutex<Option<Instant>>>,
     /// Counts a script's entries into Lua and its returns, so it is odd while a call is under way.
-    #[cfg(feature = "lua")]
     pub crossings: Arc<std::sync::atomic::AtomicU64>,
 }
 
 impl Limits {
     /// The same limits, with a clock of their own and no listener.
-    #[cfg(feature = "cli")]
     pub fn aside(&self) -> Self {
         Limits { progress: None, whole_process: false, began: Arc::default(), ..self.clone() }
+    }
+
+    /// Makes all searches from now on end within `time` together.
+    pub fn share(&mut self, time: Option<Duration>) {
+        self.deadline = time.and_then(|time| Instant::now().checked_add(time));
     }
 
     pub fn restart_clock(&self) -> Instant {
@@ -46,7 +51,6 @@ impl Limits {
     }
 
     /// The limit, other than memory, that the latest search has reached.
-    #[cfg(any(feature = "cli", feature = "lua"))]
     pub fn passed(&self) -> Option<Limit> {
         let began = *self.began.lock().unwrap_or_else(PoisonError::into_inner);
         self.passed_after(began.map_or(Duration::ZERO, |began| began.elapsed()))
@@ -122,7 +126,6 @@ impl Watch {
         (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
     }
 
-    #[cfg(feature = "cli")]
     pub fn allow(&mut self, time: Duration) {
         self.limits.time = Some(time);
     }

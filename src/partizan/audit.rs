@@ -1,11 +1,11 @@
 //! Tests a partizan game's hints against the forms that its plain rules give.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::parts::{Appraiser, Catalogue};
-use super::{Dyadic, Form, Forms, Partizan, Side, Turns};
-use crate::forms::OrRaise;
-use crate::rules::Rules;
+use super::{Dyadic, Form, Forms, Partizan, Side};
+use crate::base::error::OrRaise;
 use crate::table::Interner;
 
 /// The most parts that are solved in all. It is work, not time, so that a verdict repeats.
@@ -38,15 +38,14 @@ macro_rules! fault {
 /// Tests a state and all that follow it. In a sum the sides need not alternate in one part, so
 /// these are more than the game alone can reach.
 pub(super) fn audit<P: Partizan>(
-    turns: &Turns<P>,
+    game: &Arc<P>,
     state: &P::State,
     auditor: &mut Auditor,
 ) -> Option<[&'static str; 2]> {
-    let (game, Auditor { forms, plain, seen }) = (turns.game(), auditor);
+    let Auditor { forms, plain, seen } = auditor;
     let ledger = &forms.watch.ledger;
-    let new = || {
-        Appraiser::new(Box::new(Catalogue::new(Rules::new(turns, false, false), ledger)), ledger)
-    };
+    let new =
+        || Appraiser::new(Box::new(Catalogue::new(game.clone(), false, false, ledger)), ledger);
     let plain = plain.get_or_insert_with(new);
     let seen = seen.get_or_insert_with(|| Box::new(Interner::<P::State>::new(ledger)));
     let seen: &mut Interner<P::State> = seen.downcast_mut().expect("an auditor serves one game");
@@ -60,7 +59,7 @@ pub(super) fn audit<P: Partizan>(
         forms.watch.tick().or_raise();
         let state = seen[next].clone();
         let form = solve(forms, &state)?;
-        if let Some([here, later, fix]) = test(game, &state, form, forms, &mut solve) {
+        if let Some([here, later, fix]) = test(&**game, &state, form, forms, &mut solve) {
             return Some([if next == first { here } else { later }, fix]);
         }
         for side in [Side::Left, Side::Right] {
@@ -117,7 +116,7 @@ fn test<P: Partizan>(
         }
         for side in [Side::Left, Side::Right] {
             let Some(moves) = game.advantage(&state, side) else { continue };
-            let claimed = forms.plain(Dyadic::from(moves).toward(side));
+            let claimed = forms.plain(Dyadic::whole(moves).toward(side));
             if !forms.at_most(side, claimed, form) {
                 return Some(fault!(
                     "`advantage` claims more than the value",

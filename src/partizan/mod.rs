@@ -37,6 +37,7 @@ mod turns;
 pub(crate) use audit::Auditor;
 pub(crate) use parts::{Appraiser, END, Parts};
 pub use rules::{Partizan, PartizanNotation};
-pub use turns::{Sums, Turns};
+pub use turns::Turns;
 
-pub use crate::forms::{Dyadic, Form, Forms, OutcomeClass, Side, Thermograph};
+pub use crate::forms::{Dyadic, Form, Forms, OutcomeClass, Thermograph};
+pub use crate::game::Side;

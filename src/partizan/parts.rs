@@ -6,12 +6,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Form, Forms, Partizan, Side, Turns};
-use crate::error::catch;
-use crate::forms::OrRaise;
+use crate::base::error::{OrRaise, catch};
 use crate::limits::{Ledger, Store};
-use crate::rules::Rules;
 use crate::table::Interner;
-use crate::{Error, Options, Result};
+use crate::{Error, Result};
 
 /// Ends an option in a list of parts.
 pub(crate) const END: u32 = u32::MAX;
@@ -37,9 +35,8 @@ pub(super) struct Catalogue<P: Partizan> {
 }
 
 impl<P: Partizan> Catalogue<P> {
-    pub fn new(rules: Rules<Turns<P>>, ledger: &Arc<Ledger>) -> Self {
-        let (game, states) = (rules.game.game.clone(), Interner::new(ledger));
-        Catalogue { game, hints: rules.advice, symmetry: rules.symmetry, states }
+    pub fn new(game: Arc<P>, hints: bool, symmetry: bool, ledger: &Arc<Ledger>) -> Self {
+        Catalogue { game, hints, symmetry, states: Interner::new(ledger) }
     }
 }
 
@@ -93,14 +90,14 @@ impl<P: Partizan> Parts for Catalogue<P> {
 /// Finds the forms of parts, depth first on a stack of its own, and keeps them.
 pub(crate) struct Appraiser {
     pub parts: Box<dyn Parts>,
-    forms: Store<Progress>,
+    forms: Store<Mark>,
     frames: Store<Frame>,
     /// The options of the frames.
     list: Store<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum Mark {
     Waiting,
     Open,
     Done(Form),
@@ -137,7 +134,7 @@ impl Appraiser {
 
     pub fn known(&self, part: u32) -> Option<Form> {
         match self.forms.get(part as usize) {
-            Some(&Progress::Done(form)) => Some(form),
+            Some(&Mark::Done(form)) => Some(form),
             _ => None,
         }
     }
@@ -149,14 +146,14 @@ impl Appraiser {
 
     pub fn part(&mut self, forms: &mut Forms, root: u32, mut budget: u64) -> Option<Form> {
         while let Some(frame) = self.frames.pop() {
-            self.mark(frame.part, Progress::Waiting);
+            self.mark(frame.part, Mark::Waiting);
         }
         self.list.clear();
         let mut wanted = root;
         loop {
             match self.forms.get(wanted as usize) {
-                Some(Progress::Done(_)) => {}
-                Some(Progress::Open) => {
+                Some(Mark::Done(_)) => {}
+                Some(Mark::Open) => {
                     Error::unsupported("the game has no canonical form: play can repeat a position")
                         .raise()
                 }
@@ -168,7 +165,7 @@ impl Appraiser {
             wanted = loop {
                 let Some(frame) = self.frames.last_mut() else { return self.known(root) };
                 let unsolved = |&part: &u32| {
-                    part != END && !matches!(self.forms.get(part as usize), Some(Progress::Done(_)))
+                    part != END && !matches!(self.forms.get(part as usize), Some(Mark::Done(_)))
                 };
                 match self.list[frame.next..].iter().position(unsolved) {
                     Some(ahead) => break self.list[(frame.next += ahead, frame.next).1],
@@ -178,20 +175,20 @@ impl Appraiser {
         }
     }
 
-    fn mark(&mut self, part: u32, progress: Progress) {
+    fn mark(&mut self, part: u32, mark: Mark) {
         if part as usize >= self.forms.len() {
-            self.forms.resize(part as usize + 1, Progress::Waiting).or_raise();
+            self.forms.resize(part as usize + 1, Mark::Waiting).or_raise();
         }
-        self.forms[part as usize] = progress;
+        self.forms[part as usize] = mark;
     }
 
     fn open(&mut self, forms: &mut Forms, part: u32) {
         if let Some(form) = self.parts.formula(part, forms) {
-            return self.mark(part, Progress::Done(form));
+            return self.mark(part, Mark::Done(form));
         }
         if let Some(negative) = self.parts.negative(part).and_then(|it| self.known(it)) {
             let form = forms.minus(negative);
-            return self.mark(part, Progress::Done(form));
+            return self.mark(part, Mark::Done(form));
         }
         forms.watch.visit().or_raise();
         let first = self.list.len();
@@ -199,7 +196,7 @@ impl Appraiser {
         let middle = self.list.len();
         self.parts.options(part, Side::Right, &mut self.list, forms);
         self.frames.push(Frame { part, first, middle, next: first }).or_raise();
-        self.mark(part, Progress::Open);
+        self.mark(part, Mark::Open);
     }
 
     fn close(&mut self, forms: &mut Forms) {
@@ -220,7 +217,7 @@ impl Appraiser {
         let form = forms.make(options);
         self.frames.pop();
         self.list.truncate(first);
-        self.mark(part, Progress::Done(form));
+        self.mark(part, Mark::Done(form));
     }
 }
 
@@ -230,9 +227,10 @@ impl Forms {
     /// # Errors
     /// When play can repeat a position, or for any of the reasons that [`Forms`] gives.
     pub fn of<P: Partizan>(&mut self, game: &Turns<P>) -> Result<Form> {
-        let (rules, start) = (Options::rules(&self.options, game), catch(|| game.game.start())?);
-        let mut appraiser =
-            Appraiser::new(Box::new(Catalogue::new(rules, &self.watch.ledger)), &self.watch.ledger);
+        let (rules, start) = (self.options.rules(game), catch(|| game.game.start())?);
+        let parts =
+            Catalogue::new(game.game.clone(), rules.advice, rules.symmetry, &self.watch.ledger);
+        let mut appraiser = Appraiser::new(Box::new(parts), &self.watch.ledger);
         self.run(|forms| appraiser.whole(forms, &start, u64::MAX).expect("there is no budget"))
     }
 }

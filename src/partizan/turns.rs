@@ -1,12 +1,12 @@
 //! A partizan game with the sides taking turns.
 
 use std::any::Any;
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::parts::{Catalogue, Parts};
 use super::{Auditor, Partizan, PartizanNotation, Side, audit};
+use crate::game::Sides;
 use crate::limits::Ledger;
 use crate::rules::Rules;
 use crate::{Game, Notation, Picture, Position, Score, Step};
@@ -30,22 +30,39 @@ impl<P: Partizan> Turns<P> {
     }
 }
 
-/// The way from a [`Turns`] back to its partizan game, which [`Game::sums`] gives the solvers.
-pub struct Sums<G: Game> {
-    pub(crate) parts: NewParts<G>,
-    /// The partizan game's own state, and the side to move.
-    pub(crate) position: fn(&G::State) -> (&dyn Any, Side),
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) with_side: fn(G::State, Side) -> G::State,
-    /// What is wrong with the hints on a state's value, if anything, and how to fix it.
-    pub(crate) audit: fn(&G, &G::State, &mut Auditor) -> Option<[&'static str; 2]>,
+/// A partizan game of any type.
+trait Erased {
+    fn parts(&self, hints: bool, symmetry: bool, ledger: &Arc<Ledger>) -> Box<dyn Parts>;
+    fn audit(&self, state: &dyn Any, auditor: &mut Auditor) -> Option<[&'static str; 2]>;
 }
 
-type NewParts<G> = fn(Rules<G>, &Arc<Ledger>) -> Box<dyn Parts>;
+impl<P: Partizan> Erased for Arc<P> {
+    fn parts(&self, hints: bool, symmetry: bool, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
+        Box::new(Catalogue::new(self.clone(), hints, symmetry, ledger))
+    }
 
-impl<G: Game> fmt::Debug for Sums<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sums").finish_non_exhaustive()
+    fn audit(&self, state: &dyn Any, auditor: &mut Auditor) -> Option<[&'static str; 2]> {
+        audit::audit(self, state.downcast_ref().expect("a game gets its own states"), auditor)
+    }
+}
+
+impl<G: Game> Sides<G> {
+    fn erased(&self, game: &G) -> Box<dyn Erased> {
+        *(self.game)(game).downcast().expect("only `Turns` has sides")
+    }
+
+    pub(crate) fn parts(&self, rules: Rules<G>, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
+        self.erased(rules.game).parts(rules.advice, rules.symmetry, ledger)
+    }
+
+    /// What is wrong with the hints on a state's value, if anything, and how to fix it.
+    pub(crate) fn audit(
+        &self,
+        game: &G,
+        state: &G::State,
+        auditor: &mut Auditor,
+    ) -> Option<[&'static str; 2]> {
+        self.erased(game).audit((self.position)(state).0, auditor)
     }
 }
 
@@ -111,12 +128,11 @@ impl<P: Partizan> Game for Turns<P> {
         self.game.acyclic()
     }
 
-    fn sums(&self) -> Option<Sums<Self>> {
-        Some(Sums {
-            parts: |rules, ledger| Box::new(Catalogue::new(rules, ledger)),
+    fn sides(&self) -> Option<Sides<Self>> {
+        Some(Sides {
+            game: |turns| Box::new(Box::new(turns.game.clone()) as Box<dyn Erased>),
             position: |(state, side)| (state, *side),
             with_side: |(state, _), side| (state, side),
-            audit: |turns, (state, _), auditor| audit::audit(turns, state, auditor),
         })
     }
 }

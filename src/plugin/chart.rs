@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::report::side;
-use crate::bounds::Bounds;
+use crate::game::Bounds;
 use crate::partizan::Side;
 use crate::solve::Engine;
 use crate::{Error, Limit, Notation, Outcome, Picture, Position, Result, Solution, Step};

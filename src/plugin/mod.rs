@@ -1,4 +1,4 @@
-//! Puts a game on the command line.
+//! Puts a game on the command line. It needs the feature `cli`.
 //!
 //! A [`Plugin`] is a game's setup, declared with [`clap`]. It opens a [`Setup`], where the
 //! game's types are erased; from there every command works with no more code.
@@ -30,6 +30,7 @@
 //! ```
 
 mod chart;
+mod judge;
 mod literal;
 mod registry;
 mod report;
@@ -39,6 +40,7 @@ mod sum;
 mod typed;
 
 pub(crate) use chart::{Chart, ChartNode, Extent};
+pub use judge::{Answer, Judge};
 pub(crate) use literal::Literal;
 pub use registry::Registry;
 pub(crate) use registry::{Entry, JudgeEntry, Parsed};
@@ -46,10 +48,7 @@ pub(crate) use report::{Appraisal, Report, Worth};
 pub use setup::Setup;
 pub(crate) use sitting::{Analyst, Scene, Sitting};
 
-use std::io::Write;
-
-use crate::input::Source;
-use crate::{Options, Result};
+use crate::Result;
 
 /// The words that set a game up, and how they become a position.
 pub trait Plugin: clap::Args + 'static {
@@ -72,21 +71,3 @@ pub trait Plugin: clap::Args + 'static {
         None
     }
 }
-
-/// The options of `grundy judge` for one game, and its contest's input and output.
-pub trait Judge: clap::Args + 'static {
-    /// The game's name on the command line.
-    const NAME: &str;
-    /// The problem in one line.
-    const ABOUT: &str;
-
-    /// Reads a contest's input and gives its exact output. Nothing is printed after an error,
-    /// since [`Answer`] is written only when all is solved.
-    ///
-    /// # Errors
-    /// When the input is wrong, or a limit is reached.
-    fn judge(&self, input: Source, options: &Options) -> Result<Answer>;
-}
-
-/// Writes a contest's output.
-pub type Answer = Box<dyn FnOnce(&mut dyn Write) -> std::io::Result<()>>;

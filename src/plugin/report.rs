@@ -113,10 +113,7 @@ impl Appraisal {
     pub fn new(position: String, worth: Result<Worth>, watch: &Watch) -> Result<Self> {
         let worth = match worth {
             Ok(worth) => Ok(worth),
-            Err(error) => match error.kind() {
-                ErrorKind::Limit(limit) => Err(limit),
-                _ => return Err(error),
-            },
+            Err(error) => Err(error.into_limit()?),
         };
         Ok(Appraisal { position, worth, nodes: watch.all_nodes(), elapsed: watch.elapsed() })
     }
@@ -127,7 +124,7 @@ impl Appraisal {
 }
 
 pub(super) fn side<G: Notation>(game: &G, state: &G::State) -> Option<Side> {
-    game.sums().map(|sums| (sums.position)(state).1)
+    game.sides().map(|sides| (sides.position)(state).1)
 }
 
 fn name_moves<G: Notation>(

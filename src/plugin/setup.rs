@@ -5,8 +5,8 @@ use std::fmt;
 use super::report::{Appraisal, Report};
 use super::sum::{self, Addend, AnyState, Kind, Sided};
 use super::typed::{Erased, Starts, Typed};
-use crate::error::catch;
-use crate::input::quote;
+use crate::base::error::catch;
+use crate::base::text::quote;
 use crate::partizan::{PartizanNotation, Side, Turns};
 use crate::{Error, Game, Notation, Options, Position, Result};
 

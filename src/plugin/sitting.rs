@@ -1,15 +1,15 @@
 //! A game being played. A position is the names of the moves that led to it.
 
-use crate::rules::Stored;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::report::side;
 use super::setup::why_illegal;
-use crate::bounds::Bounds;
-use crate::error::catch;
-use crate::input::quote;
+use crate::base::error::catch;
+use crate::base::text::quote;
+use crate::game::Bounds;
 use crate::partizan::Side;
+use crate::rules::Stored;
 use crate::solve::{Engine, Opponent, Pick};
 use crate::{Cancel, Error, Limit, Notation, Options, Picture, Player, Position, Result, Score};
 
@@ -55,7 +55,7 @@ pub(crate) trait Analyst {
     ) -> Result<Option<Limit>>;
 }
 
-pub(super) struct Table<'g, G: Notation> {
+pub(super) struct Match<'g, G: Notation> {
     game: &'g G,
     options: Options,
     new_engine: fn(Options) -> Engine<G>,
@@ -64,7 +64,7 @@ pub(super) struct Table<'g, G: Notation> {
     played: Mutex<Vec<(String, Position<G::State>)>>,
 }
 
-impl<'g, G: Notation> Table<'g, G> {
+impl<'g, G: Notation> Match<'g, G> {
     pub fn new(
         game: &'g G,
         start: Position<G::State>,
@@ -72,7 +72,7 @@ impl<'g, G: Notation> Table<'g, G> {
         new_engine: fn(Options) -> Engine<G>,
         stored: Option<Arc<dyn Stored<G>>>,
     ) -> Self {
-        Table {
+        Match {
             game,
             options,
             new_engine,
@@ -181,7 +181,7 @@ impl<'g, G: Notation> Table<'g, G> {
     }
 }
 
-impl<G: Notation> Sitting for Table<'_, G> {
+impl<G: Notation> Sitting for Match<'_, G> {
     fn wake(&self) {
         self.options.limits.restart_clock();
     }
@@ -202,15 +202,15 @@ impl<G: Notation> Sitting for Table<'_, G> {
     }
 
     fn analyst(&self, cancel: Option<&Cancel>) -> Box<dyn Analyst + '_> {
-        let options =
-            cancel.map_or_else(|| self.options.clone(), |it| self.options.clone().cancel(it));
+        let options = cancel
+            .map_or_else(|| self.options.clone(), |it| self.options.clone().cancel(it.clone()));
         let mut engine = (self.new_engine)(options);
         engine.stored.clone_from(&self.stored);
         Box::new((self, Opponent::new(self.game, engine)))
     }
 }
 
-impl<G: Notation> Analyst for (&Table<'_, G>, Opponent<'_, G>) {
+impl<G: Notation> Analyst for (&Match<'_, G>, Opponent<'_, G>) {
     fn pick(&mut self, line: &[String], time: Duration) -> Result<Pick<String>> {
         let (game, position) = (self.0.game, self.0.replay(line)?.0);
         let pick =

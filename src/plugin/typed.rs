@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::chart::{Chart, Extent, chart};
 use super::report::{Appraisal, Report, Worth};
-use super::sitting::{Sitting, Table};
+use super::sitting::{Match, Sitting};
 use super::sum::{Addend, AnyState, Impartial, Kind};
-use crate::bounds::Bounds;
 use crate::check::check_from;
 use crate::db::{self, Built, Database, Job};
+use crate::game::Bounds;
 use crate::heaps::HeapRules;
 use crate::partizan::Side;
 use crate::rules::Stored;
@@ -151,13 +151,13 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn is_partizan(&self) -> bool {
-        self.game.sums().is_some()
+        self.game.sides().is_some()
     }
 
     fn let_begin(&mut self, first: Side) -> Result<()> {
-        match (self.game.sums(), &mut self.starts) {
-            (Some(sums), Starts::At(start)) => {
-                *start = Position::new((sums.with_side)(start.state().clone(), first))
+        match (self.game.sides(), &mut self.starts) {
+            (Some(sides), Starts::At(start)) => {
+                *start = Position::new((sides.with_side)(start.state().clone(), first))
             }
             _ if self.game.impartial() => {}
             _ => {
@@ -237,7 +237,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
             return Err(Error::undeclared("misère play needs a partizan or"));
         }
         let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
-        Ok(Box::new(Table::new(game, start, options, self.new_engine, self.stored.clone())))
+        Ok(Box::new(Match::new(game, start, options, self.new_engine, self.stored.clone())))
     }
 
     fn has_rules_of(&self, other: &dyn Any) -> bool {
@@ -268,7 +268,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
 }
 
 fn worth<G: Notation>(game: &G, engine: &mut Engine<G>, state: &G::State) -> Result<Worth> {
-    match game.sums() {
+    match game.sides() {
         Some(_) => engine.form(game, state, Worth::of),
         None if game.impartial() => engine
             .nimber(game, state)

@@ -3,7 +3,7 @@
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
 use crate::Player;
-use crate::picture::{Cell, Look, Picture, Shape};
+use crate::game::picture::{Cell, Look, Picture, Shape};
 
 /// The side of a square.
 const UNIT: f64 = 48.0;

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
-use crate::picture::Shape;
+use crate::game::picture::Shape;
 use crate::plugin::{Chart, ChartNode};
 
 const FONT: f64 = 14.0;

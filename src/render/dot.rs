@@ -1,7 +1,7 @@
 //! A solved game graph in Graphviz's language.
 
 use crate::Outcome;
-use crate::input::printable_lines;
+use crate::base::text::printable_lines;
 use crate::plugin::Chart;
 
 pub(crate) fn draw(chart: &Chart, title: &str) -> String {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::input::printable;
+use crate::base::text::printable;
 
 /// The look of every drawing, in files and in the browser.
 pub(crate) const STYLE: &str = include_str!("style.css");

@@ -2,8 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::input::printable;
-use crate::picture::{Cell, Look, Picture, Shape};
+use crate::base::text::printable;
+use crate::game::picture::{Cell, Look, Picture, Shape};
 
 /// `text`, made printable, at the right of `width` columns.
 fn padded(text: &str, width: usize) -> String {

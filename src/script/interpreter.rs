@@ -15,7 +15,7 @@ use mlua::{
 use super::Program;
 use super::stack::{self, Results, Stack, Unfit};
 use super::value::{Value, readable};
-use crate::input::printable_lines;
+use crate::base::text::printable_lines;
 use crate::limits::Ledger;
 use crate::{Error, ErrorKind, Limit, Result};
 
@@ -141,7 +141,6 @@ impl Interpreter {
     }
 
     /// The first state for other arguments, if `start` gives one and changes nothing.
-    #[cfg(feature = "cli")]
     pub fn restart(&self, arguments: &[&Value]) -> Option<Value> {
         let start = self.call(Callback::Start, arguments, |results| results.value(1, "the state"));
         start

@@ -1,4 +1,4 @@
-//! Games written in Lua 5.4.
+//! Games written in Lua 5.4. They need the feature `lua`.
 //!
 //! ```
 //! use grundy::input::Source;
@@ -28,7 +28,8 @@ use std::sync::{Arc, Weak};
 use self::interpreter::{Callback, Features, Interpreter};
 use self::stack::{Results, Unfit};
 pub use self::value::Value;
-use crate::input::{Source, is_space};
+use crate::base::text::is_space;
+use crate::input::Source;
 use crate::limits::Limits;
 use crate::{Game, Notation, Options, Picture, Position, Result, Score, Step};
 
@@ -93,7 +94,6 @@ impl Script {
 
     /// The same script from another start, without loading it again, if the rules stay the same.
     /// If they do not, this one may be spoiled.
-    #[cfg(feature = "cli")]
     pub(crate) fn restart(self, words: &[impl AsRef<str>]) -> Option<Self> {
         if !self.features.start_is_pure {
             return None;

@@ -6,16 +6,16 @@ use crate::partizan::{Partizan, PartizanNotation, Side};
 use crate::{Game, Notation, Picture, Position};
 
 /// A move is the position that it leads to.
-struct Options(Script);
+struct PartizanScript(Script);
 
 impl Script {
     /// The partizan game, if the script defines `game.options`. Such a script is no [`Game`] itself.
     pub fn partizan(&self) -> Option<impl PartizanNotation<State = Value, Move = Value> + use<>> {
-        self.features.has(Callback::Options).then(|| Options(self.clone()))
+        self.features.has(Callback::Options).then(|| PartizanScript(self.clone()))
     }
 }
 
-impl Partizan for Options {
+impl Partizan for PartizanScript {
     type State = Value;
     type Move = Value;
 
@@ -49,7 +49,7 @@ impl Partizan for Options {
     }
 }
 
-impl PartizanNotation for Options {
+impl PartizanNotation for PartizanScript {
     fn show(&self, state: &Value) -> String {
         self.0.show(state)
     }

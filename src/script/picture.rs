@@ -2,8 +2,8 @@
 
 use super::stack::Unfit;
 use super::value::{Tree, Value};
-use crate::input::quote;
-use crate::picture::Shape;
+use crate::base::text::quote;
+use crate::game::picture::Shape;
 use crate::{Cell, Picture, Player};
 
 const EXPECTED: &str = "expected a table with one of `grid`, `heaps`, `cards` and `graph`";

@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_int, c_void};
 
 use mlua::{Lua, RegistryKey, ffi};
 
-use super::value::{self, Form, Item, Reader, Value, put_count, put_integer, put_string};
+use super::value::{self, Contents, Item, Reader, Value, put_count, put_integer, put_string};
 
 /// How deep a state's tables may be nested.
 const DEEPEST: usize = 64;
@@ -55,7 +55,7 @@ impl Stack {
             }
             let handler = ffi::lua_gettop(state) + 1;
             ffi::lua_pushcfunction(state, add_traceback);
-            let integer = |argument: &&Value| matches!(argument.form(), Form::Integer(_));
+            let integer = |argument: &&Value| matches!(argument.contents(), Contents::Integer(_));
             let status = if arguments.len() <= 2 && arguments.iter().all(integer) {
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, function.id().into());
                 arguments.iter().for_each(|argument| push_value(state, argument));
@@ -130,9 +130,9 @@ unsafe extern "C-unwind" fn build_and_call(state: *mut ffi::lua_State) -> c_int 
 unsafe fn push_value(state: *mut ffi::lua_State, value: &Value) {
     // SAFETY: the caller's.
     unsafe {
-        match value.form() {
-            Form::Integer(number) => ffi::lua_pushinteger(state, number),
-            Form::Encoded(mut reader) => push(state, &mut reader),
+        match value.contents() {
+            Contents::Integer(number) => ffi::lua_pushinteger(state, number),
+            Contents::Encoded(mut reader) => push(state, &mut reader),
         }
     }
 }

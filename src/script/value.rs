@@ -78,11 +78,11 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn form(&self) -> Form<'_> {
+    pub(super) fn contents(&self) -> Contents<'_> {
         match &self.0 {
-            Bytes::Integer(number) => Form::Integer(*number),
-            Bytes::Inline(bytes) => Form::Encoded(Reader(bytes)),
-            Bytes::Shared(bytes) => Form::Encoded(Reader(bytes)),
+            Bytes::Integer(number) => Contents::Integer(*number),
+            Bytes::Inline(bytes) => Contents::Encoded(Reader(bytes)),
+            Bytes::Shared(bytes) => Contents::Encoded(Reader(bytes)),
         }
     }
 }
@@ -97,14 +97,14 @@ pub(super) enum Tree {
 
 impl Value {
     pub(super) fn tree(&self) -> Tree {
-        match self.form() {
-            Form::Integer(number) => Tree::Integer(number),
-            Form::Encoded(mut reader) => reader.tree(),
+        match self.contents() {
+            Contents::Integer(number) => Tree::Integer(number),
+            Contents::Encoded(mut reader) => reader.tree(),
         }
     }
 }
 
-pub(super) enum Form<'v> {
+pub(super) enum Contents<'v> {
     Integer(i64),
     Encoded(Reader<'v>),
 }
@@ -258,7 +258,7 @@ pub(super) fn readable(bytes: &[u8]) -> String {
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Form::Encoded(mut reader) = self.form()
+        if let Contents::Encoded(mut reader) = self.contents()
             && let Item::String(text @ [_, ..]) = reader.item()
         {
             return out.write_str(&readable(text));
@@ -269,9 +269,9 @@ impl fmt::Display for Value {
 
 impl fmt::Debug for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.form() {
-            Form::Integer(number) => write!(out, "{number}"),
-            Form::Encoded(mut reader) => reader.write(out),
+        match self.contents() {
+            Contents::Integer(number) => write!(out, "{number}"),
+            Contents::Encoded(mut reader) => reader.write(out),
         }
     }
 }

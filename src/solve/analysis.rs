@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::engine::Engine;
-use super::{Algorithm, Choice, Outcome, Solution};
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Store};
+use super::{Choice, Outcome, Solution};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::Store;
 use crate::rules::Rules;
 use crate::table::Interner;
-use crate::{ErrorKind, Game, Limit, Position, Result, Score, Step};
+use crate::{Algorithm, Error, Game, Limit, Position, Result, Score, Step};
 
 impl<G: Game> Engine<G> {
     /// Begins a new search, with the whole time limit and, if it ran out, the memory.
@@ -22,18 +23,16 @@ impl<G: Game> Engine<G> {
     }
 
     /// The same, with another time limit.
-    #[cfg(feature = "cli")]
     pub fn restart_within(&mut self, time: std::time::Duration) {
         self.watch.allow(time);
         self.restart();
     }
 
     /// The value or the outcome of `position`, without a best move.
-    #[cfg(feature = "cli")]
     pub fn bounds(&mut self, game: &G, position: &Position<G::State>) -> Result<Bounds> {
         let (window, mut bounds) = (self.window(position.lead()), Bounds::ANY);
         self.solve_each(game, [position.state().clone()], window, |found| bounds = found)?;
-        bounds.plus(position.lead()).map_err(|_| crate::Error::overflow())
+        bounds.plus(position.lead()).map_err(|_| Error::overflow())
     }
 
     /// All that the options ask about `position`, or as much as the limits allow.
@@ -48,10 +47,7 @@ impl<G: Game> Engine<G> {
         if !self.is_auto() {
             self.current = self.options.algorithm;
         }
-        if let Err(error) = result {
-            let ErrorKind::Limit(limit) = error.kind() else { return Err(error) };
-            solution.limit = Some(limit);
-        }
+        solution.limit = result.err().map(Error::into_limit).transpose()?;
         solution.algorithm = match self.current {
             _ if solution.algorithm == Algorithm::Database => Algorithm::Database,
             Algorithm::Auto if solution.limit.is_none() => Algorithm::ClosedForm,
@@ -116,7 +112,7 @@ impl<G: Game> Engine<G> {
         }
         (solution.best_move, solution.bounds) = self.best_move(rules, state, lead, proved)?;
         solution.remoteness = self.remoteness(rules, state).filter(|_| lead == 0);
-        if self.options.every_move {
+        if self.options.moves {
             self.solve_moves(rules, position, solution)?;
         }
         if self.options.line {

@@ -1,12 +1,11 @@
 //! The choice between the algorithms. docs/architecture.md has it as a table.
 
-use super::Algorithm;
 use super::engine::Engine;
-use crate::Game;
-use crate::bounds::Bounds;
-use crate::limits::Halt;
+use crate::base::halt::Halt;
+use crate::game::Bounds;
 use crate::rules::Rules;
 use crate::table::Memo;
+use crate::{Algorithm, Game};
 
 /// How far minimax has come in its race against alpha-beta.
 ///

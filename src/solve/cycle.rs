@@ -5,7 +5,8 @@ use std::hash::Hash;
 use hashbrown::HashSet;
 
 use crate::Game;
-use crate::limits::{Halt, Store, Watch};
+use crate::base::halt::Halt;
+use crate::limits::{Store, Watch};
 use crate::rules::Rules;
 use crate::table::Interner;
 

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use super::alpha_beta::AlphaBeta;
 use super::auto::Rival;
+use super::cycle;
 use super::minimax::Minimax;
 use super::nimbers::{Nimbers, Oracle};
 use super::retrograde::Retrograde;
 use super::sums::Splitter;
 use super::win_lose::WinLose;
-use super::{Algorithm, Options, cycle};
-use crate::bounds::Bounds;
-use crate::error::catch;
-use crate::limits::{Halt, Watch};
+use crate::base::error::catch;
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::Watch;
 use crate::rules::{Rules, Stored};
-use crate::{Error, ErrorKind, Game, Result};
+use crate::{Algorithm, Error, ErrorKind, Game, Options, Result};
 
 /// What stopped a search: its error, and the halt behind it unless the rules raised it.
 type Stop = (Error, Option<Halt>);

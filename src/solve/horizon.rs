@@ -3,7 +3,8 @@
 //! It finds the quickest win and the longest defence where a game is too large for retrograde
 //! analysis, and keeps an unproved move from losing at once.
 
-use crate::limits::{Halt, Store, Watch};
+use crate::base::halt::Halt;
+use crate::limits::{Store, Watch};
 use crate::rules::Rules;
 use crate::table::Interner;
 use crate::{Game, Score};

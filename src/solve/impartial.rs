@@ -1,18 +1,18 @@
 //! The engine's questions on impartial games: nimbers, and outcomes by way of them.
 
-use super::Algorithm;
 use super::engine::Engine;
 use super::nimbers::{Nimbers, Oracle};
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Watch};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::Watch;
 use crate::rules::Rules;
-use crate::{Error, Game, Nimber, Result};
+use crate::{Algorithm, Error, Game, Nimber, Result};
 
 impl<G: Game> Engine<G> {
     /// The nimber of `state`; in misère play, its misère nimber.
     pub fn nimber(&mut self, game: &G, state: &G::State) -> Result<Nimber> {
         let (rules, forced) = (self.options.rules(game), self.options.algorithm);
-        if game.sums().is_some() {
+        if game.sides().is_some() {
             return Err(Error::unsupported("a partizan game has a canonical form, not a nimber"));
         } else if !game.impartial() {
             return Err(Error::undeclared("nimbers need"));
@@ -80,7 +80,7 @@ impl<G: Game> Engine<G> {
         const MOVES: usize = 1 << 12;
         if !rules.misere || self.vetted {
             return Ok(());
-        } else if !rules.game.impartial() && rules.game.sums().is_none() {
+        } else if !rules.game.impartial() && rules.game.sides().is_none() {
             Error::undeclared("misère play needs a partizan or").raise();
         }
         let (mut states, mut played) = (vec![state.clone()], 0);

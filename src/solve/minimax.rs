@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::cycle::Lookout;
-use crate::bounds::worth;
-use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
+use crate::base::halt::Halt;
+use crate::game::worth;
+use crate::limits::{Ledger, Store, Watch, heap_bytes};
 use crate::rules::Rules;
 use crate::table::{Flat, Hashed, Memo, Slots, UNKNOWN};
 use crate::{Game, Score, Step};

@@ -5,14 +5,12 @@ mod analysis;
 mod auto;
 mod cycle;
 mod engine;
-#[cfg(feature = "cli")]
 mod horizon;
 mod impartial;
 mod minimax;
 mod nimbers;
-#[cfg(feature = "cli")]
 mod opponent;
-mod options;
+
 mod partizan;
 mod retrograde;
 mod solution;
@@ -23,17 +21,13 @@ use std::fmt;
 
 pub(crate) use cycle::find as find_cycle;
 pub(crate) use engine::Engine;
-#[cfg(feature = "cli")]
-pub(crate) use nimbers::Sequence;
-pub(crate) use nimbers::{Nimbers, Oracle};
-#[cfg(feature = "cli")]
+pub(crate) use nimbers::{Nimbers, Oracle, Sequence};
 pub(crate) use opponent::{Opponent, Pick};
-pub use options::{Algorithm, Options};
 pub use solution::{Choice, Outcome, Solution};
 
-use crate::bounds::Bounds;
-use crate::error::catch;
-use crate::{Error, Game, Nimber, Position, Result, Score};
+use crate::base::error::catch;
+use crate::game::Bounds;
+use crate::{Error, Game, Nimber, Options, Position, Result, Score};
 
 /// Solves a game from its start: who wins, the value and a best move.
 ///
@@ -44,7 +38,7 @@ pub fn solve<G: Game>(game: &G) -> Result<Solution<G::Move>> {
     Solver::new(game, Options::new()).solve()
 }
 
-/// The nimber of an [impartial](Game::impartial) game's start.
+/// The nimber of an [impartial](Game::impartial) game's start. [`heaps`](crate::heaps) has an example.
 ///
 /// # Errors
 /// As for [`Solver::nimber`].

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::engine::Engine;
 use super::horizon::Horizon;
-use super::{Algorithm, Options, Outcome, Solution};
-use crate::bounds::Bounds;
-use crate::error::catch;
-use crate::{ErrorKind, Game, Limit, Position, Result};
+use super::{Outcome, Solution};
+use crate::base::error::catch;
+use crate::game::Bounds;
+use crate::{Algorithm, Error, Game, Limit, Options, Position, Result};
 
 /// The longest that each way of telling equally good moves apart may take.
 const STYLE: Duration = Duration::from_secs(1);
@@ -126,12 +126,12 @@ impl<'g, G: Game> Opponent<'g, G> {
                     return Ok(Some(Limit::Time));
                 };
                 self.engine.restart_within(if alone { left } else { turn.min(left) });
-                match self.worth(position, &moves[place]).map_err(|error| (error.kind(), error)) {
+                match self.worth(position, &moves[place]).map_err(Error::into_limit) {
                     Ok(bounds) => found(place, bounds),
-                    Err((ErrorKind::Limit(Limit::Time), _)) => waiting.push(place),
-                    Err((ErrorKind::Limit(Limit::Memory), _)) => reached = Some(Limit::Memory),
-                    Err((ErrorKind::Limit(limit), _)) => return Ok(Some(limit)),
-                    Err((_, error)) => return Err(error.with_trail(None)),
+                    Err(Ok(Limit::Time)) => waiting.push(place),
+                    Err(Ok(Limit::Memory)) => reached = Some(Limit::Memory),
+                    Err(Ok(limit)) => return Ok(Some(limit)),
+                    Err(Err(error)) => return Err(error.with_trail(None)),
                 }
             }
             turn = turn.saturating_mul(6);

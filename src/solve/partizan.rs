@@ -2,36 +2,37 @@
 
 use super::engine::Engine;
 use super::sums::Splitter;
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Watch};
-use crate::partizan::Sums;
+use crate::base::halt::Halt;
+use crate::game::{Bounds, Sides};
+use crate::limits::Watch;
+use crate::partizan::{Form, Forms};
 use crate::rules::Rules;
-use crate::{Error, Game};
+use crate::{Error, Game, Result};
 
 impl<G: Game> Engine<G> {
-    fn splitter(&mut self, rules: Rules<G>) -> (Sums<G>, &mut Splitter, &mut Watch) {
+    fn splitter(&mut self, rules: Rules<G>) -> (Sides<G>, &mut Splitter, &mut Watch) {
         let refuse = || {
             Error::unsupported(
                 "sums solves only a partizan game, in normal play; auto picks another",
             )
             .raise()
         };
-        let sums = rules.game.sums().filter(|_| !rules.misere).unwrap_or_else(refuse);
+        let sides = rules.game.sides().filter(|_| !rules.misere).unwrap_or_else(refuse);
         let new = || {
             Box::new(Splitter::new(
-                (sums.parts)(rules, &self.watch.ledger),
+                sides.parts(rules, &self.watch.ledger),
                 &self.options,
                 &self.watch,
             ))
         };
         let splitter = self.splitter.get_or_insert_with(new);
-        (sums, splitter, &mut self.watch)
+        (sides, splitter, &mut self.watch)
     }
 
     pub(super) fn suits_sums(&mut self, rules: Rules<G>, state: &G::State) -> bool {
-        rules.advice && rules.game.sums().is_some() && {
-            let (sums, splitter, watch) = self.splitter(rules);
-            splitter.suits(watch, (sums.position)(state).0)
+        rules.advice && rules.game.sides().is_some() && {
+            let (sides, splitter, watch) = self.splitter(rules);
+            splitter.suits(watch, (sides.position)(state).0)
         }
     }
 
@@ -40,8 +41,8 @@ impl<G: Game> Engine<G> {
         rules: Rules<G>,
         state: &G::State,
     ) -> Result<Bounds, Halt> {
-        let (sums, splitter, watch) = self.splitter(rules);
-        let wins = splitter.wins(watch, (sums.position)(state), true)?.ok_or(Halt::WrongHints)?;
+        let (sides, splitter, watch) = self.splitter(rules);
+        let wins = splitter.wins(watch, (sides.position)(state), true)?.ok_or(Halt::WrongHints)?;
         Ok(Bounds::exactly(if wins { 1 } else { -1 }))
     }
 
@@ -55,13 +56,13 @@ impl<G: Game> Engine<G> {
         if proved.low <= 0 {
             return Ok(rules.game.moves(state).next());
         }
-        let (sums, splitter, watch) = self.splitter(rules);
+        let (sides, splitter, watch) = self.splitter(rules);
         // The proof is most likely still in the table, so look there before any search.
         for (search, most) in [(false, 1 << 12), (true, usize::MAX)] {
             for (tried, (mv, _)) in rules.candidates(state).take(most).enumerate() {
                 watch.pace(tried)?;
                 let next = rules.game.play(state, &mv).next;
-                if splitter.wins(watch, (sums.position)(&next), search)? == Some(false) {
+                if splitter.wins(watch, (sides.position)(&next), search)? == Some(false) {
                     return Ok(Some(mv));
                 }
             }
@@ -70,14 +71,13 @@ impl<G: Game> Engine<G> {
     }
 
     /// Hands `read` the canonical form of a partizan game's state.
-    #[cfg(feature = "cli")]
     pub fn form<T>(
         &mut self,
         game: &G,
         state: &G::State,
-        read: impl FnOnce(&mut crate::partizan::Forms, crate::partizan::Form) -> crate::Result<T>,
-    ) -> crate::Result<T> {
-        use super::Algorithm::{Auto, Minimax, Sums};
+        read: impl FnOnce(&mut Forms, Form) -> Result<T>,
+    ) -> Result<T> {
+        use crate::Algorithm::{Auto, Minimax, Sums};
         if self.options.misere {
             return Err(Error::unsupported(
                 "canonical forms are for normal play; `solve` takes --misere",
@@ -88,9 +88,9 @@ impl<G: Game> Engine<G> {
                 self.options.algorithm
             )));
         }
-        let (sums, splitter, watch) = self.splitter(self.options.rules(game));
+        let (sides, splitter, watch) = self.splitter(self.options.rules(game));
         splitter.appraise(watch, |appraiser, forms| {
-            let form = appraiser.whole(forms, (sums.position)(state).0, u64::MAX);
+            let form = appraiser.whole(forms, (sides.position)(state).0, u64::MAX);
             read(forms, form.expect("there is no budget"))
         })?
     }

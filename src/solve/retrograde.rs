@@ -12,8 +12,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use crate::bounds::worth;
-use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
+use crate::base::halt::Halt;
+use crate::game::worth;
+use crate::limits::{Ledger, Store, Watch, heap_bytes};
 use crate::rules::Rules;
 use crate::table::{Memo, Slots, UNKNOWN};
 use crate::{Game, Score};

@@ -4,9 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::Algorithm;
-use crate::bounds::Bounds;
-use crate::{Limit, Player, Score};
+use crate::game::Bounds;
+use crate::{Algorithm, Limit, Player, Score};
 
 /// How a game ends for the player to move, with perfect play: the sign of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +49,7 @@ impl fmt::Display for Outcome {
 }
 
 /// A legal move, and what it is worth to the player who chooses it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice<M> {
     pub(crate) mv: M,
     pub(crate) bounds: Bounds,
@@ -74,6 +73,16 @@ impl<M> Choice<M> {
 }
 
 /// What is known about a position. Values are the mover's, and include the points already won.
+///
+/// ```
+/// use grundy::{Options, Outcome, Solver, Step};
+///
+/// let game = grundy::from_fn(5_u32, |&n| 1..=n.min(3), |n, take| Step::to(n - take), |_| -1);
+/// let solution = Solver::new(&game, Options::new().moves(true)).solve()?;
+/// let outcomes: Vec<_> = solution.moves().unwrap().iter().map(|it| it.outcome()).collect();
+/// assert_eq!(outcomes, [Outcome::Win, Outcome::Loss, Outcome::Loss]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Solution<M> {
     pub(crate) bounds: Bounds,
@@ -132,7 +141,7 @@ impl<M> Solution<M> {
         self.best_move.as_ref()
     }
 
-    /// Every legal move, if [`Options::every_move`](crate::Options::every_move) asked for them.
+    /// Every legal move, if [`Options::moves`](crate::Options::moves) asked for them.
     pub fn moves(&self) -> Option<&[Choice<M>]> {
         self.moves.as_deref()
     }
@@ -149,7 +158,7 @@ impl<M> Solution<M> {
     }
 
     /// The plies to the end when the winner hurries and the loser resists, where retrograde
-    /// analysis has found it.
+    /// analysis or a database has found it.
     pub fn remoteness(&self) -> Option<u64> {
         self.remoteness
     }

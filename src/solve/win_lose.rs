@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::cycle::Lookout;
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::{Ledger, Store, Watch, heap_bytes};
 use crate::rules::Rules;
 use crate::table::{Memo, Slots, UNKNOWN};
 use crate::{Game, Score};

@@ -4,13 +4,13 @@
 //! until the memory limit stops it. From then on the entries that took least work give way.
 
 use std::sync::Arc;
-use std::thread;
 
 use super::packed::Packed;
 use super::wide::Wide;
 use crate::Game;
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Ledger, advise_huge_pages, heap_bytes};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::{Ledger, heap_bytes};
 use crate::rules::Rules;
 
 /// What a search needs of a table. `hash` is always the state's own.
@@ -65,45 +65,4 @@ impl<G: Game> Bounded<G> {
         };
         (slots as u64 / 8).max(1 << 12)
     }
-}
-
-/// How many buckets a table of `count` should grow to, if it can, while the old ones still exist.
-/// A sixteenth of the memory is left for the stacks.
-pub(super) fn next_size(count: usize, bucket_bytes: usize, ledger: &Ledger) -> Option<usize> {
-    // The last step is the longest, so that the old table takes little from the new.
-    if ledger.has_room(64 * count * bucket_bytes) {
-        return Some(4 * count);
-    }
-    let most = ledger.free().saturating_sub(ledger.limit() / 16) / bucket_bytes;
-    match most / count {
-        0..2 => None,
-        2..24 => Some(most),
-        _ => Some(count * if most / count < 48 { 2 } else { 4 }),
-    }
-}
-
-/// `count` empty buckets on huge pages, if the system has the memory.
-pub(super) fn allocate<B: Send>(count: usize, threads: usize, empty: fn() -> B) -> Option<Vec<B>> {
-    const WORTH_A_THREAD: usize = 8 << 20;
-    let mut buckets = Vec::new();
-    buckets.try_reserve_exact(count).ok()?;
-    advise_huge_pages(&buckets);
-    // Most of the time goes on the system clearing fresh pages, so each thread touches a share.
-    if threads > 1 && count * size_of::<B>() >= threads * WORTH_A_THREAD {
-        thread::scope(|scope| {
-            for share in buckets.spare_capacity_mut().chunks_mut(count.div_ceil(threads)) {
-                let pages = share.iter_mut().step_by(4096 / size_of::<B>().min(4096));
-                let _ = thread::Builder::new()
-                    .spawn_scoped(scope, move || pages.for_each(|it| _ = it.write(empty())));
-            }
-        });
-    }
-    buckets.resize_with(count, empty);
-    Some(buckets)
-}
-
-/// The bucket, of `count`, that the top bits of `hash` choose.
-#[inline(always)]
-pub(super) fn bucket_of(hash: u64, count: usize) -> usize {
-    ((u128::from(hash) * count as u128) >> 64) as usize
 }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::Interner;
-use crate::cpu::prefetch;
-use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
-use crate::rules::{Rules, key_too_wide};
+use super::buckets::{bucket_of, next_size, scramble};
+use crate::base::cpu::prefetch;
+use crate::base::halt::Halt;
+use crate::base::system::zeroed;
+use crate::limits::{Lease, Ledger, Store};
+use crate::rules::Rules;
 use crate::{Game, Nimber};
 
 /// A nimber, or a set of values below 63 that it is not. The lowest bit tells which.
@@ -45,7 +48,7 @@ impl Fact {
 }
 
 pub(crate) struct Facts<G: Game> {
-    packed: Option<Packed>,
+    packed: Option<Words>,
     /// The states that have no short key, and those whose nimbers do not fit beside it.
     states: Interner<G::State>,
     facts: Store<Fact>,
@@ -54,7 +57,7 @@ pub(crate) struct Facts<G: Game> {
 impl<G: Game> Facts<G> {
     pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
         let bits = rules.key_bits().filter(|&bits| bits <= 56);
-        let packed = bits.and_then(|bits| Packed::new(bits.max(1), 1 << 8, ledger).ok());
+        let packed = bits.and_then(|bits| Words::new(bits.max(1), 1 << 8, ledger).ok());
         Facts { packed, states: Interner::new(ledger), facts: Store::new(ledger) }
     }
 
@@ -62,7 +65,7 @@ impl<G: Game> Facts<G> {
     #[inline(always)]
     pub fn locate(&self, game: &G, state: &G::State) -> u64 {
         let Some(packed) = &self.packed else { return 0 };
-        let tag = packed.tag(game.key(state));
+        let tag = scramble(game.key(state), packed.key_bits);
         prefetch(&packed.entries[packed.home(tag)]);
         tag
     }
@@ -95,7 +98,7 @@ impl<G: Game> Facts<G> {
 
 /// Open addressing, with a tag and a fact in each word. The tag is the key times an odd number,
 /// which is a bijection on keys of its width, so a hit is exact. An empty word is 0.
-struct Packed {
+struct Words {
     entries: Vec<u64>,
     key_bits: u32,
     /// The bits under the tag.
@@ -106,25 +109,17 @@ struct Packed {
     _lease: Lease,
 }
 
-impl Packed {
+impl Words {
     fn new(key_bits: u32, count: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
         let mut lease = Lease::new(ledger);
         lease.take(count * size_of::<u64>())?;
         let (entries, payload, ledger) = (zeroed(count), u64::MAX >> key_bits, ledger.clone());
-        Ok(Packed { entries, key_bits, payload, room: count / 2, ledger, _lease: lease })
-    }
-
-    #[inline(always)]
-    fn tag(&self, key: u128) -> u64 {
-        if key >> 64 != 0 || key as u64 >> self.key_bits != 0 {
-            key_too_wide(key, self.key_bits);
-        }
-        (key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) << (64 - self.key_bits)
+        Ok(Words { entries, key_bits, payload, room: count / 2, ledger, _lease: lease })
     }
 
     #[inline(always)]
     fn home(&self, tag: u64) -> usize {
-        super::bounded::bucket_of(tag, self.entries.len())
+        bucket_of(tag, self.entries.len())
     }
 
     /// The place of the tag's entry, or of the empty one that it would take.
@@ -155,8 +150,8 @@ impl Packed {
     fn grow(&mut self) -> Result<(), Halt> {
         let (count, used) =
             (self.entries.len(), self.entries.iter().filter(|&&it| it != 0).count());
-        let larger = super::bounded::next_size(count, size_of::<u64>(), &self.ledger);
-        match larger.and_then(|count| Packed::new(self.key_bits, count, &self.ledger).ok()) {
+        let larger = next_size(count, size_of::<u64>(), &self.ledger);
+        match larger.and_then(|count| Words::new(self.key_bits, count, &self.ledger).ok()) {
             Some(mut larger) => {
                 for &entry in self.entries.iter().filter(|&&entry| entry != 0) {
                     let place = larger.find(entry & !self.payload);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::limits::{Halt, Lease, Ledger, Store, heap_bytes};
+use crate::base::halt::Halt;
+use crate::limits::{Lease, Ledger, Store, heap_bytes};
 
 pub(crate) struct Interner<T> {
     items: Store<T>,

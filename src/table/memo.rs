@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::Interner;
-use crate::cpu::prefetch;
-use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
+use crate::base::cpu::prefetch;
+use crate::base::halt::Halt;
+use crate::base::system::zeroed;
+use crate::limits::{Lease, Ledger, Store};
 use crate::rules::{Rules, key_too_wide};
 use crate::{Game, Score};
 

@@ -1,6 +1,7 @@
 //! Where solvers keep what they have learned. Every table compares whole keys or whole states.
 
 mod bounded;
+mod buckets;
 mod facts;
 mod interner;
 mod memo;

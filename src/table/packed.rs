@@ -14,19 +14,19 @@
 //! about any state, so it needs no mark to be empty. The width v is as much as the key leaves.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::bounded::{Transpositions, allocate, bucket_of, next_size};
-use crate::bounds::Bounds;
-use crate::cpu::prefetch;
+use super::bounded::Transpositions;
+use super::buckets::{allocate, bucket_of, next_size, scramble};
+use crate::base::cpu::prefetch;
+use crate::game::Bounds;
 use crate::limits::{Lease, Ledger};
-use crate::rules::key_too_wide;
 use crate::{Game, Score};
 
 const WAYS: usize = 4;
 const WORK_BITS: u32 = 5;
 const WORK: u64 = (1 << WORK_BITS) - 1;
-const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Aligned so that it lies within one cache line.
 #[derive(Default)]
@@ -147,11 +147,7 @@ fn cheapest(entries: [u64; WAYS]) -> usize {
 impl<G: Game> Transpositions<G> for Packed {
     #[inline(always)]
     fn hash(&self, game: &G, state: &G::State) -> u64 {
-        let key = game.key(state);
-        if key >> 64 != 0 || key as u64 >> 1 >> (self.key_bits - 1) != 0 {
-            key_too_wide(key, self.key_bits);
-        }
-        (key as u64).wrapping_mul(ODD) << (64 - self.key_bits)
+        scramble(game.key(state), self.key_bits)
     }
 
     #[inline(always)]

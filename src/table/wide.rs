@@ -1,15 +1,18 @@
 //! A transposition table for what does not pack: long keys, large values, or no key at all.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::bounded::{Transpositions, allocate, bucket_of, next_size};
+use super::bounded::Transpositions;
+use super::buckets::{allocate, bucket_of, next_size};
 use super::memo::is_bulky;
 use crate::Game;
-use crate::bounds::Bounds;
-use crate::cpu::prefetch;
-use crate::limits::{Halt, Lease, Ledger, heap_bytes};
+use crate::base::cpu::prefetch;
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::{Lease, Ledger, heap_bytes};
 use crate::rules::Rules;
 
 const WAYS: usize = 4;

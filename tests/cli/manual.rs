@@ -7,7 +7,7 @@
 //! commands below it on the page.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::run::{self, Run};
 
@@ -72,12 +72,46 @@ fn wildcards_match_no_more_than_they_say() {
 }
 
 #[test]
-fn every_example_prints_what_the_manual_shows() {
+fn the_picture_is_what_its_command_draws() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut draw = run::command("draw tictactoe b2 a2 --strategy -o strategy.svg");
+    Run::from(draw.current_dir(&folder).output().unwrap()).exits(0);
+    let drawn = fs::read_to_string(folder.path().join("strategy.svg")).unwrap();
+    assert!(drawn == include_str!("../../docs/strategy.svg"), "draw it again, as the README says");
+}
+
+#[test]
+fn every_link_leads_to_a_page_and_a_heading() {
+    let anchor = |heading: &str| -> String {
+        let kept = heading.trim().chars().filter(|&c| c.is_alphanumeric() || " -".contains(c));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        for link in page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, part) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let text = fs::read_to_string(&target).unwrap_or_default();
+            let mut headings = text.lines().filter_map(|line| line.strip_prefix('#')).map(anchor);
+            let found = part.is_empty() || headings.any(|it| it.trim_start_matches('-') == part);
+            assert!(target.exists() && found, "{}: {link}", path.display());
+        }
+    }
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    docs.filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([root.join("README.md")])
+}
+
+#[test]
+fn every_example_prints_what_the_manual_shows() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+
     let (mut count, mut wrong) = (0, String::new());
-    for path in pages.chain([root.join("README.md")]) {
+    for path in pages() {
         let (page, folder) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         for Example { line, command, expected } in examples(&page) {
             write_scripts(&page, line, folder.path());

@@ -1,8 +1,7 @@
-//! `new`, and the script and the crate that it writes.
+//! `new`, and the script that it writes. The long tests build its crate.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use crate::run::{Run, command};
 
@@ -45,32 +44,4 @@ fn a_bad_name_leaves_nothing_behind() {
         grundy_in(folder.path(), &format!("new {name}")).refuses(&["folder does not exist"]);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
-}
-
-#[test]
-fn a_new_crate_builds_solves_and_tests_itself_and_takes_the_tutorial_s_game() {
-    // The dependencies are built once, and kept between runs.
-    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("new");
-    let folder = home.join("pins");
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&home).unwrap();
-    let advice = grundy_in(&home, "new pins").text();
-    assert!(advice.contains("cargo run -- solve pins 10"), "{advice}");
-    let cargo = |words: &str| {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.arg("--offline").args(words.split(' ')).current_dir(&folder);
-        cargo.env("CARGO_TARGET_DIR", home.join("target")).env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
-        let run = Run::from(cargo.output().unwrap()).exits(0);
-        assert!(!run.err.contains("warning"), "{}", run.err);
-        run
-    };
-    assert_eq!(cargo("run -- solve pins 10 --json").object()["outcome"], "win");
-    assert!(cargo("test --lib").out.contains("1 passed"));
-
-    let tutorial = include_str!("../../docs/tutorial.md");
-    let block = tutorial.split("```").find(|block| block.starts_with("rust\n// src/lib.rs"));
-    fs::write(folder.join("src/lib.rs"), &block.unwrap()["rust\n".len()..]).unwrap();
-    assert_eq!(cargo("run -- solve pins 4 3 --json").object()["outcome"], "win");
-    assert_eq!(cargo("run -- solve pins 4 1 --json").object()["outcome"], "loss");
-    assert!(cargo("test --lib").out.contains("1 passed"));
 }

@@ -54,7 +54,7 @@ proptest! {
 
     #[test]
     fn a_game_is_a_graph(game in prop_oneof![games(true, false), games(false, true)]) {
-        let graph = export(&game, Options::new().symmetry(false)).unwrap();
+        let graph = export(&game, &Options::new().symmetry(false)).unwrap();
         prop_assert_eq!(graph.node_weights().next().unwrap().state, game.start());
         for index in graph.node_indices() {
             let node = &graph[index];

@@ -32,7 +32,7 @@ impl Ask {
     fn solver(self, game: &RandomGame) -> Solver<'_, RandomGame> {
         let options = Options::new().algorithm(self.algorithm).hints(self.hints).memory(16 << 20);
         let options = options.outcome_only(self.outcome_only);
-        Solver::new(game, options.every_move(self.in_full).line(self.in_full))
+        Solver::new(game, options.moves(self.in_full).line(self.in_full))
     }
 
     fn is_exact(self) -> bool {

@@ -218,7 +218,7 @@ fn finds(fault: Fault, what: &str, place: &str) {
 #[test]
 fn a_small_game_is_covered_whole() {
     let coverage = check(&Stones::small(Sound)).unwrap();
-    assert_eq!((coverage.complete, coverage.states, coverage.solved), (true, 11, 11));
+    assert_eq!((coverage.complete, coverage.positions, coverage.solved), (true, 11, 11));
     assert_eq!(coverage.to_string(), "all 11 reachable positions");
 }
 

@@ -17,7 +17,7 @@ fn tic_tac_toe_is_a_draw_with_5478_positions_or_765_up_to_symmetry() {
     let game = Mnk::new(3, 3, 3).unwrap();
     for (symmetry, count) in [(false, 5478), (true, 765)] {
         let options = Options::new().symmetry(symmetry);
-        assert_eq!(export(&game, options.clone()).unwrap().node_count(), count);
+        assert_eq!(export(&game, &options).unwrap().node_count(), count);
         for &algorithm in ALGORITHMS {
             let solution =
                 Solver::new(&game, options.clone().algorithm(algorithm)).solve().unwrap();
@@ -34,7 +34,7 @@ fn symmetry_changes_no_value_of_a_board() {
     for (rows, columns, k) in [(3, 3, 3), (2, 4, 3), (1, 6, 2), (3, 2, 2)] {
         let game = Mnk::new(rows, columns, k).unwrap();
         let mut solver = Solver::new(&game, Options::new());
-        for node in export(&game, Options::new().hints(false)).unwrap().node_weights() {
+        for node in export(&game, &Options::new().hints(false)).unwrap().node_weights() {
             assert_eq!(solver.values([node.state]).unwrap(), [node.value]);
             assert_eq!(game.decode(game.key(&node.state)), Some(node.state));
         }
@@ -48,7 +48,7 @@ fn the_hints_of_nim_agree_with_its_rules() {
         let mut value = |heaps: &Vec<u64>| plain.values([heaps.clone()]).unwrap()[0];
         let small = vec![1, 2, 0, 3];
         assert_eq!(value(&small), minimax(&game, &small));
-        for node in export(&game, Options::new().hints(false)).unwrap().node_weights() {
+        for node in export(&game, &Options::new().hints(false)).unwrap().node_weights() {
             let heaps = &node.state;
             assert_eq!(game.bounds(heaps), node.value..=node.value, "{heaps:?}");
             assert_eq!(value(&game.canonical(heaps.clone())), node.value, "{heaps:?}");

@@ -61,7 +61,7 @@ fn a_limit_gives_unknown_and_leaves_the_solver_usable() {
 fn progress_is_reported_until_the_search_is_cancelled() {
     for &algorithm in ALGORITHMS {
         let (cancel, reports) = (Cancel::new(), Arc::new(Mutex::new(Vec::new())));
-        let options = Options::new().algorithm(algorithm).cancel(&cancel);
+        let options = Options::new().algorithm(algorithm).cancel(cancel.clone());
         let log = reports.clone();
         let options = options.time(Duration::from_secs(60)).progress(move |progress| {
             let mut log = log.lock().unwrap();
@@ -85,5 +85,5 @@ fn work_without_a_partial_result_fails_at_a_limit() {
     let full = ErrorKind::Limit(Limit::Memory);
     assert_eq!(solver.values([3, u64::MAX]).unwrap_err().kind(), full);
     assert_eq!(solver.outcomes([u64::MAX]).unwrap_err().kind(), full);
-    assert_eq!(grundy::graph::export(&QUICK, options).unwrap_err().kind(), full);
+    assert_eq!(grundy::graph::export(&QUICK, &options).unwrap_err().kind(), full);
 }

@@ -9,6 +9,7 @@ mod depth;
 mod errors;
 mod forms;
 mod games;
+mod layers;
 mod limits;
 mod nimbers;
 mod numbers;

@@ -163,9 +163,9 @@ proptest! {
             (by(Algorithm::Auto), true),
         ] {
             let mut brute = Brute::new(&game, misere);
-            for (side, every_move) in [(Left, false), (Right, false), (Right, true)] {
+            for (side, moves) in [(Left, false), (Right, false), (Right, true)] {
                 let turns = Turns::new(game.clone(), side);
-                let options = options.clone().misere(misere).every_move(every_move);
+                let options = options.clone().misere(misere).moves(moves);
                 let solution = Solver::new(&turns, options).solve()?;
                 let wins = brute.wins(game.start(), 0, side);
                 prop_assert_eq!(solution.outcome(), outcome(wins));
@@ -184,7 +184,7 @@ proptest! {
     fn a_games_form_tells_who_wins_beside_any_integer(game in games(), spare in -2..=2_i64) {
         let (mut forms, mut brute) = (Forms::new(), Brute::new(&game, false));
         let form = forms.of(&Turns::new(game.clone(), Left))?;
-        let number = forms.number(spare.into())?;
+        let number = forms.number((spare as i32).into())?;
         let sum = forms.sum(form, number)?;
         let class = match [Left, Right].map(|side| brute.wins(game.start(), spare, side)) {
             [true, true] => OutcomeClass::Next,

@@ -11,10 +11,11 @@ use super::super::open::Opener;
 use super::super::options::Shared;
 use super::super::terminal::Terminal;
 use super::super::{Status, report};
+use crate::base::text::{is_space, quote};
 use crate::db::Job;
-use crate::input::{Source, is_space, quote};
+use crate::input::Source;
 use crate::plugin::Registry;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 #[derive(Args)]
 struct Build {
@@ -64,12 +65,13 @@ pub(in super::super) fn run(
     }
     let job =
         Job { origin: opener.origin(&call.words()), folder: &out, options: &options, cluster };
-    let built = match setup.ask(|game| game.build(job)).map_err(|error| (error.kind(), error)) {
-        Err((ErrorKind::Limit(limit), _)) => {
+    let built = match setup.ask(|game| game.build(job)) {
+        Ok(built) => built,
+        Err(error) => {
+            let limit = error.into_limit()?;
             terminal.say("note", "the database is unfinished; the same command resumes it");
             return terminal.conclude(Some(limit));
         }
-        built => built.map_err(|(_, error)| error)?,
     };
     if built.resumed > 0 {
         terminal

@@ -8,8 +8,8 @@ use super::super::Status;
 use super::super::grammar::{self, Call};
 use super::super::open::Opener;
 use super::super::terminal::Terminal;
+use crate::base::text::printable;
 use crate::db::{Database, Record};
-use crate::input::printable;
 use crate::plugin::{Registry, Setup};
 use crate::{Error, Options, Outcome, Result};
 

@@ -33,7 +33,7 @@ fn page(rules: &str, summary: &Summary) -> String {
     });
     format!(
         "Game: {}\nPositions: {positions} ({wins} won, {losses} lost and {draws} drawn for the player to move){}\nSize: {bytes} bytes, {:.2} a position",
-        crate::input::printable(rules),
+        crate::base::text::printable(rules),
         longest.unwrap_or_default(),
         bytes.0 as f64 / positions.0.max(1) as f64,
     )

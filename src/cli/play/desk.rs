@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hashbrown::HashMap;
 
-use crate::bounds::Bounds;
+use crate::game::Bounds;
 use crate::plugin::{Analyst, Sitting};
 use crate::solve::Pick;
 use crate::{Cancel, Limit, Result};

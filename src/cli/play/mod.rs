@@ -14,7 +14,7 @@ use super::grammar::{self, Call, on_games};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
-use crate::bounds::Bounds;
+use crate::game::Bounds;
 use crate::plugin::Registry;
 use crate::{Player, Result};
 

@@ -11,10 +11,11 @@ use super::super::terminal::Terminal;
 use super::desk::{Analysis, Desk};
 use super::server::{self, Reply};
 use super::verdict;
-use crate::bounds::Bounds;
-use crate::input::{printable, printable_lines};
+use crate::base::text::{printable, printable_lines};
+use crate::game::Bounds;
 use crate::plugin::{Scene, Sitting};
-use crate::render::{STYLE, board::Board};
+use crate::render::STYLE;
+use crate::render::board::Board;
 use crate::{Cancel, Error, ErrorKind, Player, Result};
 
 const FILES: [(&str, &str, &str); 4] = [

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::ranges::Sweep;
 use super::{Cell, Format, Show};
-use crate::{Outcome, period};
+use crate::Outcome;
+use crate::base::period;
 
 /// The cells in one line of a sequence.
 const LINE: u64 = 10;

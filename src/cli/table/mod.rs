@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Command, ValueEnum};
-use serde_json::json;
 
 use self::layout::Layout;
 use self::ranges::Sweep;
@@ -16,7 +15,6 @@ use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, file};
-use crate::input::printable;
 use crate::partizan::Side;
 use crate::plugin::{Registry, Setup};
 use crate::render::mosaic;
@@ -92,7 +90,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     output.as_deref().map_or(Ok(()), |path| prepare_drawing(path, &sweeps))?;
     let mut tiles = Vec::new();
     let mut options = shared.options(terminal);
-    options.limits.deadline = options.limits.time.and_then(|time| Instant::now().checked_add(time));
+    options.limits.share(options.limits.time);
     if format == Format::Text && output.is_none() && terminal.is_on_screen() {
         // The table is its own progress, and a line of it may be unfinished.
         options.limits.progress = None;
@@ -141,10 +139,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         None => fill(&[row]),
     });
     std::mem::forget(latest);
-    let limit = match filled.map_err(|error| (error.kind(), error)) {
-        Ok(()) => None,
-        Err((ErrorKind::Limit(limit), _)) => Some(limit),
-        Err((_, error)) => {
+    let limit = match filled.err().map(Error::into_limit).transpose() {
+        Ok(limit) => limit,
+        Err(error) => {
             return terminal
                 .write(|out| layout.end_line(out))
                 .and_then(|()| terminal.flush())
@@ -156,13 +153,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             &path,
             &mosaic::draw(&words.join(" "), [&sweeps[0].numbers, &sweeps[1].numbers], &tiles),
         )?;
-        let (name, positions) = (path.display().to_string(), tiles.len());
-        match format {
-            Format::Json => terminal
-                .print(json!({"game": call.game_name(), "file": name, "positions": positions}))?,
-            _ => terminal
-                .print(format_args!("Wrote {}: positions {positions}.", printable(&name)))?,
-        }
+        terminal.print(file::receipt(call, shared.json, &path, &[("positions", tiles.len())]))?;
     }
     terminal.write(|out| layout.finish(out))?;
     terminal.conclude(limit)
@@ -171,13 +162,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
 fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
     const MOST: u64 = 1 << 20;
     let length = |sweep: &Sweep| (sweep.numbers.end() - sweep.numbers.start()).saturating_add(1);
+    file::prepare_svg(path)?;
     match sweeps {
-        _ if !file::has_extension(path, "svg") => Err(Error::input(
-            "-o takes a name that ends in .svg; redirect the output to save any other format",
-        )),
-        [rows, columns] if length(rows).saturating_mul(length(columns)) <= MOST => {
-            file::prepare(path)
-        }
+        [rows, columns] if length(rows).saturating_mul(length(columns)) <= MOST => Ok(()),
         [_, _] => {
             Err(Error::input(format!("a drawing has at most {MOST} positions; narrow the ranges")))
         }

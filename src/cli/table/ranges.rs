@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::input::quote;
+use crate::base::text::quote;
 use crate::{Error, Result};
 
 /// One range, and where it stands.

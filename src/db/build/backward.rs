@@ -12,10 +12,11 @@ use super::super::block::{Worth, put, unzigzag, zigzag};
 use super::journal::Section;
 use super::map::{AHEAD, Code, Key, Map, Palette, owner};
 use super::worker::{SOLVED, Worker};
-use crate::bounds::worth;
-use crate::cpu::prefetch;
-use crate::forms::OrRaise;
-use crate::limits::{Lease, Store, zeroed};
+use crate::base::cpu::prefetch;
+use crate::base::error::OrRaise;
+use crate::base::system::zeroed;
+use crate::game::worth;
+use crate::limits::{Lease, Store};
 use crate::{Error, ErrorKind, Result, Score};
 
 /// The words of an offer: a position's number with the remoteness, and the value.

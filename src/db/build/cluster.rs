@@ -13,7 +13,7 @@ use timely::dataflow::{InputHandle, ProbeHandle};
 use timely::worker::Worker;
 
 use super::team::{Link, Post};
-use crate::limits::stdout_to_stderr;
+use crate::base::system::stdout_to_stderr;
 use crate::{Error, ErrorKind, Result};
 
 /// A thread's end of its line to the timely worker, or that worker's end.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::super::manifest::{BLOCKS, INDEX, Identity, MANIFEST, Manifest};
 use super::super::{Database, cannot};
-use crate::input::quote;
+use crate::base::text::quote;
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";

@@ -3,7 +3,7 @@
 use super::journal::Section;
 use super::map::{AHEAD, Key, Map, owner};
 use super::worker::{LISTED, Worker};
-use crate::forms::OrRaise;
+use crate::base::error::OrRaise;
 use crate::{Error, Result};
 
 impl<K: Key> Worker<'_, K> {

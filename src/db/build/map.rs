@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::super::block::{Worth, mix};
-use crate::cpu::prefetch;
-use crate::forms::OrRaise;
-use crate::limits::{Halt, Lease, Ledger, Store, zeroed};
+use crate::base::cpu::prefetch;
+use crate::base::error::OrRaise;
+use crate::base::halt::Halt;
+use crate::base::system::zeroed;
+use crate::limits::{Lease, Ledger, Store};
 use crate::{Error, Score};
 
 /// A key, in as few words as the game's allows.

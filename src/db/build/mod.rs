@@ -23,7 +23,8 @@ use self::team::{Link, Team};
 use self::worker::Worker;
 use super::manifest::{Identity, Origin, Scheme, Summary};
 use super::space::{Keyed, Listed, Place, Space};
-use crate::error::catch;
+use crate::base::error::catch;
+use crate::base::system::cores;
 use crate::limits::Watch;
 use crate::{Error, ErrorKind, Notation, Options, Result};
 
@@ -38,8 +39,7 @@ pub(crate) struct Job<'j> {
     pub cluster: Option<(Vec<String>, usize)>,
 }
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) struct Outcome {
+pub(crate) struct Built {
     pub summary: Summary,
     /// The steps that an earlier build had done.
     pub resumed: usize,
@@ -57,10 +57,10 @@ struct Site<'s> {
 
 impl Job<'_> {
     /// The first of `roots` is the start.
-    pub fn run<G: Notation>(self, game: &G, roots: &[G::State]) -> Result<Outcome> {
+    pub fn run<G: Notation>(self, game: &G, roots: &[G::State]) -> Result<Built> {
         let (rules, mut watch) = (self.options.rules(game), Watch::new(&self.options.limits));
         watch.restart();
-        if rules.misere && !game.impartial() && game.sums().is_none() {
+        if rules.misere && !game.impartial() && game.sides().is_none() {
             return Err(Error::undeclared("misère play needs a partizan or"));
         }
         catch(|| {
@@ -80,8 +80,7 @@ impl Job<'_> {
         roots: &[Place],
         scheme: Scheme,
         watch: Watch,
-    ) -> Result<Outcome> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    ) -> Result<Built> {
         // A game without keys is small, and often deep, so threads would only wait for each other.
         let threads = if scheme.key_bits.is_none() {
             1
@@ -126,7 +125,7 @@ fn together(
     [size, first]: [usize; 2],
     site: Result<&Site, &Error>,
     watch: Watch,
-) -> Result<Outcome> {
+) -> Result<Built> {
     let local = first..first + links.len();
     let watches: Vec<_> = (1..links.len()).map(|_| watch.follower()).collect();
     let work = |link, me, watch| {
@@ -153,10 +152,8 @@ fn together(
         let results = workers
             .into_iter()
             .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        let add = |a: Outcome, b: Outcome| Outcome {
-            sent: [0, 1].map(|it| a.sent[it] + b.sent[it]),
-            ..a
-        };
+        let add =
+            |a: Built, b: Built| Built { sent: [0, 1].map(|it| a.sent[it] + b.sent[it]), ..a };
         Ok(results
             .collect::<Vec<_>>()
             .into_iter()

@@ -13,7 +13,7 @@ use super::super::manifest::{BLOCKS, INDEX, Tally};
 use super::map::Key;
 use super::worker::{SOLVED, Worker};
 use crate::Result;
-use crate::forms::OrRaise;
+use crate::base::error::OrRaise;
 
 /// The runs that each worker packs in one round.
 const RUNS: usize = 8;

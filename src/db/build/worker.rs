@@ -8,9 +8,10 @@ use super::super::space::Expansion;
 use super::journal::{Journal, Section};
 use super::map::{Key, owner};
 use super::team::Team;
-use super::{Outcome, Site};
-use crate::forms::OrRaise;
-use crate::limits::{Halt, Lease, Watch};
+use super::{Built, Site};
+use crate::base::error::OrRaise;
+use crate::base::halt::Halt;
+use crate::limits::{Lease, Watch};
 use crate::{Error, Result};
 
 /// The first note of a step. Each has its layer for the second.
@@ -52,7 +53,7 @@ impl<'w, K: Key> Worker<'w, K> {
         }
     }
 
-    pub fn run(mut self) -> Result<Outcome> {
+    pub fn run(mut self) -> Result<Built> {
         let id = self.site.identity.id();
         let own: Vec<_> = id.bytes().map(u64::from).collect();
         if self.team.gather(&own)?.iter().any(|theirs| *theirs != own) {
@@ -96,7 +97,7 @@ impl<'w, K: Key> Worker<'w, K> {
     }
 
     /// Worker 0, which has the manifest, tells the others its counts.
-    fn conclude(self, manifest: Option<Manifest>, resumed: usize) -> Result<Outcome> {
+    fn conclude(self, manifest: Option<Manifest>, resumed: usize) -> Result<Built> {
         let words = manifest.map(|it| {
             [
                 it.tally.0[0],
@@ -120,7 +121,7 @@ impl<'w, K: Key> Worker<'w, K> {
             blocks,
             block_bytes,
         };
-        Ok(Outcome { summary: manifest.summary(), resumed, sent: self.team.sent })
+        Ok(Built { summary: manifest.summary(), resumed, sent: self.team.sent })
     }
 
     fn seed(&mut self) -> Result<()> {

@@ -3,7 +3,8 @@
 use super::super::typed::{Starts, Typed};
 use super::term::{AnyMove, AnyState, ImpartialTerm, Kind, Query, Table};
 use super::{Terms, in_bunches};
-use crate::limits::{Halt, Watch};
+use crate::base::halt::Halt;
+use crate::limits::Watch;
 use crate::partizan::Side;
 use crate::rules::Rules;
 use crate::solve::{Engine, Oracle};

@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::term::{AnyMove, AnyState, Kind, PartizanTerm, Query, Table, Term};
 use super::{Terms, in_bunches};
-use crate::limits::{Halt, Watch};
+use crate::base::halt::Halt;
+use crate::limits::Watch;
 use crate::partizan::{Form, Forms, Partizan, PartizanNotation, Side};
 use crate::{Error, Options};
 

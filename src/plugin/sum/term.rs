@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::limits::{Halt, Watch};
+use crate::base::halt::Halt;
+use crate::limits::Watch;
 use crate::partizan::{Form, Forms, PartizanNotation, Side};
 use crate::rules::Rules;
 use crate::solve::{Nimbers, Oracle};

@@ -4,12 +4,14 @@
 //! has marked, so they spread over the moves of any position whose first move did not refute.
 //! Helpers only ever add to the table: the answer, and any error, is the main thread's.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::worker::Worker;
-use crate::error::catch_panics;
-use crate::limits::{Halt, Watch};
+use crate::base::error::catch_panics;
+use crate::base::halt::Halt;
+use crate::limits::Watch;
 use crate::rules::Rules;
 use crate::table::Bounded;
 use crate::{Cancel, Game, Score};
@@ -71,9 +73,7 @@ impl<G: Game> Crew<G> {
         table: &Bounded<G>,
         main: &mut Worker<G>,
     ) -> Result<Score, Halt> {
-        let threads = *self
-            .threads
-            .get_or_insert_with(|| thread::available_parallelism().map_or(1, usize::from));
+        let threads = *self.threads.get_or_insert_with(crate::base::system::cores);
         if threads == 1 {
             return main.run(rules, watch, table, None);
         }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use self::crew::Crew;
 use self::worker::Worker;
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Ledger, Watch};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::{Ledger, Watch};
 use crate::rules::Rules;
 use crate::table::Bounded;
 use crate::{Game, Score};

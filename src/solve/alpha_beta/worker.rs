@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::crew::Marks;
 use super::history::{Failures, History, Signature, footprint, signature};
-use crate::bounds::{Bounds, worth};
-use crate::cpu::dispatch;
-use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
+use crate::base::cpu::dispatch;
+use crate::base::halt::Halt;
+use crate::game::{Bounds, worth};
+use crate::limits::{Ledger, Store, Watch, heap_bytes};
 use crate::rules::Rules;
 use crate::solve::cycle::Lookout;
 use crate::table::{Bounded, Transpositions};

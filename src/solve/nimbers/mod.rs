@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use self::search::Search;
 pub(crate) use self::sequence::Sequence;
-use crate::heaps::Heaps;
-use crate::limits::{Halt, Ledger, Watch};
+use crate::base::halt::Halt;
+use crate::game::Heaps;
+use crate::limits::{Ledger, Watch};
 use crate::rules::Rules;
 use crate::{Game, Nimber};
 

@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use crate::cpu::dispatch;
-use crate::limits::{Halt, Ledger, Store, Watch, heap_bytes};
+use crate::base::cpu::dispatch;
+use crate::base::halt::Halt;
+use crate::limits::{Ledger, Store, Watch, heap_bytes};
 use crate::rules::Rules;
 use crate::solve::cycle::Lookout;
 use crate::table::{Fact, Facts};

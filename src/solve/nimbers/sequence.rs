@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::sieve::Sieve;
 use crate::Nimber;
-use crate::cpu::dispatch;
+use crate::base::cpu::dispatch;
+use crate::base::halt::Halt;
+use crate::base::period::{self, Period};
 use crate::heaps::{HeapMove, HeapRules};
-use crate::limits::{Halt, Lease, Ledger, Store, Watch};
-use crate::period::{self, Period};
+use crate::limits::{Lease, Ledger, Store, Watch};
 
 pub(crate) struct Sequence {
     pub rules: HeapRules,

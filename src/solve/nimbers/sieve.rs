@@ -9,8 +9,10 @@
 use std::sync::Arc;
 
 use crate::Error;
-use crate::heaps::{HeapRules, Take};
-use crate::limits::{Halt, Ledger, Store};
+use crate::base::halt::Halt;
+use crate::game::Take;
+use crate::heaps::HeapRules;
+use crate::limits::{Ledger, Store};
 
 /// The splits that are marked at a time.
 const BLOCK: usize = 256;

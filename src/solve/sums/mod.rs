@@ -12,8 +12,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use self::mix::Mixes;
 use self::workshop::Workshop;
 use super::alpha_beta::AlphaBeta;
-use crate::bounds::Bounds;
-use crate::limits::{Halt, Watch};
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::Watch;
 use crate::partizan::{Appraiser, Forms, Parts, Side};
 use crate::rules::Rules;
 use crate::{Game, Options};
@@ -41,7 +42,6 @@ impl Splitter {
     }
 
     /// Lends out what finds canonical forms, with `watch` for its limits and its count of nodes.
-    #[cfg(feature = "cli")]
     pub fn appraise<T>(
         &mut self,
         watch: &mut Watch,

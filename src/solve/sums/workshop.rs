@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::mix::Mix;
 use crate::ErrorKind;
-use crate::forms::OrRaise;
+use crate::base::error::OrRaise;
 use crate::limits::Store;
-use crate::partizan::{Appraiser, END, Form, Forms, Side};
+use crate::partizan::{Appraiser, Dyadic, END, Form, Forms, Side};
 
 /// A part is small if both sides together have at most so many moves in it, and so many new
 /// parts are enough to find its form.
@@ -91,7 +91,7 @@ impl Workshop {
         if part as usize >= self.entries.len() {
             let count = (part < Piece::PART)
                 .then_some(part as usize + 1)
-                .ok_or(crate::limits::Halt::MEMORY);
+                .ok_or(crate::base::halt::Halt::MEMORY);
             self.entries.resize(count.or_raise(), Entry::default()).or_raise();
         }
         &mut self.entries[part as usize]
@@ -173,7 +173,7 @@ impl Workshop {
                     let entry = &self.entries[part as usize];
                     size += 2 * entry.size;
                     [mover, mover.other()]
-                        .map(|side| entry.advantage[side as usize].map(Into::into))
+                        .map(|side| entry.advantage[side as usize].map(Dyadic::whole))
                 }
                 Err(form) => {
                     size += 2 + 2 * u32::from(forms.nesting(form));
@@ -255,7 +255,7 @@ impl Workshop {
         let first = self.list.len() as u32;
         self.appraiser.parts.options(part, side, &mut self.list, &mut self.forms);
         let end =
-            u32::try_from(self.list.len()).map_err(|_| crate::limits::Halt::MEMORY).or_raise();
+            u32::try_from(self.list.len()).map_err(|_| crate::base::halt::Halt::MEMORY).or_raise();
         self.entry(part).options[side as usize].insert(first..end).clone()
     }
 }

@@ -1,11 +1,13 @@
 //! A rectangle of up to 64 cells. A set of cells is a `u64`, row by row from the top left.
 
-use grundy::input::quote;
 use grundy::partizan::Side;
 use grundy::{Error, Picture, Result};
 
+use super::bits::{Shuffle, members};
+use super::board::column_name;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Grid {
+pub struct Grid {
     pub rows: u32,
     pub columns: u32,
     symmetries: Vec<Shuffle>,
@@ -248,7 +250,7 @@ impl Grid {
 
     /// A cell's name: its column's letter and its row's number, as in `b2`.
     pub fn name(&self, cell: u32) -> String {
-        format!("{}{}", letters(cell % self.columns), cell / self.columns + 1)
+        format!("{}{}", column_name(cell % self.columns), cell / self.columns + 1)
     }
 
     /// The names of a set's cells, as in `a1-b1`.
@@ -267,130 +269,14 @@ impl Grid {
     }
 }
 
-/// The marks of a board on which all cells are blocked but the `empty` ones.
-pub(super) fn vacancies(empty: u64) -> impl Fn(u32) -> char {
-    move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
-}
-
-/// The marks of a board, given for each side the cells that are its own or empty.
-pub(super) fn holdings(pair: [u64; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
-    move |cell| match pair.map(|set| set >> cell & 1 == 1) {
-        [true, true] => '.',
-        [true, false] => left,
-        [false, true] => right,
-        [false, false] => '#',
-    }
-}
-
-/// The rows and columns of a size such as `3x4`.
-pub(super) fn size(text: &str) -> Result<(u32, u32)> {
-    let numbers = |(rows, columns): (&str, &str)| rows.parse().ok().zip(columns.parse().ok());
-    let size = text.split_once(['x', 'X', '×']).and_then(numbers);
-    size.ok_or_else(|| Error::input(format!("expected a size such as 3x4, found {}", quote(text))))
-}
-
-/// A size such as `3x4`; or rows such as `.#.|...`, with the cells that have each of `marks`.
-pub(super) fn board<const N: usize>(
-    text: &str,
-    marks: [char; N],
-) -> Result<(Grid, Option<[u64; N]>)> {
-    let text = text.trim();
-    if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-        let (rows, columns) = size(text)?;
-        return Ok((Grid::new(rows, columns)?, None));
-    }
-    let wrong = |cause: String| Error::input(format!("the board {} {cause}", quote(text)));
-    let rows: Vec<_> = text.split(['|', '/', '\n']).map(str::trim).collect();
-    let columns = rows[0].chars().count();
-    let mut found = Vec::new();
-    for (number, row) in (1..).zip(&rows) {
-        for (column, mark) in (1..).zip(row.chars()) {
-            let expected = || marks.map(|mark| format!("`{mark}`")).join(", ");
-            let unknown = || {
-                wrong(format!(
-                    "has `{mark}` in row {number}, column {column}; expected one of {}",
-                    expected()
-                ))
-            };
-            found.push(
-                marks.iter().position(|it| it.eq_ignore_ascii_case(&mark)).ok_or_else(unknown)?,
-            );
-        }
-        if found.len() != number * columns {
-            let length = row.chars().count();
-            return Err(wrong(format!(
-                "is ragged: row {number} has a length of {length}, but row 1 of {columns}"
-            )));
-        }
-    }
-    let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-    let grid = Grid::new(side(rows.len()), side(columns))?;
-    let mut sets = [0; N];
-    found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
-    Ok((grid, Some(sets)))
-}
-
 /// The reflections and rotations of a rectangle, other than leaving it be, for [`mirror`].
-pub(super) fn mirrors(rows: u32, columns: u32) -> impl Iterator<Item = u32> {
+pub fn mirrors(rows: u32, columns: u32) -> impl Iterator<Item = u32> {
     1..if rows == columns { 8 } else { 4 }
 }
 
 /// Where one of the [`mirrors`] takes a point, in a rectangle that ends at `last`.
-pub(super) fn mirror(turn: u32, (row, column): (u32, u32), last: (u32, u32)) -> (u32, u32) {
+pub fn mirror(turn: u32, (row, column): (u32, u32), last: (u32, u32)) -> (u32, u32) {
     let row = if turn & 1 == 0 { row } else { last.0 - row };
     let column = if turn & 2 == 0 { column } else { last.1 - column };
     if turn & 4 == 0 { (row, column) } else { (column, row) }
-}
-
-/// A column's name: `a` to `z`, then `aa`.
-pub(super) fn letters(column: u32) -> String {
-    Picture::column_name(column as usize)
-}
-
-/// The members of a set, lowest first.
-#[inline(always)]
-pub(super) fn members(set: u64) -> Members {
-    Members(set)
-}
-
-pub(super) struct Members(u64);
-
-impl Iterator for Members {
-    type Item = u32;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<u32> {
-        let member = (self.0 != 0).then(|| self.0.trailing_zeros());
-        self.0 &= self.0.wrapping_sub(1);
-        member
-    }
-
-    #[inline(always)]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.0.count_ones() as usize, Some(self.0.count_ones() as usize))
-    }
-}
-
-/// A permutation of a set's bits, applied a byte at a time.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Shuffle(Vec<[u64; 256]>);
-
-impl Shuffle {
-    /// Bit `i` goes to the `i`th of `images`.
-    pub fn new(images: impl Iterator<Item = u32>) -> Self {
-        let images: Vec<_> = images.collect();
-        let table = |images: &[u32]| {
-            let image = |bit: u32| images.get(bit as usize).map_or(0, |image| 1 << image);
-            std::array::from_fn(|byte| members(byte as u64).map(image).sum())
-        };
-        Shuffle(images.chunks(8).map(table).collect())
-    }
-
-    #[inline(always)]
-    pub fn apply(&self, set: u64) -> u64 {
-        self.0
-            .iter()
-            .zip(set.to_le_bytes())
-            .fold(0, |image, (table, byte)| image | table[byte as usize])
-    }
 }

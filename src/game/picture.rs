@@ -1,5 +1,4 @@
 //! One description of a position, from which the terminal, the browser and drawings all work.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 use std::fmt::Display;
 
@@ -14,8 +13,8 @@ use crate::Player;
 /// ```
 /// use grundy::Picture;
 ///
-/// let board = Picture::grid(3, "X...O....".chars()).unwrap();
-/// assert_eq!(board.cell_count(), 9);
+/// assert!(Picture::grid(3, "X...O....".chars()).is_some());
+/// assert!(Picture::grid(3, "X...".chars()).is_none());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
@@ -107,8 +106,10 @@ impl Picture {
             .checked_div(columns)
             .filter(|&rows| rows > 0 && rows * columns == cells.len())?;
         let (column_names, row_names) = (0..columns, 1..=rows);
-        let (column_names, row_names) =
-            (column_names.map(letters).collect(), row_names.map(|row| row.to_string()).collect());
+        let (column_names, row_names) = (
+            column_names.map(Self::column_name).collect(),
+            row_names.map(|row| row.to_string()).collect(),
+        );
         Some(Picture {
             shape: Shape::Grid { columns, column_names, row_names, lattice: false },
             cells,
@@ -195,17 +196,13 @@ impl Picture {
     }
 
     /// How many cells there are.
-    pub fn cell_count(&self) -> usize {
+    pub(crate) fn cell_count(&self) -> usize {
         self.cells.len()
     }
 
     /// The usual name of the column at `place`: `a` to `z`, then `aa`.
     pub fn column_name(place: usize) -> String {
-        letters(place)
+        let before = (place / 26).checked_sub(1).map_or_else(String::new, Self::column_name);
+        format!("{before}{}", char::from(b'a' + (place % 26) as u8))
     }
-}
-
-fn letters(place: usize) -> String {
-    let before = (place / 26).checked_sub(1).map_or_else(String::new, letters);
-    format!("{before}{}", char::from(b'a' + (place % 26) as u8))
 }

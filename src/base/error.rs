@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::limits::Halt;
-use crate::{Limit, Notation};
+use super::halt::{Halt, Limit};
 
 /// A result whose error is grundy's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The kinds of [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file, a setup or an option is wrong.
@@ -100,6 +99,11 @@ impl Error {
         self.0.kind
     }
 
+    /// The limit that was reached, or else the error itself.
+    pub(crate) fn into_limit(self) -> Result<Limit> {
+        if let ErrorKind::Limit(limit) = self.kind() { Ok(limit) } else { Err(self) }
+    }
+
     /// Puts `place` before the message.
     #[must_use]
     pub fn at(mut self, place: impl Display) -> Self {
@@ -125,15 +129,9 @@ impl Error {
         self.with_trail(Some(before))
     }
 
-    /// Adds to a solver's message the moves that lead from `start`, the state it was asked about,
-    /// to the trouble.
-    #[must_use]
-    pub fn explain<G: Notation>(mut self, game: &G, start: &G::State) -> Self {
-        if let Some(trail) = self.0.trail.take()
-            && let Ok(Some(story)) = catch_panics(|| trail.tell(game, start))
-        {
-            self.0.message += &story;
-        }
+    /// Puts the story that `tell` makes of the trail after the message.
+    pub(crate) fn narrate(mut self, tell: impl FnOnce(Trail) -> Option<String>) -> Self {
+        self.0.message.extend(self.0.trail.take().and_then(tell));
         self
     }
 
@@ -167,36 +165,14 @@ pub(crate) fn catch_panics<T>(call: impl FnOnce() -> T) -> Result<T> {
     })
 }
 
-impl Trail {
-    fn tell<G: Notation>(&self, game: &G, start: &G::State) -> Option<String> {
-        let (before, cycle) = self.moves.split_at(self.cycle_from.unwrap_or(self.moves.len()));
-        let mut state = start.clone();
-        let before = name_moves(game, &mut state, before)?;
-        // The trouble may be that the position cannot be shown.
-        let shown = catch_panics(|| game.show(&state));
-        let mut story = shown.map(|it| format!("\n  in the position: {it}")).unwrap_or_default();
-        if !before.is_empty() {
-            story += &format!("\n  after the moves: {before}");
-        }
-        if !cycle.is_empty() {
-            story += &format!("\n  the cycle: {}", name_moves(game, &mut state, cycle)?);
-        }
-        Some(story)
-    }
+/// For deep or hot code, which returns plain values and raises the limit that halts it.
+pub(crate) trait OrRaise<T> {
+    fn or_raise(self) -> T;
 }
 
-/// Plays `moves` and names them, leaving out the middle of a long line.
-fn name_moves<G: Notation>(game: &G, state: &mut G::State, moves: &[usize]) -> Option<String> {
-    const SHOWN_AT_EACH_END: usize = 20;
-    let mut names = Vec::new();
-    for (ply, &place) in moves.iter().enumerate() {
-        let mv = game.moves(state).nth(place)?;
-        if ply < SHOWN_AT_EACH_END || moves.len() - ply <= SHOWN_AT_EACH_END {
-            names.push(game.show_move(state, &mv));
-        } else if ply == SHOWN_AT_EACH_END {
-            names.push(format!("... {} more ...", moves.len() - 2 * SHOWN_AT_EACH_END));
-        }
-        *state = game.play(state, &mv).next;
+impl<T> OrRaise<T> for Result<T, Halt> {
+    #[inline(always)]
+    fn or_raise(self) -> T {
+        self.unwrap_or_else(|halt| Error::from(halt.limit()).raise())
     }
-    Some(names.join(", "))
 }

@@ -1,14 +1,13 @@
 //! A row of cards: take one from either end, and score its value.
 
-use std::fmt::Write;
+pub(super) mod contest;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use grundy::input::{Integers, Numbers, Source};
-use grundy::plugin::{Answer, Judge, Plugin, Setup};
-use grundy::{
-    Error, Game, Notation, Options, Picture, Position, Result, Score, Solver, Step, clap,
-};
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 /// The card game. Its state is the range of cards still on the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +34,11 @@ impl Cards {
     /// When the cards' magnitudes add up to more than a [`Score`] holds.
     pub fn new(cards: impl Into<Integers>) -> Result<Self> {
         let cards: Integers = cards.into();
-        let count = u32::try_from(cards.count()).map_err(|_| Error::input("too many cards"))?;
+        let count = u32::try_from(cards.len()).map_err(|_| Error::input("too many cards"))?;
         let add = |(sum, size): (Score, u128), card: Score| {
             (sum.wrapping_add(card), size + u128::from(card.unsigned_abs()))
         };
-        let (total, magnitude) = cards.range(0..cards.count()).fold((0, 0), add);
+        let (total, magnitude) = cards.range(0..cards.len()).fold((0, 0), add);
         if magnitude > Score::MAX as u128 {
             return Err(Error::input("overflow: the cards add up to more than 64 bits hold"));
         }
@@ -56,7 +55,7 @@ impl Game for Cards {
     type Move = End;
 
     fn start(&self) -> (u32, u32) {
-        (0, self.cards.count() as u32)
+        (0, self.cards.len() as u32)
     }
 
     #[inline]
@@ -67,8 +66,8 @@ impl Game for Cards {
     #[inline]
     fn play(&self, &(left, right): &(u32, u32), end: &End) -> Step<(u32, u32)> {
         match end {
-            End::Left => Step::to((left + 1, right)).reward(self.cards.get(left as usize)),
-            End::Right => Step::to((left, right - 1)).reward(self.cards.get(right as usize - 1)),
+            End::Left => Step::to((left + 1, right)).reward(self.cards.at(left as usize)),
+            End::Right => Step::to((left, right - 1)).reward(self.cards.at(right as usize - 1)),
         }
     }
 
@@ -145,7 +144,7 @@ impl Notation for Cards {
     }
 
     fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {
-        super::totals(position, value, self.total)
+        super::shared::totals(position, value, self.total)
     }
 }
 
@@ -175,53 +174,5 @@ impl Plugin for Args {
             );
         }
         Ok(Setup::new(Cards::new(cards).map_err(|error| error.at(name))?))
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct Contest {
-    /// Whose format to read and print
-    #[arg(long, value_enum, default_value = "baekjoon")]
-    contest: Format,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// Problem 11062: several cases; the first player's total
-    Baekjoon,
-    /// Problem 1097: the first player's total
-    Cses,
-    /// Educational DP Contest, L: the difference
-    Atcoder,
-    /// "A Game": both totals
-    Usaco,
-}
-
-impl Judge for Contest {
-    const NAME: &str = "cards";
-    const ABOUT: &str = "Baekjoon 11062, or the same game on CSES, AtCoder or USACO";
-
-    fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
-        let mut numbers = Numbers::new(input);
-        let cases = if self.contest == Format::Baekjoon {
-            numbers.count("the number of cases")?
-        } else {
-            1
-        };
-        let mut output = String::new();
-        for case in 1..=cases {
-            let count = numbers.count(&format!("the number of cards in case {case} of {cases}"))?;
-            let game =
-                Cards::new(numbers.list(count, "card")?).map_err(|error| numbers.error(error))?;
-            let value = Solver::new(&game, options.clone()).values([game.start()])?[0];
-            let totals = game.details(&Position::new(game.start()), value);
-            let _ = match self.contest {
-                Format::Baekjoon | Format::Cses => writeln!(output, "{}", totals[0].1),
-                Format::Atcoder => writeln!(output, "{value}"),
-                Format::Usaco => writeln!(output, "{} {}", totals[0].1, totals[1].1),
-            };
-        }
-        numbers.end("after the last case")?;
-        Ok(Box::new(move |out| out.write_all(output.as_bytes())))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use grundy::graph::{Hop, TokenGame};
-use grundy::input::{EdgeList, FirstLine, Labels, Source, quote};
+use grundy::input::{EdgeList, Labels};
 use grundy::petgraph::Directed;
 use grundy::petgraph::algo::toposort;
 use grundy::plugin::Setup;
-use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
+use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, clap};
+
+use super::graph_file::GraphFile;
 
 /// A file's game. The positions of a batch share it.
 struct Board {
@@ -120,18 +121,15 @@ impl Notation for Labelled {
 }
 
 #[derive(clap::Args)]
-pub(super) struct TokenArgs {
-    /// An edge list, CSV or DOT; `-` is standard input
-    file: PathBuf,
+pub struct TokenArgs {
+    #[command(flatten)]
+    pub graph: GraphFile,
     /// The vertex that the token starts on
     #[arg(long, value_name = "V", conflicts_with = "all_starts")]
     start: Option<String>,
     /// Give a result for every vertex
     #[arg(long)]
     all_starts: bool,
-    /// How to read the first line of an edge list
-    #[arg(long, value_enum, value_name = "READING", default_value = "auto")]
-    first_line: FirstLine,
     #[arg(skip)]
     board: OnceCell<Result<Arc<Board>>>,
 }
@@ -144,7 +142,7 @@ impl TokenArgs {
         build: impl FnOnce(&EdgeList) -> Result<TokenGame>,
     ) -> Result<Setup> {
         let read = || {
-            let edges = EdgeList::read(Source::open(&self.file)?, self.first_line)?;
+            let edges = EdgeList::read(self.graph.source()?, self.graph.first_line)?;
             let (game, note) = (build(&edges)?, edges.note().map(str::to_owned));
             let impartial = edges.rewards().is_none()
                 && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
@@ -152,7 +150,7 @@ impl TokenArgs {
         };
         let board = self.board.get_or_init(read).clone()?;
         let vertex = match start.or(self.start.as_deref()) {
-            Some(label) => self.vertex(&board.labels, label)?,
+            Some(label) => self.graph.vertex(&board.labels, label)?,
             None => board.game.start(),
         };
         let game = Labelled { board: board.clone(), start: vertex };
@@ -164,11 +162,5 @@ impl TokenArgs {
             Setup::new(game)
         };
         Ok(setup.note(board.note.as_ref()))
-    }
-
-    pub fn vertex(&self, labels: &Labels, label: &str) -> Result<usize> {
-        let missing =
-            || Error::input(format!("{} has no vertex {}", self.file.display(), quote(label)));
-        labels.find(label).ok_or_else(missing)
     }
 }

@@ -33,7 +33,45 @@ impl fmt::Display for Player {
     }
 }
 
-/// A state, whose turn it is, and the points already won.
+/// One of the two players of a partizan game. Values are positive when they favour Left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// Left, or blue.
+    Left,
+    /// Right, or red.
+    Right,
+}
+
+impl Side {
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Side::Left { "Left" } else { "Right" })
+    }
+}
+
+/// A state, whose turn it is, and the points already won. With a [`Solver`](crate::Solver), it
+/// makes a perfect opponent:
+///
+/// ```
+/// use grundy::{Game, Options, Player, Position, Solver, Step};
+///
+/// let game = grundy::from_fn(10_u32, |&n| 1..=n.min(3), |n, take| Step::to(n - take), |_| -1);
+/// let mut solver = Solver::new(&game, Options::new());
+/// let mut position = Position::new(game.start());
+/// while let Some(best) = solver.solve_from(&position)?.best_move() {
+///     position = position.play(&game, best)?;
+/// }
+/// assert_eq!((*position.state(), position.to_move()), (0, Player::Second));
+/// # Ok::<(), grundy::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position<S> {
     state: S,

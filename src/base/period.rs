@@ -35,7 +35,6 @@ pub(crate) fn periods<T: Eq>(terms: &[T]) -> impl Iterator<Item = Period> {
 
 /// The period that `terms` seem to have: one that is seen twice in full, over at least eight terms
 /// and the last half of all. Of several, it is the one that is complete soonest.
-#[cfg(feature = "cli")]
 pub(crate) fn apparent<T: Eq>(terms: &[T]) -> Option<Period> {
     let convinces = |it: &Period| {
         terms.len() - it.preperiod >= (2 * it.period).max(terms.len().div_ceil(2)).max(8)

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Score;
-use crate::limits::Halt;
+use crate::base::halt::Halt;
 
 /// A value lies in `low..=high`. An end of `±Score::MAX` is open, unless both ends are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

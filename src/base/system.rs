@@ -1,4 +1,4 @@
-//! What the operating system says about memory.
+//! The calls to the operating system that `std` lacks. Each has a portable stand-in.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ const FALLBACK: u64 = 4 << 30;
 
 /// The bytes that this process can still get: the least that the machine, its control groups
 /// and its resource limits have left.
-pub(super) fn available_memory() -> usize {
+pub(crate) fn available_memory() -> usize {
     let machine = field(Path::new("/proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let machine = machine.or_else(physical_memory).unwrap_or(FALLBACK);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -16,8 +16,13 @@ pub(super) fn available_memory() -> usize {
     usize::try_from(left.into_iter().flatten().fold(machine, u64::min)).unwrap_or(usize::MAX)
 }
 
+/// How many threads can run at once. Asking takes longer than solving a tiny game.
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// The memory that this process holds, where the system tells.
-pub(super) fn resident_memory() -> Option<usize> {
+pub(crate) fn resident_memory() -> Option<usize> {
     usize::try_from(own_status("RssAnon:")?).ok()
 }
 

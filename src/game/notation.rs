@@ -2,7 +2,27 @@
 
 use crate::{Game, Picture, Position, Score};
 
-/// The text of a game's states and moves. Solvers do without it; the command line needs it.
+/// The text of a game's states and moves. Solvers do without it; [`check`](crate::check),
+/// databases and the command line need it. Two methods are required.
+///
+/// ```
+/// # use grundy::{Game, Notation, Score, Step};
+/// # struct Stones(u32);
+/// # impl Game for Stones {
+/// #     type State = u32;
+/// #     type Move = u32;
+/// #     fn start(&self) -> u32 { self.0 }
+/// #     fn moves(&self, &left: &u32) -> impl Iterator<Item = u32> { 1..=left.min(3) }
+/// #     fn play(&self, left: &u32, take: &u32) -> Step<u32> { Step::to(left - take) }
+/// #     fn score(&self, _: &u32) -> Score { -1 }
+/// # }
+/// impl Notation for Stones {
+///     fn show(&self, left: &u32) -> String { format!("{left} stones") }
+///     fn show_move(&self, _: &u32, take: &u32) -> String { format!("take {take}") }
+/// }
+///
+/// assert_eq!(Stones(10).read_move(&10, "take 2"), Some(2));
+/// ```
 pub trait Notation: Game {
     /// A state, on one line.
     fn show(&self, state: &Self::State) -> String;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::input::quote;
+use crate::base::text::quote;
 use crate::{Error, Result};
 
 /// How many stones a move may take, and how many heaps it may leave of the rest.
@@ -124,7 +124,7 @@ impl HeapRules {
     }
 }
 
-/// A move of a [`HeapGame`](super::HeapGame).
+/// A move of a [`HeapGame`](crate::heaps::HeapGame).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HeapMove {
     pub(crate) place: usize,
@@ -147,13 +147,4 @@ impl HeapMove {
     pub fn leaves(self) -> [u64; 2] {
         self.leaves
     }
-}
-
-/// A state of a [`HeapGame`](super::HeapGame), as [`Game::heaps`](crate::Game::heaps) shows it to
-/// the solvers. `M` is the game's move.
-#[derive(Debug)]
-pub struct Heaps<'g, M> {
-    pub(crate) rules: &'g HeapRules,
-    pub(crate) sizes: &'g [u64],
-    pub(crate) own_move: fn(HeapMove) -> M,
 }

@@ -8,7 +8,7 @@ use crate::limits::Limits;
 use crate::rules::Rules;
 use crate::{Cancel, Game, Progress};
 
-/// A way to solve a game.
+/// A way to solve a game. It prints as its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -26,7 +26,8 @@ pub enum Algorithm {
     Retrograde,
     /// For an impartial game in normal play: the nimbers of its parts. It fails on any other.
     Nimbers,
-    /// For a partizan game in normal play: alpha-beta on its parts, with the small ones replaced by their canonical forms. It fails on any other.
+    /// For a partizan game in normal play: alpha-beta on its parts, with the small ones replaced by
+    /// their canonical forms. It fails on any other.
     Sums,
     /// No search: the game's bounds give the value. To ask for it is to ask for `Auto`.
     ClosedForm,
@@ -36,7 +37,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// The name on the command line and in JSON.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Algorithm::Auto => "auto",
             Algorithm::Minimax => "minimax",
@@ -73,7 +74,7 @@ pub struct Options {
     pub(crate) misere: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) outcome_only: bool,
-    pub(crate) every_move: bool,
+    pub(crate) moves: bool,
     pub(crate) line: bool,
     pub(crate) limits: Limits,
 }
@@ -87,7 +88,7 @@ impl Default for Options {
             misere: false,
             threads: None,
             outcome_only: false,
-            every_move: false,
+            moves: false,
             line: false,
             limits: Limits::default(),
         }
@@ -117,12 +118,13 @@ impl Options {
         Options { symmetry, ..self }
     }
 
-    /// Whether whoever cannot move wins. The game must be [impartial](Game::impartial).
+    /// Whether whoever cannot move wins. The game must be [impartial](Game::impartial) or
+    /// [partizan](crate::partizan).
     pub fn misere(self, misere: bool) -> Self {
         Options { misere, ..self }
     }
 
-    /// The most threads that alpha-beta searches with. By default there is one for each core.
+    /// The most threads of alpha-beta and of a database build. By default there is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Options { threads: Some(threads.max(1)), ..self }
     }
@@ -134,8 +136,8 @@ impl Options {
     }
 
     /// Whether to solve every legal move too.
-    pub fn every_move(self, every_move: bool) -> Self {
-        Options { every_move, ..self }
+    pub fn moves(self, moves: bool) -> Self {
+        Options { moves, ..self }
     }
 
     /// Whether to follow perfect play to the end.
@@ -157,8 +159,8 @@ impl Options {
     }
 
     /// A switch that stops the search.
-    pub fn cancel(mut self, cancel: &Cancel) -> Self {
-        self.limits.cancel = cancel.clone();
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.limits.cancel = cancel;
         self
     }
 
@@ -169,7 +171,6 @@ impl Options {
     }
 
     /// The same settings for work on the side, which must not restart a search's clock.
-    #[cfg(feature = "cli")]
     pub(crate) fn aside(&self) -> Self {
         Options { limits: self.limits.aside(), ..self.clone() }
     }

@@ -15,9 +15,11 @@ pub(crate) fn prefetch<T>(item: &T) {
 
 /// Runs `hot`, compiled for the best instructions that this processor has. Only what is inlined
 /// into it gains, so it and its callees should be `#[inline(always)]`.
+///
+/// A debug build has only the portable copy: it compiles sooner, and its tests cover that copy.
 #[inline(always)]
 pub(crate) fn dispatch<T>(hot: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
     {
         macro_rules! with {
             ($($feature:tt),*) => {{

@@ -1,4 +1,4 @@
-//! Keeps users' text from steering a terminal.
+//! Users' text, on its way into a message or onto a terminal.
 
 use std::borrow::Cow;
 
@@ -17,4 +17,18 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 /// The same, for text that may have several lines.
 pub(crate) fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// `text` in quotes for a message, cut short if it is long.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 40;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}...`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// White space, with the invisible characters that come along with pasted text.
+pub(crate) fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
 }

@@ -1,0 +1,23 @@
+//! Kayles: knock down one pin of a row, or two neighbours.
+
+use grundy::heaps::HeapRules;
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Result, clap};
+
+use super::shared::heaps::Heaps;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    heaps: Heaps,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "kayles";
+    const ABOUT: &str = "Knock down one pin of a row, or two neighbours: the octal game 0.77";
+    const EXAMPLE: &str = "11";
+
+    fn open(&self) -> Result<Setup> {
+        self.heaps.open(Self::NAME, HeapRules::octal("0.77")?)
+    }
+}

@@ -1,0 +1,27 @@
+//! Octal games: a code says what may be taken from a heap, and what may be left.
+
+use grundy::heaps::HeapRules;
+use grundy::plugin::{Plugin, Setup};
+use grundy::{Result, clap};
+
+use super::shared::heaps::Heaps;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The rules, as in 0.137 or .137. The kth digit is about taking k stones: it has 1 if that
+    /// may leave nothing, 2 if one heap, and 4 if two
+    #[arg(long)]
+    code: String,
+    #[command(flatten)]
+    heaps: Heaps,
+}
+
+impl Plugin for Args {
+    const NAME: &str = "octal";
+    const ABOUT: &str = "Take stones from a heap and perhaps split it, as an octal code allows";
+    const EXAMPLE: &str = "--code 0.137 12";
+
+    fn open(&self) -> Result<Setup> {
+        self.heaps.open(Self::NAME, HeapRules::octal(&self.code)?)
+    }
+}

@@ -1,0 +1,12 @@
+//! Scrambles the bits of a number. Databases store what [`mix`] decides, so it can never change.
+
+/// 2⁶⁴ over the golden ratio. It is odd, so to multiply by it is a bijection at every width.
+pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The output function of SplitMix64.
+#[inline(always)]
+pub(crate) fn mix(number: u64) -> u64 {
+    let mixed = (number ^ number >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}
