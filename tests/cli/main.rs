@@ -10,6 +10,7 @@ mod contests;
 mod cookbook;
 mod db;
 mod domineering;
+mod every_command;
 mod forms;
 mod help;
 mod impartial;
