@@ -48,10 +48,10 @@ impl<B: Bits> Notation for Connect4<B> {
 #[derive(clap::Args)]
 pub struct Args {
     /// The board's width, at most 9
-    #[arg(long, default_value = "7")]
+    #[arg(long, value_name = "C", default_value = "7")]
     columns: u32,
     /// The board's height, at most 8
-    #[arg(long, default_value = "6")]
+    #[arg(long, value_name = "R", default_value = "6")]
     rows: u32,
     /// The columns played so far, from 1, as in 4453
     moves: Vec<String>,

@@ -4,7 +4,7 @@ use clap::{Args, Command};
 use serde_json::json;
 
 use super::Status;
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
@@ -25,7 +25,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Check::augment_args(Command::new("check"))
         .about("Test a game's rules, notation and hints")
         .after_help(grammar::examples("check", registry));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("check", game)))
+    grammar::on_any_game("check", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Command};
 
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
@@ -21,7 +21,7 @@ const MOST_IN_DOT: usize = 20_000;
 struct Draw {
     /// The file to write: FILE.svg, of up to 1000 positions, or FILE.dot, of up to 20000
     /// [default: DOT on standard output]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw only this many moves from the start
     #[arg(long, value_name = "N")]
@@ -42,7 +42,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Draw::augment_args(Command::new("draw"))
         .about("Draw the solved game graph, as SVG or DOT")
         .after_help(grammar::sample("draw", &samples));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("draw", game)))
+    grammar::on_any_game("draw", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
@@ -73,7 +73,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let chart = setup.ask(|game| game.chart(&options, extent))?;
     let title = call.words().join(" ");
     let text = if is_svg { chart::draw(&chart, &title) } else { dot::draw(&chart, &title) };
-    let counts = [("positions", chart.nodes.len()), ("moves", chart.edges.len())];
+    let counts = [("positions", chart.nodes.len()), ("edges", chart.edges.len())];
     match output {
         None => terminal.write(|out| out.write_all(text.as_bytes()))?,
         Some(path) => {

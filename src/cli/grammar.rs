@@ -5,6 +5,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::open::is_script;
+use super::options::unsuited;
 use super::{check, completions, db, draw, judge, list, new, period, play, solve, table, value};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
@@ -71,18 +72,57 @@ pub(super) fn terms<'w>(words: &'w [&'w str]) -> Result<Vec<&'w [&'w str]>> {
     split.map(|term| Some(term).filter(|term| !term.is_empty()).ok_or_else(missing)).collect()
 }
 
+/// The name of the game, or of each game of a sum.
+pub(super) fn game_name(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    terms(&words)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|term| term[0])
+        .collect::<Vec<_>>()
+        .join(" + ")
+}
+
 /// A command that is followed by a game: its options hold after the setup too.
-pub(super) fn on_games(command: Command, games: impl Iterator<Item = Command>) -> Command {
-    let heading = format!("Options of {}", command.get_name());
+pub(super) fn on_games(
+    name: &str,
+    command: Command,
+    games: impl Iterator<Item = Command>,
+) -> Command {
+    let heading = format!("Options of {name}");
     command
         .mut_args(|arg| {
             let heading = arg.get_help_heading().map_or_else(|| heading.clone(), str::to_owned);
-            arg.global(true).help_heading(heading)
+            let hidden = unsuited(name, &arg).is_some();
+            arg.global(true).help_heading(heading).hide(hidden)
         })
         .subcommands(games)
         .subcommand_value_name("GAME")
         .subcommand_help_heading("Games")
         .disable_help_subcommand(true)
+}
+
+/// A command that is followed by any game of the registry.
+pub(super) fn on_any_game(name: &str, command: Command, registry: &Registry) -> Command {
+    on_games(name, command, registry.games.iter().map(|game| setup(name, game)))
+}
+
+/// Whether the last game of `setup` has this option itself. Then it is that game's, so that no
+/// option of a command, today's or a later one, can change what a plugin is told.
+fn is_claimed(registry: &Registry, setup: &[String], word: &str) -> bool {
+    let name = setup.rsplit(|word| word == "+").next().and_then(<[_]>::first);
+    let game = registry.games.iter().find(|game| name.is_some_and(|name| name == game.name));
+    game.is_some_and(|game| {
+        let grammar = (game.arguments)(Command::new(game.name));
+        grammar.get_arguments().any(|own| is_named(own, word))
+    })
+}
+
+fn is_named(option: &clap::Arg, word: &str) -> bool {
+    let long = word.strip_prefix("--").and_then(|long| long.split('=').next());
+    let short = word.strip_prefix('-').and_then(|short| short.parse::<char>().ok());
+    (long.is_some() && option.get_long() == long)
+        || (short.is_some() && option.get_short() == short)
 }
 
 /// The setup of one game, under `command`.
@@ -112,14 +152,9 @@ impl Call {
             return Self::matched(tree(registry, true), words, Vec::new());
         }
         let (mut own, mut setup) = (words[..depth].to_vec(), Vec::new());
+        let name = own.join(" ");
         let mut rest = words[depth..].iter().cloned();
         while let Some(word) = rest.next() {
-            let long = word.strip_prefix("--").and_then(|long| long.split('=').next());
-            let short = word.strip_prefix('-').and_then(|short| short.parse::<char>().ok());
-            let is_named = |arg: &&clap::Arg| {
-                (long.is_some() && arg.get_long() == long)
-                    || (short.is_some() && arg.get_short() == short)
-            };
             if word == "--" {
                 setup.push(word);
                 setup.extend(rest.by_ref());
@@ -127,7 +162,17 @@ impl Call {
                 let game = setup.first().cloned().filter(|name| !is_script(name));
                 let help: Vec<_> = own.drain(..depth).chain(game).chain([word]).collect();
                 return Self::matched(tree(registry, true), &help, Vec::new());
-            } else if let Some(arg) = command.get_arguments().find(is_named) {
+            } else if let Some(arg) = command.get_arguments().find(|arg| is_named(arg, &word))
+                && !is_claimed(registry, &setup, &word)
+            {
+                if let Some(reason) = unsuited(&name, arg) {
+                    let message = format!(
+                        "`{name}` takes no --{}: {reason}\n",
+                        arg.get_long().unwrap_or_default()
+                    );
+                    return Err(clap::Error::raw(ErrorKind::UnknownArgument, message));
+                }
+
                 let value =
                     (arg.get_action().takes_values() && !word.contains('=')).then(|| rest.next());
                 own.push(value.flatten().map_or(word.clone(), |value| format!("{word}={value}")));
@@ -136,11 +181,7 @@ impl Call {
             }
         }
         if setup.is_empty() {
-            let message = format!(
-                "name a game; `{} {} --help` lists them\n",
-                program(),
-                own[..depth].join(" ")
-            );
+            let message = format!("name a game; `{} {name} --help` lists them\n", program());
             return Err(clap::Error::raw(ErrorKind::MissingSubcommand, message));
         }
         Self::matched(bare, &own, setup)
@@ -165,11 +206,8 @@ impl Call {
         T::from_arg_matches(&self.options).map_err(Error::input)
     }
 
-    /// The name of the game, or of each game of a sum.
     pub fn game_name(&self) -> String {
-        let words = self.words();
-        let names = terms(&words).unwrap_or_default().into_iter().map(|term| term[0]);
-        names.collect::<Vec<_>>().join(" + ")
+        game_name(&self.words())
     }
 
     pub fn words(&self) -> Vec<&str> {
@@ -193,5 +231,35 @@ impl Call {
                 words[0]
             ))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plugin::{Plugin, Setup};
+
+    #[derive(clap::Args)]
+    struct Maze {
+        #[arg(long)]
+        depth: u32,
+    }
+
+    impl Plugin for Maze {
+        const NAME: &str = "maze";
+        const ABOUT: &str = "";
+        const EXAMPLE: &str = "";
+
+        fn open(&self) -> Result<Setup> {
+            Err(Error::input(self.depth))
+        }
+    }
+
+    #[test]
+    fn after_its_name_a_game_has_its_own_options() {
+        let words = ["draw", "--depth", "1", "maze", "--depth", "2", "--json"].map(String::from);
+        let call = Call::parse(&Registry::new().with::<Maze>(), &words).unwrap();
+        assert_eq!(call.words(), ["maze", "--depth", "2"]);
+        assert_eq!((call.options.get_one("depth"), call.wants_json()), (Some(&1_usize), true));
     }
 }

@@ -6,7 +6,6 @@ use super::Status;
 use super::grammar::{Call, on_games, program};
 use super::options::Shared;
 use super::terminal::Terminal;
-use crate::base::text::quote;
 use crate::input::Source;
 use crate::plugin::{JudgeEntry, Registry};
 use crate::{Error, Result};
@@ -17,7 +16,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Shared::augment_args(Command::new("judge"))
         .about("Turn a contest problem's input into its exact output")
         .after_help(example(registry.judges.first().map_or("GAME", |judge| judge.name)));
-    on_games(command, registry.judges.iter().map(grammar))
+    on_games("judge", command, registry.judges.iter().map(grammar))
 }
 
 fn example(game: &str) -> String {
@@ -38,20 +37,11 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let Some(judge) = registry.judges.iter().find(|judge| judge.name == call.game_name()) else {
         let names: Vec<_> = registry.judges.iter().map(|judge| judge.name).collect();
         let names = if names.is_empty() { "no game".to_owned() } else { names.join(", ") };
-        let name = quote(&call.game_name());
         return Err(Error::unsupported(format!(
-            "{name} has no contest format; `judge` knows {names}"
+            "this game has no contest format; `judge` knows {names}"
         )));
     };
     let shared: Shared = call.options()?;
-    if shared.json {
-        return Err(Error::input("`judge` prints the contest's own format; for JSON use `solve`"));
-    }
-    if shared.misere || shared.first.is_some() || shared.db.is_some() {
-        return Err(Error::input(
-            "`judge` plays the contest's own rules; for --misere, --first or --db use `solve`",
-        ));
-    }
     let matches = call.parse_setup(&mut grammar(judge), &call.words())?;
     let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
     let answer = (judge.judge)(&matches, input, &shared.options(terminal))?;

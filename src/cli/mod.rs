@@ -56,21 +56,34 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         Ok(call) => call,
         Err(error) => return terminal.usage(&error),
     };
+    perform(registry, &call, terminal).map_err(|error| {
+        let name = call.game_name();
+        let is_named =
+            name.split(" + ").any(|name| error.to_string().starts_with(&format!("{name}: ")));
+        if error.kind() == ErrorKind::Unsupported && !name.is_empty() && !is_named {
+            error.at(name)
+        } else {
+            error
+        }
+    })
+}
+
+fn perform(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     match &call.command[..] {
-        "list" => list::run(registry, &call, terminal),
-        "solve" => solve::run(registry, &call, terminal),
-        "value" => value::run(registry, &call, terminal),
-        "table" => table::run(registry, &call, terminal),
-        "period" => period::run(registry, &call, terminal),
-        "play" => play::run(registry, &call, terminal),
-        "draw" => draw::run(registry, &call, terminal),
-        "db build" => db::build::run(registry, &call, terminal),
-        "db info" => db::info::run(&call, terminal),
-        "db export" => db::export::run(registry, &call, terminal),
-        "judge" => judge::run(registry, &call, terminal),
-        "check" => check::run(registry, &call, terminal),
-        "new" => new::run(&call, terminal),
-        _ => completions::run(registry, &call, terminal),
+        "list" => list::run(registry, call, terminal),
+        "solve" => solve::run(registry, call, terminal),
+        "value" => value::run(registry, call, terminal),
+        "table" => table::run(registry, call, terminal),
+        "period" => period::run(registry, call, terminal),
+        "play" => play::run(registry, call, terminal),
+        "draw" => draw::run(registry, call, terminal),
+        "db build" => db::build::run(registry, call, terminal),
+        "db info" => db::info::run(call, terminal),
+        "db export" => db::export::run(registry, call, terminal),
+        "judge" => judge::run(registry, call, terminal),
+        "check" => check::run(registry, call, terminal),
+        "new" => new::run(call, terminal),
+        _ => completions::run(registry, call, terminal),
     }
 }
 

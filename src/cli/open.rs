@@ -49,12 +49,6 @@ pub(super) fn is_script(name: &str) -> bool {
 impl<'c> Opener<'c> {
     pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
         let Shared { first, db, .. } = call.options()?;
-        if db.is_some() && !["solve", "table", "play", "draw"].contains(&&call.command[..]) {
-            return Err(Error::input(format!(
-                "`{}` takes no --db; solve, table, play and draw do",
-                call.command
-            )));
-        }
         let (database, options) = (db.map(Database::open).transpose()?, options.clone());
         let inputs = (database.is_some() || call.command == "db build").then(BTreeSet::new);
         let mut opener = Opener {

@@ -6,7 +6,7 @@ use clap::{Args, Command};
 use serde_json::json;
 
 use super::Status;
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
@@ -16,7 +16,7 @@ use crate::heaps::HeapRules;
 use crate::limits::Watch;
 use crate::plugin::{Registry, Setup};
 use crate::solve::Sequence;
-use crate::{Error, ErrorKind, Limit, Nimber, Options, Result};
+use crate::{Algorithm, Error, ErrorKind, Limit, Nimber, Options, Result};
 
 /// How long it looks when neither `--up-to` nor `--time` says.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -37,7 +37,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Search::augment_args(Command::new("period"))
         .about("Find the period of a heap game's nimbers; leave the heap out of the setup")
         .after_help(grammar::sample("period", &["kayles", "octal --code 0.137", "my-game.lua"]));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("period", game)))
+    grammar::on_any_game("period", command, registry)
 }
 
 /// What the nimbers of the first `heaps` heaps show.
@@ -69,16 +69,22 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let patient = up_to.is_none() && options.limits.time.is_none();
     options.limits.share(options.limits.time.or(patient.then_some(PATIENCE)));
     let mut opener = Opener::new(registry, call, &options)?;
-    let first = opener
-        .open("0")
-        .map_err(|error| error.at("`period` adds each heap to the setup, and with 0"))?;
+    let first = opener.open("0").map_err(|error| match error.kind() {
+        ErrorKind::Input => Error::unsupported(format!(
+            "`period` needs a heap game, and adds each heap to its setup; with 0: {error}"
+        )),
+        _ => error,
+    })?;
+    let is_tuned = options.hints
+        && !options.misere
+        && matches!(options.algorithm, Algorithm::Auto | Algorithm::Nimbers);
     terminal.notes(&first);
     let count = |default: u32| up_to.unwrap_or(default) as usize + 1;
     let finding = match first.game().heaps() {
         Some((_, 2..)) => {
             return Err(Error::input("`period` tries each heap in turn; leave the heaps out"));
         }
-        Some((rules, _)) if options.hints && !options.misere => {
+        Some((rules, _)) if is_tuned => {
             by_rules(&rules, count(if rules.unequal { 10_000 } else { 100_000_000 }), &options)?
         }
         _ => heap_by_heap(&mut opener, first, count(10_000), &options)?,

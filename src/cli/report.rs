@@ -32,6 +32,7 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
     let details: Map<_, _> =
         report.details.iter().map(|(name, figure)| (name.clone(), json!(figure))).collect();
     for (key, value) in [
+        ("side", report.side.map(side)),
         ("moves", solution.moves().map(|moves| moves.iter().map(choice).collect())),
         ("line", solution.line().map(Value::from)),
         ("repeats", solution.repeats().then_some(Value::Bool(true))),
@@ -45,6 +46,11 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
     }
     serde_json::to_writer(&mut *out, &object)?;
     writeln!(out)
+}
+
+/// A side, as `--first` names it.
+pub(super) fn side(side: Side) -> Value {
+    side.to_string().to_lowercase().into()
 }
 
 /// One result among many, on one line.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Command};
 
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::options::Shared;
 use super::positions::{Positions, Question, Style};
 use super::terminal::Terminal;
@@ -34,7 +34,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Solve::augment_args(Command::new("solve"))
         .about("Find who wins, by how much, and a best move")
         .after_help(grammar::examples("solve", registry));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("solve", game)))
+    grammar::on_any_game("solve", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {

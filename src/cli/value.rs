@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::options::Shared;
 use super::positions::{Positions, Question, Style};
 use super::terminal::Terminal;
@@ -22,7 +22,7 @@ struct Value {
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
     /// Draw the thermograph in FILE.svg
-    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["batch", "misere"])]
+    #[arg(short, long = "out", value_name = "FILE", conflicts_with_all = ["batch", "misere"])]
     output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
@@ -38,7 +38,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Value::augment_args(Command::new("value"))
         .about("Find the nimber or the canonical form of a game, or of games joined by a lone +")
         .after_help(grammar::sample("value", &samples));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("value", game)))
+    grammar::on_any_game("value", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
@@ -129,6 +129,9 @@ impl Valuing {
                 );
             }
             None => object["nimber"] = json!(null),
+        }
+        if let (Some(path), Some(_)) = (&self.output, worth) {
+            object["file"] = json!(path.display().to_string());
         }
         (object["nodes"], object["seconds"]) =
             (json!(it.nodes), json!(report::seconds(it.elapsed)));

@@ -51,6 +51,9 @@ pub(crate) use sitting::{Analyst, Scene, Sitting};
 use crate::Result;
 
 /// The words that set a game up, and how they become a position.
+///
+/// An option may share its name with one of a command. After the game's name it is the game's, and
+/// before it the command's.
 pub trait Plugin: clap::Args + 'static {
     /// The game's name on the command line.
     const NAME: &str;

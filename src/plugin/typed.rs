@@ -91,6 +91,13 @@ impl<G: Notation + Send + 'static> Typed<G> {
         }
     }
 
+    fn allows_misere(&self, options: &Options) -> Result<()> {
+        match options.misere && !self.is_impartial() && !self.is_partizan() {
+            true => Err(Error::undeclared("misère play needs a partizan or")),
+            false => Ok(()),
+        }
+    }
+
     /// The game to play, and the options for it. Misère play takes the game's own version of it.
     fn played(&self, options: &Options) -> (&G, Options) {
         let own = self.misere.as_ref().filter(|_| options.misere);
@@ -170,6 +177,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
+        self.allows_misere(options)?;
         let game = self.played(options).0;
         let start = self.starts.one().map_or_else(|_| game.start(), |it| it.state().clone());
         check_from(game, &start, options, seed)
@@ -233,9 +241,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>> {
-        if options.misere && !self.is_impartial() && !self.is_partizan() {
-            return Err(Error::undeclared("misère play needs a partizan or"));
-        }
+        self.allows_misere(options)?;
         let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
         Ok(Box::new(Match::new(game, start, options, self.new_engine, self.stored.clone())))
     }

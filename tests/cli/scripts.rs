@@ -1,10 +1,8 @@
 //! Games written in Lua.
 
-use std::process::Stdio;
-
 use serde_json::{Value, json};
 
-use crate::run::{Run, command, fed};
+use crate::run::{Run, fed};
 
 /// Four lines: count down by ones. A test redefines what it is about, from line 5 on.
 const COUNTDOWN: &str = "function start(n) return n or 3 end
@@ -202,8 +200,12 @@ fn the_memory_limit_stops_a_hoard() {
 fn ctrl_c_stops_an_endless_loop() {
     use std::io::Read;
     for game in ENDLESS.into_iter().flat_map(|code| everywhere(&format!("print() {code}"))) {
-        let mut process = command(&game.words("solve", "--time 20"));
-        let mut child = process.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut process = crate::run::command(&game.words("solve", "--time 20"));
+        let mut child = process
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
         child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         // SAFETY: `kill` touches no memory, and the child has not been waited for, so the id is its.
         assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);

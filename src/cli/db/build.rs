@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::super::grammar::{self, Call, on_games};
+use super::super::grammar::{self, Call};
 use super::super::open::Opener;
 use super::super::options::Shared;
 use super::super::terminal::Terminal;
@@ -20,7 +20,7 @@ use crate::{Error, Result};
 #[derive(Args)]
 struct Build {
     /// The folder to build in, which is required. The same command resumes a build that was stopped
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Build on several machines: FILE has a HOST:PORT on each line. The network must be trusted
     #[arg(long, value_name = "FILE", requires = "process")]
@@ -39,7 +39,7 @@ pub(super) fn command(registry: &Registry) -> Command {
             "db build",
             &["quixo --side 4 --out quixo", "my-game.lua 100 --out mine"],
         ));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("db build", game)))
+    grammar::on_any_game("db build", command, registry)
 }
 
 pub(in super::super) fn run(
@@ -54,9 +54,6 @@ pub(in super::super) fn run(
         .map(|(hosts, process)| read_hosts(&hosts, process).map(|hosts| (hosts, process)))
         .transpose()?;
     let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
-    if options.algorithm != crate::Algorithm::Auto {
-        return Err(Error::input("`db build` has its own algorithm, and takes no --solver"));
-    }
     let mut opener = Opener::new(registry, call, &options)?;
     let mut setup = opener.open("")?;
     terminal.notes(&setup);
@@ -79,7 +76,7 @@ pub(in super::super) fn run(
     }
     let (rules, [messages, bytes]) = (call.words().join(" "), built.sent);
     let (mut object, mut page) =
-        (super::object(&rules, &built.summary), super::page(&rules, &built.summary));
+        (super::object(&call.words(), &built.summary), super::page(&rules, &built.summary));
     object["seconds"] = json!(report::seconds(started.elapsed()));
     if spans {
         (object["messages_sent"], object["bytes_sent"]) = (json!(messages), json!(bytes));

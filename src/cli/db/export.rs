@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Command};
+use serde_json::json;
 
 use super::super::Status;
 use super::super::grammar::{self, Call};
@@ -18,6 +19,9 @@ struct Export {
     /// The database's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
 }
 
 pub(super) fn command() -> Command {
@@ -31,7 +35,7 @@ pub(in super::super) fn run(
     call: &Call,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let Export { folder } = call.options()?;
+    let Export { folder, json } = call.options()?;
     let database = Database::open(folder)?;
     // So that damage gives an error alone, and no table that looks whole.
     database.verify()?;
@@ -47,7 +51,9 @@ pub(in super::super) fn run(
             })
             .ok()
     });
-    terminal.print("position,outcome,value,remoteness,key")?;
+    if !json {
+        terminal.print("position,outcome,value,remoteness,key")?;
+    }
     database.for_each_block(|records| {
         let mut table = csv::Writer::from_writer(Vec::new());
         for Record { key, worth, name } in records {
@@ -56,21 +62,16 @@ pub(in super::super) fn run(
                 .map(|setup| setup.ask(|game| Ok(game.show_key(*key))))
                 .transpose()?
                 .flatten();
-            let text = inert(name.as_deref().or(shown.as_deref()).unwrap_or_default());
-            let remoteness =
-                database.remoteness(*worth).map(|plies| plies.to_string()).unwrap_or_default();
-            let key = if name.is_none() { key.to_string() } else { String::new() };
-            table
-                .write_record([
-                    text,
-                    Outcome::from(worth.value).to_string(),
-                    worth.value.to_string(),
-                    remoteness,
-                    key,
-                ])
-                .map_err(Error::input)?;
-        }
-        let bytes = table.into_inner().map_err(Error::input)?;
+            let (position, outcome) = (name.as_deref().or(shown.as_deref()), Outcome::from(worth.value).to_string());
+let (remoteness, key) = (database.remoteness(*worth), name.is_none().then(|| key.to_string()));
+if json {
+terminal.print(json!({"position": position, "outcome": outcome, "value": worth.value, "remoteness": remoteness, "key": key}))?;
+continue;
+}
+let row = [position.map(inert), Some(outcome), Some(worth.value.to_string()), remoteness.map(|plies| plies.to_string()), key];
+table.write_record(row.map(Option::unwrap_or_default)).map_err(Error::input)?;
+}
+let bytes = table.into_inner().map_err(Error::input)?;
         terminal.write(|out| out.write_all(&bytes))
     })?;
     Ok(Status::Done)

@@ -15,7 +15,7 @@ struct Info {
     /// The database's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Print one JSON object
+    /// Print one JSON object a line
     #[arg(long)]
     json: bool,
 }
@@ -32,7 +32,7 @@ pub(in super::super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Stat
     database.verify()?;
     let (rules, summary) = (database.rules(), database.summary());
     match json {
-        true => terminal.print(super::object(&rules, &summary)),
+        true => terminal.print(super::object(&database.origin().words, &summary)),
         false => terminal.print(super::page(&rules, &summary) + "\nEvery checksum is right."),
     }
     .map(|()| Status::Done)

@@ -19,9 +19,10 @@ pub(super) fn command(registry: &Registry) -> Command {
         .subcommands([build::command(registry), info::command(), export::command()])
 }
 
-fn object(rules: &str, summary: &Summary) -> Value {
+fn object(words: &[impl AsRef<str>], summary: &Summary) -> Value {
     let Summary { positions, wins, losses, draws, longest_win, bytes } = summary;
-    json!({"game": rules, "positions": positions, "wins": wins, "losses": losses, "draws": draws, "longest_win": longest_win, "bytes": bytes})
+    let rules = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
+    json!({"game": super::grammar::game_name(words), "rules": rules, "positions": positions, "wins": wins, "losses": losses, "draws": draws, "longest_win": longest_win, "bytes": bytes})
 }
 
 fn page(rules: &str, summary: &Summary) -> String {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::{Args, Command, ValueEnum};
 
 use super::Status;
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
@@ -58,7 +58,7 @@ pub(super) fn command(registry: &Registry) -> Command {
             "The solver thinks about a position for up to 10 seconds, or 60 with --web; --time changes that.\n\n".to_owned()
                 + &grammar::sample("play", &["nim 3 4 5", "tictactoe --as second", "connect4 --web", "my-game.lua 10"]),
         );
-    on_games(command, registry.games.iter().map(|game| grammar::setup("play", game)))
+    grammar::on_any_game("play", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {

@@ -10,7 +10,7 @@ use clap::{Args, Command, ValueEnum};
 
 use self::layout::Layout;
 use self::ranges::Sweep;
-use super::grammar::{self, Call, on_games};
+use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
@@ -30,7 +30,7 @@ struct Table {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Draw a table on two ranges, of up to a million positions, in FILE.svg instead
-    #[arg(short, long, value_name = "FILE", conflicts_with = "format")]
+    #[arg(short, long = "out", value_name = "FILE", conflicts_with = "format")]
     output: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
@@ -70,7 +70,7 @@ pub(super) fn command(registry: &Registry) -> Command {
     let command = Table::augment_args(Command::new("table"))
         .about("Solve a position for each number of one or two ranges A..B in the setup")
         .after_help(grammar::sample("table", &samples));
-    on_games(command, registry.games.iter().map(|game| grammar::setup("table", game)))
+    grammar::on_any_game("table", command, registry)
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
