@@ -70,7 +70,7 @@ impl Source {
         let mut text = String::new();
         let cut = (!odd.is_empty()).then_some(None);
         for c in char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).chain(cut) {
-            let broken = || origin.error(text.matches('\n').count() + 1, "broken UTF-16 text");
+            let broken = || origin.error(line_after(text.as_bytes()), "broken UTF-16 text");
             text.push(c.ok_or_else(broken)?);
         }
         Ok(Source { origin, bytes: Box::new(Cursor::new(text)) })
@@ -102,8 +102,7 @@ impl Source {
             }
         }
         let not_text = |bytes: &[u8], at: usize| {
-            let line = bytes[..at].iter().filter(|&&byte| byte == b'\n').count() + 1;
-            let found = bytes[at];
+            let (line, found) = (line_after(&bytes[..at]), bytes[at]);
             self.origin
                 .error(line, format!("expected UTF-8 or UTF-16 text, found the byte {found:#04x}"))
         };
@@ -127,6 +126,12 @@ impl Source {
             }
         }
     }
+}
+
+/// The line on which `text` ends, whether its lines end in LF, CRLF or CR.
+fn line_after(text: &[u8]) -> usize {
+    let ends = text.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
+    1 + ends - text.windows(2).filter(|pair| pair == b"\r\n").count()
 }
 
 impl fmt::Debug for Source {
