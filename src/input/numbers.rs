@@ -233,11 +233,19 @@ impl Numbers {
     }
 
     fn split(&mut self, part: &str) -> Result<()> {
-        if !self.in_brackets && has_thousands(part.trim_end_matches([',', ';'])) {
+        let bare = part.trim_matches([',', ';']);
+        if !self.in_brackets && (has_thousands(bare) || has_commas_in_cells(bare)) {
             return Err(self.error(format!(
                 "{} may be one number or several: write one without commas, \
                  and several with spaces or in [brackets]",
                 quote(part)
+            )));
+        }
+        if let Some(debt) = bare.split([',', ';']).find(|it| is_debt(it)) {
+            return Err(self.error(format!(
+                "{} may be a negative number, as in accounts: \
+                 write it with a minus, or without the brackets",
+                quote(debt)
             )));
         }
         if let Some(bracket) = part.rfind(['[', ']', '(', ')', '{', '}']) {
@@ -272,6 +280,11 @@ impl Numbers {
             if run.len() >= BLOCK && ends_between_numbers(&run) {
                 return Ok(Some(run));
             }
+            if run.len() > 2 * BLOCK {
+                // Marked as cut, or a word of zeros would pass for two numbers.
+                run.extend(b"...");
+                return Ok(Some(run));
+            }
         }
     }
 }
@@ -293,8 +306,7 @@ fn spaces(text: &[u8; 72]) -> u64 {
 fn ends_between_numbers(run: &[u8]) -> bool {
     let tail = String::from_utf8_lossy(&run[run.len() - 4..]);
     tail.ends_with(is_space)
-        || matches!(run.last(), Some(b',' | b';' | 0xa0 | 0))
-        || run.len() > 2 * BLOCK
+        || matches!(run.last(), Some(b',' | b';' | b']' | b')' | b'}' | 0xa0 | 0))
 }
 
 /// The number that `bytes` begin with, and how many digits it has.
@@ -321,6 +333,17 @@ pub(super) fn has_thousands(word: &str) -> bool {
         && digits(head)
         && !head.starts_with('0')
         && tail.split(',').all(|group| group.len() == 3 && digits(group))
+}
+
+/// Whether `word` is a row such as `1,5;2,000`, as spreadsheets write where a comma is part of a number.
+fn has_commas_in_cells(word: &str) -> bool {
+    word.contains(';') && word.contains(',') && !word.contains(['[', '(', '{'])
+}
+
+/// Whether `word` is one number in round brackets, such as `(5)`.
+fn is_debt(word: &str) -> bool {
+    let inside = word.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    inside.is_some_and(|it| it.parse::<u64>().is_ok())
 }
 
 /// The reward that `word` is. Data frames write whole weights as `3.0`; `3.000` may be thousands.
