@@ -1,14 +1,15 @@
 //! Reads an edge list that has one edge a row, under a contest's counts or column names if any.
 
 use super::edges::out_of_range;
-use super::fields::{Fields, Rows};
+use super::fields::{Fields, Rows, is_bare};
 use super::numbers::whole_number;
-use super::{EdgeList, FirstLine, Numbers, first_line};
+use super::{EdgeList, FirstLine, Numbers, first_line, is_space};
 use crate::base::text::quote;
 use crate::{Result, Score};
 
 impl EdgeList {
     pub(super) fn read_rows(&mut self, mut rows: Rows, mut reading: FirstLine) -> Result<()> {
+        rows = self.choose_separator(rows);
         let origin = self.origin.clone();
         let broken = |(line, cause)| origin.error(line, cause);
         let (all_rows, mut fields) = (rows.clone(), Vec::new());
@@ -17,7 +18,8 @@ impl EdgeList {
             let guess =
                 first_line::guess(&fields, rows.clone()).map_err(|e| origin.error(top, e))?;
             reading = guess.0;
-            self.note = guess.1.map(|note| format!("{}: {note}", origin.place(top)));
+            let note = guess.1.map(|note| format!("{}: {note}", origin.place(top)));
+            self.note = note.or(self.note.take());
         }
         let (mut counts, mut columns) = (None, None);
         match reading {
@@ -40,6 +42,38 @@ impl EdgeList {
             self.push(ends, reward, line)?;
         }
         counts.map_or(Ok(()), |counts| self.apply_counts(counts, top))
+    }
+
+    /// Where every row has a tab, spaces and commas may be part of the labels. They are taken so if
+    /// the file shows that it is a table, or makes no sense otherwise.
+    fn choose_separator<'t>(&mut self, plain: Rows<'t>) -> Rows<'t> {
+        let Some(tabbed) = plain.by_tabs() else { return plain };
+        let (mut rows, mut with_gap, mut is_named, mut spaced) = (0, 0, false, None);
+        tabbed.clone().all(|fields| {
+            is_named |= rows == 0 && first_line::columns(fields, false).is_some();
+            rows += 1;
+            with_gap += usize::from(fields.iter().any(|it| it.is_empty()));
+            if spaced.is_none() {
+                spaced = fields.iter().find(|it| is_bare(it) && it.contains(is_space)).cloned();
+            }
+            true
+        });
+        let is_edge = |fields: &Fields| {
+            let fits = match &fields[..] {
+                [_, _] => true,
+                [_, _, value] => self.value(value).is_ok(),
+                _ => false,
+            };
+            fits && !fields.iter().any(|it| is_bare(it) && it.contains('\t'))
+        };
+        if is_named || (1..rows).contains(&with_gap) || !plain.clone().all(is_edge) {
+            return tabbed;
+        }
+        self.note = spaced.map(|field| {
+            let (place, field) = (self.origin.name(), quote(&field));
+            format!("{place}: {field} is read as two fields; if it is one label, put it in quotes")
+        });
+        plain
     }
 
     fn read_edge(

@@ -6,6 +6,12 @@ use crate::base::text::is_space;
 
 pub(super) type Fields<'t> = Vec<Cow<'t, str>>;
 
+/// Whether `field` was written without quotes.
+#[allow(clippy::ptr_arg)]
+pub(super) fn is_bare(field: &Cow<str>) -> bool {
+    matches!(field, Cow::Borrowed(_))
+}
+
 /// The rows that are not blank, each with its line.
 #[derive(Clone)]
 pub(super) struct Rows<'t> {
@@ -15,6 +21,10 @@ pub(super) struct Rows<'t> {
     nested: bool,
     /// The separator of the first row that had one. In a row with two, the other is text.
     usual: Option<char>,
+    /// Whether tabs alone separate fields.
+    tabbed: bool,
+    /// Whether several tabs count as one, because they only line the columns up.
+    aligned: bool,
 }
 
 impl<'t> Rows<'t> {
@@ -23,7 +33,39 @@ impl<'t> Rows<'t> {
             rest: text,
             line: 1,
             usual: None,
+            tabbed: false,
+            aligned: false,
             nested: text.trim_start_matches(is_space).starts_with(['[', '(']),
+        }
+    }
+
+    /// The same rows with tabs as the only separator, if each then has two fields or more.
+    pub fn by_tabs(&self) -> Option<Self> {
+        if self.nested || !self.rest.contains('\t') {
+            return None;
+        }
+        let is_row = |line: &&str| {
+            line.contains('\t') && !line.starts_with('#') && !line.starts_with("sep=")
+        };
+        let mut widths = self.rest.lines().filter(is_row).map(|line| line.matches('\t').count());
+        let first = widths.next()?;
+        let tabbed = Rows { tabbed: true, aligned: widths.any(|it| it != first), ..self.clone() };
+        // A tab next to a comma is padding.
+        let is_padded = |it: &Cow<str>| is_bare(it) && it.trim_matches([',', ';']).len() < it.len();
+        let splits = |fields: &Fields| {
+            fields.iter().filter(|it| !it.is_empty()).count() > 1 && !fields.iter().any(is_padded)
+        };
+        tabbed.clone().all(splits).then_some(tabbed)
+    }
+
+    /// Whether every row can be read, and passes `test`.
+    pub fn all(mut self, mut test: impl FnMut(&Fields<'t>) -> bool) -> bool {
+        let mut fields = Vec::new();
+        loop {
+            match self.next(&mut fields) {
+                Ok(Some(_)) if test(&fields) => {}
+                end => return end == Ok(None),
+            }
         }
     }
 
@@ -77,12 +119,13 @@ impl<'t> Rows<'t> {
     }
 
     fn row(&mut self, fields: &mut Fields<'t>) -> Result<(), &'static str> {
-        let separator = self.separator();
+        let separator = if self.tabbed { Some('\t') } else { self.separator() };
         self.usual = self.usual.or(separator);
-        let blank = |c| c != '\n' && is_space(c);
+        let keeps_tabs = self.tabbed && !self.aligned;
+        let blank = |c| c != '\n' && is_space(c) && !(c == '\t' && keeps_tabs);
         loop {
             let trimmed = self.rest.trim_start_matches(blank);
-            let may_comment = fields.is_empty() || trimmed.len() < self.rest.len();
+            let may_comment = fields.is_empty() || self.tabbed || trimmed.len() < self.rest.len();
             self.rest = trimmed;
             if may_comment && self.rest.starts_with('#') {
                 self.rest = self.rest.trim_start_matches(|c| c != '\n');

@@ -22,6 +22,10 @@ pub(super) struct Origin {
 }
 
 impl Origin {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn place(&self, line: usize) -> String {
         if self.has_lines { format!("{}, line {line}", self.name) } else { self.name.clone() }
     }
