@@ -7,6 +7,9 @@ use super::{EdgeList, FirstLine, Numbers, first_line, is_space};
 use crate::base::text::quote;
 use crate::{Result, Score};
 
+/// What people put between an edge's ends. `1 -> 2` is no edge to `->` with a reward of 2.
+const ARROWS: &[&str] = &["->", "-->", "=>", "<-", "<->", "--", "-", "–", "—", "→", "↔", "|", ":"];
+
 impl EdgeList {
     pub(super) fn read_rows(&mut self, mut rows: Rows, mut reading: FirstLine) -> Result<()> {
         rows = self.choose_separator(rows);
@@ -14,7 +17,8 @@ impl EdgeList {
         let broken = |(line, cause)| origin.error(line, cause);
         let (all_rows, mut fields) = (rows.clone(), Vec::new());
         let Some(top) = rows.next(&mut fields).map_err(broken)? else { return Ok(()) };
-        if reading == FirstLine::Auto {
+        let is_guessed = reading == FirstLine::Auto;
+        if is_guessed {
             let guess =
                 first_line::guess(&fields, rows.clone()).map_err(|e| origin.error(top, e))?;
             reading = guess.0;
@@ -26,7 +30,10 @@ impl EdgeList {
             FirstLine::Counts => {
                 counts = Some(read_counts(&fields).map_err(|e| origin.error(top, e))?)
             }
-            FirstLine::Names => columns = first_line::columns(&fields, self.palette.is_some()),
+            FirstLine::Names => {
+                columns = first_line::columns(&fields, self.palette.is_some())
+                    .or(first_line::named_columns(&fields))
+            }
             FirstLine::Edge | FirstLine::Auto => rows = all_rows,
         }
         while let Some(line) = rows.next(&mut fields).map_err(broken)? {
@@ -41,7 +48,50 @@ impl EdgeList {
             }
             self.push(ends, reward, line)?;
         }
-        counts.map_or(Ok(()), |counts| self.apply_counts(counts, top))
+        match counts {
+            Some(counts) => self.apply_counts(counts, top),
+            None if is_guessed => self.find_stray_names(reading),
+            None => Ok(()),
+        }
+    }
+
+    /// A row of column names that was taken for an edge is one that no other edge touches. That
+    /// happens under a title, in files that were joined, and with names that are not known.
+    fn find_stray_names(&mut self, reading: FirstLine) -> Result<()> {
+        let label = |vertex: u32| self.labels.name(vertex as usize);
+        let is_alone = |ends: [u32; 2]| {
+            let mut others = self.ends.iter().filter(|&&it| it != ends).peekable();
+            ends[0] != ends[1]
+                && others.peek().is_some()
+                && !others.flatten().any(|it| ends.contains(it))
+        };
+        // Labels are numbered as they come, so the ends of such an edge are neighbours.
+        let is_name = |vertex| first_line::is_column_name(&label(vertex));
+        let pairs = (1..self.labels.count() as u32).map(|second| [second - 1, second]);
+        if let Some(edge) = pairs
+            .filter(|&ends| ends.into_iter().all(is_name))
+            .take(8)
+            .filter(|&ends| is_alone(ends))
+            .find_map(|ends| self.ends.iter().position(|&it| it == ends))
+        {
+            return Err(self.edge_error(
+                edge,
+                "looks like column names, which belong in the first row alone; \
+                 if it is an edge, say how to read the first row with `--first-line`",
+            ));
+        }
+        let is_word = |vertex| label(vertex).contains(char::is_alphabetic);
+        if reading == FirstLine::Edge
+            && is_alone([0, 1])
+            && self.ends[0] == [0, 1]
+            && is_word(0)
+            && is_word(1)
+        {
+            let cause =
+                "touches no other; if it is a title or column names, say `--first-line names`";
+            self.note = Some(self.edge_error(0, cause).to_string());
+        }
+        Ok(())
     }
 
     /// Where every row has a tab, spaces and commas may be part of the labels. They are taken so if
@@ -93,6 +143,12 @@ impl EdgeList {
                 quote(&fields.join(" "))
             ));
         };
+        if columns.is_none() && is_bare(to) && ARROWS.contains(&&to[..]) && reward.is_some() {
+            return Err(format!(
+                "expected a vertex, found {}: leave it out, or put it in quotes if it is a label",
+                quote(to)
+            ));
+        }
         let mut vertex = |label: &str| {
             let Some(count) = vertices else { return Ok(self.labels.add(label)) };
             let number =

@@ -1,7 +1,7 @@
 //! Tells what the first row of an edge list is: an edge, a contest's counts, or column names.
 
-use super::Numbers;
 use super::fields::{Fields, Rows};
+use super::{Numbers, quote};
 
 /// How to read the first line of an edge list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +34,20 @@ pub(super) fn columns(names: &Fields, coloured: bool) -> Option<[Option<usize>; 
         names.iter().position(|name| known.iter().any(|it| name.eq_ignore_ascii_case(it)))
     };
     Some([Some(find(FROM)?), Some(find(TO)?), find(COLOUR).filter(|_| coloured).or(find(REWARD))])
+}
+
+/// The first three columns that have a name. Data frames put their index in one that has none.
+pub(super) fn named_columns(names: &Fields) -> Option<[Option<usize>; 3]> {
+    let mut named = (0..names.len()).filter(|&column| !names[column].is_empty());
+    names.first()?.is_empty().then(|| std::array::from_fn(|_| named.next()))
+}
+
+fn is_among(lists: &[&[&str]], name: &str) -> bool {
+    lists.iter().copied().flatten().any(|it| name.eq_ignore_ascii_case(it))
+}
+
+pub(super) fn is_column_name(name: &str) -> bool {
+    is_among(&[FROM, TO, REWARD, COLOUR], name)
 }
 
 /// What the rows after the first have in common.
@@ -70,6 +84,15 @@ pub(super) fn guess(first: &Fields, rest: Rows) -> Result<(FirstLine, Option<Str
         _ if columns(first, false).is_some() => Ok((FirstLine::Names, None)),
         [Some(_)] => Ok((FirstLine::Counts, None)),
         [Some(n), Some(m)] => counts_or_edge(n, m, &survey(rest, n)),
+        [_, _, ..] if first.iter().all(|name| is_column_name(name)) => Err(format!(
+            "{} names columns, but not both ends of an edge, as `from` and `to` do; \
+             if it is an edge, say `--first-line edge`",
+            quote(&first.join(" "))
+        )),
+        [None, None, None] if is_among(&[REWARD, COLOUR], &first[2]) => {
+            let note = "read as column names, with an edge's start first and its end second";
+            Ok((FirstLine::Names, Some(note.to_owned())))
+        }
         [None, None, ..] if numbers.iter().all(Option::is_none) => {
             let survey = survey(rest, 0);
             let note = "read as column names; if it is an edge, say `--first-line edge`";
