@@ -2,12 +2,14 @@
 //!
 //! It is written here because an error must name its line, and nesting must have a limit.
 
+use hashbrown::HashMap;
+
 use super::EdgeList;
 use crate::base::text::{is_space, quote};
 use crate::{Error, Result, Score};
 
 const DEEPEST: usize = 64;
-/// The most edges that one `{...} -> {...}` may stand for.
+/// The most edges that a file may have beyond one for each byte, through `{...} -> {...}`.
 const WIDEST: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +71,12 @@ impl Lexer<'_> {
             '<' => Token::Quoted(self.html()?),
             _ if first == '-' || in_word(first) => {
                 let head = self.skip(first.len_utf8()).to_owned();
-                Token::Word(head + self.skip_while(in_word))
+                let word = head + self.skip_while(in_word);
+                // Else `v-1` would be the two vertices `v` and `-1`.
+                if self.rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(in_word)) {
+                    return Err("a name with `-` in it needs double quotes");
+                }
+                Token::Word(word)
             }
             _ => {
                 self.skip(first.len_utf8());
@@ -116,9 +123,16 @@ pub(super) fn is_dot(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, list: &mut EdgeList) -> Result<()> {
-    let mut parser = Parser { lexer: Lexer { rest: text, line: 1 }, token: Token::End, list };
+    let mut parser = Parser {
+        lexer: Lexer { rest: text, line: 1 },
+        token: Token::End,
+        after_link: false,
+        room: WIDEST + text.len(),
+        strict: None,
+        list,
+    };
     parser.advance()?;
-    parser.keyword("strict")?;
+    parser.strict = parser.keyword("strict")?.then(HashMap::new);
     parser.list.undirected = parser.advance()?.is("graph");
     if parser.token != Token::Mark('{') {
         parser.name()?;
@@ -130,6 +144,12 @@ pub(super) fn read(text: &str, list: &mut EdgeList) -> Result<()> {
 struct Parser<'t, 'l> {
     lexer: Lexer<'t>,
     token: Token,
+    /// Whether `->` or `--` came just before the token.
+    after_link: bool,
+    /// How many more edges there may be.
+    room: usize,
+    /// In a `strict` graph, the one edge that joins two vertices.
+    strict: Option<HashMap<[u32; 2], usize>>,
     list: &'l mut EdgeList,
 }
 
@@ -151,6 +171,7 @@ impl Parser<'_, '_> {
 
     fn advance(&mut self) -> Result<Token> {
         let next = self.lexer.next().map_err(|cause| self.error(cause))?;
+        self.after_link = matches!(self.token, Token::Arrow | Token::Dash);
         Ok(std::mem::replace(&mut self.token, next))
     }
 
@@ -215,16 +236,36 @@ impl Parser<'_, '_> {
             self.advance()?;
             groups.push(self.group(depth, reward)?);
         }
-        let reward = self.attributes(groups.len() > 1)?.or(reward);
+        let own = self.attributes(groups.len() > 1)?;
         for pair in groups.windows(2) {
-            if pair[0].len().saturating_mul(pair[1].len()) > WIDEST {
-                return Err(self.error(format!("one statement makes more than {WIDEST} edges")));
-            }
+            let Some(room) = self.room.checked_sub(pair[0].len().saturating_mul(pair[1].len()))
+            else {
+                let cause = format!("groups of vertices make more than {WIDEST} edges");
+                return Err(self.list.origin.error(line, cause));
+            };
+            self.room = room;
             for &from in &pair[0] {
-                pair[1].iter().try_for_each(|&to| self.list.push([from, to], reward, line))?;
+                pair[1].iter().try_for_each(|&to| self.edge([from, to], own, reward, line))?;
             }
         }
         Ok(groups.concat())
+    }
+
+    /// Adds an edge. In a `strict` graph, one that is named again only takes its `own` reward.
+    fn edge(
+        &mut self,
+        [from, to]: [u32; 2],
+        own: Option<Score>,
+        usual: Option<Score>,
+        line: usize,
+    ) -> Result<()> {
+        let next = self.list.ends.len();
+        let key = if self.list.undirected && to < from { [to, from] } else { [from, to] };
+        match self.strict.as_mut().map_or(next, |edges| *edges.entry(key).or_insert(next)) {
+            edge if edge == next => self.list.push([from, to], own.or(usual), line)?,
+            edge => own.into_iter().for_each(|reward| self.list.set_reward(edge, reward)),
+        }
+        Ok(())
     }
 
     /// One end of an edge: vertices or a subgraph. A setting such as `rankdir=LR` names none.
@@ -235,10 +276,10 @@ impl Parser<'_, '_> {
         if self.token == Token::Mark('{') {
             return self.block(depth + 1, reward);
         }
-        let mut vertices = Vec::new();
+        let (mut vertices, is_end) = (Vec::new(), self.after_link);
         loop {
             let name = self.name()?;
-            if self.mark('=')? {
+            if !is_end && self.mark('=')? {
                 return self.name().map(|_| vertices);
             }
             while self.mark(':')? {

@@ -212,6 +212,11 @@ impl EdgeList {
         Ok(())
     }
 
+    pub(super) fn set_reward(&mut self, edge: usize, reward: Score) {
+        self.rewards.resize(self.ends.len(), 0);
+        self.rewards[edge] = reward;
+    }
+
     #[cold]
     fn grow(&mut self, line: usize) -> Result<()> {
         let more = (self.ends.len() * 3 + 64).min(Numbers::MOST - self.ends.len());
