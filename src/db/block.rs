@@ -7,6 +7,10 @@ use crate::base::hash::{self, GOLDEN};
 pub(super) const LONGEST: usize = 1 << 14;
 /// The most bytes in a block once it is unpacked.
 const LARGEST: usize = 1 << 30;
+/// The same where there are no texts: the count, and the longest gap, value and remoteness for each.
+const LARGEST_WITH_KEYS: usize = 3 + LONGEST * (19 + 10 + 5);
+/// Zstandard needs four bytes for 128 KiB, so a frame that claims more is wrong.
+const BEST_RATIO: usize = 1 << 15;
 pub(super) const ENTRY: usize = 40;
 
 /// What a position is worth. The remoteness is 0 where there is none.
@@ -99,9 +103,11 @@ pub(super) fn pack<'n>(
 /// The positions of a block that begins with the key `first`, unless it is malformed.
 pub(super) fn unpack(packed: &[u8], first: u128, named: bool) -> Option<Vec<Record>> {
     let size = zstd::zstd_safe::get_frame_content_size(packed).ok()??;
-    let unpacked =
-        zstd::bulk::decompress(packed, usize::try_from(size).ok().filter(|&it| it <= LARGEST)?)
-            .ok()?;
+    let most = if named { LARGEST } else { LARGEST_WITH_KEYS }
+        .min(packed.len().saturating_mul(BEST_RATIO));
+    let mut unpacked = Vec::new();
+    unpacked.try_reserve_exact(usize::try_from(size).ok().filter(|&it| it <= most)?).ok()?;
+    zstd::bulk::Decompressor::new().ok()?.decompress_to_buffer(packed, &mut unpacked).ok()?;
     let bytes = &mut &unpacked[..];
     let count = usize::try_from(take(bytes)?).ok().filter(|count| (1..=LONGEST).contains(count))?;
     let mut records = vec![Record { key: first, worth: Worth::default(), name: None }; count];
@@ -110,7 +116,8 @@ pub(super) fn unpack(packed: &[u8], first: u128, named: bool) -> Option<Vec<Reco
             records[place - 1].key.checked_add(take(bytes).filter(|&gap| gap > 0)?)?;
     }
     for record in &mut records {
-        record.worth.value = Some(unzigzag(take(bytes)?)).filter(|&value| value != Score::MIN)?;
+        // The greatest number would be the least value, which has no opposite.
+        record.worth.value = unzigzag(take(bytes).filter(|&number| number < u64::MAX.into())?);
     }
     for record in &mut records {
         record.worth.remoteness = take(bytes)?.try_into().ok()?;
