@@ -148,6 +148,12 @@ fn sealed(head: &[u8]) -> Vec<u8> {
     [head, format!("  \"checksum\": \"{:08x}\"\n}}\n", crc32fast::hash(head)).as_bytes()].concat()
 }
 
+/// `bytes` without the byte-order mark and the CRLF that editors and Git add on Windows.
+fn as_written(bytes: &[u8]) -> Vec<u8> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect()
+}
+
 impl Manifest {
     pub fn bytes(&self) -> Vec<u8> {
         let (mut object, Tally([positions, wins, losses, longest])) =
@@ -172,6 +178,7 @@ impl Manifest {
     }
 
     pub fn read(bytes: &[u8], path: &Path) -> Result<Self> {
+        let bytes = &as_written(bytes)[..];
         let object: Value =
             serde_json::from_slice(bytes).map_err(|error| damaged(path, &error.to_string()))?;
         if let Some(format) = object["format"].as_u64().filter(|&format| format > FORMAT) {
