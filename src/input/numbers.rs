@@ -227,6 +227,15 @@ impl Numbers {
             // Bytes that are not UTF-8 are most likely Latin-1, with its no-break space.
             let run = String::from_utf8(run)
                 .unwrap_or_else(|e| e.as_bytes().iter().copied().map(char::from).collect());
+            if let Some(cell) =
+                run.split(';').find(|it| it.len() < run.len() && has_spaced_thousands(it))
+            {
+                return Err(self.error(format!(
+                    "{} may be one number or several: write one without spaces, \
+                     and several with semicolons",
+                    quote(cell)
+                )));
+            }
             run.split(is_space).try_for_each(|part| self.split(part))?;
         }
         Ok(self.pending.pop_front())
@@ -252,7 +261,8 @@ impl Numbers {
             self.in_brackets = part[bracket..].starts_with(['[', '(', '{']);
         }
         let words = part.split([',', ';', '[', ']', '(', ')', '{', '}']);
-        self.pending.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+        self.pending
+            .extend(words.filter(|word| !word.is_empty()).map(|it| unquoted(it).to_owned()));
         Ok(())
     }
 
@@ -323,6 +333,12 @@ fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
     ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, length as usize)
 }
 
+/// `word` without the quotes that some programs put around every cell of CSV.
+fn unquoted(word: &str) -> &str {
+    let inside = word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|it| !it.is_empty()).unwrap_or(word)
+}
+
 /// Whether `word` reads as one number with its thousands marked, such as `1,000`.
 pub(super) fn has_thousands(word: &str) -> bool {
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
@@ -333,6 +349,11 @@ pub(super) fn has_thousands(word: &str) -> bool {
         && digits(head)
         && !head.starts_with('0')
         && tail.split(',').all(|group| group.len() == 3 && digits(group))
+}
+
+/// The same, with no-break spaces for the commas.
+fn has_spaced_thousands(word: &str) -> bool {
+    !word.is_ascii() && has_thousands(&word.replace(['\u{a0}', '\u{202f}'], ","))
 }
 
 /// Whether `word` is a row such as `1,5;2,000`, as spreadsheets write where a comma is part of a number.
