@@ -38,15 +38,21 @@ impl Labels {
             Some(first) => {
                 label.parse::<usize>().ok()?.checked_sub(first).filter(|&i| i < self.len)
             }
-            None => self.indices.get(label).map(|&index| index as usize),
+            None => self.indices.get(&*plain(label)).map(|&index| index as usize),
         }
     }
 
     pub(super) fn add(&mut self, label: &str) -> u32 {
+        let label = &*plain(label);
         *self.indices.entry_ref(label).or_insert_with(|| {
             self.names.push(label.into());
             self.len += 1;
             (self.len - 1) as u32
         })
     }
+}
+
+/// `label` with plain spaces for no-break ones, which look the same and come with pasted text.
+fn plain(label: &str) -> Cow<'_, str> {
+    if label.is_ascii() { label.into() } else { label.replace(['\u{a0}', '\u{202f}'], " ").into() }
 }
