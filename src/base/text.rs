@@ -19,13 +19,14 @@ pub(crate) fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
-/// `text` in quotes for a message, cut short if it is long.
+/// `text` in quotes for a message, on one line and cut short if it is long.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 40;
-    match text.char_indices().nth(LONGEST) {
+    let quoted = match text.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("`{}...`", &text[..cut]),
         None => format!("`{text}`"),
-    }
+    };
+    quoted.replace('\n', "\\n")
 }
 
 /// White space, with the invisible characters that come along with pasted text.
