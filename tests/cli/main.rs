@@ -12,6 +12,7 @@ mod db;
 mod domineering;
 mod every_command;
 mod forms;
+mod fuzz;
 mod help;
 mod impartial;
 #[cfg(feature = "lua")]
