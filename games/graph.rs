@@ -3,7 +3,6 @@
 use grundy::graph::TokenGame;
 use grundy::input::EdgeList;
 use grundy::petgraph::Directed;
-use grundy::petgraph::visit::EdgeRef;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Result, clap};
 
@@ -18,10 +17,7 @@ pub(super) struct Args {
 fn game(edges: &EdgeList) -> Result<TokenGame> {
     let (graph, start) = (edges.graph::<Directed>(), 0.into());
     Ok(match edges.rewards() {
-        // The reverse edges of an undirected file follow the others, in the same order.
-        Some(rewards) => TokenGame::with_rewards(&graph, start, |edge| {
-            rewards[edge.id().index() % rewards.len()]
-        }),
+        Some(_) => TokenGame::with_rewards(&graph, start, |edge| *edge.weight()),
         None => TokenGame::new(&graph, start),
     })
 }

@@ -8,7 +8,7 @@ use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, cla
 use super::shared::heaps::{counts, last_stones, numbers};
 
 /// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Nim {
     heaps: Vec<u64>,
     misere: bool,
@@ -136,6 +136,6 @@ impl Plugin for Args {
 
     fn open(&self) -> Result<Setup> {
         let heaps = counts(Self::NAME, "heap", &self.heaps)?;
-        Ok(Setup::with_misere(Nim::new(heaps.clone()), Nim::misere(heaps)))
+        Ok(Setup::normal_and_misere(Nim::new(heaps.clone()), Nim::misere(heaps)))
     }
 }

@@ -170,7 +170,7 @@ fn open_edges(edges: EdgeList) -> Result<Setup> {
     let ignored = edges.rewards().map(|_| "the edges' weights play no part in node-kayles");
     let ends = graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
     let board = Board::new(count, ends, Names::Labels(Box::new(edges.into_labels())));
-    Ok(Setup::new(NodeKayles { boards: vec![board] }).note(note).note(ignored))
+    Ok(Setup::new(NodeKayles { boards: vec![board] }).notes(note).notes(ignored))
 }
 
 const FILE: &str =

@@ -28,6 +28,9 @@ fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
             let root = quote(&edges.labels().name(root));
             edges.vertex_error(vertex, format!("is unreachable from the root, {root}"))
         }
+        // A plugin crate must have this arm.
+        #[allow(unreachable_patterns)]
+        fault => fault.into(),
     })
 }
 

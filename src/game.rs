@@ -62,7 +62,9 @@ pub type Nimber = u64;
 /// [`score`](Game::score). Otherwise it is worth the best of `reward − value(next)`, or
 /// `reward + value(next)` when the same player moves again. Endless play is worth 0.
 ///
-/// The other methods are *hints*. They change speed, never a value.
+/// The other methods are *hints*, except for the declaration [`impartial`](Game::impartial). A
+/// true hint changes speed, never a value; [`check`](crate::check) finds false ones. `bounds` and
+/// `candidates` need hold only for the game played alone and normally: sums and misère play ignore them.
 pub trait Game: Sync {
     /// All that changes during play, except the points won and whose turn it is.
     type State: Clone + Eq + Hash + Send + Sync;
@@ -104,10 +106,11 @@ pub trait Game: Sync {
     ///
     /// Tables store it in place of the state, and are plain arrays when it is narrow.
     fn key(&self, _state: &Self::State) -> u128 {
-        Error::rules("the game declares `key_bits` but has no `key`").raise()
+        Error::keyless().raise()
     }
 
-    /// Hint: the way back from a [`key`](Game::key) to its state.
+    /// Hint: the way back from a [`key`](Game::key) to its state. Without it, a database stores
+    /// states by their text, which is slower and larger.
     fn decode(&self, _key: u128) -> Option<Self::State> {
         None
     }

@@ -37,6 +37,9 @@
 //! | `games` | `games`, and the `grundy` binary; implies `cli` |
 //! | `lua` | `script` |
 //!
+//! The types of [`petgraph`] and `clap` appear in the API. Take them from the re-exports, whose major
+//! versions stay as they are.
+//!
 //! Errors leave a game's methods by unwinding, so grundy needs `panic = "unwind"`, the default.
 
 // The engine has parts that only the command line calls.

@@ -50,6 +50,13 @@ impl<'g, G: Game> Rules<'g, G> {
         Rules { misere, advice: self.advice && !misere, ..self }
     }
 
+    pub fn allow_misere(self) -> Result<(), Error> {
+        match self.misere && !self.game.impartial() && self.game.sides().is_none() {
+            true => Err(Error::undeclared("misère play needs a partizan or")),
+            false => Ok(()),
+        }
+    }
+
     #[inline(always)]
     pub fn canonical(self, state: G::State) -> G::State {
         if self.symmetry { self.game.canonical(state) } else { state }

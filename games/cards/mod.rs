@@ -19,7 +19,7 @@ pub struct Cards {
 }
 
 /// An end of the row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum End {
     /// The first card that is left.
     Left,

@@ -41,7 +41,7 @@ impl Edges {
 }
 
 pub(super) struct Drawing {
-    graph: UnGraph<(), ()>,
+    graph: UnGraph<(), grundy::Score>,
     /// The vertex that is the ground.
     pub root: usize,
     labels: Labels,

@@ -135,7 +135,7 @@ impl Plugin for Args {
             true => Setup::new(Hackenbush { drawing }),
             false => Setup::partizan(Coloured { drawing, colours }),
         };
-        Ok(setup.note(edges.note()))
+        Ok(setup.notes(edges.note()))
     }
 }
 

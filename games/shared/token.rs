@@ -161,6 +161,6 @@ impl TokenArgs {
         } else {
             Setup::new(game)
         };
-        Ok(setup.note(board.note.as_ref()))
+        Ok(setup.notes(board.note.as_ref()))
     }
 }

@@ -77,6 +77,14 @@ impl Error {
         ))
     }
 
+    pub(crate) fn misere_form() -> Self {
+        Self::unsupported("canonical forms are for normal play; `solve` takes --misere")
+    }
+
+    pub(crate) fn keyless() -> Self {
+        Self::rules("the game declares `key_bits` but has no `key`")
+    }
+
     pub(crate) fn not_impartial(halt: Halt) -> Self {
         let because = match halt {
             Halt::Cycle => "play can repeat a position",

@@ -6,6 +6,7 @@ use clap::Command;
 
 use super::grammar::{self, Call};
 use super::options::Shared;
+use crate::base::error::catch;
 use crate::base::text::{is_space, quote};
 use crate::db::{self, Database, Origin};
 use crate::input::witness;
@@ -199,7 +200,9 @@ impl<'c> Opener<'c> {
         let mut words = self.call.words();
         words.extend(line.split(is_space).filter(|word| !word.is_empty()));
         let own = |opener: &mut Self| match opener.terms.first() {
-            Some((_, Kind::Plugin { rules: Some(rules), .. })) => rules.open_line(line),
+            Some((_, Kind::Plugin { rules: Some(rules), .. })) => {
+                catch(|| rules.open_line(line)).unwrap_or_else(|error| Some(Err(error)))
+            }
             _ => None,
         };
         match self.witnessed(own) {
@@ -241,7 +244,8 @@ impl<'c> Opener<'c> {
         self.meet(place, term)?;
         match &mut self.terms[place].1 {
             Kind::Plugin { game, grammar, .. } => {
-                (game.parse)(&self.call.parse_setup(grammar, term)?)?.open()
+                let plugin = (game.parse)(&self.call.parse_setup(grammar, term)?)?;
+                catch(|| plugin.open())?
             }
             Kind::Literal => Literal::new(&term.join(" "), &self.options).map(Setup::partizan),
             #[cfg(feature = "lua")]

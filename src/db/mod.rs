@@ -3,17 +3,16 @@
 //!
 //! ```
 //! use grundy::db::{self, Database};
-//! use grundy::games::mnk::Mnk;
-//! use grundy::{Options, Solver};
+//! use grundy::{Options, Solver, Step};
 //!
 //! # let folder = tempfile::tempdir().unwrap();
-//! let game = Mnk::new(3, 3, 3)?;
-//! let summary = db::build(&game, "tic-tac-toe", &folder, &Options::new())?;
-//! assert_eq!(summary.positions, 765);
+//! let game = grundy::from_fn(100_u32, |&n| 1..=n.min(3), |n, take| Step::to(n - take), |_| -1);
+//! let summary = db::build(&game, "take 1 to 3", &folder, &Options::new())?;
+//! assert_eq!(summary.positions, 101);
 //!
-//! let mut solver = Solver::new(&game, Options::new()).database(&Database::open(&folder)?, "tic-tac-toe")?;
+//! let mut solver = Solver::new(&game, Options::new()).database(&Database::open(&folder)?, "take 1 to 3")?;
 //! let solution = solver.solve()?;
-//! assert_eq!((solution.value(), solution.nodes()), (Some(0), 0));
+//! assert_eq!((solution.value(), solution.nodes()), (Some(-1), 0));
 //! # Ok::<(), grundy::Error>(())
 //! ```
 

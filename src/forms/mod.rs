@@ -45,8 +45,10 @@ impl fmt::Display for OutcomeClass {
     }
 }
 
-/// A game's value, as its number in the [`Forms`] that made it. It means nothing to any other.
-/// Equal games have equal forms.
+/// A game's value, as its number in the [`Forms`] that made it. Equal games have equal forms.
+///
+/// It means nothing to any other `Forms`, which may panic or take it for another value. To carry one
+/// over, [`show`](Forms::show) it and [`parse`](Forms::parse) the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Form(pub(crate) u32);
 

@@ -8,6 +8,9 @@ use crate::{Game, Notation, Score, Step};
 /// A game from its start and the three other methods of [`Game`]. States and moves print as
 /// `Debug` does.
 ///
+/// It has no hints and is never [impartial](Game::impartial). `moves` must return a list or an
+/// iterator that does not borrow the state.
+///
 /// ```
 /// use grundy::Step;
 ///

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::error::catch;
 use crate::{Error, Game, Result, Score};
 
 /// One of the two players.
@@ -103,9 +104,9 @@ impl<S> Position<S> {
     /// The position after a legal move.
     ///
     /// # Errors
-    /// When the points overflow.
+    /// When the points overflow, or a script fails.
     pub fn play<G: Game<State = S>>(&self, game: &G, mv: &G::Move) -> Result<Self> {
-        let step = game.play(&self.state, mv);
+        let step = catch(|| game.play(&self.state, mv))?;
         let mut points = self.points;
         let won = &mut points[self.to_move as usize];
         *won = won.checked_add(step.reward).ok_or_else(Error::overflow)?;

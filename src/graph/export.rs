@@ -9,7 +9,7 @@ use crate::table::Interner;
 use crate::{Game, Options, Result, Score, Solver};
 
 /// A solved state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Node<S> {
     /// The state.
@@ -19,7 +19,7 @@ pub struct Node<S> {
 }
 
 /// A move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Edge<M> {
     /// The move, in the state that the edge leaves.

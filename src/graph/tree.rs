@@ -5,11 +5,13 @@ use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoNodeIdentifiers, NodeInde
 
 use super::TokenGame;
 use super::token::{ends, narrow};
+use crate::Error;
 use crate::base::system::zeroed;
 
 /// Why a graph is not a tree. Edges are counted from 0 in the order that the graph lists them,
 /// and vertices are given by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NotATree {
     /// This edge joins a vertex to itself.
     #[error("edge {0} is a loop")]
@@ -25,6 +27,12 @@ pub enum NotATree {
     Unreachable(usize),
 }
 
+impl From<NotATree> for Error {
+    fn from(fault: NotATree) -> Self {
+        Error::input(format!("not a tree: {fault}"))
+    }
+}
+
 impl TokenGame {
     /// The game in which the token starts on `root` and moves from a vertex to a child. The
     /// direction of the edges is ignored. It takes linear time.
@@ -35,7 +43,7 @@ impl TokenGame {
     ///
     /// let tree = UnGraph::<(), ()>::from_edges([(1, 0), (1, 2)]);
     /// assert_eq!(grundy::solve(&TokenGame::tree(&tree, 0.into())?)?.value(), Some(-1));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # Ok::<(), grundy::Error>(())
     /// ```
     ///
     /// # Errors

@@ -6,7 +6,9 @@ use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// The players take turns to move on one heap, and whoever cannot move loses. The state is the
 /// heaps' sizes.
-#[derive(Clone, Debug)]
+///
+/// The solvers have a fast path for this type, which a game that wraps it does not get.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeapGame {
     rules: HeapRules,
     start: Vec<u64>,

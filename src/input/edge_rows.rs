@@ -3,8 +3,8 @@
 use super::edges::out_of_range;
 use super::fields::{Fields, Rows, is_bare};
 use super::numbers::whole_number;
-use super::{EdgeList, FirstLine, Numbers, first_line, is_space};
-use crate::base::text::quote;
+use super::{EdgeList, FirstLine, Numbers, first_line};
+use crate::base::text::{is_space, quote};
 use crate::{Result, Score};
 
 /// What people put between an edge's ends. `1 -> 2` is no edge to `->` with a reward of 2.

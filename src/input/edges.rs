@@ -143,18 +143,19 @@ impl EdgeList {
         self.note.as_deref()
     }
 
-    /// The graph, with the vertices and edges in order. Where the file is an undirected DOT
-    /// graph and a directed one is asked for, the reverse edges follow the others.
-    pub fn graph<Direction: EdgeType>(&self) -> Graph<(), (), Direction> {
+    /// The graph, with the vertices and edges in order, and each edge's reward as its weight. Where
+    /// the file is an undirected DOT graph and a directed one is asked for, the reverse edges follow
+    /// the others.
+    pub fn graph<Direction: EdgeType>(&self) -> Graph<(), Score, Direction> {
         let mut graph = Graph::with_capacity(self.labels.count(), self.ends.len());
         for _ in 0..self.labels.count() {
             graph.add_node(());
         }
-        for &[from, to] in &self.ends {
-            graph.add_edge(from.into(), to.into(), ());
-        }
+        let rewards = self.rewards.iter().copied().chain(std::iter::repeat(0));
+        let edges = self.ends.iter().zip(rewards).map(|(&[from, to], reward)| (from, to, reward));
+        graph.extend_with_edges(edges.clone());
         if self.undirected && Direction::is_directed() {
-            graph.extend_with_edges(self.ends.iter().map(|&[from, to]| (to, from)));
+            graph.extend_with_edges(edges.map(|(from, to, reward)| (to, from, reward)));
         }
         graph
     }
@@ -166,6 +167,9 @@ impl EdgeList {
     }
 
     /// An error that names the file, the line and the edge.
+    ///
+    /// # Panics
+    /// When the file has no such edge.
     pub fn edge_error(&self, edge: usize, message: impl Display) -> Error {
         let [from, to] = self.ends[edge].map(|end| self.labels.name(end as usize));
         let ends = quote(&format!("{from} {to}"));
@@ -173,6 +177,9 @@ impl EdgeList {
     }
 
     /// An error that names the file, the vertex, and the line of its first edge.
+    ///
+    /// # Panics
+    /// When there is no such vertex.
     pub fn vertex_error(&self, vertex: usize, message: impl Display) -> Error {
         let edge = self.ends.iter().position(|ends| ends.contains(&(vertex as u32)));
         let name = quote(&self.labels.name(vertex));

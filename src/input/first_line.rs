@@ -3,8 +3,9 @@
 use super::fields::{Fields, Rows};
 use super::{Numbers, quote};
 
-/// How to read the first line of an edge list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How to read the first line of an edge list. Where it has two readings, a note or an error tells
+/// the user of `--first-line`, so a plugin should offer this type under that name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum FirstLine {

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 pub struct Source {
     pub(super) origin: Origin,
     /// UTF-8, though not yet checked. A byte-order mark counts as white space.
-    bytes: Box<dyn Read>,
+    bytes: Box<dyn Read + Send>,
 }
 
 /// Where text came from.
@@ -59,7 +59,7 @@ impl Source {
     ///
     /// # Errors
     /// When it cannot be read.
-    pub fn new(name: impl Display, reader: impl Read + 'static) -> Result<Self> {
+    pub fn new(name: impl Display, reader: impl Read + Send + 'static) -> Result<Self> {
         let origin = Origin { name: name.to_string(), has_lines: true };
         let mut reader = super::witness::see(reader).map_err(|e| origin.unreadable(&e))?;
         let mut head = Vec::new();

@@ -35,12 +35,13 @@ impl Cancel {
         Self::default()
     }
 
-    /// Stops every search that was given this switch, now and later.
+    /// Stops every search that was given this switch, until it is [reset](Self::reset).
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn reset(&self) {
+    /// Throws the switch back, so that later searches run.
+    pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
 

@@ -225,8 +225,12 @@ impl Forms {
     /// The canonical form of a game's start.
     ///
     /// # Errors
-    /// When play can repeat a position, or for any of the reasons that [`Forms`] gives.
+    /// When play can repeat a position, the options ask for misère play, or for any of the reasons
+    /// that [`Forms`] gives.
     pub fn of<P: Partizan>(&mut self, game: &Turns<P>) -> Result<Form> {
+        if self.options.misere {
+            return Err(Error::misere_form());
+        }
         let (rules, start) = (self.options.rules(game), catch(|| game.game.start())?);
         let parts =
             Catalogue::new(game.game.clone(), rules.advice, rules.symmetry, &self.watch.ledger);

@@ -73,7 +73,7 @@ pub trait Partizan: Send + Sync + 'static {
 
     /// Hint: as [`Game::key`](crate::Game::key), for a state and the side to move. Parts need none.
     fn key(&self, _state: &Self::State, _to_move: Side) -> u128 {
-        Error::rules("the game declares `key_bits` but has no `key`").raise()
+        Error::keyless().raise()
     }
 
     /// Hint: the way back from a [`key`](Partizan::key).

@@ -12,6 +12,8 @@ use crate::rules::Rules;
 use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// A [`Partizan`] game as a [`Game`]. Its state is the game's, and the side to move.
+///
+/// The solvers know this type. A game that wraps it is an ordinary one, with no sums or forms.
 #[derive(Debug)]
 pub struct Turns<P> {
     pub(crate) game: Arc<P>,
@@ -27,6 +29,12 @@ impl<P: Partizan> Turns<P> {
     /// The rules.
     pub fn game(&self) -> &P {
         &self.game
+    }
+}
+
+impl<P> Clone for Turns<P> {
+    fn clone(&self) -> Self {
+        Turns { game: self.game.clone(), first: self.first }
     }
 }
 

@@ -9,10 +9,9 @@ use crate::{Options, Result};
 /// The options of `grundy judge` for one game, and its contest's input and output.
 ///
 /// ```
-/// use grundy::games::nim::Nim;
 /// use grundy::input::{Numbers, Source};
 /// use grundy::plugin::{Answer, Judge, Registry};
-/// use grundy::{Options, Result, Solver, clap};
+/// use grundy::{Options, Result, Solver, Step, clap};
 ///
 /// #[derive(clap::Args)]
 /// struct Contest;
@@ -22,8 +21,9 @@ use crate::{Options, Result};
 ///     const ABOUT: &str = "Who wins one heap";
 ///
 ///     fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
-///         let game = Nim::new(vec![Numbers::new(input).count("the stones")? as u64]);
-///         let outcomes = Solver::new(&game, options.clone()).outcomes([grundy::Game::start(&game)])?;
+///         let stones = Numbers::new(input).count("the stones")?;
+///         let game = grundy::from_fn(stones, |&n| 1..=n.min(3), |n, take| Step::to(n - take), |_| -1);
+///         let outcomes = Solver::new(&game, options.clone()).outcomes([stones])?;
 ///         Ok(format!("{}\n", outcomes[0]).into())
 ///     }
 /// }
@@ -47,11 +47,11 @@ pub trait Judge: clap::Args + 'static {
 /// A contest's output. Make it from a `String`, or with [`Answer::new`] if it is long.
 pub struct Answer(pub(crate) Writer);
 
-type Writer = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
+type Writer = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + Send>;
 
 impl Answer {
     /// What `write` writes.
-    pub fn new(write: impl FnOnce(&mut dyn Write) -> io::Result<()> + 'static) -> Self {
+    pub fn new(write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static) -> Self {
         Answer(Box::new(write))
     }
 }

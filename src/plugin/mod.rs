@@ -4,23 +4,24 @@
 //! game's types are erased; from there every command works with no more code.
 //!
 //! ```no_run
-//! use grundy::games::nim::Nim;
+//! use grundy::heaps::{HeapGame, HeapRules};
 //! use grundy::plugin::{Plugin, Registry, Setup};
 //! use grundy::{Result, clap};
 //!
 //! #[derive(clap::Args)]
 //! struct Staircase {
-//!     /// How many heaps
+//!     /// How many rows
 //!     steps: u64,
 //! }
 //!
 //! impl Plugin for Staircase {
 //!     const NAME: &str = "staircase";
-//!     const ABOUT: &str = "Nim on heaps of 1, 2, 3 and so on";
+//!     const ABOUT: &str = "Kayles on rows of 1, 2, 3 and so on";
 //!     const EXAMPLE: &str = "4";
 //!
 //!     fn open(&self) -> Result<Setup> {
-//!         Ok(Setup::new(Nim::new((1..=self.steps).collect())))
+//!         let rules = HeapRules::octal("0.77")?;
+//!         Ok(Setup::new(HeapGame::new(rules, (1..=self.steps).collect())))
 //!     }
 //! }
 //!

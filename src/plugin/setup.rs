@@ -19,7 +19,8 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The game at its start.
+    /// The game at its start. A partizan game needs [`partizan`](Self::partizan) to be a term of a
+    /// sum.
     pub fn new<G: Notation + Send + 'static>(game: G) -> Self {
         let start = Starts::At(Position::new(game.start()));
         Self::erase(Typed::new(game, start))
@@ -30,14 +31,7 @@ impl Setup {
     /// # Errors
     /// For a move that is not legal, with its place.
     pub fn after<G: Notation + Send + 'static>(game: G, moves: &[impl AsRef<str>]) -> Result<Self> {
-        let mut position = Position::new(game.start());
-        for (place, text) in moves.iter().enumerate() {
-            let (text, state) = (text.as_ref(), position.state());
-            let illegal = || {
-                why_illegal(&game, state).at(format_args!("move {}, {}", place + 1, quote(text)))
-            };
-            position = position.play(&game, &game.read_move(state, text).ok_or_else(illegal)?)?;
-        }
+        let position = catch(|| follow(&game, moves))??;
         Ok(Self::erase(Typed::new(game, Starts::At(position))))
     }
 
@@ -68,7 +62,7 @@ impl Setup {
 
     /// An impartial game at its start, with a version of it in which whoever cannot move wins.
     /// `--misere` needs none, but without one it must search.
-    pub fn with_misere<G: Notation + Send + 'static>(game: G, misere: G) -> Self {
+    pub fn normal_and_misere<G: Notation + Send + 'static>(game: G, misere: G) -> Self {
         let start = Starts::At(Position::new(game.start()));
         Self::erase(Typed { misere: Some(misere), ..Typed::new(game, start) })
     }
@@ -78,9 +72,9 @@ impl Setup {
         Setup { name: Some(name.into()), ..self }
     }
 
-    /// Tells the user something about the setup, such as how a doubtful file was read.
-    pub fn note(mut self, note: Option<impl Into<String>>) -> Self {
-        self.notes.extend(note.map(Into::into));
+    /// Tells the user things about the setup, such as how a doubtful file was read.
+    pub fn notes(mut self, notes: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.notes.extend(notes.into_iter().map(Into::into));
         self
     }
 
@@ -144,6 +138,17 @@ impl fmt::Debug for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Setup").finish_non_exhaustive()
     }
+}
+
+fn follow<G: Notation>(game: &G, moves: &[impl AsRef<str>]) -> Result<Position<G::State>> {
+    let mut position = Position::new(game.start());
+    for (place, text) in moves.iter().enumerate() {
+        let (text, state) = (text.as_ref(), position.state());
+        let illegal =
+            || why_illegal(game, state).at(format_args!("move {}, {}", place + 1, quote(text)));
+        position = position.play(game, &game.read_move(state, text).ok_or_else(illegal)?)?;
+    }
+    Ok(position)
 }
 
 pub(super) fn why_illegal<G: Notation>(game: &G, state: &G::State) -> Error {

@@ -14,7 +14,9 @@ use crate::heaps::HeapRules;
 use crate::partizan::Side;
 use crate::rules::Stored;
 use crate::solve::Engine;
-use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result};
+use crate::{
+    Algorithm, Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result,
+};
 
 pub(super) enum Starts<S> {
     At(Position<S>),
@@ -91,13 +93,6 @@ impl<G: Notation + Send + 'static> Typed<G> {
         }
     }
 
-    fn allows_misere(&self, options: &Options) -> Result<()> {
-        match options.misere && !self.is_impartial() && !self.is_partizan() {
-            true => Err(Error::undeclared("misère play needs a partizan or")),
-            false => Ok(()),
-        }
-    }
-
     /// The game to play, and the options for it. Misère play takes the game's own version of it.
     fn played(&self, options: &Options) -> (&G, Options) {
         let own = self.misere.as_ref().filter(|_| options.misere);
@@ -107,6 +102,8 @@ impl<G: Notation + Send + 'static> Typed<G> {
     /// The game to search, and its engine with the clock restarted. Misère play takes the game's
     /// own version of it, if that is to `serve`.
     fn ready(&mut self, options: &Options, serve: bool) -> (&G, &mut Engine<G>, &Starts<G::State>) {
+        // Forced nimbers are to be refused for misère play, not for what that version lacks.
+        let serve = serve && options.algorithm != Algorithm::Nimbers;
         let own = self.misere.as_ref().filter(|_| options.misere && serve);
         let new = || (self.new_engine)(options.clone().misere(options.misere && own.is_none()));
         let engine = self.engine.get_or_insert_with(new);
@@ -177,7 +174,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
-        self.allows_misere(options)?;
+        options.rules(&self.game).allow_misere()?;
         let game = self.played(options).0;
         let start = self.starts.one().map_or_else(|_| game.start(), |it| it.state().clone());
         check_from(game, &start, options, seed)
@@ -241,7 +238,7 @@ impl<G: Notation + Send + 'static> Erased for Typed<G> {
     }
 
     fn sitting(&self, options: &Options) -> Result<Box<dyn Sitting + '_>> {
-        self.allows_misere(options)?;
+        options.rules(&self.game).allow_misere()?;
         let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
         Ok(Box::new(Match::new(game, start, options, self.new_engine, self.stored.clone())))
     }

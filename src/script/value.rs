@@ -24,6 +24,8 @@ const INLINE: usize = 15;
 
 /// An integer, a string, a boolean or a table of those, compared by value. It prints as Lua
 /// would write it, except that a string on its own has no quotes.
+///
+/// Only a script makes one: as its start, a move, or what a move leads to.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Value(Bytes);
 

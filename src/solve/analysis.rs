@@ -70,6 +70,7 @@ impl<G: Game> Engine<G> {
         let mut latest = None;
         self.wants_many = true;
         let result = self.attempt(|engine| {
+            engine.vet_algorithm(rules);
             // Look a few states ahead, so that their table entries are on their way.
             let mut states = states.into_iter().fuse();
             let mut coming: VecDeque<_> = states.by_ref().take(8).collect();
@@ -95,6 +96,7 @@ impl<G: Game> Engine<G> {
         solution: &mut Solution<G::Move>,
     ) -> Result<(), Halt> {
         let (state, lead) = (position.state(), position.lead());
+        self.vet_algorithm(rules);
         self.vet_misere(rules, state)?;
         self.refuse_rewards(rules, state, lead)?;
         if rules.stored(state).is_some() {
@@ -119,6 +121,23 @@ impl<G: Game> Engine<G> {
             self.follow_line(rules, position, solution)?;
         }
         Ok(())
+    }
+
+    /// A forced algorithm for one kind of game is refused on any other, even where a formula would
+    /// spare it the search: it would still choose the moves.
+    fn vet_algorithm(&self, rules: Rules<G>) {
+        let (needs, suits) = match self.options.algorithm {
+            Algorithm::Nimbers => ("an impartial", rules.game.impartial()),
+            Algorithm::Sums => ("a partizan", rules.game.sides().is_some()),
+            _ => return,
+        };
+        if !suits || rules.misere {
+            let forced = self.options.algorithm;
+            Error::unsupported(format!(
+                "{forced} solves only {needs} game, in normal play; auto picks another"
+            ))
+            .raise();
+        }
     }
 
     /// A forced win-lose search is refused on rewards even where a formula would spare it them.

@@ -48,9 +48,6 @@ impl<G: Game> Engine<G> {
         rules: Rules<G>,
         state: &G::State,
     ) -> Result<Bounds, Halt> {
-        if !rules.game.impartial() {
-            Error::undeclared("nimbers need").raise();
-        }
         let (oracle, watch) = self.oracle(rules);
         let lost = oracle.nimber(rules, watch, state, Some(0))? == Some(0);
         if oracle.has_margins() {
@@ -80,9 +77,8 @@ impl<G: Game> Engine<G> {
         const MOVES: usize = 1 << 12;
         if !rules.misere || self.vetted {
             return Ok(());
-        } else if !rules.game.impartial() && rules.game.sides().is_none() {
-            Error::undeclared("misère play needs a partizan or").raise();
         }
+        rules.allow_misere().unwrap_or_else(|error| error.raise());
         let (mut states, mut played) = (vec![state.clone()], 0);
         while let Some(state) = states.pop() {
             for mv in rules.game.moves(&state).take(MOVES.saturating_sub(played).min(64)) {

@@ -11,13 +11,7 @@ use crate::{Error, Game, Result};
 
 impl<G: Game> Engine<G> {
     fn splitter(&mut self, rules: Rules<G>) -> (Sides<G>, &mut Splitter, &mut Watch) {
-        let refuse = || {
-            Error::unsupported(
-                "sums solves only a partizan game, in normal play; auto picks another",
-            )
-            .raise()
-        };
-        let sides = rules.game.sides().filter(|_| !rules.misere).unwrap_or_else(refuse);
+        let sides = rules.game.sides().expect("only a partizan game is split");
         let new = || {
             Box::new(Splitter::new(
                 sides.parts(rules, &self.watch.ledger),
@@ -79,9 +73,7 @@ impl<G: Game> Engine<G> {
     ) -> Result<T> {
         use crate::Algorithm::{Auto, Minimax, Sums};
         if self.options.misere {
-            return Err(Error::unsupported(
-                "canonical forms are for normal play; `solve` takes --misere",
-            ));
+            return Err(Error::misere_form());
         } else if !matches!(self.options.algorithm, Auto | Minimax | Sums) {
             return Err(Error::unsupported(format!(
                 "{} finds no canonical forms; auto does",

@@ -136,7 +136,8 @@ impl<M> Solution<M> {
         self.to_move
     }
 
-    /// An optimal move, unless the game is over or a limit was reached.
+    /// An optimal move, unless the game is over or a limit was reached. Where only the outcome
+    /// was asked for, or found, it is a move that keeps the outcome.
     pub fn best_move(&self) -> Option<&M> {
         self.best_move.as_ref()
     }
@@ -147,7 +148,8 @@ impl<M> Solution<M> {
     }
 
     /// Perfect play to the end or to the first repetition, if
-    /// [`Options::line`](crate::Options::line) asked for it. A limit may cut it short.
+    /// [`Options::line`](crate::Options::line) asked for it. Each move is a
+    /// [`best_move`](Self::best_move). A limit may cut it short.
     pub fn line(&self) -> Option<&[M]> {
         self.line.as_deref()
     }

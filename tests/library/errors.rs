@@ -1,5 +1,7 @@
 //! Games that have no value, or none that the chosen algorithm can find.
 
+use grundy::games::cards::Cards;
+use grundy::games::nim::Nim;
 use grundy::graph::TokenGame;
 use grundy::petgraph::graph::DiGraph;
 use grundy::{Algorithm, ErrorKind, Game, Options, Position, Result, Score, Solver};
@@ -72,4 +74,20 @@ fn points_already_won_do_not_wrap() {
     assert_eq!(play(&ahead).unwrap_err().kind(), ErrorKind::Overflow);
     let error = Solver::new(&game, Options::new()).solve_from(&ahead).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Overflow);
+}
+
+#[test]
+fn an_algorithm_for_another_kind_of_game_is_refused_where_a_formula_has_the_value() {
+    fn refused(game: &impl Game, options: Options) {
+        let mut solver = Solver::new(game, options.moves(true));
+        assert_eq!(solver.solve().err().map(|it| it.kind()), Some(ErrorKind::Unsupported));
+        assert_eq!(solver.outcomes([game.start()]).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+    for algorithm in [Algorithm::Nimbers, Algorithm::Sums] {
+        let forced = || Options::new().algorithm(algorithm);
+        refused(&Nim::misere(vec![2, 1]), forced());
+        refused(&Nim::new(vec![2, 1]), forced().misere(true));
+        refused(&Cards::new(vec![-9, -5, -1]).unwrap(), forced());
+    }
+    refused(&Nim::new(vec![2, 1]), Options::new().algorithm(Algorithm::Sums));
 }

@@ -18,6 +18,7 @@ mod partizan;
 mod random_game;
 #[cfg(feature = "lua")]
 mod scripts;
+mod threads;
 
 use grundy::Algorithm;
 use proptest::test_runner::{Config, RngSeed};

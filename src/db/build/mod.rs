@@ -60,9 +60,7 @@ impl Job<'_> {
     pub fn run<G: Notation>(self, game: &G, roots: &[G::State]) -> Result<Built> {
         let (rules, mut watch) = (self.options.rules(game), Watch::new(&self.options.limits));
         watch.restart();
-        if rules.misere && !game.impartial() && game.sides().is_none() {
-            return Err(Error::undeclared("misère play needs a partizan or"));
-        }
+        rules.allow_misere()?;
         catch(|| {
             let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root.clone())).collect();
             let scheme = Scheme::new(rules, &roots[0]);
