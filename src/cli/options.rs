@@ -88,7 +88,7 @@ impl Shared {
 /// The process may take a fifth more than `limit`. Under a small one, the program itself does not
 /// fit in that, so the tables give some up.
 fn for_tables(limit: usize) -> usize {
-    const PROGRAM: usize = 12 << 20;
+    const PROGRAM: usize = 16 << 20;
     limit - PROGRAM.saturating_sub(limit / 6).min(limit / 4)
 }
 

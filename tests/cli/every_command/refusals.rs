@@ -46,8 +46,8 @@ fn a_refusal_names_the_game_and_what_it_lacks() {
                 run.err.contains(&game.name) && lacks.iter().any(|lack| run.err.contains(lack));
             if !(run.code == Some(2) && run.out.is_empty() && is_one_error && says) {
                 faults.push(format!("{call}: {run:?}"));
-            } else if !call.starts_with("draw") {
-                // `draw --json` asks for a file first.
+            } else if !call.starts_with("draw") && !call.starts_with("judge") {
+                // `draw --json` asks for a file first, and `judge` has no JSON.
                 assert_eq!(grundy(&format!("{call} --json")), run, "{call}");
             }
         }
