@@ -148,6 +148,12 @@ impl Call {
         while let Some(inner) = words.get(depth).and_then(|name| command.find_subcommand(name)) {
             (command, depth) = (inner, depth + 1);
         }
+        if let (0, Some(name)) = (depth, words.first())
+            && (is_script(name) || registry.games.iter().any(|game| game.name == name))
+        {
+            let message = format!("name a command first, as in `{} solve {name}`\n", program());
+            return Err(clap::Error::raw(ErrorKind::InvalidSubcommand, message));
+        }
         if command.get_subcommand_value_name().is_none() {
             return Self::matched(tree(registry, true), words, Vec::new());
         }

@@ -47,6 +47,22 @@ pub(super) fn is_script(name: &str) -> bool {
     super::file::has_extension(name.as_ref(), "lua")
 }
 
+fn no_such_game(games: &[Entry], name: &str) -> Error {
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let (script, names) = (format!("{name}.lua"), games.iter().map(|game| game.name));
+    let advice = if name.starts_with("--") {
+        "a game's own options go after its name".to_owned()
+    } else if let Some(near) = names.clone().find(|it| letters(it) == letters(name)) {
+        format!("did you mean `{near}`?")
+    } else if std::path::Path::new(&script).is_file() {
+        format!("did you mean {}?", quote(&script))
+    } else {
+        let scripts = if cfg!(feature = "lua") { ", or the path of a .lua file" } else { "" };
+        format!("expected one of {}{scripts}", names.collect::<Vec<_>>().join(", "))
+    };
+    Error::input(format!("there is no game {}; {advice}", quote(name)))
+}
+
 impl<'c> Opener<'c> {
     pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
         let Shared { first, db, .. } = call.options()?;
@@ -151,12 +167,7 @@ impl<'c> Opener<'c> {
             };
         }
         let Some(&game) = games.iter().find(|game| game.name == name) else {
-            let names = games.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
-            let scripts = if cfg!(feature = "lua") { ", or the path of a .lua file" } else { "" };
-            return Err(Error::input(format!(
-                "there is no game {}; expected one of {names}{scripts}",
-                quote(name)
-            )));
+            return Err(no_such_game(games, name));
         };
         let grammar = Box::new(grammar::setup(&self.call.command, &game));
         Ok(Kind::Plugin { game, grammar, rules: None })
@@ -169,7 +180,7 @@ impl<'c> Opener<'c> {
             words.find(|word| word.starts_with("--") && word.contains(char::is_alphabetic))
         {
             return Err(Error::input(format!(
-                "unknown option {}; to give it to the script, put `--` first",
+                "unknown option {}; see --help, or to give it to the script, put `--` first",
                 quote(word)
             )));
         }

@@ -80,7 +80,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         && matches!(options.algorithm, Algorithm::Auto | Algorithm::Nimbers);
     terminal.notes(&first);
     let count = |default: u32| up_to.unwrap_or(default) as usize + 1;
-    let finding = match first.game().heaps() {
+    let mut finding = match first.game().heaps() {
         Some((_, 2..)) => {
             return Err(Error::input("`period` tries each heap in turn; leave the heaps out"));
         }
@@ -89,6 +89,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         }
         _ => heap_by_heap(&mut opener, first, count(10_000), &options)?,
     };
+    finding.limit.take_if(|&mut limit| patient && limit == Limit::Time);
     if shared.json {
         terminal.print(json!({
             "game": call.game_name(),
@@ -100,7 +101,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     } else {
         terminal.print(describe(&finding))?;
     }
-    terminal.conclude(finding.limit.filter(|&limit| !(patient && limit == Limit::Time)))
+    terminal.conclude(finding.limit)
 }
 
 fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
@@ -142,7 +143,8 @@ fn heap_by_heap(
 fn describe(finding: &Finding) -> String {
     let Some(last) = finding.heaps.checked_sub(1) else { return "No heap was solved.".to_owned() };
     let Some(Period { period, preperiod }) = finding.period else {
-        return format!("No period was found in the heaps up to {last}; --up-to looks further.");
+        let advice = if finding.limit.is_none() { "; --up-to looks further" } else { "" };
+        return format!("No period was found in the heaps up to {last}{advice}.");
     };
     let cycle: Vec<_> = finding.cycle.iter().map(Nimber::to_string).collect();
     let verdict = match finding.proved {

@@ -74,6 +74,8 @@ struct Charter<'c, G: Notation> {
     numbers: HashMap<(G::State, bool), usize>,
     /// Each move's source, name and step.
     moves: Vec<(usize, String, Step<usize>)>,
+    /// Whether each move is named as the state that it leads to, so that arrows need no names.
+    moves_are_states: bool,
     limit: Option<Limit>,
 }
 
@@ -86,7 +88,16 @@ pub(super) fn chart<G: Notation>(
     extent: Extent,
 ) -> Result<Chart> {
     let (visits, numbers, moves) = Default::default();
-    let mut charter = Charter { game, engine, extent, visits, numbers, moves, limit: None };
+    let mut charter = Charter {
+        game,
+        engine,
+        extent,
+        visits,
+        numbers,
+        moves,
+        moves_are_states: true,
+        limit: None,
+    };
     let chooses = extent.strategy && charter.solve(start)?.outcome() != Outcome::Loss;
     charter.reach(Visit { position: start.clone(), depth: 0, chooses })?;
     for state in others.iter().filter(|_| extent.depth.is_none() && !extent.strategy) {
@@ -144,10 +155,12 @@ impl<G: Notation> Charter<'_, G> {
                 depth: depth + 1,
                 chooses,
             })?;
+            let name = game.show_move(position.state(), &mv);
+            self.moves_are_states = self.moves_are_states && name == game.show(&step.next);
             // Moves to mirror images are drawn as one.
             let step = step.map(|_| to);
             if self.moves[first..].iter().all(|it| it.2 != step) {
-                self.moves.push((from, game.show_move(position.state(), &mv), step));
+                self.moves.push((from, name, step));
             }
             if self.moves.len() > self.extent.most_edges {
                 return Err(self.too_many(self.extent.most_edges, "moves"));
@@ -187,7 +200,7 @@ impl<G: Notation> Charter<'_, G> {
             let keeps = worth == Ok(here.bounds) && here.bounds.outcome() != Outcome::Unknown;
             let reward = (step.reward != 0).then(|| format!("{:+}", step.reward));
             let words = [
-                (name != there.text).then_some(name),
+                (!self.moves_are_states || name != there.text).then_some(name),
                 reward,
                 step.again.then(|| "again".to_owned()),
             ];

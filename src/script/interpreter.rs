@@ -82,6 +82,7 @@ pub(super) struct Interpreter {
     callbacks: [Option<(RegistryKey, usize)>; NAMES.len()],
     /// Tells whether all that `start` can reach is as it was before its first call.
     unchanged: Option<Function>,
+    most_arguments: usize,
     lua: Lua,
     name: String,
     vigil: Rc<Vigil>,
@@ -102,6 +103,7 @@ impl Interpreter {
         let mut this = Interpreter {
             callbacks,
             unchanged: None,
+            most_arguments: usize::MAX,
             lua,
             name: program.name.clone(),
             vigil,
@@ -115,6 +117,7 @@ impl Interpreter {
         this.find_callbacks(&inspect_game)?;
         let unchanged: Function = this.protect(snapshot.call(()))?;
         let arguments: Vec<_> = program.arguments.iter().collect();
+        this.count_arguments(&arguments)?;
         let start = this.call(Callback::Start, &arguments, |results| results.value(1, "the state"));
         let start = start.map_err(|error| match arguments[..] {
             [] if error.kind() == ErrorKind::Rules => Error::rules(format!(
@@ -129,6 +132,12 @@ impl Interpreter {
             [Callback::Moves, Callback::Score]
                 .into_iter()
                 .try_for_each(|needed| this.callback(needed).map(drop))?;
+            if let Some(line) = stray_play(&program.text).filter(|_| !features.has(Callback::Play))
+            {
+                let cause =
+                    "nothing calls this function; grundy knows only a global `play`, in lower case";
+                return Err(Error::rules(cause).at(format_args!("{}:{line}", this.name)));
+            }
         } else if features.impartial
             || features.rewards
             || features.has(Callback::Bounds)
@@ -140,8 +149,19 @@ impl Interpreter {
         Ok((this, features, start))
     }
 
+    /// Lua would drop surplus arguments, and the answer would be to another question.
+    fn count_arguments(&self, arguments: &[&Value]) -> Result<()> {
+        let (most, name) = (self.most_arguments, &self.name);
+        if arguments.len() <= most {
+            return Ok(());
+        }
+        let (line, call) = (self.callback(Callback::Start)?.1, written(Callback::Start, arguments));
+        Err(Error::input(format!("{name}:{line}: too many arguments in {call}: it takes {most}")))
+    }
+
     /// The first state for other arguments, if `start` gives one and changes nothing.
     pub fn restart(&self, arguments: &[&Value]) -> Option<Value> {
+        self.count_arguments(arguments).ok()?;
         let start = self.call(Callback::Start, arguments, |results| results.value(1, "the state"));
         start
             .ok()
@@ -196,7 +216,11 @@ impl Interpreter {
             self.callbacks[place] = match self.protect(found)? {
                 mlua::Value::Nil => None,
                 mlua::Value::Function(function) => {
-                    let line = function.info().line_defined.unwrap_or(1);
+                    let info = function.info();
+                    if place == Callback::Start as usize && !info.is_vararg {
+                        self.most_arguments = info.num_params.into();
+                    }
+                    let line = info.line_defined.unwrap_or(1);
                     Some((self.protect(self.lua.create_registry_value(function))?, line))
                 }
                 other => {
@@ -295,6 +319,20 @@ fn written(callback: Callback, arguments: &[&Value]) -> String {
     let arguments = arguments.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>().join(", ");
     let shown: String = arguments.chars().take(200).collect();
     format!("{}({shown}{})", NAMES[callback as usize], if shown == arguments { "" } else { "..." })
+}
+
+/// The line of a function that was meant to be `play`, but is local or has a capital, and is never
+/// used. Without `play` each move is the next state, so the script would run as another game.
+fn stray_play(text: &str) -> Option<usize> {
+    let words = || text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let is_stray = |line: &str| {
+        let definition = line.strip_prefix("local ").unwrap_or(line).strip_prefix("function ");
+        let name = definition.and_then(|rest| rest.split('(').next()).unwrap_or_default().trim();
+        name.eq_ignore_ascii_case("play") && words().filter(|&word| word == name).count() == 1
+    };
+    // After a long bracket, a line may be part of a comment or a string.
+    let mut code = text.lines().take_while(|line| !line.contains("[[") && !line.contains("[="));
+    code.position(is_stray).map(|place| place + 1)
 }
 
 fn without_shebang(text: &str) -> &str {

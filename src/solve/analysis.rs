@@ -50,7 +50,7 @@ impl<G: Game> Engine<G> {
         solution.limit = result.err().map(Error::into_limit).transpose()?;
         solution.algorithm = match self.current {
             _ if solution.algorithm == Algorithm::Database => Algorithm::Database,
-            Algorithm::Auto if solution.limit.is_none() => Algorithm::ClosedForm,
+            Algorithm::Auto if solution.outcome() != Outcome::Unknown => Algorithm::ClosedForm,
             algorithm => algorithm,
         };
         (solution.nodes, solution.elapsed) = (self.watch.all_nodes(), self.watch.elapsed());

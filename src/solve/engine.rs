@@ -311,7 +311,7 @@ impl<G: Game> Engine<G> {
                 "{forced} cannot solve a game with a cycle; retrograde can, and auto picks it"
             )),
             Halt::Reward => Error::unsupported(format!(
-                "{forced} cannot solve a game with rewards; minimax can, and auto picks it"
+                "{forced} cannot solve a game with rewards; minimax can, and so can auto"
             )),
             Halt::CycleWithReward => Error::new(
                 ErrorKind::CycleWithReward,

@@ -347,3 +347,36 @@ fn plain_ignores_a_script_s_hints() {
     let game = countdown("function game.bounds() return 5, 5 end");
     assert_eq!(game.result("--plain")["value"], 1);
 }
+
+#[test]
+fn arguments_that_start_would_drop_are_refused() {
+    let game = countdown("game.impartial = true");
+    game.solve("3 4").refuses(&["game.lua:1: ", "too many arguments in start(3, 4)"]);
+    fed(&game.words("period", "3"), "").refuses(&["too many arguments in start(3, 0)"]);
+    let batch = game.batch("1\n1 2\n").exits(2);
+    assert!(batch.err.contains("line 2: ") && batch.err.contains("too many"), "{batch:?}");
+    assert_eq!(countdown("function start(...) return #{ ... } end").result("7 7 7")["value"], 1);
+}
+
+#[test]
+fn a_play_that_would_be_passed_over_is_refused() {
+    for stray in ["local function play", "function Play"] {
+        let game = script(&COUNTDOWN.replace("function play", stray));
+        game.solve("3").refuses(&["game.lua:3: ", "global `play`"]);
+    }
+    let rest = "function start(n) return n end\nfunction score() return -1 end\n";
+    for fine in [
+        "local function play(n) return n - 1 end
+         function moves(n) return n > 0 and { play(n) } or {} end",
+        "--[[\nfunction play(n) end\n]] function moves(n) return n > 0 and { n - 1 } or {} end",
+    ] {
+        assert_eq!(script(&format!("{rest}{fine}")).result("3")["value"], 1);
+    }
+}
+
+#[test]
+fn a_move_that_happens_to_read_as_its_target_keeps_its_label() {
+    let game = countdown("function moves(n) return n > 0 and { 1 } or {} end");
+    let dot = fed(&game.words("draw", "2"), "").text();
+    assert_eq!(dot.matches(" [label=\"1\"").count(), 2, "{dot}");
+}
