@@ -164,7 +164,7 @@ fn a_tree_is_drawn_whole_unless_it_is_narrowed() {
 fn an_error_leaves_the_old_file_and_makes_no_new_one() {
     let folder = Folder::new();
     let old = folder.write("old.svg", "old");
-    let broken = "function start() return 1 end function moves() error 'oops' end
+    let broken = "function start(...) return 1 end function moves() error 'oops' end
                   function score() return 0 end";
     let broken = folder.write("broken.lua", broken);
     for path in [old, folder.path("new.svg")] {
