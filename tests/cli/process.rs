@@ -57,13 +57,9 @@ fn measured(words: &str) -> (i32, i64) {
     loop {
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let bytes = |name| {
-            let kib =
-                status.lines().find_map(|it| it.strip_prefix(name)?.split_whitespace().next());
-            kib.map_or(0, |kib| kib.parse::<i64>().unwrap() * 1024)
-        };
-        // A debug build has more code than the limit allows for.
-        peak = peak.max(bytes("VmHWM:") - (bytes("RssFile:") - (16 << 20)).max(0));
+        let kib =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        peak = kib.map_or(peak, |kib| kib.parse::<i64>().unwrap() * 1024);
         if let Some(exit) = child.try_wait().unwrap() {
             return (exit.code().unwrap(), peak);
         }
