@@ -7,7 +7,7 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
 use crate::base::cpu::prefetch;
 use crate::base::system::zeroed;
-use crate::{Game, Notation, Score, Step};
+use crate::{Game, Score, Step};
 
 /// The players take turns to move a token along an edge.
 ///
@@ -167,20 +167,5 @@ impl Game for TokenGame {
 
     fn acyclic(&self) -> bool {
         self.leaves_first.is_some()
-    }
-}
-
-/// A state shows as its vertex's index, and a move as that of the vertex it leads to, with any
-/// reward after it: `3(+5)`.
-impl Notation for TokenGame {
-    fn show(&self, vertex: &usize) -> String {
-        vertex.to_string()
-    }
-
-    fn show_move(&self, _: &usize, hop: &Hop) -> String {
-        match hop.reward {
-            0 => hop.to.to_string(),
-            reward => format!("{}({reward:+})", hop.to),
-        }
     }
 }
