@@ -11,19 +11,17 @@ mod dots_and_boxes;
 mod graph;
 mod grundys_game;
 mod hackenbush;
-mod kayles;
-mod octal;
-mod shared;
-mod subtraction;
-
 mod kalah;
+mod kayles;
 pub mod mnk;
 pub mod nim;
 mod node_kayles;
 mod nogo;
+mod octal;
 mod quixo;
+mod shared;
+mod subtraction;
 mod toads_and_frogs;
-
 mod tree;
 mod wythoff;
 

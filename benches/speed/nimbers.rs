@@ -1,20 +1,12 @@
 //! Heap games beside `ogsolve`, and Cram beside `igsolve`.
 
-use std::process::Command;
-
-use crate::race::{grundy, peer, race, report};
+use crate::race::{beside, peer, report};
 
 /// Races grundy's `words` against the peer's, whose output must say `answer` of grundy's `key`.
 fn against(variable: &str, name: &str, works: &[[&str; 2]], answer: impl Fn(&str, i64) -> bool) {
     let path = peer(variable);
     for [words, peers_words] in works {
-        let mut commands = vec![grundy(&format!("{words} --threads 1 --json"))];
-        commands.extend(path.as_ref().map(|path| {
-            let mut command = Command::new(path);
-            command.args(peers_words.split(' '));
-            command
-        }));
-        let runs = race(&mut commands, None, 5);
+        let runs = beside(words, path.as_deref(), &Vec::from_iter(peers_words.split(' ')), 5);
         let is_period = words.starts_with("period");
         let found = runs[0].column(if is_period { "period" } else { "nimber" })[0];
         assert!(runs[1..].iter().all(|run| answer(&run.output, found)), "{words}: answers differ");

@@ -1,15 +1,11 @@
 //! Canonical forms beside `cgt`, and outcomes beside MCGS and Obsequi.
 
 use std::path::PathBuf;
-use std::process::Command;
 
-use crate::race::{Run, grundy, peer, race, report};
+use crate::race::{Run, beside, grundy, peer, report};
 
 fn versus(words: &str, path: &Option<PathBuf>, arguments: &[&str], name: &str) -> Vec<Run> {
-    let mut commands = vec![grundy(&format!("{words} --threads 1 --json"))];
-    commands.extend(path.as_ref().map(Command::new));
-    commands[1..].iter_mut().for_each(|command| _ = command.args(arguments));
-    let runs = race(&mut commands, None, 2);
+    let runs = beside(words, path.as_deref(), arguments, 2);
     report(&format!("{words}: {} nodes", runs[0].column("nodes")[0]), &runs, &[name]);
     runs
 }

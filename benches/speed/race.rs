@@ -62,6 +62,17 @@ pub fn race(commands: &mut [Command], input: Option<&Path>, rounds: usize) -> Ve
     best.into_iter().enumerate().map(run).collect()
 }
 
+/// Races grundy's `words`, on one thread, against the `peer` with its `arguments`, if there is one.
+pub fn beside(words: &str, peer: Option<&Path>, arguments: &[&str], rounds: usize) -> Vec<Run> {
+    let mut commands = vec![grundy(&format!("{words} --threads 1 --json"))];
+    if let Some(path) = peer {
+        let mut command = Command::new(path);
+        command.args(arguments);
+        commands.push(command);
+    }
+    race(&mut commands, None, rounds)
+}
+
 /// Prints grundy's run, and beside it each rival's with how many times faster grundy is.
 pub fn report(work: &str, runs: &[Run], rivals: &[&str]) {
     print!("  {work:60} {:7.3} s {:5.0} MB", runs[0].seconds, runs[0].megabytes);

@@ -33,3 +33,6 @@ pub fn quote(text: &str) -> String {
 pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
 }
+
+/// Spaces that look like plain ones. Spreadsheets also put them between thousands.
+pub(crate) const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];

@@ -10,6 +10,7 @@ use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use crate::base::error::catch;
 use crate::base::halt::Halt;
 use crate::base::period::{self, Period};
 use crate::heaps::HeapRules;
@@ -107,7 +108,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
 fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
     let mut watch = Watch::new(&options.limits);
     let mut sequence = Sequence::new(rules, &watch.ledger);
-    let extended = crate::base::error::catch(|| sequence.extend(&mut watch, count))?;
+    let extended = catch(|| sequence.extend(&mut watch, count))?;
     let looked = sequence.look_for_period(&watch.ledger);
     let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
     let limit = limit.map(Halt::limit);

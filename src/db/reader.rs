@@ -12,6 +12,7 @@ use memmap2::Mmap;
 use super::block::{self, ENTRY, Entry, Record, Worth};
 use super::damaged;
 use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
+use crate::base::text::quote;
 use crate::{Error, Result};
 
 /// How many unpacked blocks are kept.
@@ -138,7 +139,7 @@ impl Database {
 
     /// The error of a game that this is not the database of.
     pub(crate) fn foreign(&self, because: &str) -> Error {
-        let (path, rules) = (self.path(MANIFEST), crate::base::text::quote(&self.rules()));
+        let (path, rules) = (self.path(MANIFEST), quote(&self.rules()));
         Error::input(format!("{} belongs to another game, {rules}: {because}", path.display()))
     }
 

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use super::arena::{DEEPEST, too_deep};
 use super::{Dyadic, Form, Forms, OutcomeClass, Side, Simple};
 use crate::base::error::OrRaise;
+use crate::base::halt::Halt;
 use crate::base::hash::GOLDEN;
 
 const SIDES: [Side; 2] = [Side::Left, Side::Right];
@@ -183,7 +184,7 @@ impl Forms {
             }
             _ => return self.plain(Dyadic::simplest(low, high)),
         };
-        self.making = self.making.checked_add(1).ok_or(crate::base::halt::Halt::MEMORY).or_raise();
+        self.making = self.making.checked_add(1).ok_or(Halt::MEMORY).or_raise();
         let draft = Draft { options: &options, stops };
         let options = SIDES.map(|side| self.unreversed(side, &draft));
         let simple = |list: &Vec<Form>| {

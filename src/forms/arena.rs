@@ -8,6 +8,8 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::{Dyadic, Form, Side, Simple};
 use crate::base::error::{OrRaise, catch};
+use crate::base::halt::Halt;
+use crate::base::system::zeroed;
 use crate::limits::{Lease, Store, Watch};
 use crate::{Error, Nimber, Options, Result};
 
@@ -201,9 +203,8 @@ impl Forms {
     fn store(&mut self, [left, right]: &[Vec<Form>; 2]) -> [u32; 3] {
         let first = self.lists.len();
         left.iter().chain(right).for_each(|&option| self.lists.push(option).or_raise());
-        [first, first + left.len(), self.lists.len()].map(|place| {
-            u32::try_from(place).map_err(|_| crate::base::halt::Halt::MEMORY).or_raise()
-        })
+        [first, first + left.len(), self.lists.len()]
+            .map(|place| u32::try_from(place).map_err(|_| Halt::MEMORY).or_raise())
     }
 
     pub(crate) fn plain(&mut self, number: Dyadic) -> Form {
@@ -277,7 +278,7 @@ impl Forms {
                 .or_raise();
             self.paid_for += more;
             if self.compared.len() < 2 * entries {
-                self.compared = crate::base::system::zeroed((2 * entries).next_power_of_two());
+                self.compared = zeroed((2 * entries).next_power_of_two());
             }
         }
     }

@@ -31,9 +31,7 @@ const HOW_TO_CHOOSE: &str = "choose with `--first-line edge` or `--first-line co
 /// The columns of an edge's start, end and reward, where a row of names gives the first two.
 /// In a `coloured` graph the third is the colour, or else a reward, to be refused as no colour.
 pub(super) fn columns(names: &Fields, coloured: bool) -> Option<[Option<usize>; 3]> {
-    let find = |known: &[&str]| {
-        names.iter().position(|name| known.iter().any(|it| name.eq_ignore_ascii_case(it)))
-    };
+    let find = |known: &[&str]| names.iter().position(|name| is_among(&[known], name));
     Some([Some(find(FROM)?), Some(find(TO)?), find(COLOUR).filter(|_| coloured).or(find(REWARD))])
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
+use crate::base::text::NO_BREAK;
 /// The names of a graph's vertices, by index.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
@@ -54,5 +55,5 @@ impl Labels {
 
 /// `label` with plain spaces for no-break ones, which look the same and come with pasted text.
 fn plain(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() { label.into() } else { label.replace(['\u{a0}', '\u{202f}'], " ").into() }
+    if label.is_ascii() { label.into() } else { label.replace(NO_BREAK, " ").into() }
 }

@@ -13,7 +13,6 @@ mod graph6;
 mod integers;
 mod labels;
 mod numbers;
-
 mod source;
 mod visit;
 pub(crate) mod witness;

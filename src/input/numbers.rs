@@ -6,6 +6,7 @@ use std::num::IntErrorKind;
 
 use super::Integers;
 use super::source::{Origin, Source};
+use crate::base::text::NO_BREAK;
 use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
@@ -353,7 +354,7 @@ pub(super) fn has_thousands(word: &str) -> bool {
 
 /// The same, with no-break spaces for the commas.
 fn has_spaced_thousands(word: &str) -> bool {
-    !word.is_ascii() && has_thousands(&word.replace(['\u{a0}', '\u{202f}'], ","))
+    !word.is_ascii() && has_thousands(&word.replace(NO_BREAK, ","))
 }
 
 /// Whether `word` is a row such as `1,5;2,000`, as spreadsheets write where a comma is part of a number.

@@ -1,7 +1,6 @@
 //! Limits on time and memory, cancellation and progress.
 
 mod memory;
-
 mod watch;
 
 use std::ops::RangeInclusive;

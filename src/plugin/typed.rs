@@ -14,9 +14,7 @@ use crate::heaps::HeapRules;
 use crate::partizan::Side;
 use crate::rules::Stored;
 use crate::solve::Engine;
-use crate::{
-    Algorithm, Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result,
-};
+use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Notation, Options, Position, Result};
 
 pub(super) enum Starts<S> {
     At(Position<S>),
@@ -102,8 +100,6 @@ impl<G: Notation + Send + 'static> Typed<G> {
     /// The game to search, and its engine with the clock restarted. Misère play takes the game's
     /// own version of it, if that is to `serve`.
     fn ready(&mut self, options: &Options, serve: bool) -> (&G, &mut Engine<G>, &Starts<G::State>) {
-        // Forced nimbers are to be refused for misère play, not for what that version lacks.
-        let serve = serve && options.algorithm != Algorithm::Nimbers;
         let own = self.misere.as_ref().filter(|_| options.misere && serve);
         let new = || (self.new_engine)(options.clone().misere(options.misere && own.is_none()));
         let engine = self.engine.get_or_insert_with(new);

@@ -132,7 +132,8 @@ impl Interpreter {
             [Callback::Moves, Callback::Score]
                 .into_iter()
                 .try_for_each(|needed| this.callback(needed).map(drop))?;
-            if let Some(line) = stray_play(&program.text).filter(|_| !features.has(Callback::Play))
+            if !features.has(Callback::Play)
+                && let Some(line) = stray_play(&program.text)
             {
                 let cause =
                     "nothing calls this function; grundy knows only a global `play`, in lower case";

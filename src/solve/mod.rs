@@ -10,7 +10,6 @@ mod impartial;
 mod minimax;
 mod nimbers;
 mod opponent;
-
 mod partizan;
 mod retrograde;
 mod solution;

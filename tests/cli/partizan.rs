@@ -6,6 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::random::Random;
 use crate::run::{fed, grundy};
 
 /// Left takes one stone, and Right two.
@@ -135,11 +136,8 @@ impl Brute {
 #[test]
 fn mixed_sums_agree_with_brute_force() {
     let (_folder, path) = script(STONES);
-    let mut state = 7_u64;
-    let mut below = |end: u32| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as u32 % end
-    };
+    let mut random = Random(7);
+    let mut below = |end: usize| random.below(end) as u32;
     for round in 0..48 {
         let misere = round % 4 == 3;
         let mut sum = vec![Term::Domineering(1 + below(3), 2 + below(3), 0)];

@@ -18,10 +18,12 @@ mod partizan;
 mod random_game;
 #[cfg(feature = "lua")]
 mod scripts;
+mod seeded;
 mod threads;
 
 use grundy::Algorithm;
-use proptest::test_runner::{Config, RngSeed};
+
+use self::seeded::seeded;
 
 /// Every algorithm that can be asked for. Each test that is about all of them reads this list.
 const ALGORITHMS: &[Algorithm] = &[
@@ -39,15 +41,4 @@ fn solves_cycles(algorithm: Algorithm) -> bool {
 /// Whether it handles rewards, and finds margins as well as outcomes.
 fn counts_points(algorithm: Algorithm) -> bool {
     algorithm != Algorithm::WinLose
-}
-
-/// The same cases on every run. `PROPTEST_CASES` asks for more.
-fn seeded(cases: u32) -> Config {
-    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok());
-    Config {
-        cases: asked.unwrap_or(cases),
-        rng_seed: RngSeed::Fixed(11062),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }

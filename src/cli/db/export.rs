@@ -62,16 +62,30 @@ pub(in super::super) fn run(
                 .map(|setup| setup.ask(|game| Ok(game.show_key(*key))))
                 .transpose()?
                 .flatten();
-            let (position, outcome) = (name.as_deref().or(shown.as_deref()), Outcome::from(worth.value).to_string());
-let (remoteness, key) = (database.remoteness(*worth), name.is_none().then(|| key.to_string()));
-if json {
-terminal.print(json!({"position": position, "outcome": outcome, "value": worth.value, "remoteness": remoteness, "key": key}))?;
-continue;
-}
-let row = [position.map(inert), Some(outcome), Some(worth.value.to_string()), remoteness.map(|plies| plies.to_string()), key];
-table.write_record(row.map(Option::unwrap_or_default)).map_err(Error::input)?;
-}
-let bytes = table.into_inner().map_err(Error::input)?;
+            let position = name.as_deref().or(shown.as_deref());
+            let outcome = Outcome::from(worth.value).to_string();
+            let remoteness = database.remoteness(*worth);
+            let key = name.is_none().then(|| key.to_string());
+            if json {
+                terminal.print(json!({
+                    "position": position,
+                    "outcome": outcome,
+                    "value": worth.value,
+                    "remoteness": remoteness,
+                    "key": key,
+                }))?;
+            } else {
+                let row = [
+                    position.map(inert),
+                    Some(outcome),
+                    Some(worth.value.to_string()),
+                    remoteness.map(|plies| plies.to_string()),
+                    key,
+                ];
+                table.write_record(row.map(Option::unwrap_or_default)).map_err(Error::input)?;
+            }
+        }
+        let bytes = table.into_inner().map_err(Error::input)?;
         terminal.write(|out| out.write_all(&bytes))
     })?;
     Ok(Status::Done)

@@ -8,6 +8,7 @@ use clap::Command;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
+use crate::base::text::printable;
 use crate::db::Summary;
 use crate::plugin::Registry;
 
@@ -34,7 +35,7 @@ fn page(rules: &str, summary: &Summary) -> String {
     });
     format!(
         "Game: {}\nPositions: {positions} ({wins} won, {losses} lost and {draws} drawn for the player to move){}\nSize: {bytes} bytes, {:.2} a position",
-        crate::base::text::printable(rules),
+        printable(rules),
         longest.unwrap_or_default(),
         bytes.0 as f64 / positions.0.max(1) as f64,
     )

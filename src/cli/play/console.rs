@@ -106,8 +106,6 @@ impl Console<'_> {
         let mut object = json!({"position": scene.text, "to_move": scene.to_move.to_string()});
         if let Some(side) = scene.side {
             object["side"] = report::side(side);
-        }
-        if let Some(side) = scene.side {
             text += &format!("\n{side} is to move.");
         }
         if let Some(points @ [first, second]) = scene.points {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::mix::Mix;
 use crate::ErrorKind;
 use crate::base::error::OrRaise;
+use crate::base::halt::Halt;
 use crate::limits::Store;
 use crate::partizan::{Appraiser, Dyadic, END, Form, Forms, Side};
 
@@ -89,9 +90,7 @@ impl Workshop {
 
     fn entry(&mut self, part: u32) -> &mut Entry {
         if part as usize >= self.entries.len() {
-            let count = (part < Piece::PART)
-                .then_some(part as usize + 1)
-                .ok_or(crate::base::halt::Halt::MEMORY);
+            let count = (part < Piece::PART).then_some(part as usize + 1).ok_or(Halt::MEMORY);
             self.entries.resize(count.or_raise(), Entry::default()).or_raise();
         }
         &mut self.entries[part as usize]
@@ -254,8 +253,7 @@ impl Workshop {
         }
         let first = self.list.len() as u32;
         self.appraiser.parts.options(part, side, &mut self.list, &mut self.forms);
-        let end =
-            u32::try_from(self.list.len()).map_err(|_| crate::base::halt::Halt::MEMORY).or_raise();
+        let end = u32::try_from(self.list.len()).map_err(|_| Halt::MEMORY).or_raise();
         self.entry(part).options[side as usize].insert(first..end).clone()
     }
 }

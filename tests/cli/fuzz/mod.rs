@@ -3,24 +3,15 @@
 mod cases;
 mod database;
 mod mutants;
+#[path = "../../library/seeded.rs"]
+mod seeded;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 
+use self::seeded::seeded;
 use crate::run::Run;
-
-/// The same cases on every run. `PROPTEST_CASES` asks for more.
-fn seeded(cases: u32) -> Config {
-    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|text| text.parse().ok());
-    Config {
-        cases: asked.unwrap_or(cases),
-        rng_seed: RngSeed::Fixed(11062),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// What the readers give a meaning to, and numbers at the edges of their types.
 #[rustfmt::skip]
