@@ -1,4 +1,4 @@
-// The page of `grundy play --web`, in headless Chromium. Run it with `npm test`.
+// The page of `grundy play --web`, in headless Chromium. Run `npm test` in this folder.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
