@@ -4,16 +4,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const COPIED: &[&str] = &[
-    "src",
-    "games",
-    "templates",
-    "build.rs",
-    "Cargo.lock",
-    "README.md",
-    "LICENSE-APACHE",
-    "LICENSE-MIT",
-];
+const COPIED: &[&str] =
+    &["src", "games", "build.rs", "Cargo.lock", "README.md", "LICENSE-APACHE", "LICENSE-MIT"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=Cargo.toml");

@@ -17,9 +17,9 @@ use crate::{Error, ErrorKind, Result};
 const SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source.rs"));
 
 const CRATE: &[(&str, &str)] = &[
-    ("Cargo.toml", include_str!("../../templates/manifest.toml")),
-    ("src/lib.rs", include_str!("../../templates/lib.rs")),
-    ("src/main.rs", include_str!("../../templates/main.rs")),
+    ("Cargo.toml", include_str!("templates/manifest.toml")),
+    ("src/lib.rs", include_str!("templates/lib.rs")),
+    ("src/main.rs", include_str!("templates/main.rs")),
     (".gitignore", "/target\n"),
 ];
 
@@ -67,8 +67,7 @@ fn cannot_write(path: &Path, error: &io::Error) -> Error {
 
 fn write_script(path: &Path) -> io::Result<()> {
     let mut file = fs::File::create_new(path)?;
-    file.write_all(include_bytes!("../../templates/game.lua"))
-        .inspect_err(|_| _ = fs::remove_file(path))
+    file.write_all(include_bytes!("templates/game.lua")).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 fn crate_name(path: &Path) -> Result<&str> {
