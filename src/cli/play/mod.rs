@@ -1,7 +1,7 @@
 //! `grundy play`
 
+mod background;
 mod console;
-mod desk;
 mod server;
 mod web;
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::super::Status;
 use super::super::terminal::Terminal;
-use super::desk::{Analysis, Desk};
+use super::background::{Analysis, Background};
 use super::server::{self, Reply};
 use super::verdict;
 use crate::base::text::{printable, printable_lines};
@@ -53,21 +53,32 @@ impl Page {
             terminal.print(format_args!("Play at {url} and stop with Ctrl-C."))?;
         }
         terminal.flush()?;
-        let desk = Desk::default();
+        let background = Background::default();
         std::thread::scope(|scope| {
-            let analyst = scope.spawn(|| desk.work(sitting, self.time));
+            let analyst = scope.spawn(|| background.work(sitting, self.time));
             // If the game panics on either thread, the process must end and not wait.
-            let _closer = Closer(&desk);
+            let _closer = Closer(&background);
             while !cancel.is_cancelled() && !analyst.is_finished() {
                 if let Ok(visit) = visits.recv_timeout(Duration::from_millis(50)) {
-                    let _ = visit.reply.send(self.route(sitting, &desk, &visit.path, &visit.query));
+                    let _ = visit.reply.send(self.route(
+                        sitting,
+                        &background,
+                        &visit.path,
+                        &visit.query,
+                    ));
                 }
             }
         });
         Ok(Status::Interrupted)
     }
 
-    fn route(&self, sitting: &dyn Sitting, desk: &Desk, path: &str, query: &str) -> Reply {
+    fn route(
+        &self,
+        sitting: &dyn Sitting,
+        background: &Background,
+        path: &str,
+        query: &str,
+    ) -> Reply {
         if let Some(&(_, kind, text)) = FILES.iter().find(|file| file.0 == path) {
             return Reply { status: StatusCode::OK, kind, body: text.to_owned() };
         } else if path != "/position" && path != "/values" {
@@ -81,10 +92,10 @@ impl Page {
             pairs.filter(|(key, _)| key == "move").map(|(_, name)| name.into_owned()).collect();
         let object = match sitting.scene(&line) {
             Ok(scene) if path == "/values" => {
-                desk.consult(&line, false, |analysis| values(&scene, analysis))
+                background.consult(&line, false, |analysis| values(&scene, analysis))
             }
             Ok(scene) => {
-                desk.consult(&line, true, |_| ());
+                background.consult(&line, true, |_| ());
                 self.position(&scene)
             }
             Err(error) if error.kind() == ErrorKind::Input => {
@@ -114,7 +125,7 @@ impl Page {
     }
 }
 
-struct Closer<'d>(&'d Desk);
+struct Closer<'d>(&'d Background);
 
 impl Drop for Closer<'_> {
     fn drop(&mut self) {

@@ -28,7 +28,7 @@ pub(super) struct Analysis {
 }
 
 #[derive(Default)]
-struct Papers {
+struct Queue {
     wanted: Option<Vec<String>>,
     current: Option<Vec<String>>,
     closed: bool,
@@ -36,15 +36,15 @@ struct Papers {
 }
 
 #[derive(Default)]
-pub(super) struct Desk {
-    papers: Mutex<Papers>,
-    bell: Condvar,
+pub(super) struct Background {
+    queue: Mutex<Queue>,
+    changed: Condvar,
     interrupt: Cancel,
 }
 
-impl Desk {
-    fn papers(&self) -> MutexGuard<'_, Papers> {
-        self.papers.lock().unwrap_or_else(PoisonError::into_inner)
+impl Background {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Reads what is known of a position, and asks for the rest: at once if it is `urgent`, and
@@ -55,27 +55,27 @@ impl Desk {
         urgent: bool,
         read: impl FnOnce(&Analysis) -> T,
     ) -> T {
-        let mut papers = self.papers();
-        let done = papers.analyses.get(line).is_some_and(|it| it.done);
-        let under_way = papers.current.as_deref() == Some(line) && !self.interrupt.is_cancelled();
-        if !done && !under_way && (urgent || papers.wanted.is_none()) {
-            papers.wanted = Some(line.to_vec());
+        let mut queue = self.queue();
+        let done = queue.analyses.get(line).is_some_and(|it| it.done);
+        let under_way = queue.current.as_deref() == Some(line) && !self.interrupt.is_cancelled();
+        if !done && !under_way && (urgent || queue.wanted.is_none()) {
+            queue.wanted = Some(line.to_vec());
             if urgent {
                 self.interrupt.cancel();
             }
-            self.bell.notify_one();
+            self.changed.notify_one();
         }
-        read(papers.analyses.get(line).unwrap_or(&Analysis::default()))
+        read(queue.analyses.get(line).unwrap_or(&Analysis::default()))
     }
 
     pub fn close(&self) {
-        let mut papers = self.papers();
-        papers.closed = true;
+        let mut queue = self.queue();
+        queue.closed = true;
         self.interrupt.cancel();
-        self.bell.notify_one();
+        self.changed.notify_one();
     }
 
-    /// Works until the desk is closed.
+    /// Works until `close` is called.
     pub fn work(&self, sitting: &dyn Sitting, time: Duration) {
         let mut analyst = sitting.analyst(Some(&self.interrupt));
         while let Some(line) = self.next() {
@@ -89,23 +89,24 @@ impl Desk {
     }
 
     fn next(&self) -> Option<Vec<String>> {
-        let mut papers = self.papers();
-        papers.current = None;
-        let idle = |papers: &mut Papers| papers.wanted.is_none() && !papers.closed;
-        let mut papers = self.bell.wait_while(papers, idle).unwrap_or_else(PoisonError::into_inner);
-        if papers.analyses.len() >= KEPT {
-            papers.analyses.clear();
+        let mut queue = self.queue();
+        queue.current = None;
+        let idle = |queue: &mut Queue| queue.wanted.is_none() && !queue.closed;
+        let mut queue =
+            self.changed.wait_while(queue, idle).unwrap_or_else(PoisonError::into_inner);
+        if queue.analyses.len() >= KEPT {
+            queue.analyses.clear();
         }
         self.interrupt.reset();
-        papers.current = papers.wanted.take().filter(|_| !papers.closed);
-        papers.current.clone()
+        queue.current = queue.wanted.take().filter(|_| !queue.closed);
+        queue.current.clone()
     }
 
     /// What an interrupted search says is not the last word, so it is dropped.
     fn note(&self, line: &[String], write: impl FnOnce(&mut Analysis)) {
-        let mut papers = self.papers();
+        let mut queue = self.queue();
         if !self.interrupt.is_cancelled() {
-            write(papers.analyses.entry(line.to_vec()).or_default());
+            write(queue.analyses.entry(line.to_vec()).or_default());
         }
     }
 
