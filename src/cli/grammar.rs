@@ -4,9 +4,8 @@
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
+use super::commands;
 use super::open::is_script;
-use super::options::unsuited;
-use super::{check, completions, db, draw, judge, list, new, period, play, solve, table, value};
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
@@ -28,20 +27,7 @@ pub(super) fn tree(registry: &Registry, games: bool) -> Command {
         .after_help(format!("Example:\n  {example}"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([
-            list::command(),
-            solve::command(shown),
-            value::command(shown),
-            table::command(shown),
-            period::command(shown),
-            play::command(shown),
-            draw::command(shown),
-            db::command(shown),
-            judge::command(shown),
-            check::command(shown),
-            new::command(),
-            completions::command(),
-        ])
+        .subcommands(commands::grammars("", shown))
 }
 
 pub(super) fn example(command: &str, game: &Entry) -> String {
@@ -93,7 +79,7 @@ pub(super) fn on_games(
     command
         .mut_args(|arg| {
             let heading = arg.get_help_heading().map_or_else(|| heading.clone(), str::to_owned);
-            let hidden = unsuited(name, &arg).is_some();
+            let hidden = commands::refusal(name, &arg).is_some();
             arg.global(true).help_heading(heading).hide(hidden)
         })
         .subcommands(games)
@@ -171,7 +157,7 @@ impl Call {
             } else if let Some(arg) = command.get_arguments().find(|arg| is_named(arg, &word))
                 && !is_claimed(registry, &setup, &word)
             {
-                if let Some(reason) = unsuited(&name, arg) {
+                if let Some(reason) = commands::refusal(&name, arg) {
                     let message = format!(
                         "`{name}` takes no --{}: {reason}\n",
                         arg.get_long().unwrap_or_default()

@@ -1,10 +1,11 @@
 //! The command line, for a `main` of your own. It needs the feature `cli`.
 
-// One command a file, each of which parses, calls the library and prints.
+// One command a file, each of which parses, calls the library and prints. `commands.rs` lists them.
 
 #[cfg(feature = "lua")]
 mod backstop;
 mod check;
+mod commands;
 mod completions;
 mod db;
 mod draw;
@@ -56,7 +57,7 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         Ok(call) => call,
         Err(error) => return terminal.usage(&error),
     };
-    perform(registry, &call, terminal).map_err(|error| {
+    commands::perform(registry, &call, terminal).map_err(|error| {
         let name = call.game_name();
         let is_named =
             name.split(" + ").any(|name| error.to_string().starts_with(&format!("{name}: ")));
@@ -66,25 +67,6 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
             error
         }
     })
-}
-
-fn perform(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    match &call.command[..] {
-        "list" => list::run(registry, call, terminal),
-        "solve" => solve::run(registry, call, terminal),
-        "value" => value::run(registry, call, terminal),
-        "table" => table::run(registry, call, terminal),
-        "period" => period::run(registry, call, terminal),
-        "play" => play::run(registry, call, terminal),
-        "draw" => draw::run(registry, call, terminal),
-        "db build" => db::build::run(registry, call, terminal),
-        "db info" => db::info::run(call, terminal),
-        "db export" => db::export::run(registry, call, terminal),
-        "judge" => judge::run(registry, call, terminal),
-        "check" => check::run(registry, call, terminal),
-        "new" => new::run(call, terminal),
-        _ => completions::run(registry, call, terminal),
-    }
 }
 
 /// How a command ended. Of several, the greatest counts.

@@ -18,26 +18,6 @@ const SOLVERS: [Algorithm; 7] = [
     Algorithm::Sums,
 ];
 
-/// The shared options that a command refuses and leaves out of its help, with the reason.
-const UNSUITED: &[(&[&str], &[&str], &str)] = &[
-    (&["judge"], &["json"], "it prints the contest's own format; for JSON use `solve`"),
-    (&["judge"], &["misere", "first"], "it plays the contest's own rules; use `solve`"),
-    (&["judge", "value", "period", "check", "db build"], &["db"], "solve, table, play and draw do"),
-    (&["db build"], &["solver"], "it has its own algorithm"),
-    (
-        &["check"],
-        &["solver", "plain", "no-symmetry"],
-        "it tests every hint against the plain rules",
-    ),
-];
-
-/// Why `command` refuses an option, if it does.
-pub(super) fn unsuited(command: &str, option: &clap::Arg) -> Option<&'static str> {
-    let long = option.get_long()?;
-    let row = UNSUITED.iter().find(|it| it.0.contains(&command) && it.1.contains(&long));
-    row.map(|it| it.2)
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Shared {

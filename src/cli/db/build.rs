@@ -32,7 +32,7 @@ struct Build {
     shared: Shared,
 }
 
-pub(super) fn command(registry: &Registry) -> Command {
+pub(in super::super) fn command(registry: &Registry) -> Command {
     let command = Build::augment_args(Command::new("build"))
         .about("Solve every position that can be reached from the start")
         .after_help(grammar::sample(

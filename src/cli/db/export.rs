@@ -24,7 +24,7 @@ struct Export {
     json: bool,
 }
 
-pub(super) fn command() -> Command {
+pub(in super::super) fn command() -> Command {
     Export::augment_args(Command::new("export"))
         .about("Write every position as CSV: position, outcome, value, remoteness, key")
         .after_help(grammar::sample("db export", &["quixo > quixo.csv"]))

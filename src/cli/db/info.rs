@@ -20,7 +20,7 @@ struct Info {
     json: bool,
 }
 
-pub(super) fn command() -> Command {
+pub(in super::super) fn command() -> Command {
     Info::augment_args(Command::new("info"))
         .about("Verify every checksum, and give the counts, the size and the longest win")
         .after_help(grammar::sample("db info", &["quixo"]))

@@ -10,14 +10,12 @@ use serde_json::{Value, json};
 
 use crate::base::text::printable;
 use crate::db::Summary;
-use crate::plugin::Registry;
 
-pub(super) fn command(registry: &Registry) -> Command {
+pub(super) fn command() -> Command {
     Command::new("db")
         .about("Solve every position once, into a database that --db reads")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([build::command(registry), info::command(), export::command()])
 }
 
 fn object(words: &[impl AsRef<str>], summary: &Summary) -> Value {
