@@ -1,6 +1,7 @@
 //! A row of cards: take one from either end, and score its value.
 
 pub(super) mod contest;
+mod valley;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -9,6 +10,11 @@ use grundy::input::{Integers, Numbers, Source};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
+use self::valley::Line;
+
+/// The longest row in which both ends are candidates.
+const SHORT_ROW: u32 = 256;
+
 /// The card game. Its state is the range of cards still on the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cards {
@@ -16,6 +22,7 @@ pub struct Cards {
     total: Score,
     /// The bits that one end of a range needs.
     bits: u32,
+    line: Line,
 }
 
 /// An end of the row.
@@ -42,7 +49,7 @@ impl Cards {
         if magnitude > Score::MAX as u128 {
             return Err(Error::input("overflow: the cards add up to more than 64 bits hold"));
         }
-        Ok(Cards { cards, total, bits: u32::BITS - count.leading_zeros() })
+        Ok(Cards { cards, total, bits: u32::BITS - count.leading_zeros(), line: Line::default() })
     }
 
     fn row(&self, &(left, right): &(u32, u32)) -> impl DoubleEndedIterator<Item = Score> {
@@ -75,27 +82,20 @@ impl Game for Cards {
         0
     }
 
-    /// A formula, due to Tomasz Idziaszek. Three neighbours x ≤ m ≥ y can be fused into one
-    /// card x − m + y without changing the value. What is left falls and then rises, and there
-    /// the larger end is always best. `new` has made sure that no sum overflows.
+    /// A formula. `new` has made sure that no sum overflows.
     fn bounds(&self, state: &(u32, u32)) -> RangeInclusive<Score> {
-        let mut valley: Vec<Score> = Vec::new();
-        self.row(state).for_each(|mut card| {
-            while let [.., x, m] = valley[..]
-                && (x <= m) & (m >= card)
-            {
-                card += x - m;
-                valley.truncate(valley.len() - 2);
-            }
-            valley.push(card);
-        });
-        let (mut rest, mut value, mut sign) = (&valley[..], 0, 1);
-        while let (Some(&first), Some(&last)) = (rest.first(), rest.last()) {
-            rest = if first >= last { &rest[1..] } else { &rest[..rest.len() - 1] };
-            value += sign * first.max(last);
-            sign = -sign;
-        }
+        let value = valley::value(self.row(state));
         value..=value
+    }
+
+    /// A long row has one candidate, since to choose by the formula would take a pass over the row
+    /// at every ply of a line.
+    fn candidates(&self, state: &(u32, u32)) -> impl Iterator<Item = (End, i32)> {
+        let is_long = state.1 - state.0 > SHORT_ROW;
+        let best = is_long.then(|| self.line.best_move(*state, self.row(state))).flatten();
+        self.moves(state)
+            .filter(move |&end| best.is_none_or(|best| end == best))
+            .map(|end| (end, 0))
     }
 
     fn key_bits(&self) -> Option<u32> {
