@@ -6,9 +6,8 @@ mod heap_rules;
 mod notation;
 pub(crate) mod picture;
 mod position;
-mod structure;
-mod trail;
 
+use std::any::Any;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
@@ -19,7 +18,6 @@ pub use self::heap_rules::{HeapMove, HeapRules};
 pub use self::notation::Notation;
 pub use self::picture::{Cell, Picture};
 pub use self::position::{Player, Position, Side};
-pub(crate) use self::structure::{Heaps, Sides};
 use crate::Error;
 
 /// Points, from the view of the player to move. Overflow is an error, and so is `Score::MIN`,
@@ -160,18 +158,15 @@ pub trait Game: Sync {
     }
 
     #[doc(hidden)]
-    fn heaps<'g>(&'g self, _state: &'g Self::State) -> Option<Heaps<'g, Self::Move>> {
-        None
-    }
-
-    #[doc(hidden)]
-    fn sides(&self) -> Option<Sides<Self>>
-    where
-        Self: Sized,
-    {
+    fn sides(&self) -> Option<Sealed> {
         None
     }
 }
+
+/// How a partizan game makes itself known, since generic code cannot ask what else a type is. No
+/// other crate can name this type, so none can make one.
+#[derive(Debug)]
+pub struct Sealed(pub(crate) Box<dyn Any>);
 
 /// What a move leads to: the next state, the points it wins, and who moves then.
 ///

@@ -20,6 +20,7 @@
 //! | To | Use |
 //! |---|---|
 //! | define a game | [`Game`] or [`from_fn`]; [`partizan`] where the players' moves differ; ready-made [`heaps`] and [`graph`] games; a Lua `script` |
+//! | add games | [`Sum`] |
 //! | solve it | [`solve`] and [`nimber`]; a [`Solver`] for limits, threads and many positions |
 //! | play against it | [`Position`] |
 //! | solve every position once | `db` |
@@ -56,7 +57,6 @@ mod game;
 
 pub mod heaps;
 mod limits;
-mod rules;
 
 pub mod input;
 mod options;
@@ -64,7 +64,12 @@ mod table;
 
 mod forms;
 
+mod model;
+
+mod kernel;
 pub mod partizan;
+
+mod sum;
 
 mod solve;
 
@@ -74,6 +79,9 @@ pub mod db;
 pub mod graph;
 #[cfg(feature = "lua")]
 pub mod script;
+
+#[cfg(feature = "db")]
+mod session;
 
 #[cfg(feature = "cli")]
 pub mod plugin;
@@ -87,6 +95,13 @@ pub mod cli;
 #[cfg(feature = "games")]
 #[path = "../games/mod.rs"]
 pub mod games;
+
+// The random games once more, with thresholds that they reach: see `base::threshold`.
+#[cfg(test)]
+#[path = "../tests/library/random/mod.rs"]
+mod random;
+#[cfg(test)]
+const SMALL_THRESHOLDS: bool = true;
 
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
@@ -107,3 +122,4 @@ pub use self::game::{
 pub use self::limits::{Cancel, Progress};
 pub use self::options::{Algorithm, Options};
 pub use self::solve::{Choice, Outcome, Solution, Solver, nimber, solve};
+pub use self::sum::Sum;

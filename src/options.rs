@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::limits::Limits;
-use crate::rules::Rules;
-use crate::{Cancel, Game, Progress};
+use crate::{Cancel, Progress};
 
 /// A way to solve a game. It prints as its name on the command line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,12 +112,12 @@ impl Options {
         Options { hints, ..self }
     }
 
-    /// Whether to use [`Game::canonical`].
+    /// Whether to use [`Game::canonical`](crate::Game::canonical).
     pub fn symmetry(self, symmetry: bool) -> Self {
         Options { symmetry, ..self }
     }
 
-    /// Whether whoever cannot move wins. The game must be [impartial](Game::impartial) or
+    /// Whether whoever cannot move wins. The game must be [impartial](crate::Game::impartial) or
     /// [partizan](crate::partizan).
     pub fn misere(self, misere: bool) -> Self {
         Options { misere, ..self }
@@ -173,10 +172,6 @@ impl Options {
     /// The same settings for work on the side, which must not restart a search's clock.
     pub(crate) fn aside(&self) -> Self {
         Options { limits: self.limits.aside(), ..self.clone() }
-    }
-
-    pub(crate) fn rules<'g, G: Game>(&self, game: &'g G) -> Rules<'g, G> {
-        Rules::new(game, self.hints, self.symmetry).misere(self.misere)
     }
 }
 

@@ -1,6 +1,8 @@
 -- LeetCode 464, Can I Win. Pick unused numbers from 1 to MOST; who brings the sum to TARGET wins.
 --   grundy solve can-i-win.lua MOST TARGET
 
+game.acyclic = true
+
 ---@type integer, integer
 local most, target
 

@@ -4,6 +4,7 @@
 --   grundy solve coin-game.lua COINS...
 
 game.rewards = true
+game.acyclic = true
 
 ---@type table<integer, integer> the sum of the first n coins
 local sums = { [0] = 0 }

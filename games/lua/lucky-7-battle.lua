@@ -3,6 +3,8 @@
 -- The first player is the one that the first letter names.
 --   grundy solve lucky-7-battle.lua DIGITS TURNS
 
+game.acyclic = true
+
 ---@type string, string
 local digits, turns
 

@@ -3,6 +3,7 @@
 --   grundy solve stone-game-3.lua VALUES...
 
 game.rewards = true
+game.acyclic = true
 
 ---@type integer[]
 local values

@@ -1,6 +1,8 @@
 -- LeetCode 1510, Stone Game IV. Remove a square number of stones; who cannot move loses.
 --   grundy solve stone-game-4.lua STONES
 
+game.acyclic = true
+
 ---@param stones integer
 function start(stones) return stones end
 

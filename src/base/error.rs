@@ -22,7 +22,7 @@ pub enum ErrorKind {
     Overflow,
     /// The game lacks what was asked for, or the chosen algorithm cannot solve it.
     Unsupported,
-    /// Play meets both a cycle and a reward, so the game has no value.
+    /// Play can reach a cycle that pays a reward, so the game has no value.
     CycleWithReward,
     /// A limit ended work that has no partial result.
     Limit(Limit),
@@ -85,6 +85,11 @@ impl Error {
         Self::rules("the game declares `key_bits` but has no `key`")
     }
 
+    #[cold]
+    pub(crate) fn raise_wide_key(key: u128, bits: u32) -> ! {
+        Self::rules(format!("the key {key} is wider than the {bits} bits of `key_bits`")).raise()
+    }
+
     pub(crate) fn not_impartial(halt: Halt) -> Self {
         let because = match halt {
             Halt::Cycle => "play can repeat a position",
@@ -96,6 +101,10 @@ impl Error {
         Self::unsupported(format!(
             "the game has no nimbers, sums or misère play, though it says it is impartial: {because}"
         ))
+    }
+
+    pub(crate) fn rewarded_cycle() -> Self {
+        Self::new(ErrorKind::CycleWithReward, "a reward lies on a cycle, so the game has no value")
     }
 
     pub(crate) fn overflow() -> Self {

@@ -28,7 +28,7 @@ impl fmt::Display for Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Limit(Limit),
-    /// It has expanded the nodes that `Watch::pause_after` allowed.
+    /// It has expanded the nodes that `Budget::pause_after` allowed.
     Paused,
     Overflow,
     Cycle,

@@ -7,3 +7,9 @@ pub(crate) mod hash;
 pub(crate) mod period;
 pub(crate) mod system;
 pub(crate) mod text;
+
+/// A size at which the engine changes its ways. The library's own tests get the `tiny` one, so
+/// that small random games reach what lies beyond it.
+pub(crate) const fn threshold<T: Copy>(real: T, tiny: T) -> T {
+    if cfg!(test) { tiny } else { real }
+}

@@ -2,19 +2,19 @@
 
 use super::{Checker, flaw};
 use crate::partizan::{Auditor, Forms};
-use crate::{ErrorKind, Notation, Result};
+use crate::{ErrorKind, Result};
 
-impl<G: Notation> Checker<'_, G> {
+impl Checker<'_> {
     /// Tests the region, which holds all that alternating play can reach from its root.
     pub(super) fn test_forms(&mut self) -> Result<()> {
         let Some(sides) = self.game.sides() else { return Ok(()) };
-        let new = || Auditor::new(Forms::within(self.options.clone(), self.watch.follower()));
+        let new =
+            || Auditor::new(&*sides, Forms::within(self.options.clone(), self.budget.follower()));
         let auditor = self.auditor.get_or_insert_with(new);
         // The last states are nearest the end, where a fault is easiest to see.
         for at in (0..self.region.len()).rev() {
             self.at = at;
-            let audit =
-                |auditor: &mut Auditor| sides.audit(self.game, self.region.state(at), auditor);
+            let audit = |auditor: &mut Auditor| auditor.audit(self.region.state(at));
             match Forms::guard(auditor, |auditor| &mut auditor.forms, audit) {
                 Ok(None) => {}
                 Ok(Some([what, fix])) => return Err(flaw(what, fix)),

@@ -14,7 +14,8 @@ use self::state::Records;
 use crate::base::error::{Trail, catch_panics};
 use crate::base::halt::Halt;
 use crate::base::hash::{GOLDEN, mix};
-use crate::limits::Watch;
+use crate::limits::Budget;
+use crate::model::{Notated, State};
 use crate::partizan::Auditor;
 use crate::{Error, ErrorKind, Limit, Notation, Options, Result};
 
@@ -78,25 +79,26 @@ impl fmt::Display for Coverage {
 /// [`ErrorKind::Flaw`] for the first fault found, with the moves that show it and what to fix.
 /// A panic in the game counts as one.
 pub fn check<G: Notation>(game: &G) -> Result<Coverage> {
-    let (coverage, limit) = check_from(game, &catch_panics(|| game.start())?, &Options::new(), 0)?;
+    let start = State::new(catch_panics(|| game.start())?);
+    let (coverage, limit) = check_from(game, &start, &Options::new(), 0)?;
     limit.map_or(Ok(coverage), |limit| Err(limit.into()))
 }
 
 /// The same from any state. A limit ends it with what has been covered.
-pub(crate) fn check_from<G: Notation>(
-    game: &G,
-    start: &G::State,
+pub(crate) fn check_from(
+    game: &dyn Notated,
+    start: &State,
     options: &Options,
     seed: u64,
 ) -> Result<(Coverage, Option<Limit>)> {
-    let watch = Watch::new(&options.limits);
+    let budget = Budget::new(&options.limits);
     let mut checker = Checker {
         game,
         options: options.clone().hints(false).misere(false),
-        region: Region::new(&watch.ledger, Vec::new()),
+        region: Region::new(&budget.ledger, Vec::new()),
         records: Records::default(),
         auditor: None,
-        watch,
+        budget,
         at: 0,
         work: 0,
         coverage: Coverage::default(),
@@ -109,26 +111,26 @@ pub(crate) fn check_from<G: Notation>(
         return Ok((checker.coverage, Some(limit)));
     }
     let before = Trail { moves: checker.region.moves_to(checker.at), cycle_from: None };
-    Err(error.after(before).explain(game, start))
+    Err(error.after(before).explain_from(game, start))
 }
 
-struct Checker<'g, G: Notation> {
-    game: &'g G,
+struct Checker<'g> {
+    game: &'g dyn Notated,
     options: Options,
-    watch: Watch,
-    region: Region<G::State>,
+    budget: Budget,
+    region: Region,
     /// The state of the region that is being tested, and that any error is about.
     at: usize,
     /// The moves tested so far, and the like.
     work: usize,
-    records: Records<G::State>,
+    records: Records,
     auditor: Option<Auditor>,
     coverage: Coverage,
     random: u64,
 }
 
-impl<G: Notation> Checker<'_, G> {
-    fn run(&mut self, start: &G::State) -> Result<()> {
+impl Checker<'_> {
+    fn run(&mut self, start: &State) -> Result<()> {
         if self.game.start() != self.game.start() {
             return Err(state::fickle("start"));
         }
@@ -155,7 +157,7 @@ impl<G: Notation> Checker<'_, G> {
 
     /// Tests the states nearest to `root`, which `moves` lead to. If that is all of them, it
     /// tests their values too, and says so.
-    fn examine(&mut self, root: &G::State, moves: Vec<usize>, most: Size) -> Result<bool> {
+    fn examine(&mut self, root: &State, moves: Vec<usize>, most: Size) -> Result<bool> {
         self.begin(root, moves)?;
         let mut whole = true;
         while self.at < self.region.len()
@@ -176,14 +178,14 @@ impl<G: Notation> Checker<'_, G> {
         Ok(whole)
     }
 
-    fn begin(&mut self, root: &G::State, moves: Vec<usize>) -> Result<()> {
-        (self.region, self.at) = (Region::new(&self.watch.ledger, moves), 0);
+    fn begin(&mut self, root: &State, moves: Vec<usize>) -> Result<()> {
+        (self.region, self.at) = (Region::new(&self.budget.ledger, moves), 0);
         self.region.reach(root, None).map(drop).map_err(stopped)
     }
 
     /// The states and moves of one random game. The more moves a state has, the less likely it is
     /// to be tested on the way, so that a wide game reaches its end too.
-    fn play_at_random(&mut self, start: &G::State) -> Result<(Vec<G::State>, Vec<usize>)> {
+    fn play_at_random(&mut self, start: &State) -> Result<(Vec<State>, Vec<usize>)> {
         const LONGEST: usize = 10_000;
         const TESTED_PER_PLY: usize = 4;
         const LISTED_PER_TEST: usize = 16;
@@ -218,7 +220,7 @@ impl<G: Notation> Checker<'_, G> {
     }
 
     fn tick(&mut self) -> Result<()> {
-        self.watch.tick().map_err(stopped)
+        self.budget.tick().map_err(stopped)
     }
 }
 

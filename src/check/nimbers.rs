@@ -4,9 +4,8 @@ use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped};
 use crate::base::halt::Halt;
 use crate::base::text::quote;
-use crate::rules::Rules;
-use crate::solve::{Nimbers, Oracle};
-use crate::{Error, Nimber, Notation, Result};
+use crate::model::{Rules, Settings, State};
+use crate::{Error, Nimber, Result};
 
 /// The most states that are solved for a part that play does not reach.
 const ONE_PART: u64 = 10_000;
@@ -20,9 +19,9 @@ pub(super) fn not_impartial(because: impl std::fmt::Display) -> Error {
     )
 }
 
-impl<G: Notation> Checker<'_, G> {
+impl Checker<'_> {
     /// What can be told without solving anything. The state's moves have these `names`.
-    pub(super) fn test_impartial(&mut self, state: &G::State, names: &[String]) -> Result<()> {
+    pub(super) fn test_impartial(&mut self, state: &State, names: &[String]) -> Result<()> {
         let game = self.game;
         if !game.impartial() {
             return Ok(());
@@ -54,16 +53,16 @@ impl<G: Notation> Checker<'_, G> {
         if !game.impartial() {
             return Ok(());
         }
-        let plain = Rules::new(game, false, false);
-        let mut table = Nimbers::new(plain, false, &self.watch.ledger);
+        let plain = Rules::new(game.model(), Settings::PLAIN);
+        let mut table = game.nimbers(plain, false, &self.budget.ledger);
 
         // The last states are nearest the end, where a fault is easiest to see.
         for at in (0..self.region.len()).rev() {
             self.at = at;
             self.tick()?;
-            let (state, watch) = (self.region.state(at), &mut self.watch);
-            let mut solve = |state: &G::State, nodes| match watch
-                .pause_after(nodes, |watch| table.nimber(plain, watch, state, None))
+            let (state, budget) = (self.region.state(at), &mut self.budget);
+            let mut solve = |state: &State, nodes| match budget
+                .pause_after(nodes, |budget| table.nimber(plain, budget, state, None))
             {
                 Err(halt @ Halt::Limit(_)) => Err(stopped(halt)),
                 found => Ok(found.ok().flatten()),

@@ -1,18 +1,18 @@
 //! The states that the checker has reached from one root, and the moves between them.
 
-use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Step;
 use crate::base::halt::Halt;
 use crate::limits::{Ledger, Store};
+use crate::model::State;
 use crate::table::Interner;
 
-pub(super) struct Region<S> {
+pub(super) struct Region {
     /// The moves from the start to the root, which is state 0.
     to_root: Vec<usize>,
-    states: Interner<S>,
+    states: Interner<State>,
     /// The state and the move by which each was first reached.
     found_by: Store<Option<(usize, usize)>>,
     /// Where the steps of each expanded state are.
@@ -20,7 +20,7 @@ pub(super) struct Region<S> {
     steps: Store<Step<usize>>,
 }
 
-impl<S: Clone + Eq + Hash> Region<S> {
+impl Region {
     pub fn new(ledger: &Arc<Ledger>, to_root: Vec<usize>) -> Self {
         let (found_by, spans, steps) = (Store::new(ledger), Store::new(ledger), Store::new(ledger));
         Region { to_root, states: Interner::new(ledger), found_by, spans, steps }
@@ -34,16 +34,20 @@ impl<S: Clone + Eq + Hash> Region<S> {
         self.steps.len()
     }
 
-    pub fn state(&self, number: usize) -> &S {
+    pub fn state(&self, number: usize) -> &State {
         &self.states[number]
     }
 
-    pub fn find(&self, state: &S) -> Option<usize> {
+    pub fn find(&self, state: &State) -> Option<usize> {
         self.states.find(state)
     }
 
     /// The number of `state`, and whether it is new.
-    pub fn reach(&mut self, state: &S, by: Option<(usize, usize)>) -> Result<(usize, bool), Halt> {
+    pub fn reach(
+        &mut self,
+        state: &State,
+        by: Option<(usize, usize)>,
+    ) -> Result<(usize, bool), Halt> {
         let number = self.states.intern(state)?;
         let new = number == self.len();
         if new {

@@ -6,29 +6,24 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use super::{Checker, flaw, stopped};
 use crate::base::text::quote;
-use crate::{Error, Notation, Position, Result, Step};
+use crate::model::{Move, State};
+use crate::{Error, Position, Result, Step};
 
 /// The most moves of one state that are tested.
 pub(super) const WIDEST: usize = 5_000;
 
 /// What the checker remembers across regions.
-pub(super) struct Records<S> {
+#[derive(Default)]
+pub(super) struct Records {
     hasher: DefaultHashBuilder,
-    by_key: HashMap<u128, S>,
+    by_key: HashMap<u128, State>,
     /// A state for each text, to find equal states without trusting their hashes.
-    by_text: HashMap<u64, S>,
+    by_text: HashMap<u64, State>,
     /// The first states, to find them without trusting their text either.
-    first: Vec<S>,
+    first: Vec<State>,
     decodes: Option<bool>,
     /// The work spent on comparing game trees.
     pub trees_compared: usize,
-}
-
-impl<S> Default for Records<S> {
-    fn default() -> Self {
-        let (hasher, by_key, by_text, first) = Default::default();
-        Records { hasher, by_key, by_text, first, decodes: None, trees_compared: 0 }
-    }
 }
 
 pub(super) fn fickle(method: &str) -> Error {
@@ -38,8 +33,8 @@ pub(super) fn fickle(method: &str) -> Error {
     )
 }
 
-impl<G: Notation> Checker<'_, G> {
-    pub(super) fn named_moves(&self, state: &G::State) -> (Vec<G::Move>, Vec<String>) {
+impl Checker<'_> {
+    pub(super) fn named_moves(&self, state: &State) -> (Vec<Move>, Vec<String>) {
         self.game
             .moves(state)
             .take(WIDEST)
@@ -47,7 +42,7 @@ impl<G: Notation> Checker<'_, G> {
             .unzip()
     }
 
-    fn steady_moves(&self, state: &G::State) -> Result<(Vec<G::Move>, Vec<String>)> {
+    fn steady_moves(&self, state: &State) -> Result<(Vec<Move>, Vec<String>)> {
         let (moves, names) = self.named_moves(state);
         if self.named_moves(state).1 != names {
             return Err(fickle("moves"));
@@ -57,13 +52,13 @@ impl<G: Notation> Checker<'_, G> {
         Ok((moves, names))
     }
 
-    fn steady_play(&self, state: &G::State, mv: &G::Move) -> Result<Step<G::State>> {
+    fn steady_play(&self, state: &State, mv: &Move) -> Result<Step<State>> {
         let step = self.game.play(state, mv);
         if self.game.play(state, mv) == step { Ok(step) } else { Err(fickle("play")) }
     }
 
     /// Asks the game about another state than the current one. If it panics, that one is blamed.
-    pub(super) fn ask_about<T>(&mut self, number: usize, ask: impl FnOnce(&G::State) -> T) -> T {
+    pub(super) fn ask_about<T>(&mut self, number: usize, ask: impl FnOnce(&State) -> T) -> T {
         let at = std::mem::replace(&mut self.at, number);
         let answer = ask(self.region.state(number));
         self.at = at;
@@ -93,7 +88,7 @@ impl<G: Notation> Checker<'_, G> {
                 self.test_hash(&step.next, number, &names[place])?;
             }
             let (from, to) = (self.game.layer(&state), self.game.layer(&step.next));
-            if to < from || self.game.layer(&self.game.canonical(step.next.clone())) != to {
+            if to < from || self.game.layer(&self.game.canonical(&step.next)) != to {
                 let what = format!(
                     "{} leads from layer {from} to layer {to}, which is lower or is not that of its mirror image",
                     quote(&names[place])
@@ -150,9 +145,9 @@ impl<G: Notation> Checker<'_, G> {
     }
 
     /// `state`, which the move `name` has just led to, equals the state numbered `twin`: they must play alike.
-    fn test_twins(&mut self, state: &G::State, twin: usize, name: &str) -> Result<()> {
+    fn test_twins(&mut self, state: &State, twin: usize, name: &str) -> Result<()> {
         let game = self.game;
-        let options = |state: &G::State| {
+        let options = |state: &State| {
             let steps: Vec<Step<_>> =
                 game.moves(state).take(64).map(|mv| game.play(state, &mv)).collect();
             let score = steps.is_empty().then(|| game.score(state));
@@ -181,7 +176,7 @@ impl<G: Notation> Checker<'_, G> {
         ))
     }
 
-    fn test_hash(&mut self, state: &G::State, number: usize, name: &str) -> Result<()> {
+    fn test_hash(&mut self, state: &State, number: usize, name: &str) -> Result<()> {
         const COMPARED_WITH_ALL: usize = 500;
         let game = self.game;
         let text = self.ask_about(number, |state| game.show(state));
@@ -206,7 +201,7 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    fn test_names(&self, state: &G::State, names: &[String]) -> Result<()> {
+    fn test_names(&self, state: &State, names: &[String]) -> Result<()> {
         // Reading a name may search all the moves.
         let read_back = if self.work < 20_000 { 8 } else { 1 };
         let mut seen = HashSet::new();
@@ -230,7 +225,7 @@ impl<G: Notation> Checker<'_, G> {
     }
 
     /// Pictures are dear, so only the first states have theirs tested.
-    fn test_picture(&self, state: &G::State, moves: &[G::Move], names: &[String]) -> Result<()> {
+    fn test_picture(&self, state: &State, moves: &[Move], names: &[String]) -> Result<()> {
         let position = Position::new(state.clone());
         let picture = (self.work < 2_000).then(|| self.game.picture(&position)).flatten();
         let Some(count) = picture.map(|it| it.cell_count()) else { return Ok(()) };
@@ -248,7 +243,7 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    pub(super) fn test_key(&mut self, state: &G::State) -> Result<()> {
+    pub(super) fn test_key(&mut self, state: &State) -> Result<()> {
         let Some(bits) = self.game.key_bits() else { return Ok(()) };
         if bits > u128::BITS {
             return Err(flaw(

@@ -6,7 +6,8 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use super::state::{WIDEST, fickle};
 use super::{Checker, flaw};
-use crate::{Game, Notation, Result};
+use crate::Result;
+use crate::model::{Notated, State};
 
 /// The most moves played to compare one pair of trees, and to compare all pairs.
 const ONE_PAIR: usize = 5_000;
@@ -14,11 +15,11 @@ const ALL_PAIRS: usize = 1_000_000;
 
 pub(super) const FIX: &str = "let `canonical` map a state only to one that plays exactly alike";
 
-impl<G: Notation> Checker<'_, G> {
-    pub(super) fn test_symmetry(&mut self, state: &G::State) -> Result<()> {
+impl Checker<'_> {
+    pub(super) fn test_symmetry(&mut self, state: &State) -> Result<()> {
         let game = self.game;
-        let image = game.canonical(state.clone());
-        if game.canonical(state.clone()) != image {
+        let image = game.canonical(state);
+        if game.canonical(state) != image {
             return Err(fickle("canonical"));
         }
         if image == *state {
@@ -27,7 +28,7 @@ impl<G: Notation> Checker<'_, G> {
         self.test_key(&image)?;
         let options = |state| -> HashSet<_> {
             let steps = game.moves(state).take(WIDEST).map(|mv| game.play(state, &mv));
-            steps.map(|step| step.map(|next| game.canonical(next))).collect()
+            steps.map(|step| step.map(|next| game.canonical(&next))).collect()
         };
         let own = options(state);
         // Options that differ prove nothing yet, since `canonical` may merge only some of the
@@ -43,7 +44,7 @@ impl<G: Notation> Checker<'_, G> {
     }
 
     /// Compares the trees to ever greater depths, as far as the work allows.
-    fn trees_differ(&mut self, a: &G::State, b: &G::State) -> bool {
+    fn trees_differ(&mut self, a: &State, b: &State) -> bool {
         let fuel = if self.records.trees_compared < ALL_PAIRS { ONE_PAIR } else { 0 };
         let mut shapes =
             Shapes { game: self.game, hasher: Default::default(), known: HashMap::new(), fuel };
@@ -56,17 +57,17 @@ impl<G: Notation> Checker<'_, G> {
 }
 
 /// Fingerprints of game trees cut at a depth. Different fingerprints prove different trees.
-struct Shapes<'g, G: Game> {
-    game: &'g G,
+struct Shapes<'g> {
+    game: &'g dyn Notated,
     hasher: DefaultHashBuilder,
-    known: HashMap<(G::State, u32), u64>,
+    known: HashMap<(State, u32), u64>,
     fuel: usize,
 }
 
-impl<G: Game> Shapes<'_, G> {
-    fn of(&mut self, state: &G::State, depth: u32) -> Option<u64> {
+impl Shapes<'_> {
+    fn of(&mut self, state: &State, depth: u32) -> Option<u64> {
         let game = self.game;
-        if game.moves(state).next().is_none() {
+        if game.is_over(state) {
             return Some(self.hash(game.score(state)));
         } else if depth == 0 {
             return Some(0);

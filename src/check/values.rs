@@ -7,11 +7,11 @@ use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped, symmetry};
 use crate::base::text::quote;
 use crate::game::{Bounds, worth};
-use crate::rules::Rules;
-use crate::solve::{Engine, find_cycle};
-use crate::{Algorithm, Error, ErrorKind, Notation, Result, Score, Step};
+use crate::model::{Rules, Settings, State};
+use crate::solve::{Ahead, CycleFinder, Engine};
+use crate::{Algorithm, Error, ErrorKind, Position, Result, Score, Step};
 
-impl<G: Notation> Checker<'_, G> {
+impl Checker<'_> {
     fn widen(&self) -> &'static str {
         match self.game.sides() {
             Some(_) => "claim less in `advantage` and `wins_first`, which the bounds come from",
@@ -22,13 +22,13 @@ impl<G: Notation> Checker<'_, G> {
     /// What can be told about the hints without solving anything.
     pub(super) fn test_hints(
         &mut self,
-        state: &G::State,
+        state: &State,
         names: &[String],
         whole: bool,
     ) -> Result<()> {
         let game = self.game;
-        let (low, high) = game.bounds(state).into_inner();
-        if game.bounds(state) != (low..=high) {
+        let Bounds { low, high } = game.bounds(state);
+        if game.bounds(state) != (Bounds { low, high }) {
             return Err(fickle("bounds"));
         } else if low > high {
             return Err(flaw(
@@ -48,9 +48,8 @@ impl<G: Notation> Checker<'_, G> {
         // One move is enough to refute a high bound, however large the game.
         for (place, name) in names.iter().enumerate().filter(|_| high < Score::MAX) {
             let step = self.region.steps(self.at)[place];
-            let next = Bounds::from(self.ask_about(step.next, |next| game.bounds(next)));
-            let least =
-                if step.again { next } else { next.negated() }.plus(step.reward).map(|it| it.low);
+            let next = self.ask_about(step.next, |next| game.bounds(next));
+            let least = step.worth(next).map(|it| it.low);
             if let Some(least) = least.ok().filter(|&least| least > high) {
                 let name = quote(name);
                 let what = format!(
@@ -62,7 +61,7 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    fn candidates(&self, state: &G::State) -> Vec<String> {
+    fn candidates(&self, state: &State) -> Vec<String> {
         let moves = self.game.candidates(state).take(WIDEST);
         moves.map(|(mv, _)| self.game.show_move(state, &mv)).collect()
     }
@@ -72,11 +71,12 @@ impl<G: Notation> Checker<'_, G> {
             return Ok(());
         }
         self.at = 0;
-        let (rules, root) = (Rules::new(self.game, false, false), self.region.state(0));
-        let moves = self.region.edges() as u64;
-        let Some(cycle) = find_cycle(rules, &mut self.watch, root, moves).map_err(stopped)? else {
+        let (rules, root) = (Rules::new(self.game.model(), Settings::PLAIN), self.region.state(0));
+        let mut finder = CycleFinder::new(&self.budget.ledger);
+        let ahead = finder.walk(rules, &mut self.budget, root, self.region.edges());
+        if ahead.map_err(stopped)? != Ahead::Cycle {
             return Ok(());
-        };
+        }
         let error = match self.game.acyclic() {
             true => flaw(
                 "the game claims that play never repeats a position, but it does",
@@ -84,20 +84,22 @@ impl<G: Notation> Checker<'_, G> {
             ),
             false => not_impartial("play repeats a position"),
         };
-        Err(error.with_trail(rules.trail(root, &cycle.iter().collect::<Vec<_>>())))
+        Err(error.with_trail(rules.trail(root, &finder.path())))
     }
 
     /// Solves the region, which holds all that can be reached from its root.
     pub(super) fn test_values(&mut self) -> Result<()> {
         self.at = 0;
         let mut engine = Engine::new(self.options.clone().algorithm(Algorithm::Retrograde));
-        let mut values = Vec::new();
-        let states = (0..self.region.len()).map(|number| self.region.state(number).clone());
-        let solved = engine.solve_each(self.game, states, Bounds::ANY, |it| values.push(it.low));
-        solved.map_err(|error| match error.kind() {
-            ErrorKind::CycleWithReward => {
-                error.into_flaw("end the cycle, or score at the end without rewards")
-            }
+        let mut question = engine.question(self.game.model());
+        let value = |number| {
+            question.bounds(&Position::new(self.region.state(number).clone())).map(|it| it.low)
+        };
+        let solved: Result<Vec<_>> = (0..self.region.len()).map(value).collect();
+        let values = solved.map_err(|error| match error.kind() {
+            ErrorKind::CycleWithReward => error.into_flaw(
+                "let a move with a reward change the state for good, or score at the end instead",
+            ),
             ErrorKind::Overflow => error.into_flaw("use smaller scores and rewards"),
             _ => error,
         })?;
@@ -107,7 +109,7 @@ impl<G: Notation> Checker<'_, G> {
             let state = self.region.state(at);
             self.test_bounds(state, value)?;
             self.test_candidates(state, &values)?;
-            let image = self.game.canonical(state.clone());
+            let image = self.game.canonical(state);
             if let Some(other) =
                 self.region.find(&image).map(|image| values[image]).filter(|&it| it != value)
             {
@@ -126,15 +128,15 @@ impl<G: Notation> Checker<'_, G> {
         Ok(())
     }
 
-    fn test_bounds(&self, state: &G::State, value: Score) -> Result<()> {
-        let (low, high) = self.game.bounds(state).into_inner();
+    fn test_bounds(&self, state: &State, value: Score) -> Result<()> {
+        let Bounds { low, high } = self.game.bounds(state);
         if (low..=high).contains(&value) {
             return Ok(());
         }
         Err(flaw(format!("the bounds {low} to {high} exclude the value, {value}"), self.widen()))
     }
 
-    fn test_candidates(&self, state: &G::State, values: &[Score]) -> Result<()> {
+    fn test_candidates(&self, state: &State, values: &[Score]) -> Result<()> {
         let (candidates, steps) = (self.candidates(state), self.region.steps(self.at));
         let candidates: HashSet<_> = candidates.iter().collect();
         let is_best = |step: &Step<usize>| {

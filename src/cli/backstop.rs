@@ -10,7 +10,7 @@ use super::grammar::Call;
 use super::terminal::GRACE;
 use super::{Status, report};
 use crate::Options;
-use crate::plugin::Report;
+use crate::session::Report;
 
 pub(super) fn arm(call: &Call, options: &Options) {
     static ARMED: AtomicBool = AtomicBool::new(false);

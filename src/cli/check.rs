@@ -31,10 +31,10 @@ pub(super) fn command(registry: &Registry) -> Command {
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Check { seed, shared } = call.options()?;
     let options = shared.options(terminal);
-    let mut setup = Opener::new(registry, call, &options)?.open("")?;
+    let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
     let game = call.game_name();
-    let (coverage, limit) = match setup.ask(|game| game.check(&options, seed)) {
+    let (coverage, limit) = match setup.session.check(&options, seed) {
         Err(flaw) if flaw.kind() == ErrorKind::Flaw => {
             if shared.json {
                 terminal

@@ -9,8 +9,9 @@ use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, file};
-use crate::plugin::{Extent, Registry};
+use crate::plugin::Registry;
 use crate::render::{chart, dot};
+use crate::session::Extent;
 use crate::{Error, Result};
 
 /// The most positions in a picture. There may be five times as many moves.
@@ -70,7 +71,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     terminal.notes(&setup);
     let most_nodes = if is_svg { MOST_IN_SVG } else { MOST_IN_DOT };
     let extent = Extent { depth, strategy, most_nodes, most_edges: 5 * most_nodes };
-    let chart = setup.ask(|game| game.chart(&options, extent))?;
+    let chart = setup.session.chart(&options, extent)?;
     let title = call.words().join(" ");
     let text = if is_svg { chart::draw(&chart, &title) } else { dot::draw(&chart, &title) };
     let counts = [("positions", chart.nodes.len()), ("edges", chart.edges.len())];

@@ -10,8 +10,9 @@ use crate::base::error::catch;
 use crate::base::text::{is_space, quote};
 use crate::db::{self, Database, Origin};
 use crate::input::witness;
+use crate::partizan::Literal;
 use crate::partizan::Side;
-use crate::plugin::{Entry, Literal, Parsed, Registry, Setup};
+use crate::plugin::{Entry, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
 use crate::script::Script;
 use crate::{Error, Options, Result};
@@ -139,7 +140,8 @@ impl<'c> Opener<'c> {
             let reference = opener.witnessed(|opener| opener.open_sum(&stored)).ok();
             self.reference = reference.filter(|_| opener.origin(&stored).inputs == theirs.inputs);
         }
-        let same = self.reference.as_ref().is_some_and(|it| setup.game().has_rules_of(it.game()));
+        let same =
+            self.reference.as_ref().is_some_and(|it| setup.session.has_rules_of(&it.session));
         same.then_some(()).ok_or_else(|| database.foreign("this setup has other rules"))
     }
 
@@ -229,10 +231,10 @@ impl<'c> Opener<'c> {
     }
 
     fn begin(&mut self, mut setup: Setup, words: &[&str]) -> Result<Setup> {
-        self.first.map_or(Ok(()), |first| setup.ask(|game| game.let_begin(first)))?;
+        self.first.map_or(Ok(()), |first| setup.session.let_begin(first))?;
         if let Some(database) = self.database.clone() {
             self.match_with(&database, &setup, words)?;
-            setup.ask(|game| game.attach(&database, &self.options))?;
+            setup.session.attach(&database, &self.options)?;
         }
         Ok(setup)
     }
@@ -248,7 +250,7 @@ impl<'c> Opener<'c> {
             let name = if matches!(self.terms[place].1, Kind::Literal) { "" } else { term[0] };
             named.push((name.to_owned(), setup));
         }
-        Setup::sum(named, &self.options)
+        Setup::sum(named)
     }
 
     fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {

@@ -14,9 +14,9 @@ use crate::base::error::catch;
 use crate::base::halt::Halt;
 use crate::base::period::{self, Period};
 use crate::heaps::HeapRules;
-use crate::limits::Watch;
+use crate::kernel::Sequence;
+use crate::limits::Budget;
 use crate::plugin::{Registry, Setup};
-use crate::solve::Sequence;
 use crate::{Algorithm, Error, ErrorKind, Limit, Nimber, Options, Result};
 
 /// How long it looks when neither `--up-to` nor `--time` says.
@@ -81,7 +81,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         && matches!(options.algorithm, Algorithm::Auto | Algorithm::Nimbers);
     terminal.notes(&first);
     let count = |default: u32| up_to.unwrap_or(default) as usize + 1;
-    let mut finding = match first.game().heaps() {
+    let mut finding = match first.session.heaps() {
         Some((_, 2..)) => {
             return Err(Error::input("`period` tries each heap in turn; leave the heaps out"));
         }
@@ -106,10 +106,10 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
 }
 
 fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
-    let mut watch = Watch::new(&options.limits);
-    let mut sequence = Sequence::new(rules, &watch.ledger);
-    let extended = catch(|| sequence.extend(&mut watch, count))?;
-    let looked = sequence.look_for_period(&watch.ledger);
+    let mut budget = Budget::new(&options.limits);
+    let mut sequence = Sequence::new(rules, &budget.ledger);
+    let extended = catch(|| sequence.extend(&mut budget, count))?;
+    let looked = sequence.look_for_period(&budget.ledger);
     let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
     let limit = limit.map(Halt::limit);
     Ok(Finding::new(&sequence.values, sequence.proved, limit))
@@ -126,9 +126,9 @@ fn heap_by_heap(
         for heap in 0..count {
             if heap > 0 {
                 let earlier = std::mem::replace(&mut setup, opener.open(&heap.to_string())?);
-                setup.inherit(earlier);
+                setup.session.inherit(earlier.session);
             }
-            nimbers.push(setup.ask(|game| game.nimber(options))?);
+            nimbers.push(setup.session.nimber(options)?);
             options.limits.passed().map_or(Ok(()), Err)?;
         }
         Ok::<_, Error>(())

@@ -95,7 +95,7 @@ impl<'a> Positions<'a> {
         in_batch: bool,
     ) -> Result<Status> {
         self.terminal.notes(setup);
-        let style = match (self.json, in_batch || setup.game().is_many()) {
+        let style = match (self.json, in_batch || setup.session.is_many()) {
             (true, _) => Style::Json,
             (false, true) => Style::Row,
             (false, false) => Style::Page,
@@ -108,7 +108,7 @@ impl<'a> Positions<'a> {
         self.opener.prepare_batch()?;
         let source = Source::open(file)?;
         let name = source.name().to_owned();
-        let (mut status, mut earlier) = (Status::Done, None);
+        let (mut status, mut earlier) = (Status::Done, None::<Setup>);
         for (number, line) in
             (1..).zip(source.text()?.lines().map(|line| line.trim_matches(is_space)))
         {
@@ -117,7 +117,7 @@ impl<'a> Positions<'a> {
             }
             let result = self.open(question, line).and_then(|mut setup| {
                 if let Some(earlier) = earlier.take() {
-                    setup.inherit(earlier);
+                    setup.session.inherit(earlier.session);
                 }
                 self.answer(question, earlier.insert(setup), true)
             });

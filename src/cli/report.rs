@@ -11,9 +11,12 @@ use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
 use crate::game::picture::{Picture, Shape};
 use crate::partizan::Side;
-use crate::plugin::Report;
 use crate::render::text;
+use crate::session::Report;
 use crate::{Choice, Outcome, Score, Solution};
+
+const NO_PROGRESS: &str = "It keeps the value, but is not proved to make progress. If play never \
+    repeats a position, say so with the hint `acyclic`; if it can, use --solver retrograde.";
 
 pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<()> {
     let solution = &report.solution;
@@ -36,6 +39,7 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
         ("moves", solution.moves().map(|moves| moves.iter().map(choice).collect())),
         ("line", solution.line().map(Value::from)),
         ("repeats", solution.repeats().then_some(Value::Bool(true))),
+        ("progress", (!solution.makes_progress()).then_some(Value::Bool(false))),
         ("remoteness", solution.remoteness().map(Value::from)),
         ("bounds", solution.bounds().map(|bounds| json!([bounds.start(), bounds.end()]))),
         ("details", (!details.is_empty()).then_some(Value::Object(details))),
@@ -65,6 +69,9 @@ pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
     }
     if let Some(best) = solution.best_move() {
         write!(out, ", best move {}", printable(best))?;
+        if !solution.makes_progress() {
+            write!(out, " (progress not proved)")?;
+        }
     }
     if let Some(moves) = solution.moves() {
         let moves: Vec<_> = moves
@@ -106,6 +113,9 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         Some(best) => writeln!(out, "Best move: {}", printable(best))?,
         None if solution.limit().is_none() => writeln!(out, "The game is over.")?,
         None => {}
+    }
+    if !solution.makes_progress() {
+        writeln!(out, "{NO_PROGRESS}")?;
     }
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
         writeln!(out, "{}", move_list(moves.iter().map(|it| (&it.mv[..], it.bounds))))?;

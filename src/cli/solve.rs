@@ -9,7 +9,8 @@ use super::options::Shared;
 use super::positions::{Positions, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, report};
-use crate::plugin::{Registry, Report, Setup};
+use crate::plugin::{Registry, Setup};
+use crate::session::Report;
 use crate::{Limit, Options, Result};
 
 #[derive(Args)]
@@ -54,7 +55,7 @@ impl Question for Solving {
         terminal: &mut Terminal,
     ) -> Result<Option<Limit>> {
         let mut reached = None;
-        setup.solve(&self.0, |report| {
+        setup.session.solve(&self.0, |report| {
             reached = reached.or(report.solution.limit());
             print(game, &report, style, terminal)
         })?;

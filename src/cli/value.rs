@@ -12,8 +12,9 @@ use super::terminal::Terminal;
 use super::{Status, file, report};
 use crate::base::text::printable;
 use crate::partizan::{OutcomeClass, Side};
-use crate::plugin::{Appraisal, Registry, Setup, Worth};
+use crate::plugin::{Registry, Setup};
 use crate::render::thermograph;
+use crate::session::{Appraisal, Worth};
 use crate::{Error, Limit, Options, Result};
 
 #[derive(Args)]
@@ -63,11 +64,11 @@ impl Question for Valuing {
         style: Style,
         terminal: &mut Terminal,
     ) -> Result<Option<Limit>> {
-        if self.output.is_some() && setup.game().is_many() {
+        if self.output.is_some() && setup.session.is_many() {
             return Err(Error::input("-o draws one thermograph, but the setup has many positions"));
         }
         let mut reached = None;
-        setup.appraise(&self.options, |appraisal| {
+        setup.session.appraise(&self.options, |appraisal| {
             reached = reached.or(appraisal.worth.as_ref().err().copied());
             if let (Some(path), Ok(worth)) = (&self.output, &appraisal.worth) {
                 file::replace(path, &thermograph::draw(&worth.thermograph()?, &self.title))?;

@@ -13,7 +13,8 @@ const LARGEST_WITH_KEYS: usize = 3 + LONGEST * (19 + 10 + 5);
 const BEST_RATIO: usize = 1 << 15;
 pub(super) const ENTRY: usize = 40;
 
-/// What a position is worth. The remoteness is 0 where there is none.
+/// What a position is worth. The remoteness is 0 where there is none. In a game with rewards it is
+/// never shown, and only leads a winner out of cycles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Worth {
     pub value: Score,

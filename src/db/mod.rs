@@ -32,6 +32,7 @@ pub(crate) use self::manifest::{Origin, digest};
 pub use self::reader::Database;
 pub(crate) use self::stored::attach;
 use crate::base::error::catch;
+use crate::model::State;
 use crate::{Error, ErrorKind, Notation, Options, Result};
 
 /// Solves every position that can be reached from a game's start, into `folder`.
@@ -51,7 +52,7 @@ pub fn build<G: Notation>(
     let origin =
         Origin { words: vec![rules.to_owned()], inputs: Vec::new(), misere: options.misere };
     let job = Job { origin, folder: folder.as_ref(), options, cluster: None };
-    Ok(job.run(game, &[catch(|| game.start())?])?.summary)
+    Ok(job.run(game, &[State::new(catch(|| game.start())?)])?.summary)
 }
 
 fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Error {

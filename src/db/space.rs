@@ -5,39 +5,21 @@ use sha2::{Digest, Sha256};
 
 use super::block::put;
 use super::manifest::{Scheme, digest};
-use crate::base::cpu::dispatch;
 use crate::base::error::OrRaise;
 use crate::base::hash::GOLDEN;
 use crate::base::text::quote;
-use crate::limits::{Lease, Watch};
-use crate::rules::{Rules, key_too_wide};
+use crate::limits::{Budget, Lease};
+use crate::model::{KeyMove, KeyMoves, Notated, Rules, State};
 use crate::table::Interner;
-use crate::{Error, Notation, Score};
+use crate::{Error, Score, Step};
 
 /// Where a position is kept: its layer and its key.
 pub(super) type Place = (u32, u128);
 
-#[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub key: u128,
-    pub reward: Score,
-    pub layer: u32,
-    /// The place of its source among the keys that were expanded.
-    pub source: u16,
-    pub again: bool,
-}
-
-/// The moves of some positions, and the scores of those that have none.
-#[derive(Default)]
-pub(super) struct Expansion {
-    pub moves: Vec<Move>,
-    pub endings: Vec<(u16, Score)>,
-}
-
-impl Expansion {
+impl KeyMoves {
     /// Drops most of the moves that repeat an earlier one: of the same position or, unless the
     /// `sources` matter, of any. Each would cost a message and a miss in the cache.
-    pub fn thin(&mut self, sources: bool) {
+    pub(super) fn thin(&mut self, sources: bool) {
         let (mut latest, mut kept) = ([0_u16; 1 << 12], 0);
         for place in 0..self.moves.len() {
             let mv = self.moves[place];
@@ -58,7 +40,7 @@ impl Expansion {
 /// Its methods raise what goes wrong.
 pub(super) trait Space: Sync {
     /// Adds the moves of `keys`, which are numbered from `first`.
-    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch);
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget);
     /// The text that is stored with a key, if any is.
     fn name(&self, key: u128) -> Option<&str>;
     fn show(&self, key: u128) -> Option<String> {
@@ -73,23 +55,22 @@ pub(super) fn key_of_text(text: &str) -> u128 {
 
 impl Scheme {
     /// The scheme for a game that starts at the representative `start`.
-    pub fn new<G: Notation>(rules: Rules<G>, start: &G::State) -> Self {
+    pub fn new(game: &dyn Notated, rules: Rules, start: &State) -> Self {
         let key_bits =
             rules.key_bits().filter(|_| rules.game.decode(rules.game.key(start)).is_some());
         let mut scheme = Scheme {
             key_bits,
-            symmetry: rules.symmetry,
+            symmetry: rules.settings.symmetry,
             layers: key_bits.is_some(),
             start: 0,
             fingerprint: String::new(),
         };
         (scheme.start, scheme.fingerprint) =
-            (scheme.place(rules.game, start).1, scheme.fingerprint(rules, start));
+            (scheme.place(game, start).1, scheme.fingerprint(game, rules, start));
         scheme
     }
 
-    #[inline(always)]
-    pub fn place<G: Notation>(&self, game: &G, state: &G::State) -> Place {
+    pub fn place(&self, game: &dyn Notated, state: &State) -> Place {
         let key = if self.key_bits.is_some() {
             game.key(state)
         } else {
@@ -99,16 +80,14 @@ impl Scheme {
     }
 
     /// A digest of the moves along some lines from `start`. It does not depend on their order.
-    pub fn fingerprint<G: Notation>(&self, rules: Rules<G>, start: &G::State) -> String {
+    pub fn fingerprint(&self, game: &dyn Notated, rules: Rules, start: &State) -> String {
         const POSITIONS: usize = 64;
         const WIDEST: usize = 256;
         let (mut state, mut bytes) = (start.clone(), Vec::new());
         for visit in 0..POSITIONS {
             let steps = rules.game.moves(&state).take(WIDEST + 1).map(|mv| rules.step(&state, &mv));
             let mut steps: Vec<_> = steps
-                .map(|step| {
-                    ((self.place(rules.game, &step.next), step.reward, step.again), step.next)
-                })
+                .map(|step| ((self.place(game, &step.next), step.reward, step.again), step.next))
                 .collect();
             if steps.len() > WIDEST {
                 break;
@@ -131,76 +110,15 @@ impl Scheme {
     }
 }
 
-#[inline(always)]
-fn expand_one<G: Notation>(
-    rules: Rules<G>,
-    source: u16,
-    state: &G::State,
-    expansion: &mut Expansion,
-    watch: &mut Watch,
-    mut place: impl FnMut(&G::State) -> Place,
-) {
-    let before = expansion.moves.len();
-    for mv in rules.game.moves(state) {
-        let step = rules.step(state, &mv);
-        let (layer, key) = place(&step.next);
-        expansion.moves.push(Move { key, reward: step.reward, layer, source, again: step.again });
-        if expansion.moves.len().is_multiple_of(1 << 16) {
-            // The moves are copied into messages too.
-            Lease::new(&watch.ledger)
-                .take(4 * size_of_val(&expansion.moves[..]))
-                .and_then(|()| watch.tick())
-                .or_raise();
-        }
-    }
-    if expansion.moves.len() == before {
-        let wrong =
-            |halt| if rules.misere { Error::not_impartial(halt) } else { Error::overflow() };
-        expansion
-            .endings
-            .push((source, rules.score(state).unwrap_or_else(|halt| wrong(halt).raise())));
-    }
-}
-
 /// A game whose keys decode.
-pub(super) struct Keyed<'g, G: Notation> {
-    pub rules: Rules<'g, G>,
-    pub bits: u32,
+pub(super) struct Keyed<'g> {
+    pub game: &'g dyn Notated,
+    pub rules: Rules<'g>,
 }
 
-impl<G: Notation> Space for Keyed<'_, G> {
-    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch) {
-        let (game, unused) = (self.rules.game, u128::MAX.unbounded_shl(self.bits));
-        let all = dispatch(
-            #[inline(always)]
-            || {
-                let mut all = 0;
-                for (source, &key) in (first..).zip(keys) {
-                    watch.visit().or_raise();
-                    let Some(state) = game.decode(key).filter(|state| game.key(state) == key)
-                    else {
-                        Error::rules(format!("the key {key} does not decode to its state")).raise()
-                    };
-                    expand_one(
-                        self.rules,
-                        source,
-                        &state,
-                        expansion,
-                        watch,
-                        #[inline(always)]
-                        |next| {
-                            let key = game.key(next);
-                            all = all.max(key);
-                            (game.layer(next), key)
-                        },
-                    );
-                }
-                all
-            },
-        );
-        if all & unused != 0 {
-            key_too_wide(all, self.bits);
-        }
+impl Space for Keyed<'_> {
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget) {
+        self.game.expand_keys(self.rules, first, keys, expansion, budget);
     }
 
     fn name(&self, _: u128) -> Option<&str> {
@@ -208,29 +126,29 @@ impl<G: Notation> Space for Keyed<'_, G> {
     }
 
     fn show(&self, key: u128) -> Option<String> {
-        self.rules.game.decode(key).map(|state| self.rules.game.show(&state))
+        self.game.decode(key).map(|state| self.game.show(&state))
     }
 }
 
 /// Any other game, with all its states in memory.
-pub(super) struct Listed<'g, G: Notation> {
-    rules: Rules<'g, G>,
-    states: Interner<G::State>,
+pub(super) struct Listed<'g> {
+    rules: Rules<'g>,
+    states: Interner<State>,
     /// Each state's key and text, and the way back from a key.
     names: Vec<(u128, Box<str>)>,
     numbers: HashMap<u128, usize>,
     _lease: Lease,
 }
 
-impl<'g, G: Notation> Listed<'g, G> {
-    pub fn new(rules: Rules<'g, G>, roots: &[G::State], watch: &mut Watch) -> Self {
-        let (mut states, mut lease) = (Interner::new(&watch.ledger), Lease::new(&watch.ledger));
+impl<'g> Listed<'g> {
+    pub fn new(game: &dyn Notated, rules: Rules<'g>, roots: &[State], budget: &mut Budget) -> Self {
+        let (mut states, mut lease) = (Interner::new(&budget.ledger), Lease::new(&budget.ledger));
         let (mut names, mut numbers) = (Vec::new(), HashMap::new());
         roots.iter().for_each(|root| _ = states.intern(root).or_raise());
         while let Some(state) = states.get(names.len()).cloned() {
-            let name = rules.game.identify(&state);
+            let name = game.identify(&state);
             let key = key_of_text(&name);
-            lease.take(name.len() + 160).and_then(|()| watch.visit()).or_raise();
+            lease.take(name.len() + 160).and_then(|()| budget.visit()).or_raise();
             if numbers.insert(key, names.len()).is_some() {
                 let fix =
                     "give the game a key that decodes, or an `identify` that tells them apart";
@@ -239,31 +157,36 @@ impl<'g, G: Notation> Listed<'g, G> {
             }
             names.push((key, name.into()));
             for mv in rules.game.moves(&state) {
-                watch.tick().and_then(|()| states.intern(&rules.step(&state, &mv).next)).or_raise();
+                budget
+                    .tick()
+                    .and_then(|()| states.intern(&rules.step(&state, &mv).next))
+                    .or_raise();
             }
         }
         Listed { rules, states, names, numbers, _lease: lease }
     }
 }
 
-impl<G: Notation> Space for Listed<'_, G> {
-    fn expand(&self, first: u16, keys: &[u128], expansion: &mut Expansion, watch: &mut Watch) {
+impl Space for Listed<'_> {
+    fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget) {
         let fickle = || {
             Error::rules("the rules answer differently when asked twice; `check` shows where")
                 .raise()
         };
-        let place =
-            |next: &G::State| (0, self.names[self.states.find(next).unwrap_or_else(fickle)].0);
         for (source, key) in (first..).zip(keys) {
-            watch.visit().or_raise();
-            expand_one(
-                self.rules,
-                source,
-                &self.states[self.numbers.get(key).copied().unwrap_or_else(fickle)],
-                expansion,
-                watch,
-                place,
-            );
+            budget.visit().or_raise();
+            let (rules, before) = (self.rules, expansion.moves.len());
+            let state = &self.states[self.numbers.get(key).copied().unwrap_or_else(fickle)];
+            for mv in rules.game.moves(state) {
+                let Step { next, reward, again } = rules.step(state, &mv);
+                let key = self.names[self.states.find(&next).unwrap_or_else(fickle)].0;
+                expansion.push(KeyMove { key, reward, layer: 0, source, again }, budget);
+            }
+            if expansion.moves.len() == before {
+                expansion
+                    .endings
+                    .push((source, rules.settings.ending_or_raise(rules.game.score(state))));
+            }
         }
     }
 

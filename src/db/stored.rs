@@ -3,49 +3,64 @@
 use std::sync::Arc;
 
 use super::Database;
+use super::block::Worth;
 use super::space::key_of_text;
 use crate::base::error::catch_panics;
-use crate::rules::{Rules, Stored};
-use crate::{Notation, Options, Result, Score, Solver};
+use crate::model::{Model, Notated, Rules, Settings, Solved, State, Stored};
+use crate::{Notation, Options, Result, Solver};
 
-struct Attached(Database);
+struct Attached {
+    database: Database,
+    /// Solvers know no notation, so this is the way to a state's text.
+    identify: fn(&dyn Model, &State) -> String,
+}
 
-impl<G: Notation> Stored<G> for Attached {
-    fn get(&self, game: &G, state: &G::State) -> Option<(Score, Option<u64>)> {
-        let (database, scheme) = (&self.0, &self.0.manifest().identity.scheme);
-        let state = if scheme.symmetry { game.canonical(state.clone()) } else { state.clone() };
-        let name = scheme.key_bits.is_none().then(|| game.identify(&state));
-        let (layer, key) =
-            name.as_ref().map_or_else(|| scheme.place(game, &state), |name| (0, key_of_text(name)));
-        let worth =
-            database.find(layer, key, name.as_deref()).unwrap_or_else(|error| error.raise())?;
-        Some((worth.value, database.remoteness(worth)))
+impl Stored for Attached {
+    fn get(&self, game: &dyn Model, state: &State) -> Option<Solved> {
+        let manifest = self.database.manifest();
+        let scheme = &manifest.identity.scheme;
+        let state = if scheme.symmetry { game.canonical(state) } else { state.clone() };
+        let name = scheme.key_bits.is_none().then(|| (self.identify)(game, &state));
+        let (layer, key) = match &name {
+            Some(name) => (0, key_of_text(name)),
+            None => (if scheme.layers { game.layer(&state) } else { 0 }, game.key(&state)),
+        };
+        let found = self.database.find(layer, key, name.as_deref());
+        let Worth { value, remoteness } = found.unwrap_or_else(|error| error.raise())?;
+        Some(Solved {
+            value,
+            plies: remoteness,
+            reaches_reward: manifest.rewards,
+            reaches_cycle: false,
+        })
     }
 }
 
 /// The database for a game that should have its rules. Where it can, this plays the lines of the
 /// fingerprint again, which shows rules or keys that have changed under the same name.
-pub(crate) fn attach<G: Notation>(
+pub(crate) fn attach(
     database: &Database,
-    game: &G,
+    game: &dyn Notated,
     options: &Options,
-) -> Result<Arc<dyn Stored<G>>> {
+) -> Result<Arc<dyn Stored>> {
     let scheme = &database.manifest().identity.scheme;
-    let rules = Rules::new(game, true, scheme.symmetry).misere(options.misere);
+    let rules = Rules::new(game.model(), Settings::new(true, scheme.symmetry, options.misere));
     let agrees = || match scheme.key_bits {
         Some(bits) => {
             let start =
                 (game.key_bits() == Some(bits)).then(|| game.decode(scheme.start)).flatten();
-            start.is_some_and(|start| scheme.fingerprint(rules, &start) == scheme.fingerprint)
+            start.is_some_and(|start| scheme.fingerprint(game, rules, &start) == scheme.fingerprint)
         }
         None => {
-            let start = rules.canonical(game.start());
+            let start = rules.canonical(&game.start());
             scheme.place(game, &start).1 != scheme.start
-                || scheme.fingerprint(rules, &start) == scheme.fingerprint
+                || scheme.fingerprint(game, rules, &start) == scheme.fingerprint
         }
     };
     match catch_panics(agrees) {
-        Ok(true) => Ok(Arc::new(Attached(database.clone()))),
+        Ok(true) => {
+            Ok(Arc::new(Attached { database: database.clone(), identify: game.identifier() }))
+        }
         _ => Err(database.foreign("its moves or its keys are not this one's")),
     }
 }

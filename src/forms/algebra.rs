@@ -27,7 +27,7 @@ fn by_stops(a: &[Dyadic; 2], b: &[Dyadic; 2]) -> Option<bool> {
 impl Forms {
     #[inline(always)]
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.watch.tick().or_raise();
+        self.budget.tick().or_raise();
         self.depth += 1;
         if self.depth > 3 * DEEPEST {
             too_deep();
@@ -202,7 +202,7 @@ impl Forms {
     fn undominated(&mut self, side: Side, mut options: Vec<Form>) -> Vec<Form> {
         let mut kept = 0;
         for place in 0..options.len() {
-            self.watch.tick().or_raise();
+            self.budget.tick().or_raise();
             let option = options[place];
             if options[..kept].iter().any(|&other| self.at_most(side, option, other)) {
                 continue;

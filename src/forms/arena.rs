@@ -10,7 +10,7 @@ use super::{Dyadic, Form, Side, Simple};
 use crate::base::error::{OrRaise, catch};
 use crate::base::halt::Halt;
 use crate::base::system::zeroed;
-use crate::limits::{Lease, Store, Watch};
+use crate::limits::{Budget, Lease, Store};
 use crate::{Error, Nimber, Options, Result};
 
 /// How deep a form may be nested. The algebra recurses, so this bounds its stack.
@@ -34,7 +34,7 @@ pub(super) const DEEPEST: u16 = 400;
 /// as depth only where they are mixed with other games.
 pub struct Forms {
     pub(crate) options: Options,
-    pub(crate) watch: Watch,
+    pub(crate) budget: Budget,
     nodes: Store<Node>,
     /// The options of all the nodes.
     lists: Store<Form>,
@@ -81,18 +81,18 @@ impl Forms {
 
     /// The same under the limits of `options`, whose time counts for each call.
     pub fn with_options(options: Options) -> Self {
-        let watch = Watch::new(&options.limits);
-        Self::within(options, watch)
+        let budget = Budget::new(&options.limits);
+        Self::within(options, budget)
     }
 
-    pub(crate) fn within(options: Options, watch: Watch) -> Self {
-        let ledger = &watch.ledger;
+    pub(crate) fn within(options: Options, budget: Budget) -> Self {
+        let ledger = &budget.ledger;
         let (nodes, lists, lease) = (Store::new(ledger), Store::new(ledger), Lease::new(ledger));
         let (index, hasher, sums, compared) =
             (HashTable::new(), Default::default(), HashMap::new(), vec![0; 64]);
         Forms {
             options,
-            watch,
+            budget,
             nodes,
             lists,
             index,
@@ -110,7 +110,7 @@ impl Forms {
     /// Runs the algebra for a public method. A hint may call one from inside another.
     pub(crate) fn run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T> {
         if self.entered == 0 {
-            self.watch.restart();
+            self.budget.restart();
         }
         self.resume(work)
     }

@@ -17,7 +17,7 @@ impl Forms {
     /// When that would take more than 16 MiB.
     pub fn show(&mut self, form: Form) -> Result<String> {
         self.run(|forms| {
-            let (mut texts, mut lease) = (HashMap::new(), Lease::new(&forms.watch.ledger));
+            let (mut texts, mut lease) = (HashMap::new(), Lease::new(&forms.budget.ledger));
             forms.write(form, &mut texts, &mut lease);
             texts.remove(&form).unwrap_or_default()
         })
@@ -30,7 +30,7 @@ impl Forms {
             texts.insert(form, text(simple));
             return;
         }
-        self.watch.tick().or_raise();
+        self.budget.tick().or_raise();
         let spans = [Side::Left, Side::Right].map(|side| self.span(form, side));
         (spans[0].start..spans[1].end)
             .for_each(|place| self.write(self.option(place), texts, lease));

@@ -106,7 +106,7 @@ impl Forms {
     /// As [`Forms`] says.
     pub fn thermograph(&mut self, form: Form) -> Result<Thermograph> {
         self.run(|forms| {
-            let (mut known, mut lease) = (HashMap::new(), Lease::new(&forms.watch.ledger));
+            let (mut known, mut lease) = (HashMap::new(), Lease::new(&forms.budget.ledger));
             forms.cool(form, &mut known, &mut lease).clone()
         })
     }
@@ -118,7 +118,7 @@ impl Forms {
         lease: &mut Lease,
     ) -> &'k Thermograph {
         if !known.contains_key(&form) {
-            self.watch.tick().or_raise();
+            self.budget.tick().or_raise();
             lease.take(512).or_raise();
             let thermograph = match self.as_simple(form) {
                 Some(simple) => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::error::catch;
-use crate::{Error, Game, Result, Score};
+use crate::{Error, Game, Result, Score, Step};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,7 +106,10 @@ impl<S> Position<S> {
     /// # Errors
     /// When the points overflow, or a script fails.
     pub fn play<G: Game<State = S>>(&self, game: &G, mv: &G::Move) -> Result<Self> {
-        let step = catch(|| game.play(&self.state, mv))?;
+        self.after(catch(|| game.play(&self.state, mv))?)
+    }
+
+    pub(crate) fn after(&self, step: Step<S>) -> Result<Self> {
         let mut points = self.points;
         let won = &mut points[self.to_move as usize];
         *won = won.checked_add(step.reward).ok_or_else(Error::overflow)?;
@@ -116,6 +119,10 @@ impl<S> Position<S> {
             .ok_or_else(Error::overflow)?;
         let to_move = if step.again { self.to_move } else { self.to_move.other() };
         Ok(Position { state: step.next, to_move, points })
+    }
+
+    pub(crate) fn with_state<T>(&self, state: T) -> Position<T> {
+        Position { state, to_move: self.to_move, points: self.points }
     }
 
     /// How far the player to move is ahead. `play` has made sure that it fits.

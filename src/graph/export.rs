@@ -4,7 +4,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::base::error::catch;
 use crate::base::halt::Halt;
-use crate::limits::{Lease, Watch, heap_bytes};
+use crate::limits::{Budget, Lease, heap_bytes};
 use crate::table::Interner;
 use crate::{Game, Options, Result, Score, Solver};
 
@@ -49,22 +49,23 @@ pub fn export<G: Game>(
     game: &G,
     options: &Options,
 ) -> Result<DiGraph<Node<G::State>, Edge<G::Move>>> {
-    let mut watch = Watch::new(&options.limits);
-    let mut graph = catch(|| explore(game, options, &mut watch))?.map_err(Halt::limit)?;
+    let mut budget = Budget::new(&options.limits);
+    let mut graph = catch(|| explore(game, options, &mut budget))?.map_err(Halt::limit)?;
     let mut options = options.clone();
-    options.limits.time = options.limits.time.map(|time| time.saturating_sub(watch.elapsed()));
+    options.limits.time = options.limits.time.map(|time| time.saturating_sub(budget.elapsed()));
     let values =
         Solver::new(game, options).values(graph.node_weights().map(|n| n.state.clone()))?;
     graph.node_weights_mut().zip(values).for_each(|(node, value)| node.value = value);
     Ok(graph)
 }
 
-fn explore<G: Game>(game: &G, options: &Options, watch: &mut Watch) -> Result<Graph<G>, Halt> {
+fn explore<G: Game>(game: &G, options: &Options, budget: &mut Budget) -> Result<Graph<G>, Halt> {
     // What petgraph adds to a node or an edge, at most.
     const LINKS: usize = 16;
-    let rules = options.rules(game);
-    let mut lease = Lease::new(&watch.ledger);
-    let mut states = Interner::new(&watch.ledger);
+    let settings = options.settings();
+    let canonical = |state| if settings.symmetry { game.canonical(state) } else { state };
+    let mut lease = Lease::new(&budget.ledger);
+    let mut states = Interner::new(&budget.ledger);
     let mut graph = DiGraph::new();
     let mut reach = |graph: &mut Graph<G>, lease: &mut Lease, state: G::State| {
         let number = states.intern(&state)?;
@@ -74,11 +75,11 @@ fn explore<G: Game>(game: &G, options: &Options, watch: &mut Watch) -> Result<Gr
         }
         Ok(NodeIndex::new(number))
     };
-    let mut from = reach(&mut graph, &mut lease, rules.canonical(game.start()))?;
+    let mut from = reach(&mut graph, &mut lease, canonical(game.start()))?;
     while let Some(state) = graph.node_weight(from).map(|node| node.state.clone()) {
         for mv in game.moves(&state) {
-            watch.tick()?;
-            let step = rules.step(&state, &mv);
+            budget.tick()?;
+            let step = settings.allow(game.play(&state, &mv)).map(canonical);
             let to = reach(&mut graph, &mut lease, step.next)?;
             lease.take(size_of::<Edge<G::Move>>() + LINKS)?;
             let edge = Edge { mv, reward: step.reward, again: step.again };

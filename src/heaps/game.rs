@@ -1,7 +1,6 @@
 //! Heaps under [`HeapRules`], as a game.
 
 use super::{HeapMove, HeapRules};
-use crate::game::Heaps;
 use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// The players take turns to move on one heap, and whoever cannot move loses. The state is the
@@ -10,7 +9,7 @@ use crate::{Game, Notation, Picture, Position, Score, Step};
 /// The solvers have a fast path for this type, which a game that wraps it does not get.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeapGame {
-    rules: HeapRules,
+    pub(crate) rules: HeapRules,
     start: Vec<u64>,
 }
 
@@ -58,10 +57,6 @@ impl Game for HeapGame {
 
     fn parts(&self, heaps: &Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
         heaps.iter().map(|&size| vec![size])
-    }
-
-    fn heaps<'g>(&'g self, heaps: &'g Vec<u64>) -> Option<Heaps<'g, HeapMove>> {
-        Some(Heaps { rules: &self.rules, sizes: heaps, own_move: |mv| mv })
     }
 }
 

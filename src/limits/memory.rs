@@ -30,6 +30,10 @@ impl Ledger {
         self.limit().saturating_sub(self.used.load(Ordering::Relaxed))
     }
 
+    pub fn is_half_full(&self) -> bool {
+        !self.has_room(self.used.load(Ordering::Relaxed))
+    }
+
     /// Whether `bytes` more would fit.
     pub fn has_room(&self, bytes: usize) -> bool {
         // Asking the system takes longer than solving a tiny game.

@@ -1,15 +1,15 @@
 //! Limits on time and memory, cancellation and progress.
 
+mod budget;
 mod memory;
-mod watch;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub(crate) use budget::{Budget, Limits};
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
-pub(crate) use watch::{Limits, Watch};
 
 use crate::Score;
 

@@ -30,12 +30,15 @@
 //! ```
 
 mod audit;
-mod parts;
+mod catalogue;
+mod literal;
+mod part_forms;
 mod rules;
 mod turns;
 
 pub(crate) use audit::Auditor;
-pub(crate) use parts::{Appraiser, END, Parts};
+pub(crate) use literal::Literal;
+pub(crate) use part_forms::PartForms;
 pub use rules::{Partizan, PartizanNotation};
 pub use turns::Turns;
 

@@ -34,7 +34,8 @@ pub trait Partizan: Send + Sync + 'static {
         state
     }
 
-    /// Hint: the same state with the roles of Left and Right exchanged. The two cancel in a sum.
+    /// Hint: the same state with the roles of Left and Right exchanged. The two cancel in a sum, if
+    /// they have a [`Form`] or the game is [`acyclic`](Partizan::acyclic).
     fn negative(&self, _state: &Self::State) -> Option<Self::State> {
         None
     }

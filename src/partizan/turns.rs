@@ -1,14 +1,13 @@
 //! A partizan game with the sides taking turns.
 
-use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::parts::{Catalogue, Parts};
-use super::{Auditor, Partizan, PartizanNotation, Side, audit};
-use crate::game::Sides;
+use super::catalogue::Catalogue;
+use super::{Partizan, PartizanNotation, Side};
+use crate::game::Sealed;
 use crate::limits::Ledger;
-use crate::rules::Rules;
+use crate::model::{Each, Move, Parts, Settings, Sides, State, each};
 use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// A [`Partizan`] game as a [`Game`]. Its state is the game's, and the side to move.
@@ -16,7 +15,7 @@ use crate::{Game, Notation, Picture, Position, Score, Step};
 /// The solvers know this type. A game that wraps it is an ordinary one, with no sums or forms.
 #[derive(Debug)]
 pub struct Turns<P> {
-    pub(crate) game: Arc<P>,
+    game: Arc<P>,
     first: Side,
 }
 
@@ -38,39 +37,21 @@ impl<P> Clone for Turns<P> {
     }
 }
 
-/// A partizan game of any type.
-trait Erased {
-    fn parts(&self, hints: bool, symmetry: bool, ledger: &Arc<Ledger>) -> Box<dyn Parts>;
-    fn audit(&self, state: &dyn Any, auditor: &mut Auditor) -> Option<[&'static str; 2]>;
-}
-
-impl<P: Partizan> Erased for Arc<P> {
-    fn parts(&self, hints: bool, symmetry: bool, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
-        Box::new(Catalogue::new(self.clone(), hints, symmetry, ledger))
+impl<P: Partizan> Sides for Turns<P> {
+    fn to_move(&self, state: &State) -> Side {
+        state.get::<(P::State, Side)>().1
     }
 
-    fn audit(&self, state: &dyn Any, auditor: &mut Auditor) -> Option<[&'static str; 2]> {
-        audit::audit(self, state.downcast_ref().expect("a game gets its own states"), auditor)
-    }
-}
-
-impl<G: Game> Sides<G> {
-    fn erased(&self, game: &G) -> Box<dyn Erased> {
-        *(self.game)(game).downcast().expect("only `Turns` has sides")
+    fn with_side(&self, state: &State, side: Side) -> State {
+        State::new((state.get::<(P::State, Side)>().0.clone(), side))
     }
 
-    pub(crate) fn parts(&self, rules: Rules<G>, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
-        self.erased(rules.game).parts(rules.advice, rules.symmetry, ledger)
+    fn moves<'g>(&'g self, state: &'g State, side: Side) -> Each<'g, Move> {
+        each(self.game.moves(&state.get::<(P::State, Side)>().0, side), Move::new)
     }
 
-    /// What is wrong with the hints on a state's value, if anything, and how to fix it.
-    pub(crate) fn audit(
-        &self,
-        game: &G,
-        state: &G::State,
-        auditor: &mut Auditor,
-    ) -> Option<[&'static str; 2]> {
-        self.erased(game).audit((self.position)(state).0, auditor)
+    fn parts(&self, settings: Settings, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
+        Box::new(Catalogue::new(self.game.clone(), settings, ledger))
     }
 }
 
@@ -136,12 +117,8 @@ impl<P: Partizan> Game for Turns<P> {
         self.game.acyclic()
     }
 
-    fn sides(&self) -> Option<Sides<Self>> {
-        Some(Sides {
-            game: |turns| Box::new(Box::new(turns.game.clone()) as Box<dyn Erased>),
-            position: |(state, side)| (state, *side),
-            with_side: |(state, _), side| (state, side),
-        })
+    fn sides(&self) -> Option<Sealed> {
+        Some(Sealed::new(self.clone()))
     }
 }
 

@@ -30,24 +30,14 @@
 //! }
 //! ```
 
-mod chart;
 mod judge;
-mod literal;
 mod registry;
-mod report;
 mod setup;
-mod sitting;
-mod sum;
-mod typed;
 
-pub(crate) use chart::{Chart, ChartNode, Extent};
 pub use judge::{Answer, Judge};
-pub(crate) use literal::Literal;
 pub use registry::Registry;
 pub(crate) use registry::{Entry, JudgeEntry, Parsed};
-pub(crate) use report::{Appraisal, Report, Worth};
 pub use setup::Setup;
-pub(crate) use sitting::{Analyst, Scene, Sitting};
 
 use crate::Result;
 

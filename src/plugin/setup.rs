@@ -1,29 +1,25 @@
 //! A game and its position, as a plugin hands them to the commands.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::report::{Appraisal, Report};
-use super::sum::{self, Addend, AnyState, Kind, Sided};
-use super::typed::{Erased, Starts, Typed};
 use crate::base::error::catch;
-use crate::base::text::quote;
+use crate::model::State;
 use crate::partizan::{PartizanNotation, Side, Turns};
-use crate::{Error, Game, Notation, Options, Position, Result};
+use crate::session::Session;
+use crate::{Notation, Result};
 
 /// A game and the position to solve, as a [`Plugin`](super::Plugin) opens it.
 #[must_use]
 pub struct Setup {
-    game: Box<dyn Erased>,
-    name: Option<String>,
+    pub(crate) session: Session,
     pub(crate) notes: Vec<String>,
 }
 
 impl Setup {
-    /// The game at its start. A partizan game needs [`partizan`](Self::partizan) to be a term of a
-    /// sum.
+    /// The game at its start.
     pub fn new<G: Notation + Send + 'static>(game: G) -> Self {
-        let start = Starts::At(Position::new(game.start()));
-        Self::erase(Typed::new(game, start))
+        Self::of(Session::new(Arc::new(game)))
     }
 
     /// The game after `moves`, in its own notation.
@@ -31,45 +27,35 @@ impl Setup {
     /// # Errors
     /// For a move that is not legal, with its place.
     pub fn after<G: Notation + Send + 'static>(game: G, moves: &[impl AsRef<str>]) -> Result<Self> {
-        let position = catch(|| follow(&game, moves))??;
-        Ok(Self::erase(Typed::new(game, Starts::At(position))))
+        let moves: Vec<_> = moves.iter().map(AsRef::as_ref).collect();
+        catch(|| Session::new(Arc::new(game)).after(&moves))?.map(Self::of)
     }
 
     /// The game from each of `states`, with a result for each.
     pub fn each<G: Notation + Send + 'static>(game: G, states: Vec<G::State>) -> Self {
-        Self::erase(Typed::new(game, Starts::Each(states)))
+        Self::of(Session::each(Arc::new(game), states.into_iter().map(State::new).collect()))
     }
 
     /// A partizan game at its start. Left moves first, unless `--first` says otherwise.
     pub fn partizan<P: PartizanNotation>(game: P) -> Self {
-        let game = Turns::new(game, Side::Left);
-        let start = Starts::At(Position::new(game.start()));
-        let into_term = |turns: Turns<P>, (state, _): (P::State, Side)| {
-            Ok(Addend {
-                game: Kind::Partizan(Box::new(Sided(turns.game))),
-                start: AnyState::new(state),
-            })
-        };
-        Self::erase(Typed { into_term, ..Typed::new(game, start) })
+        Self::new(Turns::new(game, Side::Left))
     }
 
     /// The game at its start, as one of these `states`. A drawing shows them all, whether play
     /// reaches them or not.
     pub fn among<G: Notation + Send + 'static>(game: G, states: Vec<G::State>) -> Self {
-        let start = Starts::At(Position::new(game.start()));
-        Self::erase(Typed { others: states, ..Typed::new(game, start) })
+        Self::of(Session::new(Arc::new(game)).among(states.into_iter().map(State::new).collect()))
     }
 
     /// An impartial game at its start, with a version of it in which whoever cannot move wins.
     /// `--misere` needs none, but without one it must search.
     pub fn normal_and_misere<G: Notation + Send + 'static>(game: G, misere: G) -> Self {
-        let start = Starts::At(Position::new(game.start()));
-        Self::erase(Typed { misere: Some(misere), ..Typed::new(game, start) })
+        Self::of(Session::new(Arc::new(game)).with_misere(Arc::new(misere)))
     }
 
     /// Calls the position `name` in results, rather than by what [`Notation::show`] gives.
     pub fn named(self, name: impl Into<String>) -> Self {
-        Setup { name: Some(name.into()), ..self }
+        Setup { session: self.session.named(name.into()), ..self }
     }
 
     /// Tells the user things about the setup, such as how a doubtful file was read.
@@ -79,58 +65,14 @@ impl Setup {
     }
 
     /// The sum of games, each with its name.
-    pub(crate) fn sum(terms: Vec<(String, Setup)>, options: &Options) -> Result<Self> {
-        let (mut addends, mut notes) = (Vec::new(), Vec::new());
-        for (name, setup) in terms {
-            addends.push((setup.game.into_term().map_err(|error| error.at(&name))?, name));
-            notes.extend(setup.notes);
-        }
-        Ok(Setup { notes, ..sum::sum(addends, options) })
+    pub(crate) fn sum(terms: Vec<(String, Setup)>) -> Result<Self> {
+        let notes = terms.iter().flat_map(|(_, setup)| setup.notes.clone()).collect();
+        let terms = terms.into_iter().map(|(name, setup)| (name, setup.session));
+        Ok(Setup { session: Session::sum(terms)?, notes })
     }
 
-    pub(super) fn erase(game: impl Erased) -> Self {
-        Setup { game: Box::new(game), name: None, notes: Vec::new() }
-    }
-
-    /// What can be asked without running the game's rules.
-    pub(crate) fn game(&self) -> &dyn Erased {
-        self.game.as_ref()
-    }
-
-    /// Asks the game a question, and catches what its rules raise.
-    pub(crate) fn ask<T>(
-        &mut self,
-        question: impl FnOnce(&mut dyn Erased) -> Result<T>,
-    ) -> Result<T> {
-        catch(|| question(self.game.as_mut()))?
-    }
-
-    /// Takes over the tables of `earlier`, if its rules are the same.
-    pub(crate) fn inherit(&mut self, mut earlier: Setup) {
-        self.game.inherit(earlier.game.as_mut());
-    }
-
-    pub(crate) fn solve(
-        &mut self,
-        options: &Options,
-        mut report: impl FnMut(Report) -> Result<()>,
-    ) -> Result<()> {
-        let name = self.name.clone();
-        let mut named =
-            |it: Report| report(Report { position: name.clone().unwrap_or(it.position), ..it });
-        self.ask(|game| game.solve(options, &mut named))
-    }
-
-    pub(crate) fn appraise(
-        &mut self,
-        options: &Options,
-        mut report: impl FnMut(Appraisal) -> Result<()>,
-    ) -> Result<()> {
-        let name = self.name.clone();
-        let mut named = |it: Appraisal| {
-            report(Appraisal { position: name.clone().unwrap_or(it.position), ..it })
-        };
-        self.ask(|game| game.appraise(options, &mut named))
+    fn of(session: Session) -> Self {
+        Setup { session, notes: Vec::new() }
     }
 }
 
@@ -138,28 +80,4 @@ impl fmt::Debug for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Setup").finish_non_exhaustive()
     }
-}
-
-fn follow<G: Notation>(game: &G, moves: &[impl AsRef<str>]) -> Result<Position<G::State>> {
-    let mut position = Position::new(game.start());
-    for (place, text) in moves.iter().enumerate() {
-        let (text, state) = (text.as_ref(), position.state());
-        let illegal =
-            || why_illegal(game, state).at(format_args!("move {}, {}", place + 1, quote(text)));
-        position = position.play(game, &game.read_move(state, text).ok_or_else(illegal)?)?;
-    }
-    Ok(position)
-}
-
-pub(super) fn why_illegal<G: Notation>(game: &G, state: &G::State) -> Error {
-    const SHOWN: usize = 24;
-    let mut legal: Vec<_> =
-        game.moves(state).take(SHOWN + 1).map(|mv| game.show_move(state, &mv)).collect();
-    if let Some(last) = legal.get_mut(SHOWN) {
-        *last = "...".to_owned();
-    }
-    Error::input(match legal[..] {
-        [] => "the game is already over".to_owned(),
-        _ => format!("not a legal move; those are {}", legal.join(", ")),
-    })
 }

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
 use crate::game::picture::Shape;
-use crate::plugin::{Chart, ChartNode};
+use crate::session::{Chart, ChartNode};
 
 const FONT: f64 = 14.0;
 const SMALL: f64 = 11.0;

@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 use crate::base::text::printable_lines;
-use crate::plugin::Chart;
+use crate::session::Chart;
 
 pub(crate) fn draw(chart: &Chart, title: &str) -> String {
     let mut dot = format!(

@@ -1,101 +1,118 @@
-//! Finding cycles of play.
+//! Short walks that look for cycles of play.
 
-use std::hash::Hash;
+use std::sync::Arc;
 
-use hashbrown::HashSet;
-
-use crate::Game;
 use crate::base::halt::Halt;
-use crate::limits::{Store, Watch};
-use crate::rules::Rules;
+use crate::limits::{Budget, Ledger, Store};
+use crate::model::{Rules, State};
 use crate::table::Interner;
 
-/// Tells a depth-first search that it is going round a cycle.
-///
-/// A search that is caught in a cycle stacks states without end, so it is enough to look for a
-/// repetition each time the stack has doubled. That costs the search nothing per node.
-#[derive(Default)]
-pub(super) struct Lookout {
-    next_look: usize,
+/// What a walk has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ahead {
+    NoCycle,
+    Cycle,
+    /// It ran out of moves first.
+    Unknown,
 }
 
-impl Lookout {
-    pub fn new<G: Game>(rules: Rules<G>) -> Self {
-        // Stacks are indexed by 32 bits.
-        Lookout { next_look: if rules.acyclic() { i32::MAX as usize } else { 256 } }
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Waiting,
+    OnPath,
+    /// Play from here must end.
+    Done,
+}
+
+/// Walks depth first, and remembers the states from which play must end.
+pub(crate) struct CycleFinder {
+    states: Interner<State>,
+    marks: Store<Mark>,
+    done: usize,
+    /// Each state's number, and whether this entry has opened it.
+    stack: Store<(usize, bool)>,
+}
+
+impl CycleFinder {
+    pub fn new(ledger: &Arc<Ledger>) -> Self {
+        let (marks, stack) = (Store::new(ledger), Store::new(ledger));
+        CycleFinder { states: Interner::new(ledger), marks, done: 0, stack }
     }
 
-    #[inline(always)]
-    pub fn check<'s, S: Eq + Hash + 's, P: Iterator<Item = &'s S>>(
+    pub fn must_end(&self, state: &State) -> bool {
+        self.states.find(state).and_then(|number| self.marks.get(number)) == Some(&Mark::Done)
+    }
+
+    /// Walks from `root`, and plays at most `moves` moves.
+    pub fn walk(
         &mut self,
-        stacked: usize,
-        path: impl FnOnce() -> P,
-    ) -> Result<(), Halt> {
-        if stacked < self.next_look {
-            return Ok(());
+        rules: Rules,
+        budget: &mut Budget,
+        root: &State,
+        mut moves: usize,
+    ) -> Result<Ahead, Halt> {
+        if self.states.len() > 2 * self.done + moves {
+            *self = CycleFinder::new(&budget.ledger);
         }
-        self.next_look = stacked.saturating_mul(2).min(i32::MAX as usize);
-        match first_repetition(path()) {
-            Some(_) => Err(Halt::Cycle),
-            None if stacked >= i32::MAX as usize => Err(Halt::MEMORY),
-            None => Ok(()),
+        while let Some((number, opened)) = self.stack.pop() {
+            self.marks[number] = if opened { Mark::Waiting } else { self.marks[number] };
         }
+        self.reach(root)?;
+        while let Some((number, opened)) = self.stack.pop() {
+            if opened || self.marks[number] == Mark::Done {
+                self.done += usize::from(opened);
+                self.marks[number] = Mark::Done;
+                continue;
+            }
+            self.marks[number] = Mark::OnPath;
+            self.stack.push((number, true))?;
+            let state = self.states[number].clone();
+            for mv in rules.game.moves(&state) {
+                budget.tick()?;
+                let Some(left) = moves.checked_sub(1) else { return Ok(Ahead::Unknown) };
+                moves = left;
+                if self.reach(&rules.step(&state, &mv).next)? == Mark::OnPath {
+                    self.stack.last_mut().expect("it has just been stacked").1 = true;
+                    return Ok(Ahead::Cycle);
+                }
+            }
+        }
+        Ok(Ahead::NoCycle)
+    }
+
+    fn reach(&mut self, state: &State) -> Result<Mark, Halt> {
+        let number = self.states.intern(state)?;
+        self.marks.resize(self.states.len(), Mark::Waiting)?;
+        self.stack.push((number, false)).map(|()| self.marks[number])
+    }
+
+    /// The line of play on which the last walk stopped. A cycle's last state repeats an earlier one.
+    pub fn path(&self) -> Vec<State> {
+        let opened = self.stack.iter().filter(|(_, opened)| *opened);
+        opened.map(|&(number, _)| self.states[number].clone()).collect()
     }
 }
 
-/// Where `path` first comes back to a state.
-#[cold]
-pub(super) fn first_repetition<'s, S: Eq + Hash + 's>(
-    mut path: impl Iterator<Item = &'s S>,
-) -> Option<usize> {
-    let mut seen = HashSet::new();
-    path.position(|state| !seen.insert(state))
-}
-
-/// A line of play from `root` whose last state repeats an earlier one, if a walk that plays at
-/// most `moves` moves finds one.
-pub(crate) fn find<G: Game>(
-    rules: Rules<G>,
-    watch: &mut Watch,
-    root: &G::State,
-    moves: u64,
-) -> Result<Option<Vec<G::State>>, Halt> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Mark {
-        Waiting,
-        OnPath,
-        Done,
-    }
-
-    let mut states = Interner::new(&watch.ledger);
-    let mut marks = Store::new(&watch.ledger);
-    // Each state's number, and whether this entry has opened it.
-    let mut stack = Store::new(&watch.ledger);
-    let mut played = 0;
-    stack.push((states.intern(root)?, false))?;
-    marks.push(Mark::Waiting)?;
-    while let Some((number, opened)) = stack.pop() {
-        if opened || marks[number] == Mark::Done {
-            marks[number] = Mark::Done;
-            continue;
+/// Whether play from `state` can come to `home`. It looks breadth first, at `moves` moves at most.
+pub(super) fn returns(
+    rules: Rules,
+    budget: &mut Budget,
+    [state, home]: [&State; 2],
+    mut moves: usize,
+) -> Result<Ahead, Halt> {
+    let (mut states, mut next) = (Interner::new(&budget.ledger), 0);
+    states.intern(state)?;
+    while let Some(state) = states.get(next).cloned() {
+        if states.find(home).is_some() {
+            return Ok(Ahead::Cycle);
         }
-        marks[number] = Mark::OnPath;
-        stack.push((number, true))?;
-        let state = states[number].clone();
         for mv in rules.game.moves(&state) {
-            watch.tick()?;
-            played += 1;
-            if played > moves {
-                return Ok(None);
-            }
-            let child = states.intern(&rules.step(&state, &mv).next)?;
-            marks.resize(states.len(), Mark::Waiting)?;
-            if marks[child] == Mark::OnPath {
-                let path = stack.iter().filter(|(_, opened)| *opened).map(|&(number, _)| number);
-                return Ok(Some(path.chain([child]).map(|n| states[n].clone()).collect()));
-            }
-            stack.push((child, false))?;
+            budget.tick()?;
+            let Some(left) = moves.checked_sub(1) else { return Ok(Ahead::Unknown) };
+            moves = left;
+            states.intern(&rules.step(&state, &mv).next)?;
         }
+        next += 1;
     }
-    Ok(None)
+    Ok(Ahead::NoCycle)
 }

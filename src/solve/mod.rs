@@ -1,37 +1,49 @@
-//! The solvers: one algorithm a file, the choice between them, and the front door.
+//! Solving, on the erased game: the searches, the plan that chooses among them, and the front door.
 
+// The searches that are not kernels.
 mod alpha_beta;
-mod analysis;
-mod auto;
-mod cycle;
-mod engine;
-mod horizon;
-mod impartial;
-mod minimax;
 mod nimbers;
-mod opponent;
-mod partizan;
 mod retrograde;
-mod solution;
 mod sums;
-mod win_lose;
+mod threads;
+
+// From a state to its value.
+mod blame;
+mod engine;
+mod plan;
+mod question;
+mod race;
+mod tables;
+
+// From values to moves.
+mod analysis;
+mod best_move;
+mod cycle;
+mod horizon;
+mod line;
+mod moves;
+mod opponent;
+mod progress;
+mod solution;
 
 use std::fmt;
+use std::marker::PhantomData;
 
-pub(crate) use cycle::find as find_cycle;
-pub(crate) use engine::Engine;
-pub(crate) use nimbers::{Nimbers, Oracle, Sequence};
-pub(crate) use opponent::{Opponent, Pick};
-pub use solution::{Choice, Outcome, Solution};
-
+pub(crate) use self::cycle::{Ahead, CycleFinder};
+pub(crate) use self::engine::Engine;
+pub(crate) use self::opponent::{Opponent, Pick};
+pub(crate) use self::question::Question;
+pub(crate) use self::retrograde::graph;
+pub use self::solution::{Choice, Outcome, Solution};
 use crate::base::error::catch;
 use crate::game::Bounds;
+use crate::model::{Batch, Move, State};
 use crate::{Error, Game, Nimber, Options, Position, Result, Score};
 
 /// Solves a game from its start: who wins, the value and a best move.
 ///
 /// # Errors
-/// When a value overflows, or play meets both a cycle and a reward. A limit is not an error:
+/// When a value overflows, or a reward lies on a cycle. A limit is not an error:
 /// see [`Solution::limit`].
 pub fn solve<G: Game>(game: &G) -> Result<Solution<G::Move>> {
     Solver::new(game, Options::new()).solve()
@@ -62,13 +74,15 @@ pub fn nimber<G: Game>(game: &G) -> Result<Nimber> {
 /// ```
 pub struct Solver<'g, G: Game> {
     pub(crate) game: &'g G,
-    pub(crate) engine: Engine<G>,
+    pub(crate) engine: Engine,
+    /// The engine holds these, with their types erased.
+    owns: PhantomData<(G::State, G::Move)>,
 }
 
 impl<'g, G: Game> Solver<'g, G> {
     /// A solver with empty tables.
     pub fn new(game: &'g G, options: Options) -> Self {
-        Solver { game, engine: Engine::new(options) }
+        Solver { game, engine: Engine::new(options), owns: PhantomData }
     }
 
     /// Solves the game from its start.
@@ -84,8 +98,9 @@ impl<'g, G: Game> Solver<'g, G> {
     /// # Errors
     /// As for [`Solver::solve`].
     pub fn solve_from(&mut self, position: &Position<G::State>) -> Result<Solution<G::Move>> {
-        self.engine.restart();
-        self.engine.solve(self.game, position)
+        let position = position.with_state(State::new(position.state().clone()));
+        let own = |mv: &Move| mv.get::<G::Move>().clone();
+        Ok(self.question().solve(&position)?.map(own, own))
     }
 
     /// The nimber of a state. In misère play it is the misère nimber, for which an ending has 1:
@@ -95,8 +110,7 @@ impl<'g, G: Game> Solver<'g, G> {
     /// When the game is not declared [impartial](Game::impartial), play shows that it is not, or a
     /// limit is reached.
     pub fn nimber(&mut self, state: &G::State) -> Result<Nimber> {
-        self.engine.restart();
-        self.engine.nimber(self.game, state)
+        self.question().nimber(&State::new(state.clone()))
     }
 
     /// The values of many states, without their best moves, under one time limit.
@@ -105,8 +119,7 @@ impl<'g, G: Game> Solver<'g, G> {
     /// As for [`Solver::solve`], and when a limit is reached.
     pub fn values(&mut self, states: impl IntoIterator<Item = G::State>) -> Result<Vec<Score>> {
         let (mut values, mut exact) = (Vec::new(), true);
-        self.engine.restart();
-        self.engine.solve_each(self.game, states, Bounds::ANY, |bounds| {
+        self.each(states, Bounds::ANY, |bounds| {
             exact &= bounds.exact().is_some();
             values.push(bounds.low);
         })?;
@@ -121,11 +134,30 @@ impl<'g, G: Game> Solver<'g, G> {
     /// As for [`Solver::values`].
     pub fn outcomes(&mut self, states: impl IntoIterator<Item = G::State>) -> Result<Vec<Outcome>> {
         let mut outcomes = Vec::new();
-        self.engine.restart();
-        let window = Bounds::from(-1..=1);
-        self.engine
-            .solve_each(self.game, states, window, |bounds| outcomes.push(bounds.outcome()))?;
+        self.each(states, Bounds::from(-1..=1), |bounds| outcomes.push(bounds.outcome()))?;
         Ok(outcomes)
+    }
+
+    fn question(&mut self) -> Question<'_> {
+        self.engine.restart().question(self.game)
+    }
+
+    /// Hands `take` bounds on each state that settle `window`.
+    fn each(
+        &mut self,
+        states: impl IntoIterator<Item = G::State>,
+        window: Bounds,
+        mut take: impl FnMut(Bounds),
+    ) -> Result<()> {
+        const BATCH: usize = 1 << 10;
+        let (mut question, mut states) = (self.question(), states.into_iter().fuse());
+        loop {
+            let batch: Vec<_> = catch(|| states.by_ref().take(BATCH).collect())?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            question.each(&Batch::new(batch), window)?.into_iter().for_each(&mut take);
+        }
     }
 }
 

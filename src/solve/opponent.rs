@@ -8,18 +8,19 @@ use super::horizon::Horizon;
 use super::{Outcome, Solution};
 use crate::base::error::catch;
 use crate::game::Bounds;
-use crate::{Algorithm, Error, Game, Limit, Options, Position, Result};
+use crate::model::{Model, Move, State};
+use crate::{Algorithm, Error, Limit, Options, Position, Result};
 
 /// The longest that each way of telling equally good moves apart may take.
 const STYLE: Duration = Duration::from_secs(1);
 /// The most moves that are told apart.
 const WIDEST: usize = 2000;
 
-pub(crate) struct Opponent<'g, G: Game> {
-    game: &'g G,
-    engine: Engine<G>,
+pub(crate) struct Opponent<'g> {
+    game: &'g dyn Model,
+    engine: Engine,
     /// Finds remoteness, where the rest of the game is small enough.
-    retrograde: Engine<G>,
+    retrograde: Engine,
 }
 
 /// A move, unless the game is over, and what is known of the position.
@@ -31,19 +32,18 @@ pub(crate) struct Pick<M> {
     pub remoteness: Option<u64>,
 }
 
-impl<'g, G: Game> Opponent<'g, G> {
-    pub fn new(game: &'g G, engine: Engine<G>) -> Self {
+impl<'g> Opponent<'g> {
+    pub fn new(game: &'g dyn Model, engine: Engine) -> Self {
         let mut retrograde =
             Engine::new(Options { algorithm: Algorithm::Retrograde, ..engine.options.clone() });
-        (retrograde.watch.ledger, retrograde.stored) =
-            (engine.watch.ledger.clone(), engine.stored.clone());
+        (retrograde.budget.ledger, retrograde.stored) =
+            (engine.budget.ledger.clone(), engine.stored.clone());
         Opponent { game, engine, retrograde }
     }
 
-    pub fn pick(&mut self, position: &Position<G::State>, time: Duration) -> Result<Pick<G::Move>> {
-        self.engine.restart_within(time);
+    pub fn pick(&mut self, position: &Position<State>, time: Duration) -> Result<Pick<Move>> {
         let Solution { best_move, limit, bounds, remoteness, .. } =
-            self.engine.solve(self.game, position)?;
+            self.engine.restart_within(time).question(self.game).solve(position)?;
         let (unproved, outcome) = (limit.filter(|_| best_move.is_none()), bounds.outcome());
         let mut pick = Pick { mv: best_move, unproved, bounds, remoteness };
         if limit == Some(Limit::Cancelled)
@@ -58,7 +58,7 @@ impl<'g, G: Game> Opponent<'g, G> {
         Ok(pick)
     }
 
-    fn refine(&mut self, position: &Position<G::State>, time: Duration, pick: &mut Pick<G::Move>) {
+    fn refine(&mut self, position: &Position<State>, time: Duration, pick: &mut Pick<Move>) {
         let (game, state) = (self.game, position.state());
         let rules = self.engine.options.rules(game);
         let mut moves: Vec<_> = game.moves(state).take(WIDEST).collect();
@@ -73,19 +73,18 @@ impl<'g, G: Game> Opponent<'g, G> {
             return;
         }
         if pick.unproved.is_none() {
-            self.retrograde.restart_within(time);
-            match self.retrograde.solve(game, position) {
+            match self.retrograde.restart_within(time).question(game).solve(position) {
                 Ok(Solution { best_move: mv @ Some(_), remoteness, .. }) => {
                     return (pick.mv, pick.remoteness) = (mv, remoteness);
                 }
-                _ => self.retrograde.switch_to(Algorithm::Retrograde),
+                _ => self.retrograde.forget(),
             }
         }
         let value = pick.bounds.exact().filter(|_| pick.unproved.is_none());
         self.engine.restart_within(time);
-        let watch = &mut self.engine.watch;
+        let budget = &mut self.engine.budget;
         let outlook =
-            Horizon::new(rules, value.map_or(1, i64::abs), watch).look(watch, state, &moves);
+            Horizon::new(rules, value.map_or(1, i64::abs), budget).look(budget, state, &moves);
         if let Some(place) = outlook.wins {
             return pick.mv = Some(moves.swap_remove(place));
         } else if pick.bounds.outcome() == Outcome::Win && pick.unproved.is_none() {
@@ -102,9 +101,9 @@ impl<'g, G: Game> Opponent<'g, G> {
     }
 
     /// What a move is worth to the player who chooses it.
-    fn worth(&mut self, position: &Position<G::State>, mv: &G::Move) -> Result<Bounds> {
-        let next = catch(|| position.play(self.game, mv))??;
-        let bounds = self.engine.bounds(self.game, &next)?;
+    fn worth(&mut self, position: &Position<State>, mv: &Move) -> Result<Bounds> {
+        let next = position.after(catch(|| self.game.play(position.state(), mv))?)?;
+        let bounds = self.engine.question(self.game).bounds(&next)?;
         Ok(if next.to_move() == position.to_move() { bounds } else { bounds.negated() })
     }
 
@@ -112,8 +111,8 @@ impl<'g, G: Game> Opponent<'g, G> {
     /// which limit kept the others. The moves get ever longer turns, so the easy ones come first.
     pub fn weigh(
         &mut self,
-        position: &Position<G::State>,
-        moves: &[G::Move],
+        position: &Position<State>,
+        moves: &[Move],
         time: Duration,
         found: &mut dyn FnMut(usize, Bounds),
     ) -> Result<Option<Limit>> {

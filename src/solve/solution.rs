@@ -91,6 +91,7 @@ pub struct Solution<M> {
     pub(crate) moves: Option<Vec<Choice<M>>>,
     pub(crate) line: Option<Vec<M>>,
     pub(crate) repeats: bool,
+    pub(crate) progress: bool,
     pub(crate) remoteness: Option<u64>,
     pub(crate) limit: Option<Limit>,
     pub(crate) algorithm: Algorithm,
@@ -108,11 +109,31 @@ impl<M> Solution<M> {
             moves: None,
             line: None,
             repeats: false,
+            progress: true,
             remoteness: None,
             limit: None,
             algorithm: Algorithm::Auto,
             nodes: 0,
             elapsed: Duration::ZERO,
+        }
+    }
+
+    /// The same with its moves converted. `later` is given those of the line, in order.
+    pub(crate) fn map<N>(&self, now: impl Fn(&M) -> N, later: impl FnMut(&M) -> N) -> Solution<N> {
+        let choice = |choice: &Choice<M>| Choice { mv: now(&choice.mv), bounds: choice.bounds };
+        Solution {
+            best_move: self.best_move().map(&now),
+            moves: self.moves().map(|moves| moves.iter().map(choice).collect()),
+            line: self.line().map(|line| line.iter().map(later).collect()),
+            bounds: self.bounds,
+            to_move: self.to_move,
+            repeats: self.repeats,
+            progress: self.progress,
+            remoteness: self.remoteness,
+            limit: self.limit,
+            algorithm: self.algorithm,
+            nodes: self.nodes,
+            elapsed: self.elapsed,
         }
     }
 
@@ -137,12 +158,21 @@ impl<M> Solution<M> {
     }
 
     /// An optimal move, unless the game is over or a limit was reached. Where only the outcome
-    /// was asked for, or found, it is a move that keeps the outcome.
+    /// was asked for, or found, it is a move that keeps the outcome. In a lost position whose
+    /// rest is small, it resists longest.
     pub fn best_move(&self) -> Option<&M> {
         self.best_move.as_ref()
     }
 
-    /// Every legal move, if [`Options::moves`](crate::Options::moves) asked for them.
+    /// Whether following best moves is proved to collect the value. If not, the best move keeps the
+    /// value, but might go round in a circle. A game that is [`acyclic`](crate::Game::acyclic) needs
+    /// no such proof.
+    pub fn makes_progress(&self) -> bool {
+        self.progress
+    }
+
+    /// Every legal move, if [`Options::moves`](crate::Options::moves) asked for them. After a limit,
+    /// each has what was proved about it.
     pub fn moves(&self) -> Option<&[Choice<M>]> {
         self.moves.as_deref()
     }
@@ -159,8 +189,8 @@ impl<M> Solution<M> {
         self.repeats
     }
 
-    /// The plies to the end when the winner hurries and the loser resists, where retrograde
-    /// analysis or a database has found it.
+    /// The plies to the end when the winner hurries and the loser resists. It is given where
+    /// play can reach a cycle, by a database, and by a forced retrograde analysis.
     pub fn remoteness(&self) -> Option<u64> {
         self.remoteness
     }

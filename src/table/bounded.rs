@@ -1,7 +1,7 @@
 //! Transposition tables: bounds on values, in a bounded space that threads share.
 //!
-//! A table starts small, so that a tiny game pays nothing, and grows between rounds of search
-//! until the memory limit stops it. From then on the entries that took least work give way.
+//! A table starts small, so that a tiny game pays nothing, and doubles in place between rounds of
+//! search as it fills. Once the memory limit stops that, the entries that took least work give way.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use super::packed::Packed;
 use super::wide::Wide;
 use crate::Game;
 use crate::base::halt::Halt;
+use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Ledger, heap_bytes};
-use crate::rules::Rules;
 
 /// What a search needs of a table. `hash` is always the state's own.
 pub(crate) trait Transpositions<G: Game>: Sync {
@@ -31,14 +31,14 @@ pub(crate) enum Bounded<G: Game> {
 impl<G: Game> Bounded<G> {
     /// A table for values of about `magnitude`, and states like `sample`.
     pub fn new(
-        rules: Rules<G>,
+        key_bits: Option<u32>,
         magnitude: u64,
         sample: &G::State,
         ledger: &Arc<Ledger>,
     ) -> Result<Self, Halt> {
-        match rules.key_bits().and_then(|bits| Packed::new(bits, magnitude, ledger)) {
+        match key_bits.and_then(|bits| Packed::new(bits, magnitude, ledger)) {
             Some(packed) => Ok(Bounded::Packed(packed)),
-            None => Wide::new(rules, heap_bytes(sample), ledger).map(Bounded::Wide),
+            None => Wide::new(key_bits.is_some(), heap_bytes(sample), ledger).map(Bounded::Wide),
         }
     }
 
@@ -61,8 +61,8 @@ impl<G: Game> Bounded<G> {
     pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> u64 {
         let slots = match self {
             Bounded::Packed(packed) => packed.make_room(ledger, threads),
-            Bounded::Wide(wide) => wide.make_room(ledger, threads),
+            Bounded::Wide(wide) => wide.make_room(ledger),
         };
-        (slots as u64 / 8).max(1 << 12)
+        (slots as u64 / 8).max(threshold(1 << 12, 4))
     }
 }

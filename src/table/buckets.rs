@@ -1,54 +1,66 @@
 //! What the tables of buckets share: where a key goes, and how they grow.
 
-use std::thread;
-
+use crate::Error;
 use crate::base::hash::GOLDEN;
 use crate::base::system::advise_huge_pages;
-use crate::limits::Ledger;
-use crate::rules::key_too_wide;
+use crate::limits::{Lease, Ledger};
 
 /// A key of 1 to 64 `bits`, scrambled into the top bits of a word. No two keys give the same.
 #[inline(always)]
 pub(super) fn scramble(key: u128, bits: u32) -> u64 {
     if key >> 64 != 0 || key as u64 >> 1 >> (bits - 1) != 0 {
-        key_too_wide(key, bits);
+        Error::raise_wide_key(key, bits);
     }
     (key as u64).wrapping_mul(GOLDEN) << (64 - bits)
 }
 
-/// How many buckets a table of `count` should grow to, if it can, while the old ones still exist.
-/// A sixteenth of the memory is left for the stacks.
-pub(super) fn next_size(count: usize, bucket_bytes: usize, ledger: &Ledger) -> Option<usize> {
-    // The last step is the longest, so that the old table takes little from the new.
-    if ledger.has_room(64 * count * bucket_bytes) {
-        return Some(4 * count);
-    }
-    let most = ledger.free().saturating_sub(ledger.limit() / 16) / bucket_bytes;
-    match most / count {
-        0..2 => None,
-        2..24 => Some(most),
-        _ => Some(count * if most / count < 48 { 2 } else { 4 }),
-    }
+/// The memory that a table may take. A sixteenth of all is left for the stacks.
+pub(super) fn free_bytes(ledger: &Ledger) -> usize {
+    ledger.free().saturating_sub(ledger.limit() / 16)
 }
 
-/// `count` empty buckets on huge pages, if the system has the memory.
-pub(super) fn allocate<B: Send>(count: usize, threads: usize, empty: fn() -> B) -> Option<Vec<B>> {
-    const WORTH_A_THREAD: usize = 8 << 20;
-    let mut buckets = Vec::new();
-    buckets.try_reserve_exact(count).ok()?;
-    advise_huge_pages(&buckets);
-    // Most of the time goes on the system clearing fresh pages, so each thread touches a share.
-    if threads > 1 && count * size_of::<B>() >= threads * WORTH_A_THREAD {
-        thread::scope(|scope| {
-            for share in buckets.spare_capacity_mut().chunks_mut(count.div_ceil(threads)) {
-                let pages = share.iter_mut().step_by(4096 / size_of::<B>().min(4096));
-                let _ = thread::Builder::new()
-                    .spawn_scoped(scope, move || pages.for_each(|it| _ = it.write(empty())));
-            }
-        });
+/// A step in the growth of a table that is rearranged in place.
+#[derive(Clone, Copy)]
+pub(super) struct Growth {
+    /// The buckets that it is to have.
+    pub count: usize,
+    /// Those to set addresses aside for, should it have to move. Only what is used takes memory.
+    capacity: usize,
+}
+
+impl Growth {
+    pub fn first(count: usize) -> Self {
+        Growth { count, capacity: count }
     }
-    buckets.resize_with(count, empty);
-    Some(buckets)
+
+    /// The step after `count` buckets, if memory allows one; `lease` then pays for it.
+    pub fn after(count: usize, bytes: usize, ledger: &Ledger, lease: &mut Lease) -> Option<Self> {
+        const SMALL: usize = 16 << 20;
+        // A small table takes long steps, since it loses entries whenever it is crowded.
+        let growth = if count * bytes < SMALL && ledger.has_room(16 * count * bytes) {
+            Growth::first(4 * count)
+        } else {
+            let most = count + free_bytes(ledger) / bytes;
+            // A table that moves is briefly there twice, so it last does while it is small.
+            let capacity = if most <= 128 * count { most } else { 16 * count };
+            Growth { count: most.min(2 * count), capacity }
+        };
+        let more = Some(growth.count - count).filter(|&more| more > count / 8)?;
+        lease.take(more * bytes).ok().map(|()| growth)
+    }
+
+    /// Makes room for the buckets, on huge pages, if the system has the memory.
+    pub fn reserve<B>(self, buckets: &mut Vec<B>) -> Option<()> {
+        if buckets.capacity() < self.count {
+            let mut larger = Vec::new();
+            let reserved = larger.try_reserve_exact(self.capacity);
+            reserved.or_else(|_| larger.try_reserve_exact(self.count)).ok()?;
+            advise_huge_pages(&larger);
+            larger.append(buckets);
+            *buckets = larger;
+        }
+        Some(())
+    }
 }
 
 /// The bucket, of `count`, that the top bits of `hash` choose.

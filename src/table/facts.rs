@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Interner;
-use super::buckets::{bucket_of, next_size, scramble};
+use super::buckets::{bucket_of, free_bytes, scramble};
 use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::system::zeroed;
+use crate::base::threshold;
 use crate::limits::{Lease, Ledger, Store};
-use crate::rules::Rules;
 use crate::{Game, Nimber};
 
 /// A nimber, or a set of values below 63 that it is not. The lowest bit tells which.
@@ -55,9 +55,10 @@ pub(crate) struct Facts<G: Game> {
 }
 
 impl<G: Game> Facts<G> {
-    pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
-        let bits = rules.key_bits().filter(|&bits| bits <= 56);
-        let packed = bits.and_then(|bits| Words::new(bits.max(1), 1 << 8, ledger).ok());
+    pub fn new(key_bits: Option<u32>, ledger: &Arc<Ledger>) -> Self {
+        let bits = key_bits.filter(|&bits| bits <= 56);
+        let packed =
+            bits.and_then(|bits| Words::new(bits.max(1), threshold(1 << 8, 8), ledger).ok());
         Facts { packed, states: Interner::new(ledger), facts: Store::new(ledger) }
     }
 
@@ -150,7 +151,7 @@ impl Words {
     fn grow(&mut self) -> Result<(), Halt> {
         let (count, used) =
             (self.entries.len(), self.entries.iter().filter(|&&it| it != 0).count());
-        let larger = next_size(count, size_of::<u64>(), &self.ledger);
+        let larger = next_size(count, free_bytes(&self.ledger) / size_of::<u64>());
         match larger.and_then(|count| Words::new(self.key_bits, count, &self.ledger).ok()) {
             Some(mut larger) => {
                 for &entry in self.entries.iter().filter(|&&entry| entry != 0) {
@@ -163,5 +164,17 @@ impl Words {
             None => self.room = (count / 8 * 7).saturating_sub(used),
         }
         if self.room == 0 { Err(Halt::MEMORY) } else { Ok(()) }
+    }
+}
+
+/// How many entries a table of `count` grows to, if there is memory for `most` beside it.
+fn next_size(count: usize, most: usize) -> Option<usize> {
+    const SMALL: usize = 1 << 22;
+    match most / count {
+        0..2 => None,
+        // The last step is the longest, so that the old table takes little from the new.
+        2..6 => Some(most),
+        12.. if count < SMALL => Some(4 * count),
+        _ => Some(2 * count),
     }
 }

@@ -7,14 +7,18 @@ use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::system::zeroed;
 use crate::limits::{Lease, Ledger, Store};
-use crate::rules::{Rules, key_too_wide};
-use crate::{Game, Score};
+use crate::{Error, Game, Score};
 
 /// The score of a slot that has not been set. No state has it for a value.
 pub(crate) const UNKNOWN: Score = Score::MIN;
 
 /// The widest key that indexes an array.
 const FLAT_BITS: u32 = 26;
+
+/// The width of a game's key, if an array of that size leaves memory for the search.
+pub(crate) fn flat_bits(key_bits: Option<u32>, ledger: &Ledger) -> Option<u32> {
+    key_bits.filter(|&bits| bits <= FLAT_BITS && ledger.has_room(16 << bits))
+}
 
 /// Gives each state a slot that holds its score. A hot loop is compiled once for each kind.
 pub(crate) trait Slots<G: Game> {
@@ -29,14 +33,9 @@ pub(crate) enum Memo<G: Game> {
 }
 
 impl<G: Game> Memo<G> {
-    pub fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
-        let flat = Self::flat_bits(rules, ledger).and_then(|bits| Flat::new(bits, ledger).ok());
-        flat.map_or_else(|| Memo::Hashed(Hashed::new(rules, ledger)), Memo::Flat)
-    }
-
-    /// The width of the game's key, if an array of that size leaves memory for the search.
-    pub fn flat_bits(rules: Rules<G>, ledger: &Ledger) -> Option<u32> {
-        rules.key_bits().filter(|&bits| bits <= FLAT_BITS && ledger.has_room(16 << bits))
+    pub fn new(key_bits: Option<u32>, ledger: &Arc<Ledger>) -> Self {
+        let flat = flat_bits(key_bits, ledger).and_then(|bits| Flat::new(bits, ledger).ok());
+        flat.map_or_else(|| Memo::Hashed(Hashed::new(key_bits, ledger)), Memo::Flat)
     }
 
     #[inline]
@@ -100,7 +99,7 @@ impl Flat {
     fn place(&self, key: u128) -> usize {
         match usize::try_from(key) {
             Ok(place) if place < self.cells.len() => place,
-            _ => key_too_wide(key, self.cells.len().ilog2()),
+            _ => Error::raise_wide_key(key, self.cells.len().ilog2()),
         }
     }
 }
@@ -134,8 +133,8 @@ enum Index<G: Game> {
 }
 
 impl<G: Game> Hashed<G> {
-    fn new(rules: Rules<G>, ledger: &Arc<Ledger>) -> Self {
-        let index = if is_bulky::<G::State>() && rules.key_bits().is_some() {
+    fn new(key_bits: Option<u32>, ledger: &Arc<Ledger>) -> Self {
+        let index = if is_bulky::<G::State>() && key_bits.is_some() {
             Index::Keys(Interner::new(ledger))
         } else {
             Index::States(Interner::new(ledger))

@@ -11,4 +11,4 @@ mod wide;
 pub(crate) use bounded::{Bounded, Transpositions};
 pub(crate) use facts::{Fact, Facts};
 pub(crate) use interner::Interner;
-pub(crate) use memo::{Flat, Hashed, Memo, Slots, UNKNOWN};
+pub(crate) use memo::{Flat, Memo, Slots, UNKNOWN, flat_bits};

@@ -18,8 +18,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bounded::Transpositions;
-use super::buckets::{allocate, bucket_of, next_size, scramble};
+use super::buckets::{Growth, bucket_of, scramble};
 use crate::base::cpu::prefetch;
+use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Lease, Ledger};
 use crate::{Game, Score};
@@ -42,13 +43,13 @@ pub(crate) struct Packed {
     /// The greatest magnitude that a field holds.
     reach: Score,
     overflow: AtomicU64,
-    _lease: Lease,
+    lease: Lease,
 }
 
 impl Packed {
     /// A table for values up to `magnitude`, if the key leaves room for them.
     pub fn new(key_bits: u32, magnitude: u64, ledger: &Arc<Ledger>) -> Option<Self> {
-        const FEWEST: u32 = 11;
+        const FEWEST: u32 = threshold(11, 1);
         const MOST_AT_FIRST: u32 = 22;
         let key_bits = Some(key_bits.max(1)).filter(|&bits| bits <= 64)?;
         let needed = magnitude.max(1).ilog2() + 2;
@@ -56,21 +57,33 @@ impl Packed {
         let spare = (64 - WORK_BITS - key_bits.saturating_sub(index_bits).max(1)) / 2;
         let fits =
             index_bits <= MOST_AT_FIRST && needed <= spare && ledger.has_room(64 << index_bits);
-        fits.then(|| Self::empty(1 << index_bits, key_bits, spare, ledger, 1))?
+        let (growth, mut lease) =
+            (fits.then(|| Growth::first(1 << index_bits))?, Lease::new(ledger));
+        lease.take(growth.count * size_of::<Bucket>()).ok()?;
+        let (reach, overflow) = ((1 << (spare - 1)) - 1, AtomicU64::new(0));
+        let mut table =
+            Packed { buckets: Vec::new(), key_bits, value_bits: spare, reach, overflow, lease };
+        table.extend(growth, 1).map(|()| table)
     }
 
-    fn empty(
-        count: usize,
-        key_bits: u32,
-        value_bits: u32,
-        ledger: &Arc<Ledger>,
-        threads: usize,
-    ) -> Option<Self> {
-        let mut lease = Lease::new(ledger);
-        lease.take(count * size_of::<Bucket>()).ok()?;
-        let buckets = allocate(count, threads, Bucket::default)?;
-        let (reach, overflow) = ((1 << (value_bits - 1)) - 1, AtomicU64::new(0));
-        Some(Packed { buckets, key_bits, value_bits, reach, overflow, _lease: lease })
+    /// Adds empty buckets.
+    fn extend(&mut self, growth: Growth, threads: usize) -> Option<()> {
+        const WORTH_A_THREAD: usize = (8 << 20) / size_of::<Bucket>();
+        growth.reserve(&mut self.buckets)?;
+        let more = growth.count - self.buckets.len();
+        // Most of the time goes on the system clearing fresh pages, so each thread touches a share.
+        if threads > 1 && more >= threads * WORTH_A_THREAD {
+            let fresh = &mut self.buckets.spare_capacity_mut()[..more];
+            std::thread::scope(|scope| {
+                for share in fresh.chunks_mut(more.div_ceil(threads)) {
+                    let pages = share.iter_mut().step_by(4096 / size_of::<Bucket>());
+                    let touch = move || pages.for_each(|it| _ = it.write(Bucket::default()));
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, touch);
+                }
+            });
+        }
+        self.buckets.resize_with(growth.count, Bucket::default);
+        Some(())
     }
 
     pub fn overflow(&self) -> Option<u64> {
@@ -81,24 +94,24 @@ impl Packed {
     /// power of two.
     pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
         let count = self.buckets.len();
-        let sample = self.buckets[..128].iter().flat_map(|bucket| &bucket.0);
-        let crowded = sample.filter(|entry| entry.load(Relaxed) != 0).count() > 96 * WAYS;
-        if crowded
+        let sample = &self.buckets[..count.min(128)];
+        let used = sample.iter().flat_map(|it| &it.0).filter(|it| it.load(Relaxed) != 0).count();
+        if 4 * used > 3 * sample.len() * WAYS
             && count.is_power_of_two()
             && count.ilog2() < self.key_bits
-            && let Some(more) = next_size(count, size_of::<Bucket>(), ledger)
-            && let Some(larger) = Self::empty(more, self.key_bits, self.value_bits, ledger, threads)
+            && let Some(growth) = Growth::after(count, size_of::<Bucket>(), ledger, &mut self.lease)
+            && self.extend(growth, threads).is_some()
         {
-            for (index, bucket) in self.buckets.iter().enumerate() {
-                for entry in bucket.0.iter().map(|entry| entry.load(Relaxed)).filter(|&it| it != 0)
-                {
+            // An entry only moves up, so from the top down none is moved twice.
+            for index in (0..count).rev() {
+                let entries = std::mem::take(&mut self.buckets[index]).0.map(AtomicU64::into_inner);
+                for entry in entries.into_iter().filter(|&it| it != 0) {
                     let low_bits = entry >> self.payload_bits() << (64 - self.key_bits);
-                    let slots = larger.bucket((index as u64) << (64 - count.ilog2()) | low_bits);
+                    let slots = self.bucket((index as u64) << (64 - count.ilog2()) | low_bits);
                     slots[cheapest(slots.each_ref().map(|slot| slot.load(Relaxed)))]
                         .store(entry, Relaxed);
                 }
             }
-            *self = larger;
         }
         self.buckets.len() * WAYS
     }

@@ -3,17 +3,17 @@
 use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::bounded::Transpositions;
-use super::buckets::{allocate, bucket_of, next_size};
+use super::buckets::{Growth, bucket_of};
 use super::memo::is_bulky;
 use crate::Game;
 use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
+use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Lease, Ledger, heap_bytes};
-use crate::rules::Rules;
 
 const WAYS: usize = 4;
 
@@ -29,7 +29,7 @@ pub(crate) struct Buckets<K> {
     buckets: Vec<Bucket<K>>,
     /// A byte of each entry's hash, kept apart so that a miss takes no lock and little cache.
     tags: Vec<AtomicU32>,
-    _lease: Lease,
+    lease: Lease,
 }
 
 /// A thread that finds a bucket locked does without it.
@@ -49,18 +49,18 @@ fn tag(hash: u64) -> u8 {
 
 impl<G: Game> Wide<G> {
     /// A table whose states own about `heap` bytes each.
-    pub fn new(rules: Rules<G>, heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
-        if rules.key_bits().is_some() && is_bulky::<G::State>() {
+    pub fn new(has_keys: bool, heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
+        if has_keys && is_bulky::<G::State>() {
             Buckets::small(0, ledger).map(Wide::Keys)
         } else {
             Buckets::small(heap, ledger).map(Wide::States)
         }
     }
 
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
         match self {
-            Wide::Keys(keys) => keys.make_room(ledger, threads),
-            Wide::States(states) => states.make_room(ledger, threads),
+            Wide::Keys(keys) => keys.make_room(ledger),
+            Wide::States(states) => states.make_room(ledger),
         }
     }
 }
@@ -72,40 +72,50 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
 
     fn small(heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
         let fits = |&count: &usize| ledger.has_room(4 * count * Self::bucket_bytes(heap));
-        Self::empty([1024, 64].into_iter().find(fits).unwrap_or(1), heap, ledger, 1)
+        let count = [threshold(1024, 2), 64].into_iter().find(fits).unwrap_or(1);
+        let mut table =
+            Buckets { buckets: Vec::new(), tags: Vec::new(), lease: Lease::new(ledger) };
+        table.lease.take(count * Self::bucket_bytes(heap))?;
+        table.extend(Growth::first(count)).ok_or(Halt::MEMORY).map(|()| table)
     }
 
-    fn empty(
-        count: usize,
-        heap: usize,
-        ledger: &Arc<Ledger>,
-        threads: usize,
-    ) -> Result<Self, Halt> {
-        let mut lease = Lease::new(ledger);
-        lease.take(count * Self::bucket_bytes(heap))?;
-        let empty = || Mutex::new(Entries { work: [0; WAYS], held: [const { None }; WAYS] });
-        let buckets = allocate(count, threads, empty).ok_or(Halt::MEMORY)?;
-        let tags = allocate(count, threads, AtomicU32::default).ok_or(Halt::MEMORY)?;
-        Ok(Buckets { buckets, tags, _lease: lease })
+    /// Adds empty buckets.
+    fn extend(&mut self, growth: Growth) -> Option<()> {
+        growth.reserve(&mut self.buckets).and(growth.reserve(&mut self.tags))?;
+        self.buckets.resize_with(growth.count, || Mutex::new(Entries::EMPTY));
+        self.tags.resize_with(growth.count, AtomicU32::default);
+        Some(())
     }
 
-    /// Grows when three quarters full, and gives the number of entries.
-    fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
-        let count = self.buckets.len();
-        let sample = self.buckets.iter_mut().take(128).flat_map(Mutex::get_mut);
-        let weights: Vec<_> =
-            sample.flat_map(|it| it.held.iter().flatten()).map(|it| heap_bytes(&it.0)).collect();
-        let heap = weights.iter().sum::<usize>() / weights.len().max(1);
-        if 4 * weights.len() > 3 * count.min(128) * WAYS
-            && let Some(more) = next_size(count, Self::bucket_bytes(heap), ledger)
-            && let Ok(larger) = Self::empty(more, heap, ledger, threads)
+    fn entries(&mut self, place: usize) -> &mut Entries<K> {
+        self.buckets[place].get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Grows when it is crowded, and gives the number of entries.
+    fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+        let (count, mut sample) = (self.buckets.len(), Sample::default());
+        for place in 0..count.min(128) {
+            let Entries { work, held } = self.entries(place);
+            for (held, &work) in held.iter().zip(&*work) {
+                sample.add(work, held.as_ref().map_or(0, |it| heap_bytes(&it.0)));
+            }
+        }
+        let bytes = Self::bucket_bytes(sample.heap / sample.used.max(1));
+        if sample.is_crowded(count * bytes)
+            && let Some(growth) = Growth::after(count, bytes, ledger, &mut self.lease)
+            && self.extend(growth).is_some()
         {
-            let old = std::mem::replace(self, larger);
-            for Entries { work, held } in old.buckets.into_iter().flat_map(Mutex::into_inner) {
-                for ((key, bounds), work) in
-                    held.iter().zip(work).filter_map(|(it, work)| Some((it.as_ref()?, work)))
-                {
-                    self.put(HASHER.hash_one(key), key, *bounds, work);
+            // An entry only moves up, so from the top down none is moved twice.
+            for place in (0..count).rev() {
+                let Entries { work, held } = std::mem::replace(self.entries(place), Entries::EMPTY);
+                *self.tags[place].get_mut() = 0;
+                for (held, work) in held.into_iter().zip(work) {
+                    let Some(held) = held else { continue };
+                    let hash = HASHER.hash_one(&held.0);
+                    let place = bucket_of(hash, growth.count);
+                    let tags = self.tags[place].get_mut().to_le_bytes();
+                    let tags = self.entries(place).replace(tags, hash, held, work);
+                    *self.tags[place].get_mut() = tags;
                 }
             }
         }
@@ -135,20 +145,54 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     fn put(&self, hash: u64, key: &K, bounds: Bounds, work: u8) {
         let place = bucket_of(hash, self.tags.len());
         let Ok(mut entries) = self.buckets[place].try_lock() else { return };
-        let mut tags = self.tags[place].load(Relaxed).to_le_bytes();
+        let tags = self.tags[place].load(Relaxed).to_le_bytes();
         if let Some(way) = entries.find(tags, hash, key) {
             entries.held[way].iter_mut().for_each(|(_, known)| *known = known.and(bounds));
             entries.work[way] = entries.work[way].max(work);
         } else {
-            let way = (0..WAYS).min_by_key(|&way| entries.work[way]).unwrap_or(0);
-            (tags[way], entries.work[way], entries.held[way]) =
-                (tag(hash), work, Some((key.clone(), bounds)));
-            self.tags[place].store(u32::from_le_bytes(tags), Relaxed);
+            self.tags[place]
+                .store(entries.replace(tags, hash, (key.clone(), bounds), work), Relaxed);
         }
     }
 }
 
+/// What the first entries of a table show of all.
+#[derive(Default)]
+struct Sample {
+    entries: usize,
+    used: usize,
+    /// Those that save more than a few nodes.
+    costly: usize,
+    heap: usize,
+}
+
+impl Sample {
+    fn add(&mut self, work: u8, heap: usize) {
+        self.entries += 1;
+        self.used += usize::from(work > 0);
+        self.costly += usize::from(work > 2);
+        self.heap += heap;
+    }
+
+    /// A small table grows when three quarters full. An entry of a large one is dear to make and to
+    /// reach, so there the cheap results may give way to one another for longer.
+    fn is_crowded(&self, bytes: usize) -> bool {
+        const LARGE: usize = 64 << 20;
+        4 * self.used > 3 * self.entries && (bytes < LARGE || 2 * self.costly > self.entries)
+    }
+}
+
 impl<K: Eq> Entries<K> {
+    const EMPTY: Self = Entries { work: [0; WAYS], held: [const { None }; WAYS] };
+
+    /// Puts an entry in place of the one that saves least work, and gives the new tags.
+    #[inline(always)]
+    fn replace(&mut self, mut tags: [u8; WAYS], hash: u64, held: (K, Bounds), work: u8) -> u32 {
+        let way = (0..WAYS).min_by_key(|&way| self.work[way]).unwrap_or(0);
+        (tags[way], self.work[way], self.held[way]) = (tag(hash), work, Some(held));
+        u32::from_le_bytes(tags)
+    }
+
     #[inline(always)]
     fn find(&self, tags: [u8; WAYS], hash: u64, key: &K) -> Option<usize> {
         (0..WAYS).find(|&way| {

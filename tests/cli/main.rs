@@ -10,6 +10,8 @@ mod contests;
 mod cookbook;
 mod db;
 mod domineering;
+#[cfg(feature = "lua")]
+mod engine;
 mod every_command;
 mod forms;
 mod fuzz;

@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::oracle::{Edge, Truth};
-use crate::random_game::games;
+use crate::random_game::{games, rewards_between_cycles};
 use crate::seeded;
 
 fn values(game: &TokenGame, count: usize) -> Vec<Score> {
@@ -53,7 +53,9 @@ proptest! {
     }
 
     #[test]
-    fn a_game_is_a_graph(game in prop_oneof![games(true, false), games(false, true)]) {
+    fn a_game_is_a_graph(
+        game in prop_oneof![games(true, false), games(false, true), rewards_between_cycles()],
+    ) {
         let graph = export(&game, &Options::new().symmetry(false)).unwrap();
         prop_assert_eq!(graph.node_weights().next().unwrap().state, game.start());
         for index in graph.node_indices() {

@@ -8,7 +8,7 @@ use grundy::{ErrorKind, Game, Notation, Score, Step, check, from_fn};
 use proptest::prelude::*;
 
 use self::Fault::*;
-use crate::random_game::{RandomGame, Spot, games};
+use crate::random_game::{games, rewards_between_cycles};
 use crate::seeded;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -336,16 +336,6 @@ fn closures_make_a_game() {
     assert!(check(&cards).unwrap().complete);
 }
 
-impl Notation for RandomGame {
-    fn show(&self, spot: &Spot) -> String {
-        format!("{spot:?}")
-    }
-
-    fn show_move(&self, _: &Spot, mv: &usize) -> String {
-        mv.to_string()
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(500))]
 
@@ -353,6 +343,12 @@ proptest! {
     fn sound_hints_raise_no_alarm(
         game in prop_oneof![games(false, false), games(false, true), games(true, false)],
     ) {
+        let coverage = check(&game);
+        prop_assert!(coverage.as_ref().is_ok_and(|it| it.complete), "{coverage:?}");
+    }
+
+    #[test]
+    fn rewards_on_no_cycle_raise_no_alarm(game in rewards_between_cycles()) {
         let coverage = check(&game);
         prop_assert!(coverage.as_ref().is_ok_and(|it| it.complete), "{coverage:?}");
     }

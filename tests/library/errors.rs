@@ -36,10 +36,34 @@ fn a_forced_algorithm_names_the_one_that_can() {
 }
 
 #[test]
-fn a_cycle_with_a_reward_has_no_value() {
+fn a_reward_on_a_cycle_leaves_no_value() {
     for &algorithm in ALGORITHMS.iter().filter(|&&algorithm| solves_cycles(algorithm)) {
-        for edges in [[(0, 1, 1), (1, 0, 0), (1, 2, 0)], [(0, 1, 0), (1, 0, 0), (1, 2, 7)]] {
+        for edges in [
+            [(0, 1, 1), (1, 0, 0), (1, 2, 0)],
+            // The rewards cancel on each way round.
+            [(0, 1, 1), (1, 0, 1), (1, 2, 0)],
+            // Best play avoids the cycle, whichever move comes first.
+            [(0, 2, 9), (0, 1, 0), (1, 1, 1)],
+            [(0, 1, 0), (0, 2, 9), (1, 1, 1)],
+        ] {
             assert_eq!(value(&edges, algorithm).unwrap_err().kind(), ErrorKind::CycleWithReward);
+        }
+    }
+}
+
+#[test]
+fn a_reward_beside_a_cycle_counts() {
+    for &algorithm in ALGORITHMS.iter().filter(|&&algorithm| solves_cycles(algorithm)) {
+        for (edges, expected) in [
+            (&[(0, 1, 0), (1, 0, 0), (1, 2, 7)][..], -7),
+            (&[(0, 1, 0), (1, 0, 0), (1, 2, -7)], 0),
+            (&[(0, 1, 5), (1, 2, 0), (2, 1, 0)], 5),
+            // To take 1 is to give 9, however long one waits.
+            (&[(0, 1, 0), (1, 0, 0), (0, 2, 1), (2, 3, 9)], 0),
+            // The cycle with the reward is out of reach.
+            (&[(0, 1, 2), (2, 2, 1), (2, 0, 0)], 2),
+        ] {
+            assert_eq!(value(edges, algorithm).unwrap(), Some(expected), "{algorithm} {edges:?}");
         }
     }
 }

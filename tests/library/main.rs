@@ -2,7 +2,6 @@
 #![cfg(feature = "games")]
 
 mod adapter;
-mod agreement;
 mod boards;
 mod check;
 mod depth;
@@ -13,32 +12,15 @@ mod layers;
 mod limits;
 mod nimbers;
 mod numbers;
-mod oracle;
 mod partizan;
-mod random_game;
+mod random;
 #[cfg(feature = "lua")]
 mod scripts;
-mod seeded;
+mod sum;
 mod threads;
+mod work;
 
-use grundy::Algorithm;
+use self::random::{ALGORITHMS, counts_points, oracle, random_game, seeded, solves_cycles};
 
-use self::seeded::seeded;
-
-/// Every algorithm that can be asked for. Each test that is about all of them reads this list.
-const ALGORITHMS: &[Algorithm] = &[
-    Algorithm::Auto,
-    Algorithm::Minimax,
-    Algorithm::WinLose,
-    Algorithm::AlphaBeta,
-    Algorithm::Retrograde,
-];
-
-fn solves_cycles(algorithm: Algorithm) -> bool {
-    matches!(algorithm, Algorithm::Auto | Algorithm::Retrograde)
-}
-
-/// Whether it handles rewards, and finds margins as well as outcomes.
-fn counts_points(algorithm: Algorithm) -> bool {
-    algorithm != Algorithm::WinLose
-}
+/// Whether the library was built with the tiny thresholds of its own unit tests.
+const SMALL_THRESHOLDS: bool = false;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use grundy::partizan::Side::{self, Left, Right};
 use grundy::partizan::{Form, Forms, OutcomeClass, Partizan, PartizanNotation, Turns};
-use grundy::{Algorithm, ErrorKind, Limit, Options, Outcome, Solver, check};
+use grundy::{Algorithm, ErrorKind, Limit, Options, Outcome, Position, Solver, check};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::oracle::Table;
 use crate::seeded;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +23,7 @@ enum Lie {
 /// Tokens on a graph. A move replaces one token with those of an option of its vertex.
 /// The vertex `v ^ 1` is the negative of `v`.
 #[derive(Clone, Debug, Default)]
-struct Tokens {
+pub struct Tokens {
     /// Left's options and Right's, for each even vertex.
     options: Vec<[Vec<Vec<usize>>; 2]>,
     /// The even vertices, as bits, whose moves are listed so often that they count as large.
@@ -35,6 +36,19 @@ struct Tokens {
 
 /// The token's place, the option's, and which copy of the move it is.
 type Move = [usize; 3];
+
+impl Tokens {
+    /// One token, on the first vertex.
+    pub fn one(options: Vec<[Vec<Vec<usize>>; 2]>) -> Self {
+        Tokens { options, start: vec![0], ..Tokens::default() }
+    }
+
+    /// The same game with each move listed once, and with no more than `count` of its tokens.
+    pub fn trimmed(mut self, count: usize) -> Self {
+        self.start.truncate(count);
+        Tokens { large: 0, ..self }
+    }
+}
 
 impl Partizan for Tokens {
     type State = Vec<usize>;
@@ -122,7 +136,7 @@ fn sign(side: Side) -> i64 {
     if side == Left { 1 } else { -1 }
 }
 
-fn games() -> impl Strategy<Value = Tokens> {
+pub fn games() -> impl Strategy<Value = Tokens> {
     let side = |vertex: usize| vec(vec(0..(2 * vertex).max(1), 0..=vertex.min(2)), 0..3);
     let options: Vec<_> = (0..4).map(|vertex| [side(vertex), side(vertex)]).collect();
     let large = prop_oneof![Just(0), Just(15), 0..16_u8];
@@ -137,6 +151,24 @@ fn games() -> impl Strategy<Value = Tokens> {
             let advantages =
                 vertices.map(|it| [Left, Right].map(|side| advantage(2 * it, side))).collect();
             Tokens { advantages, ..game }
+        },
+    )
+}
+
+/// Games in which a token may come back to a vertex. Half of them start with a token beside its
+/// negative.
+pub fn loopy_games() -> impl Strategy<Value = Tokens> {
+    // A token splits only on its way from the upper four vertices to the lower, so states are few.
+    let side = |vertex: usize| {
+        let (one, two) = (vec(0..4 + vertex / 2 * 4, 0..=1), vec(0..4_usize, 1..=1 + vertex / 2));
+        vec(prop_oneof![3 => one, 1 => two], 0..3)
+    };
+    let options: Vec<_> = (0..4).map(|vertex| [side(vertex), side(vertex)]).collect();
+    let large = prop_oneof![3 => Just(0), 1 => 0..16_u8];
+    (options, large, vec(0..8_usize, 1..3), any::<bool>()).prop_map(
+        |(options, large, mut start, paired)| {
+            start.extend(paired.then_some(start[0] ^ 1));
+            Tokens { options, large, start, ..Tokens::default() }
         },
     )
 }
@@ -193,6 +225,68 @@ proptest! {
             [false, false] => OutcomeClass::Previous,
         };
         prop_assert_eq!(forms.outcome_class(sum)?, class);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn loopy_games_agree_with_brute_force(game in loopy_games()) {
+        let starts = vec![(game.start(), Left), (game.start(), Right)];
+        let turns = Turns::new(game, Left);
+        let tables = [false, true].map(|misere| Table::of(&turns, starts.clone(), misere));
+        for (algorithm, hints, misere) in [
+            (Algorithm::Auto, true, false),
+            (Algorithm::Auto, false, false),
+            (Algorithm::Auto, true, true),
+            (Algorithm::Retrograde, true, false),
+            (Algorithm::Sums, true, false),
+        ] {
+            let table = &tables[usize::from(misere)];
+            let solver = || Solver::new(&turns, by(algorithm).hints(hints).misere(misere));
+            let (mut reused, mut chosen) = (solver(), HashMap::new());
+            for (row, state) in table.states.iter().enumerate().take(24) {
+                let at = format!("{algorithm}, hints {hints}, misere {misere}, at {state:?}");
+                let value = table.truth.values[row];
+                let may_refuse = algorithm == Algorithm::Sums && table.truth.meets_cycle[row];
+                let refused = |error: grundy::Error| {
+                    assert!(may_refuse && error.kind() == ErrorKind::Unsupported, "{at}: {error}");
+                };
+                if let Ok(found) = solver().values([state.clone()]).map_err(refused) {
+                    prop_assert_eq!(found, [value], "{}", at);
+                }
+                if let Ok(found) = solver().outcomes([state.clone()]).map_err(refused) {
+                    prop_assert_eq!(found, [value.into()], "{}", at);
+                }
+                let position = Position::new(state.clone());
+                let Ok(solution) = reused.solve_from(&position).map_err(refused) else { continue };
+                prop_assert_eq!(solution.outcome(), value.into(), "{}", at);
+                prop_assert_eq!(solution.best_move().is_none(), table.moves[row].is_empty());
+                if let Some(mv) = solution.best_move() {
+                    let step = grundy::Game::play(&turns, state, mv);
+                    prop_assert_eq!(table.edge(&step).worth(&table.truth.values), value, "{}", at);
+                    chosen.extend(solution.makes_progress().then(|| (state.clone(), step)));
+                }
+            }
+            prop_assert!(!table.goes_round(&chosen, |value| value > 0), "{algorithm}: {chosen:?}");
+        }
+    }
+}
+
+/// Left may pass for ever in `on`, and Right in its negative, `off`.
+#[test]
+fn on_and_off_do_not_cancel() {
+    let on = Tokens::one(vec![[vec![vec![0]], vec![]]]);
+    for start in [vec![0, 1], vec![0, 0, 1, 1], vec![0, 0, 1]] {
+        for (side, large) in [(Left, 0), (Right, 0), (Left, 1)] {
+            let game = Turns::new(Tokens { start: start.clone(), large, ..on.clone() }, side);
+            let solver = || Solver::new(&game, Options::new());
+            assert_eq!(solver().values([(start.clone(), side)]).unwrap(), [0], "{start:?}");
+            assert_eq!(solver().outcomes([(start.clone(), side)]).unwrap(), [Outcome::Draw]);
+            assert_eq!(solver().solve().unwrap().outcome(), Outcome::Draw, "{start:?}");
+            assert!(Forms::new().of(&game).is_err(), "{start:?}");
+        }
     }
 }
 

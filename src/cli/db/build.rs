@@ -55,14 +55,14 @@ pub(in super::super) fn run(
         .transpose()?;
     let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
     let mut opener = Opener::new(registry, call, &options)?;
-    let mut setup = opener.open("")?;
+    let setup = opener.open("")?;
     terminal.notes(&setup);
     if spans {
         stop_with_the_network();
     }
     let job =
         Job { origin: opener.origin(&call.words()), folder: &out, options: &options, cluster };
-    let built = match setup.ask(|game| game.build(job)) {
+    let built = match setup.session.build(job) {
         Ok(built) => built,
         Err(error) => {
             let limit = error.into_limit()?;

@@ -57,11 +57,8 @@ pub(in super::super) fn run(
     database.for_each_block(|records| {
         let mut table = csv::Writer::from_writer(Vec::new());
         for Record { key, worth, name } in records {
-            let shown = setup
-                .as_mut()
-                .map(|setup| setup.ask(|game| Ok(game.show_key(*key))))
-                .transpose()?
-                .flatten();
+            let shown =
+                setup.as_mut().map(|setup| setup.session.show_key(*key)).transpose()?.flatten();
             let position = name.as_deref().or(shown.as_deref());
             let outcome = Outcome::from(worth.value).to_string();
             let remoteness = database.remoteness(*worth);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hashbrown::HashMap;
 
 use crate::game::Bounds;
-use crate::plugin::{Analyst, Sitting};
+use crate::session::{Analyst, Play};
 use crate::solve::Pick;
 use crate::{Cancel, Limit, Result};
 
@@ -76,10 +76,10 @@ impl Background {
     }
 
     /// Works until `close` is called.
-    pub fn work(&self, sitting: &dyn Sitting, time: Duration) {
-        let mut analyst = sitting.analyst(Some(&self.interrupt));
+    pub fn work(&self, play: &Play, time: Duration) {
+        let mut analyst = play.analyst(Some(&self.interrupt));
         while let Some(line) = self.next() {
-            let analysed = self.analyse(&mut *analyst, &line, time);
+            let analysed = self.analyse(&mut analyst, &line, time);
             self.note(&line, |it| {
                 (it.limit, it.error) = analysed
                     .map_or_else(|error| (None, Some(error.to_string())), |limit| (limit, None));
@@ -114,7 +114,7 @@ impl Background {
     /// solver's own move first.
     fn analyse(
         &self,
-        analyst: &mut dyn Analyst,
+        analyst: &mut Analyst,
         line: &[String],
         time: Duration,
     ) -> Result<Option<Limit>> {

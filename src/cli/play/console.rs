@@ -10,8 +10,8 @@ use super::super::{Status, report};
 use super::verdict;
 use crate::base::text::{is_space, printable, printable_lines};
 use crate::game::Bounds;
-use crate::plugin::{Analyst, Scene, Sitting};
 use crate::render::text;
+use crate::session::{Analyst, Play, Scene};
 use crate::{Error, ErrorKind, Limit, Player, Result};
 
 const HELP: &str =
@@ -21,8 +21,8 @@ const LISTED: usize = 12;
 const LONGEST_LINE: u64 = 1 << 16;
 
 struct Console<'c> {
-    sitting: &'c dyn Sitting,
-    analyst: Box<dyn Analyst + 'c>,
+    play: &'c Play<'c>,
+    analyst: Analyst<'c>,
     solver: Option<Player>,
     time: Duration,
     json: bool,
@@ -33,15 +33,15 @@ struct Console<'c> {
 }
 
 pub(super) fn play(
-    sitting: &dyn Sitting,
+    play: &Play,
     solver: Option<Player>,
     time: Duration,
     json: bool,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let analyst = sitting.analyst(None);
+    let analyst = play.analyst(None);
     let mut console = Console {
-        sitting,
+        play,
         analyst,
         solver,
         time,
@@ -56,7 +56,7 @@ pub(super) fn play(
         console.terminal.print(format_args!("You are {seat}. {HELP}"))?;
     }
     loop {
-        let scene = sitting.scene(&console.line)?;
+        let scene = play.scene(&console.line)?;
         let since_user = console.line.len() - console.turns.last().map_or(0, |turn| turn + 1);
         // The solver would go round for ever, with no turn for the user.
         let endless =
@@ -197,7 +197,7 @@ impl Console<'_> {
                 }
                 _ => {}
             }
-            match self.sitting.read(&self.line, typed) {
+            match self.play.read(&self.line, typed) {
                 Ok(name) => {
                     self.turns.push(self.line.len());
                     self.line.push(name);
@@ -222,7 +222,7 @@ impl Console<'_> {
         let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
         let failed = |error| Error::new(ErrorKind::System, format!("cannot read a move: {error}"));
         (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(failed)?;
-        self.sitting.wake();
+        self.play.wake();
         if bytes.len() as u64 == LONGEST_LINE {
             return Err(Error::input(format!("a line of input has over {LONGEST_LINE} bytes")));
         }

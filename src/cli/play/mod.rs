@@ -68,21 +68,15 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     options.limits.progress.take_if(|_| web);
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
-    let sitting = setup.game().sitting(&options)?;
-    let start = sitting.scene(&[])?;
+    let play = setup.session.play(&options)?;
+    let start = play.scene(&[])?;
     if web {
         let page =
             web::Page { game: call.game_name(), solver: seat.and_then(Seat::opponent), time };
-        return page.serve(
-            &*sitting,
-            port.unwrap_or(0),
-            &options.limits.cancel,
-            shared.json,
-            terminal,
-        );
+        return page.serve(&play, port.unwrap_or(0), &options.limits.cancel, shared.json, terminal);
     }
     let solver = seat.map_or(Some(start.to_move.other()), Seat::opponent);
-    console::play(&*sitting, solver, time, shared.json, terminal)
+    console::play(&play, solver, time, shared.json, terminal)
 }
 
 /// A value as the keys of a JSON object.

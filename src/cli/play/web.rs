@@ -13,9 +13,9 @@ use super::server::{self, Reply};
 use super::verdict;
 use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
-use crate::plugin::{Scene, Sitting};
 use crate::render::STYLE;
 use crate::render::board::Board;
+use crate::session::{Play, Scene};
 use crate::{Cancel, Error, ErrorKind, Player, Result};
 
 const FILES: [(&str, &str, &str); 4] = [
@@ -36,7 +36,7 @@ impl Page {
     /// Serves until Ctrl-C throws `cancel`.
     pub fn serve(
         &self,
-        sitting: &dyn Sitting,
+        play: &Play,
         port: u16,
         cancel: &Cancel,
         json: bool,
@@ -55,42 +55,32 @@ impl Page {
         terminal.flush()?;
         let background = Background::default();
         std::thread::scope(|scope| {
-            let analyst = scope.spawn(|| background.work(sitting, self.time));
+            let analyst = scope.spawn(|| background.work(play, self.time));
             // If the game panics on either thread, the process must end and not wait.
             let _closer = Closer(&background);
             while !cancel.is_cancelled() && !analyst.is_finished() {
                 if let Ok(visit) = visits.recv_timeout(Duration::from_millis(50)) {
-                    let _ = visit.reply.send(self.route(
-                        sitting,
-                        &background,
-                        &visit.path,
-                        &visit.query,
-                    ));
+                    let _ =
+                        visit.reply.send(self.route(play, &background, &visit.path, &visit.query));
                 }
             }
         });
         Ok(Status::Interrupted)
     }
 
-    fn route(
-        &self,
-        sitting: &dyn Sitting,
-        background: &Background,
-        path: &str,
-        query: &str,
-    ) -> Reply {
+    fn route(&self, play: &Play, background: &Background, path: &str, query: &str) -> Reply {
         if let Some(&(_, kind, text)) = FILES.iter().find(|file| file.0 == path) {
             return Reply { status: StatusCode::OK, kind, body: text.to_owned() };
         } else if path != "/position" && path != "/values" {
             return Reply::refusal(StatusCode::NOT_FOUND, "there is no such route");
         }
         if path == "/position" {
-            sitting.wake();
+            play.wake();
         }
         let pairs = form_urlencoded::parse(query.as_bytes());
         let line: Vec<_> =
             pairs.filter(|(key, _)| key == "move").map(|(_, name)| name.into_owned()).collect();
-        let object = match sitting.scene(&line) {
+        let object = match play.scene(&line) {
             Ok(scene) if path == "/values" => {
                 background.consult(&line, false, |analysis| values(&scene, analysis))
             }

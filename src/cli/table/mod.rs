@@ -109,10 +109,10 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         options.limits.passed().map_or(Ok(()), Err)?;
         let mut setup = opener.open_words(&filled).map_err(placed)?;
         terminal.notes(&setup);
-        let show = *show.get_or_insert(match (options.misere, setup.game().is_impartial()) {
+        let show = *show.get_or_insert(match (options.misere, setup.session.is_impartial()) {
             (true, _) => Show::Outcome,
             (false, true) => Show::Nimber,
-            (false, false) if setup.game().is_partizan() => Show::Form,
+            (false, false) if setup.session.is_partizan() => Show::Form,
             (false, false) => Show::Value,
         });
         if show == Show::Form && format == Format::Bfile {
@@ -120,7 +120,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         }
         options.outcome_only = show == Show::Outcome;
         if let Some(earlier) = latest.take() {
-            setup.inherit(earlier);
+            setup.session.inherit(earlier.session);
         }
         let cell = solve(latest.insert(setup), show, shared.first.unwrap_or(Side::Left), &options)
             .map_err(placed)?;
@@ -174,11 +174,11 @@ fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
 
 fn solve(setup: &mut Setup, show: Show, first: Side, options: &Options) -> Result<Cell> {
     if show == Show::Nimber {
-        let nimber = setup.ask(|game| game.nimber(options))?;
+        let nimber = setup.session.nimber(options)?;
         let outcome = if nimber == 0 { Outcome::Loss } else { Outcome::Win };
         return Ok(Cell { outcome, number: nimber.into(), form: None });
     } else if show == Show::Form {
-        let worth = setup.ask(|game| game.worth(options))?;
+        let worth = setup.session.worth(options)?;
         let form = worth.text().filter(|_| !options.misere).ok_or_else(|| {
             Error::unsupported("there is no canonical form to write; add --show outcome")
         })?;
@@ -189,7 +189,7 @@ fn solve(setup: &mut Setup, show: Show, first: Side, options: &Options) -> Resul
             form: Some(form),
         });
     }
-    let bounds = setup.ask(|game| game.bounds(options))?;
+    let bounds = setup.session.bounds(options)?;
     let number = match (show, bounds.exact()) {
         (Show::Outcome, _) => i64::from(bounds.low > 0) - i64::from(bounds.high < 0),
         (_, Some(value)) => value,

@@ -4,9 +4,10 @@
 //! offers the move's worth back; if it is in this layer, the owner keeps the move until it is.
 //! A position is settled when all its moves have been offered. Where play has cycles that leaves
 //! some, so wins are also settled early: the largest first, and of those the quickest, when no
-//! better offer can still come. What is left then is drawn.
+//! better offer can still come. What is left then is drawn. With rewards, `residue.rs` takes over.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::super::block::{Worth, put, unzigzag, zigzag};
 use super::journal::Section;
@@ -17,7 +18,7 @@ use crate::base::error::OrRaise;
 use crate::base::system::zeroed;
 use crate::game::worth;
 use crate::limits::{Lease, Store};
-use crate::{Error, ErrorKind, Result, Score};
+use crate::{Error, Result, Score};
 
 /// The words of an offer: a position's number with the remoteness, and the value.
 const OFFER: usize = 2;
@@ -25,12 +26,12 @@ const OFFER: usize = 2;
 const BATCH: usize = 1 << 14;
 
 /// A worker's share of the layer being solved.
-struct Layer {
-    best: Vec<Code>,
-    palette: Palette,
+pub(super) struct Layer {
+    pub best: Vec<Code>,
+    pub palette: Palette,
     /// For each position, its moves that have not been offered; 0 once it is settled. It is
     /// empty if no move stays in the layer.
-    open: Vec<u32>,
+    pub open: Vec<u32>,
     /// The positions that are settled, and whose parents have yet to hear of it.
     settled: Vec<u32>,
     /// The positions that have been offered a win, by its turn.
@@ -40,18 +41,32 @@ struct Layer {
 
 /// A move within the layer, at the owner of the position that it leads to.
 #[derive(Clone, Copy, Default)]
-struct Edge {
-    parent: u32,
+pub(super) struct Edge {
+    pub parent: u32,
     /// The parent's owner, doubled, plus 1 for an extra turn.
-    from: u32,
+    pub from: u32,
 }
 
 /// The edges, in the order of the positions that they lead to.
-struct Parents {
+pub(super) struct Parents {
     first: Vec<u32>,
     edges: Vec<Edge>,
     rewards: Vec<Score>,
     _lease: Lease,
+}
+
+impl Parents {
+    /// The slots of the edges that lead to a position.
+    #[inline(always)]
+    pub fn of(&self, child: usize) -> Range<usize> {
+        self.first[child] as usize..self.first[child + 1] as usize
+    }
+
+    /// An edge, and its reward.
+    #[inline(always)]
+    pub fn get(&self, slot: usize) -> (Edge, Score) {
+        (self.edges[slot], self.rewards.get(slot).copied().unwrap_or(0))
+    }
 }
 
 /// When a win is settled, if nothing settles it before.
@@ -78,7 +93,10 @@ impl Layer {
             if count && self.open[position] == 0 {
                 continue;
             }
-            let remoteness = if self.rewards || value == 0 { 0 } else { (head >> 32) as u32 };
+            // With rewards it only serves to get out of cycles, so it stays 0 where none is near.
+            let remoteness = (head >> 32) as u32;
+            let remoteness =
+                if value == 0 || (self.rewards && remoteness == 1) { 0 } else { remoteness };
             let (new, best) = (Worth { value, remoteness }, self.best[position]);
             let beats = |old: Worth| {
                 value > old.value
@@ -110,7 +128,7 @@ impl<K: Key> Worker<'_, K> {
     /// Solves the layer that `step` has listed.
     pub fn solve(&mut self, step: usize) -> Result<()> {
         let [_, layer, stays, ..] = self.journal.steps[step].notes;
-        let (layer, stays, ledger) = (layer as u32, stays == 1, self.watch.ledger.clone());
+        let (layer, stays, ledger) = (layer as u32, stays == 1, self.budget.ledger.clone());
         let targets: Vec<_> = self.journal.steps[step]
             .sections
             .iter()
@@ -165,7 +183,7 @@ impl<K: Key> Worker<'_, K> {
             self.journal.read(step.expect("later layers are solved first"), 0)?,
             self.keys(layer)?,
         );
-        let (mut map, mut numbers) = (Map::new(keys.len(), &self.watch.ledger), section.numbers());
+        let (mut map, mut numbers) = (Map::new(keys.len(), &self.budget.ledger), section.numbers());
         let worths = std::iter::from_fn(|| {
             Some(Worth { value: unzigzag(numbers.next()?), remoteness: numbers.next()? as u32 })
         });
@@ -181,7 +199,7 @@ impl<K: Key> Worker<'_, K> {
         mut maps: Vec<(u32, Map<K, Code>)>,
         share: &mut Layer,
     ) -> Result<Parents> {
-        let ledger = self.watch.ledger.clone();
+        let ledger = self.budget.ledger.clone();
         // This layer's map holds the positions' numbers.
         let mut own = Map::new(share.open.len(), &ledger);
         own.fill(&keys[..share.open.len()], (0..).map(Code::number));
@@ -298,7 +316,7 @@ impl<K: Key> Worker<'_, K> {
         loop {
             let mut offers = 0;
             while let Some(child) = share.settled.pop_if(|_| offers < BATCH) {
-                self.watch.tick().or_raise();
+                self.budget.tick().or_raise();
                 if let Some(&[far, .., near]) = share
                     .settled
                     .len()
@@ -311,13 +329,12 @@ impl<K: Key> Worker<'_, K> {
                 }
                 let (child, worth) =
                     (child as usize, share.palette.worth(share.best[child as usize]));
-                for slot in parents.first[child] as usize..parents.first[child + 1] as usize {
-                    let (Edge { parent, from }, reward) =
-                        (parents.edges[slot], parents.rewards.get(slot).copied());
+                for slot in parents.of(child) {
+                    let (Edge { parent, from }, reward) = parents.get(slot);
                     offer(
                         &mut self.team.outbox[from as usize / 2],
                         parent,
-                        reward.unwrap_or(0),
+                        reward,
                         from & 1 == 1,
                         worth,
                     );
@@ -335,16 +352,7 @@ impl<K: Key> Worker<'_, K> {
                 );
             }
         }
-        let Some(endless) = share.open.iter().position(|&open| self.rewards && open > 0) else {
-            return Ok(());
-        };
-        let position = self.site.space.show(keys[endless].into()).unwrap_or_default();
-        Err(Error::new(
-            ErrorKind::CycleWithReward,
-            format!(
-                "the game has both a cycle and a reward, so it has no database; play can go on for ever\n  in the position: {position}"
-            ),
-        ))
+        if self.rewards { self.solve_residue(keys, share, parents) } else { Ok(()) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 impl<K: Key> Worker<'_, K> {
     pub fn list(&mut self, layer: u32) -> Result<()> {
         let (mut keys, mut lease) = self.keys(layer)?;
-        let (known, ledger, width) = (keys.len(), self.watch.ledger.clone(), K::WORDS + 1);
+        let (known, ledger, width) = (keys.len(), self.budget.ledger.clone(), K::WORDS + 1);
         let guess = self.guess_at_next(known);
         // A set for each layer that is reached. This one's is made when a move first stays in it.
         let mut sets: Vec<(u32, Map<K, ()>)> = Vec::new();
@@ -92,7 +92,7 @@ impl<K: Key> Worker<'_, K> {
     fn guess_at_next(&self, known: usize) -> usize {
         let last = self.journal.steps.last().map_or(0, |step| step.notes[4]);
         let guess = (known as f64 * (known as f64 / last.max(1) as f64).clamp(0.25, 4.0)) as usize;
-        if self.watch.ledger.has_room(guess * size_of::<K>() * 4 / 3 * self.team.local_size()) {
+        if self.budget.ledger.has_room(guess * size_of::<K>() * 4 / 3 * self.team.local_size()) {
             guess
         } else {
             known

@@ -13,6 +13,7 @@ mod forward;
 mod journal;
 mod map;
 mod publish;
+mod residue;
 mod team;
 mod worker;
 
@@ -25,8 +26,9 @@ use super::manifest::{Identity, Origin, Scheme, Summary};
 use super::space::{Keyed, Listed, Place, Space};
 use crate::base::error::catch;
 use crate::base::system::cores;
-use crate::limits::Watch;
-use crate::{Error, ErrorKind, Notation, Options, Result};
+use crate::limits::Budget;
+use crate::model::{Notated, State};
+use crate::{Error, ErrorKind, Options, Result};
 
 /// The most threads of one process.
 const MOST_THREADS: usize = 64;
@@ -57,17 +59,23 @@ struct Site<'s> {
 
 impl Job<'_> {
     /// The first of `roots` is the start.
-    pub fn run<G: Notation>(self, game: &G, roots: &[G::State]) -> Result<Built> {
-        let (rules, mut watch) = (self.options.rules(game), Watch::new(&self.options.limits));
-        watch.restart();
+    pub fn run(self, game: &dyn Notated, roots: &[State]) -> Result<Built> {
+        let (rules, mut budget) =
+            (self.options.rules(game.model()), Budget::new(&self.options.limits));
+        budget.restart();
         rules.allow_misere()?;
         catch(|| {
-            let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root.clone())).collect();
-            let scheme = Scheme::new(rules, &roots[0]);
+            let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
+            let scheme = Scheme::new(game, rules, &roots[0]);
             let places: Vec<_> = roots.iter().map(|root| scheme.place(game, root)).collect();
             match scheme.key_bits {
-                Some(bits) => self.solve(&Keyed { rules, bits }, &places, scheme, watch),
-                None => self.solve(&Listed::new(rules, &roots, &mut watch), &places, scheme, watch),
+                Some(_) => self.solve(&Keyed { game, rules }, &places, scheme, budget),
+                None => self.solve(
+                    &Listed::new(game, rules, &roots, &mut budget),
+                    &places,
+                    scheme,
+                    budget,
+                ),
             }
         })?
     }
@@ -77,7 +85,7 @@ impl Job<'_> {
         space: &dyn Space,
         roots: &[Place],
         scheme: Scheme,
-        watch: Watch,
+        budget: Budget,
     ) -> Result<Built> {
         // A game without keys is small, and often deep, so threads would only wait for each other.
         let threads = if scheme.key_bits.is_none() {
@@ -101,7 +109,7 @@ impl Job<'_> {
                 links,
                 [processes * threads, process * threads],
                 site.as_ref().map_err(|error| *error),
-                watch,
+                budget,
             )?;
             folder?.release().map(|()| outcome)
         };
@@ -122,27 +130,27 @@ fn together(
     links: Vec<Box<dyn Link>>,
     [size, first]: [usize; 2],
     site: Result<&Site, &Error>,
-    watch: Watch,
+    budget: Budget,
 ) -> Result<Built> {
     let local = first..first + links.len();
-    let watches: Vec<_> = (1..links.len()).map(|_| watch.follower()).collect();
-    let work = |link, me, watch| {
+    let budgets: Vec<_> = (1..links.len()).map(|_| budget.follower()).collect();
+    let work = |link, me, budget| {
         let mut team = Team::new(link, me, size, local.clone());
         let result =
             site.map_err(Error::clone).and_then(|site| match site.identity.scheme.key_bits {
-                Some(..64) => catch(|| Worker::<u64>::new(site, &mut team, watch).run())?,
-                _ => catch(|| Worker::<u128>::new(site, &mut team, watch).run())?,
+                Some(..64) => catch(|| Worker::<u64>::new(site, &mut team, budget).run())?,
+                _ => catch(|| Worker::<u128>::new(site, &mut team, budget).run())?,
             });
         result.inspect_err(|error| team.abort(error))
     };
     std::thread::scope(|scope| {
         let mut workers = Vec::new();
-        for ((link, me), watch) in
-            links.into_iter().zip(local.clone()).zip([watch].into_iter().chain(watches))
+        for ((link, me), budget) in
+            links.into_iter().zip(local.clone()).zip([budget].into_iter().chain(budgets))
         {
             let spawned = std::thread::Builder::new()
                 .stack_size(8 << 20)
-                .spawn_scoped(scope, move || work(link, me, watch));
+                .spawn_scoped(scope, move || work(link, me, budget));
             workers.push(spawned.map_err(|error| {
                 Error::new(ErrorKind::System, format!("cannot start a thread: {error}"))
             })?);

@@ -127,7 +127,7 @@ impl<K: Key> Worker<'_, K> {
             (zstd::bulk::Compressor::new(LEVEL).map_err(failed)?, Vec::new());
         let (width, mut sent) = (K::WORDS + 2, 0);
         for first_run in (0..=cuts.len()).step_by(RUNS * self.team.size) {
-            self.watch.tick().or_raise();
+            self.budget.tick().or_raise();
             for (to, words) in self.team.outbox.iter_mut().enumerate() {
                 let end = cuts
                     .get(first_run + RUNS * (to + 1) - 1)

@@ -46,12 +46,13 @@ const IDLE: u64 = 0;
 const BUSY: u64 = 1;
 /// The other words are then the bytes of a message, and what is added to this its kind.
 const FAILED: u64 = 2;
-const KINDS: [ErrorKind; 5] = [
+const KINDS: [ErrorKind; 6] = [
     ErrorKind::Input,
     ErrorKind::System,
     ErrorKind::Limit(Limit::Time),
     ErrorKind::Limit(Limit::Memory),
     ErrorKind::Limit(Limit::Cancelled),
+    ErrorKind::CycleWithReward,
 ];
 
 pub(super) struct Team {

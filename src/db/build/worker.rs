@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use super::super::manifest::{Manifest, Tally};
-use super::super::space::Expansion;
 use super::journal::{Journal, Section};
 use super::map::{Key, owner};
 use super::team::Team;
 use super::{Built, Site};
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
-use crate::limits::{Lease, Watch};
+use crate::limits::{Budget, Lease};
+use crate::model::KeyMoves;
 use crate::{Error, Result};
 
 /// The first note of a step. Each has its layer for the second.
@@ -25,9 +25,9 @@ pub(super) const SOLVED: u64 = 2;
 pub(super) struct Worker<'w, K> {
     pub site: &'w Site<'w>,
     pub team: &'w mut Team,
-    pub watch: Watch,
+    pub budget: Budget,
     pub journal: Journal,
-    pub expansion: Expansion,
+    pub expansion: KeyMoves,
     /// Whether the game has any, once all layers are listed.
     pub rewards: bool,
     /// For each layer, the steps and sections that have this worker's keys of it.
@@ -38,12 +38,12 @@ pub(super) struct Worker<'w, K> {
 }
 
 impl<'w, K: Key> Worker<'w, K> {
-    pub fn new(site: &'w Site<'w>, team: &'w mut Team, watch: Watch) -> Self {
-        let (journal, expansion) = (Journal::new(&site.folder.work, team.me), Expansion::default());
+    pub fn new(site: &'w Site<'w>, team: &'w mut Team, budget: Budget) -> Self {
+        let (journal, expansion) = (Journal::new(&site.folder.work, team.me), KeyMoves::default());
         Worker {
             site,
             team,
-            watch,
+            budget,
             journal,
             expansion,
             rewards: false,
@@ -180,7 +180,7 @@ impl<'w, K: Key> Worker<'w, K> {
             .iter()
             .map(|&(step, section)| self.journal.steps[step].sections[section][1] as usize)
             .sum();
-        let mut lease = Lease::new(&self.watch.ledger);
+        let mut lease = Lease::new(&self.budget.ledger);
         // Positions are numbered in 31 bits.
         i32::try_from(count)
             .map_err(|_| Halt::MEMORY)
@@ -217,7 +217,7 @@ impl<'w, K: Key> Worker<'w, K> {
                 done as u16,
                 &wide[..some.len()],
                 &mut self.expansion,
-                &mut self.watch,
+                &mut self.budget,
             );
             done += some.len();
             if self.expansion.moves.len() >= most_moves {

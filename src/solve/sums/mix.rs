@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
-use super::workshop::{Piece, Workshop};
+use super::simplifier::{Piece, Simplifier};
 use crate::partizan::{Form, Side};
 use crate::{Game, Score, Step};
 
@@ -21,7 +21,7 @@ pub(super) struct Mix {
     pub wins: Option<bool>,
 }
 
-pub(super) struct Mixes(pub Mutex<Workshop>);
+pub(super) struct Mixes(pub Mutex<Simplifier>);
 
 impl Game for Mixes {
     type State = Mix;
@@ -51,7 +51,7 @@ impl Game for Mixes {
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .work(|workshop| workshop.options(mix))
+            .work(|simplifier| simplifier.options(mix))
             .into_iter()
     }
 }

@@ -28,7 +28,7 @@ fn settle<T: PartialEq>(mut all: Vec<T>, step: impl Fn(usize, &[T]) -> T) -> Vec
 }
 
 /// What each state that `starts` reach is worth. `rules` gives a state's moves, and its score in
-/// case there are none.
+/// case there are none. No reward may lie on a cycle.
 pub fn solve<S: Ord + Clone + ToString>(
     starts: impl IntoIterator<Item = S>,
     rules: impl Fn(&S) -> (Vec<Move<S>>, i64),
@@ -49,10 +49,20 @@ pub fn solve<S: Ord + Clone + ToString>(
     let worth = |mv: &Move<usize>, values: &[i64]| {
         mv.reward + if mv.again { values[mv.to] } else { -values[mv.to] }
     };
-    // Minimax to ever greater depths, with play that is cut off worth 0.
-    let values = settle(vec![0; nodes.len()], |at, values| {
-        nodes[at].0.iter().map(|mv| worth(mv, values)).max().unwrap_or(nodes[at].1)
-    });
+    // Minimax to ever greater depths, with play that is cut off worth 0. A player who can wait on a
+    // cycle would take a reward just before the cut, so a rewarded move ends the play, and is worth
+    // what the last such pass found. Each pass looks one reward further.
+    let mut values = vec![0; nodes.len()];
+    loop {
+        let next = settle(vec![0; nodes.len()], |at, deeper| {
+            let worth = |mv: &Move<usize>| worth(mv, if mv.reward == 0 { deeper } else { &values });
+            nodes[at].0.iter().map(worth).max().unwrap_or(nodes[at].1)
+        });
+        if next == values {
+            break;
+        }
+        values = next;
+    }
     let plies = settle(vec![u64::MAX; nodes.len()], |at, plies| {
         let best = nodes[at].0.iter().filter(|mv| worth(mv, &values) == values[at]);
         let lengths = best.map(|mv| plies[mv.to].saturating_add(1));

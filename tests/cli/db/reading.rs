@@ -125,7 +125,7 @@ fn a_setup_that_a_script_keeps_is_part_of_its_rules() {
 
 #[cfg(feature = "lua")]
 #[test]
-fn a_proof_that_ends_at_stored_draws_meets_no_cycle() {
+fn a_reward_on_the_way_to_stored_draws_counts() {
     let desk = Desk::new();
     desk.write(
         "game.lua",
@@ -136,6 +136,6 @@ fn a_proof_that_ends_at_stored_draws_meets_no_cycle() {
          function score() return 0 end",
     );
     desk.build("game.lua 0", "db");
-    desk.run("solve game.lua 2").refuses(&["cycle", "reward"]);
+    assert_eq!(desk.solve("game.lua 2")["value"], 5);
     assert_eq!(desk.run("solve game.lua 2 --db db --json").exits(0).object()["value"], 5);
 }

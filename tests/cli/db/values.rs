@@ -5,14 +5,22 @@ use super::{CONNECT4, Desk};
 use crate::random::Random;
 
 /// For each vertex, its moves: where to, and the reward. Vertex 0 has some.
+///
+/// With both cycles and rewards, a cycle stays within a group of five vertices, and only the moves
+/// that leave a group pay.
 fn random_graph(random: &mut Random, cycles: bool, rewards: bool) -> Vec<Vec<(usize, i64)>> {
     let size = 2 + random.below(120);
     let vertex = |from: usize| {
-        let lowest = if cycles { 0 } else { from + 1 };
+        let (lowest, end) = match (cycles, rewards) {
+            (true, true) => (from / 5 * 5, size.min(from / 5 * 5 + 9)),
+            (true, false) => (0, size),
+            (false, _) => (from + 1, size),
+        };
         let count = if from == 0 { 3 } else { random.below(5) };
         let edge = |_| {
             let reward = [-70_000, -3, -1, 1, 2, 1 << 40][random.below(6)];
-            (lowest + random.below(size - lowest), if rewards { reward } else { 0 })
+            let to = lowest + random.below(end - lowest);
+            (to, if rewards && (!cycles || to / 5 > from / 5) { reward } else { 0 })
         };
         (0..if lowest < size { count } else { 0 }).map(edge).collect()
     };
@@ -52,8 +60,13 @@ fn random_graphs_with_rewards() {
 }
 
 #[test]
-fn a_cycle_with_a_reward_is_an_error() {
-    for edges in ["a b 1\nb a 0\nb c 0\n", "a b 5\nb c 0\nc b 0\n"] {
+fn random_graphs_with_rewards_between_cycles() {
+    graphs_agree(true, true);
+}
+
+#[test]
+fn a_reward_on_a_cycle_is_an_error() {
+    for edges in ["a b 1\nb a 0\nb c 0\n", "a b 0\nb c 5\nc b 5\n", "a b 1\na c 0\nc c -1\n"] {
         let desk = Desk::new();
         desk.write("graph.txt", edges);
         desk.run("db build graph graph.txt --out db").refuses(&["cycle", "reward"]);
@@ -66,7 +79,7 @@ fn a_cycle_with_a_reward_is_an_error() {
 fn random_scripts_with_extra_turns_and_scores_of_several_sizes() {
     for seed in 0..60 {
         let (desk, mut random) = (Desk::new(), Random(seed));
-        let (cycles, rewards) = (seed % 4 < 2, seed % 4 == 3);
+        let (cycles, rewards) = (seed % 4 < 2, seed % 2 == 1);
         let graph = random_graph(&mut random, cycles, rewards);
         let again = |from: usize, to: usize| (from + 2 * to).is_multiple_of(5);
         let score = |_| [-(1 << 40), -40_000, -2, -1, 0, 1, 2, 3, 40_000][random.below(9)];
@@ -179,9 +192,9 @@ fn the_files_do_not_depend_on_the_threads() {
 #[test]
 fn a_cycle_that_stops_a_build_can_be_found() {
     let desk = Desk::new();
-    desk.write("graph.txt", "a b 1\nc d 0\nd c 0\n");
+    desk.write("graph.txt", "a b 1\nc d 1\nd c 0\n");
     let build = desk.run("db build graph graph.txt --out db");
     let named = build.err.lines().find_map(|line| line.strip_prefix("  in the position: "));
     assert!(matches!(named, Some("c" | "d")), "{build:?}");
-    build.refuses(&["both a cycle and a reward"]);
+    build.refuses(&["cycle", "reward"]);
 }

@@ -3,7 +3,7 @@
 mod cases;
 mod database;
 mod mutants;
-#[path = "../../library/seeded.rs"]
+#[path = "../../library/random/seeded.rs"]
 mod seeded;
 
 use proptest::collection::vec;

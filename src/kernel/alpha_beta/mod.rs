@@ -1,0 +1,84 @@
+//! Alpha-beta's table, and the workers that search on it. `solve/alpha_beta.rs` asks the questions.
+
+mod history;
+mod worker;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use self::worker::Worker;
+use super::rules::Native;
+use crate::base::halt::Halt;
+use crate::game::Bounds;
+use crate::limits::{Budget, Ledger};
+use crate::model::{Marks, NullWindow, Rules, State};
+use crate::table::Bounded;
+use crate::{Game, Score};
+
+pub(super) struct AlphaBeta<G: Game> {
+    /// It is missing at first, and after memory has run out.
+    table: Option<Bounded<G>>,
+    workers: Vec<Mutex<Worker<G>>>,
+    ledger: Arc<Ledger>,
+}
+
+impl<G: Game> AlphaBeta<G> {
+    pub fn new(ledger: &Arc<Ledger>) -> Self {
+        AlphaBeta { table: None, workers: Vec::new(), ledger: ledger.clone() }
+    }
+
+    fn worker(&self, number: usize) -> Option<MutexGuard<'_, Worker<G>>> {
+        Some(self.workers.get(number)?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<G: Game> NullWindow for AlphaBeta<G> {
+    fn has_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    fn new_table(&mut self, rules: Rules, magnitude: u64, sample: &State) -> Result<(), Halt> {
+        self.table = None;
+        self.table = Some(Bounded::new(rules.key_bits(), magnitude, sample.get(), &self.ledger)?);
+        Ok(())
+    }
+
+    fn overflow(&self) -> Option<u64> {
+        self.table.as_ref()?.overflow()
+    }
+
+    fn make_room(&mut self, threads: usize) -> u64 {
+        self.table.as_mut().map_or(1, |table| table.make_room(&self.ledger, threads))
+    }
+
+    fn known(&self, rules: Rules, state: &State) -> Bounds {
+        let game = Native::new(&rules).game;
+        self.table.as_ref().map_or(Bounds::ANY, |table| table.known(game, state.get()))
+    }
+
+    fn begin(&mut self, worker: usize, rules: Rules, root: &State, at: Score) -> Result<(), Halt> {
+        if worker == self.workers.len() {
+            self.workers.push(Mutex::new(Worker::new(&self.ledger)));
+        }
+        self.worker(worker).ok_or(Halt::MEMORY)?.begin(rules.acyclic(), root.get(), at)
+    }
+
+    fn run(
+        &self,
+        worker: usize,
+        rules: Rules,
+        budget: &mut Budget,
+        marks: Option<&Marks>,
+    ) -> Result<Score, Halt> {
+        let (mut worker, table) =
+            self.worker(worker).zip(self.table.as_ref()).ok_or(Halt::MEMORY)?;
+        worker.run(Native::new(&rules), budget, table, marks)
+    }
+
+    fn path(&self) -> Vec<State> {
+        self.worker(0).map_or_else(Vec::new, |main| State::list(&mut main.path()))
+    }
+
+    fn suits_minimax(&self) -> bool {
+        self.worker(0).is_some_and(|main| main.suits_minimax)
+    }
+}

@@ -1,0 +1,453 @@
+//! One thread's null-window search, on a stack of its own that can be paused and resumed.
+
+use std::sync::Arc;
+
+use super::history::{Failures, History, Signature, footprint, signature};
+use crate::base::halt::Halt;
+use crate::base::threshold;
+use crate::game::{Bounds, worth};
+use crate::kernel::cycle::CycleGuard;
+use crate::kernel::rules::{Native, tuned};
+use crate::kernel::sort::sort;
+use crate::limits::{Budget, Ledger, Store, heap_bytes};
+use crate::model::Marks;
+use crate::table::{Bounded, Transpositions};
+use crate::{Game, Score, Step};
+
+/// A list of more moves than this is sorted once instead of scanned for each.
+const SHORT_LIST: usize = 12;
+/// More than board games have that can be solved without hints.
+const MANY_MOVES: u32 = 40;
+const LONG_LINE: usize = threshold(256, 4);
+/// How often, in nodes, a thread looks whether another has answered one of its questions.
+const LOOK_UP: u64 = threshold(256, 2);
+/// The nodes that a first move must take before threads share out its siblings.
+const WORTH_SHARING: u64 = threshold(24, 1);
+
+/// A state that waits to be searched, or is being searched.
+struct Node<S> {
+    state: S,
+    hash: u64,
+    /// The reward of the move from the parent.
+    reward: Score,
+    priority: i32,
+    /// The move's place in the parent's list.
+    place: u32,
+    signature: Signature,
+    again: bool,
+    /// Whether its result is worth an entry in the table.
+    tabled: bool,
+    /// Whether it has been put off once, because another thread was searching it.
+    deferred: bool,
+}
+
+/// The question whether the node before `first` is worth at least `threshold`. Its undecided
+/// children are the nodes from `first` on, up to the next frame's.
+#[derive(Clone, Copy)]
+struct Frame {
+    threshold: Score,
+    /// The most that the moves refuted so far can be worth.
+    best: Score,
+    nodes_before: u64,
+    first: u32,
+    /// Present when the order of its moves is learned, since the game gave none.
+    failures: Option<Failures>,
+    /// Whether the child being searched is marked as this thread's.
+    marked: bool,
+}
+
+/// Aligned so that what it writes shares no cache line with what other threads read.
+#[repr(align(128))]
+pub(super) struct Worker<G: Game> {
+    nodes: Store<Node<G::State>>,
+    frames: Store<Frame>,
+    /// The threshold of the top node, which is yet to be opened.
+    threshold: Score,
+    history: History,
+    cycle_guard: CycleGuard,
+    /// Looking whether a child ends the game pays in some games only. Each look costs one
+    /// credit, and each find earns some.
+    peek_credit: u32,
+    /// Whether it has met a reward, a very long line or very many moves.
+    pub suits_minimax: bool,
+}
+
+/// What a move's `bounds` say to the question whether it is worth `threshold`.
+#[inline(always)]
+fn verdict(
+    reward: Score,
+    again: bool,
+    bounds: Bounds,
+    threshold: Score,
+) -> Result<Option<Score>, Halt> {
+    let own = if again { bounds } else { bounds.negated() };
+    let needed = threshold
+        .checked_sub(reward)
+        .filter(|it| it.unsigned_abs() < Score::MAX as u64 || reward == 0);
+    let needed = needed.ok_or(Halt::Overflow)?;
+    if own.low >= needed {
+        worth(reward, true, own.low).map(Some)
+    } else if own.high < needed {
+        worth(reward, true, own.high).map(Some)
+    } else {
+        Ok(None)
+    }
+}
+
+impl<G: Game> Worker<G> {
+    pub fn new(ledger: &Arc<Ledger>) -> Self {
+        Worker {
+            nodes: Store::weighed(ledger, |node| heap_bytes(&node.state)),
+            frames: Store::new(ledger),
+            threshold: 0,
+            history: History::new(),
+            cycle_guard: CycleGuard::default(),
+            peek_credit: 256,
+            suits_minimax: false,
+        }
+    }
+
+    pub fn begin(&mut self, acyclic: bool, root: &G::State, threshold: Score) -> Result<(), Halt> {
+        self.nodes.clear();
+        self.frames.clear();
+        (self.threshold, self.cycle_guard) = (threshold, CycleGuard::new(acyclic));
+        self.nodes.push(Node::new(Step::to(root.clone()), 0, 0))
+    }
+
+    pub fn path(&self) -> impl Iterator<Item = &G::State> {
+        path(&self.frames, &self.nodes)
+    }
+
+    /// Searches on until the question is answered: by a low bound that reaches its threshold, or
+    /// a high bound that does not.
+    pub fn run(
+        &mut self,
+        rules: Native<G>,
+        budget: &mut Budget,
+        table: &Bounded<G>,
+        marks: Option<&Marks>,
+    ) -> Result<Score, Halt> {
+        match table {
+            Bounded::Packed(table) => tuned::<G, _>(
+                #[inline(always)]
+                || self.search(rules, budget, table, marks),
+            ),
+            Bounded::Wide(table) => self.search(rules, budget, table, marks),
+        }
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        rules: Native<G>,
+        budget: &mut Budget,
+        table: &impl Transpositions<G>,
+        marks: Option<&Marks>,
+    ) -> Result<Score, Halt> {
+        self.nodes[0].hash = table.hash(rules.game, &self.nodes[0].state);
+        loop {
+            budget.visit()?;
+            let mut answer = match marks {
+                Some(marks) if budget.nodes.is_multiple_of(LOOK_UP) => {
+                    self.look_up(rules, table, marks)
+                }
+                _ => None,
+            };
+            if answer.is_none() {
+                answer = self.open(rules, budget, table)?;
+            }
+            loop {
+                if let Some(bound) = answer {
+                    let searched =
+                        self.frames.last().is_some_and(|it| budget.nodes > it.nodes_before);
+                    let node = self.close(rules, budget, table, marks, bound);
+                    if self.frames.is_empty() {
+                        return Ok(bound);
+                    }
+                    answer = self.learn(
+                        worth(node.reward, node.again, bound)?,
+                        searched.then_some(node.signature),
+                    );
+                } else if let Some(gain) = self.choose(rules, budget, table, marks)? {
+                    self.nodes.pop();
+                    answer = self.learn(gain, None);
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Gives the top node a frame, and stacks those of its children that neither their bounds nor
+    /// the table decide. That often answers the question at once.
+    #[inline(always)]
+    fn open(
+        &mut self,
+        rules: Native<G>,
+        budget: &mut Budget,
+        table: &impl Transpositions<G>,
+    ) -> Result<Option<Score>, Halt> {
+        let (first, threshold) = (self.nodes.len(), self.threshold);
+        let state = self.nodes[first - 1].state.clone();
+        let (nodes_before, mut best) = (budget.nodes, Score::MIN);
+        self.frames.push(Frame {
+            threshold,
+            best,
+            nodes_before,
+            first: first as u32,
+            failures: None,
+            marked: false,
+        })?;
+        let (mut count, mut priorities) = (0, 0);
+        for (mv, priority) in rules.candidates(&state) {
+            if count >= MANY_MOVES {
+                self.suits_minimax = true;
+                budget.tick()?;
+            }
+            let step = rules.play(&state, &mv);
+            self.suits_minimax |= step.reward != 0;
+            (count, priorities) = (count + 1, priorities | priority);
+            if let Some(gain) = verdict(
+                step.reward,
+                step.again,
+                self.bounds(rules, budget, &step.next, count)?,
+                threshold,
+            )? {
+                if gain >= threshold {
+                    // This is found again sooner than the table could be read.
+                    self.nodes[first - 1].tabled = count as usize > SHORT_LIST;
+                    return Ok(Some(gain));
+                }
+                best = best.max(gain);
+                continue;
+            }
+            let mut child =
+                Node::new(Step { next: rules.canonical(step.next), ..step }, priority, count - 1);
+            child.hash = table.hash(rules.game, &child.state);
+            table.prefetch(child.hash);
+            self.nodes.push(child)?;
+        }
+        if count == 0 {
+            return rules.score(&state).map(Some);
+        }
+        // A forced move is collapsed into the next: one entry serves both. A long chain keeps
+        // every second one, so that no line is walked twice.
+        if count == 1
+            && let [.., parent, _] = self.frames[..]
+        {
+            self.nodes[first - 1].tabled = !self.nodes[parent.first as usize - 1].tabled;
+        }
+        for at in (first..self.nodes.len()).rev() {
+            let Node { state, hash, reward, again, .. } = &self.nodes[at];
+            if let Some(gain) =
+                verdict(*reward, *again, table.get(rules.game, *hash, state), threshold)?
+            {
+                if gain >= threshold {
+                    return Ok(Some(gain));
+                }
+                best = best.max(gain);
+                self.nodes.swap_remove(at);
+            }
+        }
+        if self.nodes.len() == first {
+            return Ok(Some(best));
+        }
+        let failures = (priorities == 0).then(|| self.order_by_history(first));
+        if self.nodes.len() - first > SHORT_LIST {
+            sort(&mut self.nodes[first..], Node::rank);
+        }
+        let depth = self.frames.len() - 1;
+        self.suits_minimax |= depth >= LONG_LINE;
+        (self.frames[depth].best, self.frames[depth].failures) = (best, failures);
+        self.cycle_guard.check(self.nodes.len(), || path(&self.frames, &self.nodes))?;
+        Ok(None)
+    }
+
+    /// The hinted bounds, or the score if there are none and the game is seen to be over.
+    #[inline(always)]
+    fn bounds(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        state: &G::State,
+        place: u32,
+    ) -> Result<Bounds, Halt> {
+        let bounds = rules.bounds(state);
+        // Without credit, a sample of the children shows when looking pays again.
+        let looks = self.peek_credit > 0 || (budget.nodes + u64::from(place)).is_multiple_of(256);
+        if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
+            return Ok(bounds);
+        }
+        if rules.game.moves(state).next().is_some() {
+            self.peek_credit = self.peek_credit.saturating_sub(1);
+            return Ok(bounds);
+        }
+        self.peek_credit = (self.peek_credit + 48).min(1 << 14);
+        rules.score(state).map(Bounds::exactly)
+    }
+
+    #[inline(always)]
+    fn order_by_history(&mut self, first: usize) -> Failures {
+        let before = footprint(&self.nodes[first - 1].state);
+        for child in &mut self.nodes[first..] {
+            child.signature = signature(before, footprint(&child.state));
+            child.priority =
+                self.history.merit(self.frames.len() - 1, child.signature, child.place);
+        }
+        Failures::default()
+    }
+
+    /// Brings the top frame's next child to the top, and asks it the frame's question. If the
+    /// table has come to know the answer, that is what the move is worth.
+    #[inline(always)]
+    fn choose(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        table: &impl Transpositions<G>,
+        marks: Option<&Marks>,
+    ) -> Result<Option<Score>, Halt> {
+        let Frame { threshold, nodes_before, first, .. } =
+            *self.frames.last().expect("a frame is open");
+        let (children, spent) = (&mut self.nodes[first as usize..], budget.nodes - nodes_before);
+        let last = children.len() - 1;
+        loop {
+            if last < SHORT_LIST {
+                let mut top = (children[last].rank(), last);
+                for (at, child) in children[..last].iter().enumerate() {
+                    top = std::hint::select_unpredictable(
+                        child.rank() > top.0,
+                        (child.rank(), at),
+                        top,
+                    );
+                }
+                children.swap(top.1, last);
+            }
+            // Young brothers wait: the first move is searched by all, the others by one each.
+            let child = &mut children[last];
+            match marks {
+                Some(marks)
+                    if spent >= WORTH_SHARING && !child.deferred && !marks.claim(child.hash) =>
+                {
+                    (child.deferred, child.priority) = (true, i32::MIN);
+                    children.rotate_right(1);
+                }
+                _ => break,
+            }
+        }
+        let Node { ref state, hash, reward, again, deferred, .. } = children[last];
+        let claimed = marks.filter(|_| spent >= WORTH_SHARING && !deferred);
+        if spent > 0
+            && let Some(gain) =
+                verdict(reward, again, table.get(rules.game, hash, state), threshold)?
+        {
+            claimed.inspect(|marks| marks.release(hash));
+            return Ok(Some(gain));
+        }
+        let depth = self.frames.len() - 1;
+        self.frames[depth].marked = claimed.is_some();
+        // `verdict` has made sure that these fit.
+        self.threshold = if again { threshold - reward } else { 1 - (threshold - reward) };
+        Ok(None)
+    }
+
+    /// Takes in what the top frame's latest move is worth, and gives the frame's answer if
+    /// that makes one. Only a move that took a search says anything about the order.
+    #[inline(always)]
+    fn learn(&mut self, gain: Score, searched: Option<Signature>) -> Option<Score> {
+        let depth = self.frames.len() - 1;
+        let frame = &mut self.frames[depth];
+        frame.best = frame.best.max(gain);
+        if let (Some(failures), Some(signature)) = (&mut frame.failures, searched) {
+            self.history.record(depth, signature, gain >= frame.threshold, failures);
+        }
+        (gain >= frame.threshold || self.nodes.len() == frame.first as usize).then_some(frame.best)
+    }
+
+    /// Stores the top frame's answer, and takes the frame and its node off the stack.
+    #[inline(always)]
+    fn close(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        table: &impl Transpositions<G>,
+        marks: Option<&Marks>,
+        bound: Score,
+    ) -> Node<G::State> {
+        let frame = self.frames.pop().expect("a frame is open");
+        self.nodes.truncate(frame.first as usize);
+        let node = self.nodes.pop().expect("a frame has its node");
+        if node.tabled {
+            let work = (budget.nodes - frame.nodes_before + 1).ilog2();
+            table.put(
+                rules.game,
+                node.hash,
+                &node.state,
+                Bounds::answering(frame.threshold, bound),
+                work,
+            );
+        }
+        if let Some(marks) = marks
+            && self.frames.last().is_some_and(|parent| parent.marked)
+        {
+            marks.release(node.hash);
+        }
+        node
+    }
+
+    /// If another thread has answered a question on the stack, drops all above it and gives
+    /// the answer.
+    #[inline(never)]
+    fn look_up(
+        &mut self,
+        rules: Native<G>,
+        table: &impl Transpositions<G>,
+        marks: &Marks,
+    ) -> Option<Score> {
+        let answered = |(depth, frame): (usize, &Frame)| {
+            let node = &self.nodes[frame.first as usize - 1];
+            Some((
+                depth,
+                verdict(0, true, table.get(rules.game, node.hash, &node.state), frame.threshold)
+                    .ok()??,
+            ))
+        };
+        let (depth, bound) = self.frames.iter().take(64).enumerate().find_map(answered)?;
+        let ends = self.frames[depth + 1..]
+            .iter()
+            .map(|frame| frame.first as usize)
+            .chain([self.nodes.len()]);
+        for (_, end) in self.frames[depth..].iter().zip(ends).filter(|(frame, _)| frame.marked) {
+            marks.release(self.nodes[end - 1].hash);
+        }
+        self.frames.truncate(depth + 1);
+        Some(bound)
+    }
+}
+
+impl<S> Node<S> {
+    #[inline(always)]
+    fn new(Step { next: state, reward, again }: Step<S>, priority: i32, place: u32) -> Self {
+        Node {
+            state,
+            hash: 0,
+            reward,
+            priority,
+            place,
+            signature: 0,
+            again,
+            tabled: true,
+            deferred: false,
+        }
+    }
+
+    /// The highest is searched first.
+    #[inline(always)]
+    fn rank(&self) -> i64 {
+        i64::from(self.priority) << 32 | i64::from(!self.place)
+    }
+}
+
+fn path<'w, S>(frames: &'w [Frame], nodes: &'w [Node<S>]) -> impl Iterator<Item = &'w S> {
+    frames.iter().map(|frame| &nodes[frame.first as usize - 1].state)
+}

@@ -1,0 +1,82 @@
+//! The erased game's text and pictures.
+
+use super::{Model, Move, State};
+use crate::game::Side;
+use crate::{Notation, Picture, Position, Result, Score};
+
+/// [`Notation`], with its types erased.
+pub(crate) trait Notated: Model {
+    fn model(&self) -> &dyn Model;
+    fn show(&self, state: &State) -> String;
+    fn identify(&self, state: &State) -> String;
+    /// The same, for whoever has the game only as a [`Model`].
+    fn identifier(&self) -> fn(&dyn Model, &State) -> String;
+    fn show_move(&self, state: &State, mv: &Move) -> String;
+    fn read_move(&self, state: &State, text: &str) -> Option<Move>;
+    fn picture(&self, position: &Position<State>) -> Option<Picture>;
+    fn cells(&self, position: &Position<State>, mv: &Move) -> Vec<usize>;
+    fn details(&self, position: &Position<State>, value: Score) -> Vec<(&str, Score)>;
+    fn same_rules(&self, other: &dyn Model) -> bool;
+}
+
+impl dyn Notated + '_ {
+    pub fn is_over(&self, state: &State) -> bool {
+        self.model().is_over(state)
+    }
+
+    /// Who is to move, in a partizan game.
+    pub fn side(&self, state: &State) -> Option<Side> {
+        self.sides().map(|sides| sides.to_move(state))
+    }
+
+    /// The position after a legal move.
+    pub fn advance(&self, position: &Position<State>, mv: &Move) -> Result<Position<State>> {
+        position.after(self.play(position.state(), mv))
+    }
+}
+
+fn own<S: Clone>(position: &Position<State>) -> Position<S> {
+    position.with_state(position.state().get::<S>().clone())
+}
+
+impl<G: Notation> Notated for G {
+    fn model(&self) -> &dyn Model {
+        self
+    }
+
+    fn show(&self, state: &State) -> String {
+        Notation::show(self, state.get())
+    }
+
+    fn identify(&self, state: &State) -> String {
+        Notation::identify(self, state.get())
+    }
+
+    fn identifier(&self) -> fn(&dyn Model, &State) -> String {
+        |game, state| Notated::identify(game.get::<G>().expect("it is the same game"), state)
+    }
+
+    fn show_move(&self, state: &State, mv: &Move) -> String {
+        Notation::show_move(self, state.get(), mv.get())
+    }
+
+    fn read_move(&self, state: &State, text: &str) -> Option<Move> {
+        Notation::read_move(self, state.get(), text).map(Move::new)
+    }
+
+    fn picture(&self, position: &Position<State>) -> Option<Picture> {
+        Notation::picture(self, &own(position))
+    }
+
+    fn cells(&self, position: &Position<State>, mv: &Move) -> Vec<usize> {
+        Notation::cells(self, &own(position), mv.get())
+    }
+
+    fn details(&self, position: &Position<State>, value: Score) -> Vec<(&str, Score)> {
+        Notation::details(self, &own(position), value)
+    }
+
+    fn same_rules(&self, other: &dyn Model) -> bool {
+        other.get().is_some_and(|other| Notation::same_rules(self, other))
+    }
+}

@@ -1,0 +1,280 @@
+//! A game and its position, and all that a front end can ask about them.
+//!
+//! One session is asked one kind of question, with one set of options. Its methods return what the
+//! rules raise.
+
+mod chart;
+mod play;
+mod report;
+
+use std::sync::Arc;
+
+pub(crate) use self::chart::{Chart, ChartNode, Extent};
+pub(crate) use self::play::{Analyst, Play, Scene};
+pub(crate) use self::report::{Appraisal, Report, Worth};
+use crate::base::error::catch;
+use crate::check::check_from;
+use crate::db::{self, Built, Database, Job};
+use crate::game::Bounds;
+use crate::heaps::{HeapGame, HeapRules};
+use crate::model::{Notated, State, Stored};
+use crate::partizan::Side;
+use crate::solve::{Engine, Question};
+use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Sum};
+
+type Game = Arc<dyn Notated + Send>;
+
+pub(crate) struct Session {
+    game: Game,
+    /// The same game in misère play, if it has hints of its own for that.
+    misere: Option<Game>,
+    starts: Starts,
+    /// What a drawing shows besides the start.
+    others: Vec<State>,
+    /// What results call the position, in place of its text.
+    name: Option<String>,
+    engine: Option<Engine>,
+    stored: Option<Arc<dyn Stored>>,
+}
+
+enum Starts {
+    At(Position<State>),
+    Each(Vec<State>),
+}
+
+impl Starts {
+    fn one(&self) -> Result<&Position<State>> {
+        match self {
+            Starts::At(position) => Ok(position),
+            Starts::Each(_) => Err(Error::input("the setup has many positions, but one is needed")),
+        }
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Position<State>> {
+        let (one, many) = match self {
+            Starts::At(position) => (Some(position.clone()), &[][..]),
+            Starts::Each(states) => (None, &states[..]),
+        };
+        one.into_iter().chain(many.iter().cloned().map(Position::new))
+    }
+}
+
+/// Setting up.
+impl Session {
+    pub fn new(game: Game) -> Self {
+        let start = Starts::At(Position::new(game.start()));
+        Session { starts: start, ..Self::each(game, Vec::new()) }
+    }
+
+    pub fn each(game: Game, states: Vec<State>) -> Self {
+        let (starts, others) = (Starts::Each(states), Vec::new());
+        Session { game, misere: None, starts, others, name: None, engine: None, stored: None }
+    }
+
+    pub fn sum(mut terms: impl Iterator<Item = (String, Session)>) -> Result<Self> {
+        let sum = terms.try_fold(Sum::new(), |sum, (name, term)| {
+            let start = term.starts.one().map_err(|error| error.at(&name))?.state().clone();
+            sum.plus_state(&name, term.game, start)
+        });
+        Ok(Self::new(Arc::new(sum?)))
+    }
+
+    pub fn after(self, moves: &[&str]) -> Result<Self> {
+        let play = |position, (place, name): (_, &&str)| {
+            play::play_named(&*self.game, &position, place, name)
+        };
+        let position = moves.iter().enumerate().try_fold(self.starts.one()?.clone(), play)?;
+        Ok(Session { starts: Starts::At(position), ..self })
+    }
+
+    pub fn among(self, others: Vec<State>) -> Self {
+        Session { others, ..self }
+    }
+
+    pub fn with_misere(self, misere: Game) -> Self {
+        Session { misere: Some(misere), ..self }
+    }
+
+    pub fn named(self, name: String) -> Self {
+        Session { name: Some(name), ..self }
+    }
+
+    pub fn let_begin(&mut self, first: Side) -> Result<()> {
+        match (self.game.sides(), &mut self.starts) {
+            (Some(sides), Starts::At(start)) => {
+                *start = Position::new(sides.with_side(start.state(), first))
+            }
+            _ if self.game.impartial() => {}
+            _ => {
+                let message = "--first needs a partizan game; this one has no Left and Right";
+                return Err(Error::unsupported(message));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn attach(&mut self, database: &Database, options: &Options) -> Result<()> {
+        let (game, options) = self.played(options);
+        db::attach(database, game, &options).map(|stored| self.stored = Some(stored))
+    }
+
+    /// Takes over the tables of `earlier`, if its rules are the same.
+    pub fn inherit(&mut self, earlier: Session) {
+        if self.has_rules_of(&earlier) {
+            self.engine = earlier.engine;
+        }
+    }
+}
+
+/// What takes no search.
+impl Session {
+    /// Whether there is a result for each of several states.
+    pub fn is_many(&self) -> bool {
+        matches!(self.starts, Starts::Each(_))
+    }
+
+    pub fn is_impartial(&self) -> bool {
+        self.game.impartial()
+    }
+
+    pub fn is_partizan(&self) -> bool {
+        self.game.sides().is_some()
+    }
+
+    pub fn has_rules_of(&self, other: &Session) -> bool {
+        self.game.same_rules(other.game.model())
+    }
+
+    /// The rules and the number of heaps, if the tuned path for heaps applies.
+    pub fn heaps(&self) -> Option<(HeapRules, usize)> {
+        let rules = self.game.model().get::<HeapGame>()?.rules.clone();
+        Some((rules, self.starts.one().ok()?.state().get::<Vec<u64>>().len()))
+    }
+
+    pub fn show_key(&self, key: u128) -> Result<Option<String>> {
+        catch(|| self.game.decode(key).map(|state| self.game.identify(&state)))
+    }
+}
+
+/// Questions.
+impl Session {
+    pub fn solve(
+        &mut self,
+        options: &Options,
+        mut report: impl FnMut(Report) -> Result<()>,
+    ) -> Result<()> {
+        let (alone, name) = (!self.is_many(), self.name.clone());
+        let (game, engine, starts) = self.ready(options, true);
+        let question = &mut engine.question(game.model());
+        // Solve all before reporting any, so that an error leaves no partial list, and so that a
+        // cycle that is met late gives every state its remoteness.
+        for position in starts.positions().filter(|_| !alone) {
+            match question.bounds(&position) {
+                Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => break,
+                result => result.map_err(|error| error.explain_from(game, position.state()))?,
+            };
+        }
+        starts.positions().try_for_each(|position| {
+            let solution = question
+                .solve(&position)
+                .map_err(|error| error.explain_from(game, position.state()))?;
+            let found = catch(|| Report::new(game, &position, solution, alone))?;
+            report(Report { position: name.clone().unwrap_or(found.position), ..found })
+        })
+    }
+
+    pub fn appraise(
+        &mut self,
+        options: &Options,
+        mut report: impl FnMut(Appraisal) -> Result<()>,
+    ) -> Result<()> {
+        let name = self.name.clone();
+        let (game, engine, starts) = self.ready(options, false);
+        let question = &mut engine.question(game.model());
+        starts.positions().try_for_each(|position| {
+            let text = name.clone().map_or_else(|| catch(|| game.show(position.state())), Ok)?;
+            let worth = worth(game, question, position.state());
+            report(Appraisal::new(text, worth, question.budget())?)
+        })
+    }
+
+    /// The one position's value or outcome, without a best move.
+    pub fn bounds(&mut self, options: &Options) -> Result<Bounds> {
+        let (game, engine, starts) = self.ready(options, true);
+        let position = starts.one()?;
+        engine
+            .question(game.model())
+            .bounds(position)
+            .map_err(|error| error.explain_from(game, position.state()))
+    }
+
+    pub fn nimber(&mut self, options: &Options) -> Result<Nimber> {
+        let (game, engine, starts) = self.ready(options, false);
+        let state = starts.one()?.state();
+        engine.question(game.model()).nimber(state).map_err(|error| error.explain_from(game, state))
+    }
+
+    pub fn worth(&mut self, options: &Options) -> Result<Worth> {
+        let (game, engine, starts) = self.ready(options, false);
+        worth(game, &mut engine.question(game.model()), starts.one()?.state())
+    }
+
+    pub fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
+        let others = std::mem::take(&mut self.others);
+        let (game, engine, starts) = self.ready(options, true);
+        catch(|| match starts {
+            Starts::At(start) => chart::chart(game, engine, start, &others, extent),
+            Starts::Each(all) => {
+                chart::chart(game, engine, &Position::new(game.start()), all, extent)
+            }
+        })?
+    }
+
+    pub fn play(&self, options: &Options) -> Result<Play<'_>> {
+        options.rules(self.game.model()).allow_misere()?;
+        let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
+        Ok(Play::new(game, start, options, self.stored.clone()))
+    }
+
+    pub fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
+        options.rules(self.game.model()).allow_misere()?;
+        let game = self.played(options).0;
+        let start =
+            self.starts.one().map(|it| it.state().clone()).or_else(|_| catch(|| game.start()))?;
+        check_from(game, &start, options, seed)
+    }
+
+    pub fn build(&self, job: Job) -> Result<Built> {
+        let (game, options) = self.played(job.options);
+        let mut roots: Vec<_> = self.starts.positions().map(|it| it.state().clone()).collect();
+        let start = roots.is_empty().then(|| catch(|| game.start())).transpose()?;
+        roots.extend(self.others.iter().cloned().chain(start));
+        Job { options: &options, ..job }.run(game, &roots)
+    }
+
+    /// The game to play, and the options for it. Misère play takes the game's own version of it.
+    fn played(&self, options: &Options) -> (&dyn Notated, Options) {
+        let own = self.misere.as_ref().filter(|_| options.misere);
+        (&**own.unwrap_or(&self.game), options.clone().misere(options.misere && own.is_none()))
+    }
+
+    /// The game to search, and its engine with the clock restarted. Misère play takes the game's
+    /// own version of it, if that is to `serve`.
+    fn ready(&mut self, options: &Options, serve: bool) -> (&dyn Notated, &mut Engine, &Starts) {
+        let own = self.misere.as_ref().filter(|_| options.misere && serve);
+        let new = || Engine::new(options.clone().misere(options.misere && own.is_none()));
+        let engine = self.engine.get_or_insert_with(new);
+        engine.stored.clone_from(&self.stored);
+        (&**own.unwrap_or(&self.game), engine.restart(), &self.starts)
+    }
+}
+
+fn worth(game: &dyn Notated, question: &mut Question, state: &State) -> Result<Worth> {
+    if game.sides().is_some() {
+        question.form(state, Worth::of)
+    } else if game.impartial() {
+        question.nimber(state).map(Worth::Nimber).map_err(|error| error.explain_from(game, state))
+    } else {
+        Err(Error::undeclared("nimbers and canonical forms need a partizan or"))
+    }
+}

@@ -1,0 +1,88 @@
+//! What `auto` does: the search that it begins a question with, and the one it turns to next.
+
+use crate::Algorithm;
+use crate::base::halt::Halt;
+
+/// A kind of search. `Tables` makes each, and keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Nimbers,
+    Sums,
+    Minimax,
+    WinLose,
+    AlphaBeta,
+    Retrograde,
+}
+
+impl Method {
+    /// Each, with its public name.
+    pub const ALL: [(Method, Algorithm); 6] = [
+        (Method::Nimbers, Algorithm::Nimbers),
+        (Method::Sums, Algorithm::Sums),
+        (Method::Minimax, Algorithm::Minimax),
+        (Method::WinLose, Algorithm::WinLose),
+        (Method::AlphaBeta, Algorithm::AlphaBeta),
+        (Method::Retrograde, Algorithm::Retrograde),
+    ];
+
+    /// The one that the user has asked for, if any.
+    pub fn forced(algorithm: Algorithm) -> Option<Method> {
+        Self::ALL.iter().find(|it| it.1 == algorithm).map(|it| it.0)
+    }
+
+    pub fn algorithm(self) -> Algorithm {
+        Self::ALL[self as usize].1
+    }
+}
+
+/// All that the plan depends on.
+pub(super) struct Situation {
+    /// A sum of impartial games, in normal play.
+    pub is_impartial_sum: bool,
+    /// A partizan position that is a sum, or often becomes one in a move.
+    pub falls_apart: bool,
+    /// The game says so, and play has not shown otherwise.
+    pub is_impartial: bool,
+    /// The width of the key, if it indexes an array.
+    pub array: Option<u32>,
+    pub has_bounds: bool,
+    pub is_acyclic: bool,
+    /// Many states are asked about, so that little can be pruned.
+    pub wants_many: bool,
+    pub sign_is_enough: bool,
+}
+
+type Condition = fn(&Situation) -> bool;
+
+/// The first row that holds decides. docs/architecture.md has the same table.
+const PLAN: [(Method, Condition); 7] = [
+    (Method::Nimbers, |it| it.is_impartial_sum),
+    (Method::Sums, |it| it.falls_apart),
+    (Method::Minimax, |it| it.array.is_some() && it.wants_many && it.has_bounds),
+    (Method::Nimbers, |it| it.is_impartial),
+    (Method::Minimax, |it| it.array.is_some() && (it.wants_many || !it.is_acyclic)),
+    (Method::WinLose, |it| it.array.is_some_and(|bits| bits <= 18) && it.sign_is_enough),
+    (Method::Minimax, |it| it.array.is_some() && !it.has_bounds),
+];
+
+pub(super) fn first(situation: &Situation) -> Method {
+    PLAN.iter().find(|row| row.1(situation)).map_or(Method::AlphaBeta, |row| row.0)
+}
+
+/// What follows a search that has stopped for something that another can deal with.
+pub(super) enum Fallback {
+    /// The game is not impartial, whatever it says: make a new plan.
+    Replan,
+    Use(Method),
+}
+
+pub(super) fn fallback(method: Method, halt: Halt) -> Option<Fallback> {
+    match (method, halt) {
+        (Method::Nimbers, Halt::Reward | Halt::ExtraTurn | Halt::NoLoss | Halt::Margin) => {
+            Some(Fallback::Replan)
+        }
+        (_, Halt::Cycle) => Some(Fallback::Use(Method::Retrograde)),
+        (_, Halt::Reward) => Some(Fallback::Use(Method::Minimax)),
+        _ => None,
+    }
+}

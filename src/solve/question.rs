@@ -1,0 +1,239 @@
+//! One question to an engine: it finds values, with whichever searches its plan calls for.
+
+use super::nimbers::impartial_sum;
+use super::plan::{self, Fallback, Method, Situation};
+use super::tables::Tables;
+use crate::base::halt::Halt;
+use crate::base::threshold;
+use crate::game::Bounds;
+use crate::limits::Budget;
+use crate::model::{Rules, Search, Solved, State};
+use crate::{Algorithm, Options};
+
+/// In a game with cycles, how many moves may lie between a state and those that retrograde analysis
+/// has solved, for it to take that state too. Any other search would go on to the cycle each time.
+const NEAR: usize = threshold(1 << 12, 4);
+
+pub(crate) struct Question<'e> {
+    pub(super) rules: Rules<'e>,
+    pub(super) options: &'e Options,
+    pub(super) budget: &'e mut Budget,
+    pub(super) tables: &'e mut Tables,
+    /// What searches begin with: the user's choice, or else the plan's once one is needed.
+    pub(super) plan: Option<Method>,
+    pub(super) wants_many: bool,
+    /// The method that has given the latest value. It is `None` if the hints or a database did.
+    pub(super) answered_by: Option<Method>,
+    pub(super) has_met_cycle: bool,
+    /// The method that is in mid-search, with the way there on its stack.
+    pub(super) searching: Option<Method>,
+    /// The way to trouble that was met outside any search.
+    pub(super) path: Vec<State>,
+    /// Whether the tables hold what earlier questions have left, and could do without.
+    pub(super) has_old_tables: bool,
+}
+
+impl<'e> Question<'e> {
+    pub(super) fn new(
+        rules: Rules<'e>,
+        options: &'e Options,
+        budget: &'e mut Budget,
+        tables: &'e mut Tables,
+    ) -> Self {
+        tables.experience.race.restart();
+        Question {
+            plan: Method::forced(options.algorithm),
+            wants_many: false,
+            answered_by: None,
+            has_met_cycle: false,
+            searching: None,
+            path: Vec::new(),
+            has_old_tables: !tables.is_empty(),
+            rules,
+            options,
+            budget,
+            tables,
+        }
+    }
+
+    pub(super) fn is_auto(&self) -> bool {
+        self.options.algorithm == Algorithm::Auto
+    }
+
+    /// Whether bounds and move hints count.
+    pub(super) fn prunes(&self) -> bool {
+        self.plan != Some(Method::Retrograde) && self.options.algorithm != Algorithm::Minimax
+    }
+
+    /// What a database or retrograde analysis has for `state`.
+    pub(super) fn solved(&self, state: &State) -> Option<Solved> {
+        let (rules, table) = (self.rules, self.tables.retrograde.as_ref());
+        rules.stored(state).or_else(|| table?.solved(rules, &rules.canonical(state)))
+    }
+
+    /// What the hints and the tables say about `state`, without a search.
+    pub(super) fn known(&mut self, state: &State) -> Bounds {
+        match self.rules.stored(state) {
+            Some(solved) => Bounds::exactly(solved.value),
+            None => self.look_up(&self.rules.canonical(state), Bounds::ANY).0,
+        }
+    }
+
+    /// Reads the hints and then the tables until they settle `window`, and tells which table did.
+    fn look_up(&mut self, state: &State, window: Bounds) -> (Bounds, Option<Method>) {
+        let mut known = if self.prunes() { self.rules.hinted(state) } else { Bounds::ANY };
+        let mut source = None;
+        for (method, _) in Method::ALL {
+            if known.settles(window) {
+                break;
+            } else if self.counts(method)
+                && let Some(table) = self.tables.get(method)
+            {
+                let found = table.known(self.rules, self.budget, state);
+                known = if found.exact().is_some() { found } else { found.and(known) };
+                source = Some(method);
+            }
+        }
+        (known, source)
+    }
+
+    /// A forced algorithm stands alone. Without cycles, retrograde analysis only chooses moves.
+    fn counts(&self, method: Method) -> bool {
+        match self.is_auto() && self.prunes() {
+            true => method != Method::Retrograde || self.tables.experience.has_cycles,
+            false => self.plan == Some(method),
+        }
+    }
+
+    /// Bounds on the value of `state` that [settle](Bounds::settles) `window`. A forced win-lose
+    /// search gives the sign, whatever the window.
+    pub(super) fn search(&mut self, state: &State, window: Bounds) -> Result<Bounds, Halt> {
+        self.answered_by = None;
+        if let Some(solved) = self.rules.stored(state) {
+            return Ok(Bounds::exactly(solved.value));
+        }
+        let state = &self.rules.canonical(state);
+        let (known, source) = self.look_up(state, window);
+        if known.settles(window) {
+            self.answered_by = source;
+            return Ok(known);
+        }
+        let open = known.and(window);
+        let found = self.follow_plan(state, window, open.low >= -1 && open.high <= 1)?;
+        Ok(if found.exact().is_some() { found } else { found.and(known) })
+    }
+
+    fn follow_plan(
+        &mut self,
+        state: &State,
+        window: Bounds,
+        sign_is_enough: bool,
+    ) -> Result<Bounds, Halt> {
+        let is_auto = self.is_auto();
+        if is_auto && self.tables.experience.has_cycles && self.glance(state, NEAR)? {
+            return self.run(Method::Retrograde, state, window);
+        }
+        self.plan.take_if(|plan| is_auto && *plan == Method::WinLose && !sign_is_enough);
+        let mut method = self.planned(state, sign_is_enough);
+        loop {
+            let (last, result) = match method {
+                Method::AlphaBeta if is_auto => self.race(state, window),
+                _ => (method, self.run(method, state, window)),
+            };
+            self.answered_by = Some(last);
+            let Err(halt) = result else { return result };
+            let Some(fallback) = self.fallback(last, halt) else { return result };
+            self.tables.drop(last);
+            method = match fallback {
+                Fallback::Replan => {
+                    (self.tables.experience.is_not_impartial, self.plan) = (true, None);
+                    self.planned(state, sign_is_enough)
+                }
+                // Only the states that reach the cycle need it.
+                Fallback::Use(Method::Retrograde) => {
+                    (self.has_met_cycle, self.tables.experience.has_cycles) = (true, true);
+                    self.make_room(Method::Retrograde);
+                    Method::Retrograde
+                }
+                Fallback::Use(next) => *self.plan.insert(next),
+            };
+        }
+    }
+
+    pub(super) fn fallback(&self, method: Method, halt: Halt) -> Option<Fallback> {
+        let rules = self.rules;
+        // Sums and misère play have no meaning for an impartial game that turns out not to be.
+        let must_be_impartial =
+            impartial_sum(rules).is_some() || (rules.settings.misere && rules.game.impartial());
+        match (method, halt) {
+            // Its thresholds can overflow where no value does. Minimax tells what is the matter.
+            (Method::AlphaBeta, Halt::Overflow) => Some(Fallback::Use(Method::Minimax)),
+            _ if !self.is_auto() || must_be_impartial => None,
+            _ => plan::fallback(method, halt),
+        }
+    }
+
+    fn planned(&mut self, state: &State, sign_is_enough: bool) -> Method {
+        if let Some(method) = self.plan {
+            return method;
+        }
+        let rules = self.rules;
+        let method = plan::first(&Situation {
+            array: self.tables.array(rules, &self.budget.ledger),
+            is_impartial_sum: impartial_sum(rules).is_some(),
+            falls_apart: self.falls_apart(state),
+            is_impartial: rules.settings.advice
+                && rules.game.impartial()
+                && !self.tables.experience.is_not_impartial,
+            has_bounds: rules.hinted(state) != Bounds::ANY,
+            is_acyclic: rules.acyclic(),
+            wants_many: self.wants_many,
+            sign_is_enough,
+        });
+        self.make_room(method);
+        *self.plan.insert(method)
+    }
+
+    fn falls_apart(&mut self, state: &State) -> bool {
+        let rules = self.rules;
+        if !rules.settings.advice || rules.stored.is_some() || rules.game.sides().is_none() {
+            return false;
+        }
+        let is_new = self.tables.get(Method::Sums).is_none();
+        let suits = self.tables.sums(rules, self.options, self.budget).suits(self.budget, state);
+        if is_new && !suits {
+            self.tables.drop(Method::Sums);
+        }
+        suits
+    }
+
+    /// Gives a method the memory of the others, if that is short.
+    pub(super) fn make_room(&mut self, method: Method) {
+        if self.budget.ledger.is_half_full() {
+            self.tables.clear(Some(method));
+        }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        method: Method,
+        state: &State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
+        self.answered_by = Some(method);
+        self.with(method, |search, rules, budget| search.search(rules, budget, state, window))
+    }
+
+    /// Lends out a method's search. If that stops, the way to the trouble is asked of it.
+    pub(super) fn with<T>(
+        &mut self,
+        method: Method,
+        work: impl FnOnce(&mut dyn Search, Rules, &mut Budget) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        self.searching = Some(method);
+        let search = self.tables.open(method, self.rules, self.options, self.budget);
+        let result = work(search, self.rules, self.budget)?;
+        self.searching = None;
+        Ok(result)
+    }
+}
