@@ -100,6 +100,7 @@ impl Checker<'_> {
         self.region.set_steps(self.at, steps).map_err(stopped)?;
         self.test_names(&state, &names)?;
         self.test_key(&state)?;
+        self.test_text(&state)?;
         self.test_picture(&state, &moves, &names)?;
         self.test_impartial(&state, &names)?;
         let whole = moves.len() < WIDEST;
@@ -222,6 +223,17 @@ impl Checker<'_> {
             }
         }
         Ok(())
+    }
+
+    fn test_text(&self, state: &State) -> Result<()> {
+        let text = (self.work < 20_000).then(|| self.game.identify(state));
+        match text.filter(|text| self.game.recognize(text).is_some_and(|found| found != *state)) {
+            Some(text) => Err(flaw(
+                format!("the text {} is recognized as another state", quote(&text)),
+                "make `recognize` undo `identify`, or leave it out",
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Pictures are dear, so only the first states have theirs tested.

@@ -33,6 +33,12 @@ pub trait Notation: Game {
         self.show(state)
     }
 
+    /// The way back from [`identify`](Notation::identify). With it, the database of a game without a
+    /// key is built layer by layer, and a build that is stopped keeps its progress.
+    fn recognize(&self, _text: &str) -> Option<Self::State> {
+        None
+    }
+
     /// A legal move's name, which no other move of that state has.
     fn show_move(&self, state: &Self::State, mv: &Self::Move) -> String;
 

@@ -11,6 +11,7 @@ pub(crate) trait Notated: Model {
     fn identify(&self, state: &State) -> String;
     /// The same, for whoever has the game only as a [`Model`].
     fn identifier(&self) -> fn(&dyn Model, &State) -> String;
+    fn recognize(&self, text: &str) -> Option<State>;
     fn show_move(&self, state: &State, mv: &Move) -> String;
     fn read_move(&self, state: &State, text: &str) -> Option<Move>;
     fn picture(&self, position: &Position<State>) -> Option<Picture>;
@@ -54,6 +55,10 @@ impl<G: Notation> Notated for G {
 
     fn identifier(&self) -> fn(&dyn Model, &State) -> String {
         |game, state| Notated::identify(game.get::<G>().expect("it is the same game"), state)
+    }
+
+    fn recognize(&self, text: &str) -> Option<State> {
+        Notation::recognize(self, text).map(State::new)
     }
 
     fn show_move(&self, state: &State, mv: &Move) -> String {

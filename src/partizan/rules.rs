@@ -82,6 +82,11 @@ pub trait Partizan: Send + Sync + 'static {
         None
     }
 
+    /// Hint: as [`Game::layer`](crate::Game::layer).
+    fn layer(&self, _state: &Self::State) -> u32 {
+        0
+    }
+
     /// Hint: play never repeats a state. Only such a game has a [`Form`], whether it says so or not.
     fn acyclic(&self) -> bool {
         false
@@ -96,6 +101,11 @@ pub trait PartizanNotation: Partizan {
     /// A text that no other state has, for databases.
     fn identify(&self, state: &Self::State) -> String {
         self.show(state)
+    }
+
+    /// As [`Notation::recognize`](crate::Notation::recognize).
+    fn recognize(&self, _text: &str) -> Option<Self::State> {
+        None
     }
 
     /// A legal move's name, which no other move of that side has in that state.

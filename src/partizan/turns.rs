@@ -113,6 +113,10 @@ impl<P: Partizan> Game for Turns<P> {
         (self.game.canonical(state), side)
     }
 
+    fn layer(&self, (state, _): &Self::State) -> u32 {
+        self.game.layer(state)
+    }
+
     fn acyclic(&self) -> bool {
         self.game.acyclic()
     }
@@ -129,6 +133,12 @@ impl<P: PartizanNotation> Notation for Turns<P> {
 
     fn identify(&self, (state, side): &Self::State) -> String {
         format!("{} ({side})", self.game.identify(state))
+    }
+
+    fn recognize(&self, text: &str) -> Option<Self::State> {
+        [Side::Left, Side::Right].into_iter().find_map(|side| {
+            Some((self.game.recognize(text.strip_suffix(&format!(" ({side})"))?)?, side))
+        })
     }
 
     fn show_move(&self, (state, side): &Self::State, mv: &P::Move) -> String {

@@ -34,9 +34,10 @@ pub(super) enum Callback {
     Picture,
     Cells,
     Options,
+    Layer,
 }
 
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 13] = [
     "start",
     "moves",
     "play",
@@ -49,6 +50,7 @@ const NAMES: [&str; 12] = [
     "game.picture",
     "game.cells",
     "game.options",
+    "game.layer",
 ];
 
 /// What a script says about itself.

@@ -15,6 +15,7 @@
 //! ```
 
 mod interpreter;
+mod parse;
 mod partizan;
 mod picture;
 mod stack;
@@ -204,6 +205,18 @@ impl Game for Script {
         self.call(Callback::Canonical, &[&state], |results| results.value(1, "the state"))
     }
 
+    fn layer(&self, state: &Value) -> u32 {
+        if !self.features.has(Callback::Layer) {
+            return 0;
+        }
+        self.call(Callback::Layer, &[state], |results| {
+            let layer = results.integer(1, "the layer")?;
+            layer
+                .try_into()
+                .map_err(|_| format!("as the layer {layer}; expected 0 to {}", u32::MAX))
+        })
+    }
+
     fn acyclic(&self) -> bool {
         self.features.acyclic
     }
@@ -231,6 +244,10 @@ impl Notation for Script {
     /// `game.show` may leave something out.
     fn identify(&self, state: &Value) -> String {
         format!("{state:?}")
+    }
+
+    fn recognize(&self, text: &str) -> Option<Value> {
+        Value::parse(text)
     }
 
     fn show_move(&self, _: &Value, mv: &Value) -> String {

@@ -44,6 +44,10 @@ impl Partizan for PartizanScript {
         self.0.canonical(state)
     }
 
+    fn layer(&self, state: &Value) -> u32 {
+        self.0.layer(state)
+    }
+
     fn acyclic(&self) -> bool {
         self.0.acyclic()
     }
@@ -56,6 +60,10 @@ impl PartizanNotation for PartizanScript {
 
     fn identify(&self, state: &Value) -> String {
         self.0.identify(state)
+    }
+
+    fn recognize(&self, text: &str) -> Option<Value> {
+        self.0.recognize(text)
     }
 
     fn show_move(&self, _: &Value, _: Side, next: &Value) -> String {

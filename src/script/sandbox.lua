@@ -104,7 +104,7 @@ end
 local fields = {
   acyclic = "boolean", impartial = "boolean", rewards = "boolean",
   bounds = "function", candidates = "function", canonical = "function", options = "function",
-  cells = "function", parts = "function", picture = "function", show = "function",
+  cells = "function", layer = "function", parts = "function", picture = "function", show = "function",
 }
 
 ---@return string? what is wrong with `game[name] = value`

@@ -8,10 +8,10 @@ use std::ffi::{CStr, c_int, c_void};
 
 use mlua::{Lua, RegistryKey, ffi};
 
-use super::value::{self, Contents, Item, Reader, Value, put_count, put_integer, put_string};
+use super::value::{
+    self, Contents, DEEPEST, Item, Reader, Value, put_count, put_integer, put_string,
+};
 
-/// How deep a state's tables may be nested.
-const DEEPEST: usize = 64;
 /// The most bytes that one state may take.
 const LARGEST: usize = 16 << 20;
 /// How many results a call keeps.

@@ -20,6 +20,8 @@ pub(super) const STRING: u8 = 253;
 pub(super) const LIST: u8 = 254;
 pub(super) const RECORD: u8 = 255;
 
+/// How deep a value's tables may be nested.
+pub(super) const DEEPEST: usize = 64;
 const INLINE: usize = 15;
 
 /// An integer, a string, a boolean or a table of those, compared by value. It prints as Lua

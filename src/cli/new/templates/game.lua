@@ -44,6 +44,7 @@ end
 --   function game.bounds(state)      low, high: a range that holds the mover's value
 --   function game.candidates(state)  the moves worth searching, most promising first
 --   function game.canonical(state)   one state for all of its mirror images
+--   function game.layer(state)       a count that no move lowers, for `db build`
 --   game.acyclic = true              play never repeats a state
 --   game.impartial = true            turns alternate, play ends, and who cannot move loses:
 --                                    allows `value`, `period`, sums and --misere
