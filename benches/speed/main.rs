@@ -13,6 +13,7 @@ mod scripts;
 const SUITES: &[(&str, fn())] = &[
     ("contests", contests::run),
     ("scripts", scripts::run),
+    ("auto", scripts::choices),
     ("connect4", boards::connect4),
     ("empty-board", boards::empty_board),
     ("boards", boards::others),

@@ -3,6 +3,7 @@
 mod forms;
 mod nimbers;
 mod region;
+mod slips;
 mod state;
 mod symmetry;
 mod values;
@@ -10,6 +11,7 @@ mod values;
 use std::fmt;
 
 use self::region::Region;
+use self::slips::Seen;
 use self::state::Records;
 use crate::base::error::{Trail, catch_panics};
 use crate::base::halt::Halt;
@@ -17,7 +19,7 @@ use crate::base::hash::{GOLDEN, mix};
 use crate::limits::Budget;
 use crate::model::{Notated, State};
 use crate::partizan::Auditor;
-use crate::{Error, ErrorKind, Limit, Notation, Options, Result};
+use crate::{Error, ErrorKind, Limit, Notation, Options, Result, Step};
 
 /// How far one region is explored.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ struct Size {
     states: usize,
     moves: usize,
 }
+
+type Playout = (Vec<(State, bool)>, Vec<usize>);
 
 /// What is explored from the start. A game within it is checked whole.
 const NEAR_START: Size = Size { states: 50_000, moves: 200_000 };
@@ -48,11 +52,19 @@ pub struct Coverage {
     pub playouts: u64,
     /// Whether that is every position that can be reached.
     pub complete: bool,
+    seen: Seen,
+}
+
+impl Coverage {
+    /// What is legal but likely a slip, such as a side that never has a move.
+    pub fn warnings(&self) -> Vec<String> {
+        if self.solved == 0 { Vec::new() } else { self.seen.warnings() }
+    }
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { positions, solved, playouts, complete } = self;
+        let Coverage { positions, solved, playouts, complete, .. } = self;
         let plural = |count: &u64| if *count == 1 { "" } else { "s" };
         if *complete {
             return write!(f, "all {positions} reachable position{}", plural(positions));
@@ -96,6 +108,7 @@ pub(crate) fn check_from(
         game,
         options: options.clone().hints(false).misere(false),
         region: Region::new(&budget.ledger, Vec::new()),
+        earlier: Vec::new(),
         records: Records::default(),
         auditor: None,
         budget,
@@ -119,6 +132,8 @@ struct Checker<'g> {
     options: Options,
     budget: Budget,
     region: Region,
+    /// The region near the start and the latest other one, whose states need no second test.
+    earlier: Vec<Region>,
     /// The state of the region that is being tested, and that any error is about.
     at: usize,
     /// The moves tested so far, and the like.
@@ -134,7 +149,7 @@ impl Checker<'_> {
         if self.game.start() != self.game.start() {
             return Err(state::fickle("start"));
         }
-        if self.examine(start, Vec::new(), NEAR_START)? {
+        if self.examine((start, false), Vec::new(), NEAR_START)? {
             self.coverage.complete = true;
             return Ok(());
         }
@@ -143,8 +158,8 @@ impl Checker<'_> {
             let (mut states, mut moves) = self.play_at_random(start)?;
             // Step back from the end, ever further, until the endgame is too large to solve.
             let mut back = 1;
-            while let Some(state) = states.pop()
-                && self.examine(&state, moves.clone(), ENDGAME)?
+            while let Some((state, is_second)) = states.pop()
+                && self.examine((&state, is_second), moves.clone(), ENDGAME)?
                 && let Some(length) = moves.len().checked_sub(back)
             {
                 moves.truncate(length);
@@ -157,7 +172,12 @@ impl Checker<'_> {
 
     /// Tests the states nearest to `root`, which `moves` lead to. If that is all of them, it
     /// tests their values too, and says so.
-    fn examine(&mut self, root: &State, moves: Vec<usize>, most: Size) -> Result<bool> {
+    fn examine(
+        &mut self,
+        (root, is_second): (&State, bool),
+        moves: Vec<usize>,
+        most: Size,
+    ) -> Result<bool> {
         self.begin(root, moves)?;
         let mut whole = true;
         while self.at < self.region.len()
@@ -168,7 +188,10 @@ impl Checker<'_> {
             self.at += 1;
         }
         whole &= self.at == self.region.len();
-        self.ask_again()?;
+        self.watch_play(is_second);
+        if self.earlier.is_empty() || self.random_below(16) == 0 {
+            self.ask_again()?;
+        }
         self.test_acyclic()?;
         if whole {
             self.test_values()?;
@@ -179,18 +202,21 @@ impl Checker<'_> {
     }
 
     fn begin(&mut self, root: &State, moves: Vec<usize>) -> Result<()> {
-        (self.region, self.at) = (Region::new(&self.budget.ledger, moves), 0);
+        let latest = std::mem::replace(&mut self.region, Region::new(&self.budget.ledger, moves));
+        self.earlier.truncate(1);
+        self.earlier.extend(Some(latest).filter(|latest| latest.len() > 0));
+        self.at = 0;
         self.region.reach(root, None).map(drop).map_err(stopped)
     }
 
-    /// The states and moves of one random game. The more moves a state has, the less likely it is
+    /// The states, each with whether the second player is to move, and the moves of one random game. The more moves a state has, the less likely it is
     /// to be tested on the way, so that a wide game reaches its end too.
-    fn play_at_random(&mut self, start: &State) -> Result<(Vec<State>, Vec<usize>)> {
+    fn play_at_random(&mut self, start: &State) -> Result<Playout> {
         const LONGEST: usize = 10_000;
         const TESTED_PER_PLY: usize = 4;
         const LISTED_PER_TEST: usize = 16;
         let (mut state, mut states, mut moves) = (start.clone(), Vec::new(), Vec::new());
-        let enough = self.work + SAMPLE / 2;
+        let (enough, mut is_second) = (self.work + SAMPLE / 2, false);
         self.coverage.playouts += 1;
         self.begin(start, Vec::new())?;
         while moves.len() < LONGEST && self.work < enough {
@@ -204,12 +230,13 @@ impl Checker<'_> {
                 self.expand()?;
             }
             let place = self.random_below(legal.len());
-            let next = self.game.play(&state, &legal[place]).next;
+            let Step { next, again, .. } = self.game.play(&state, &legal[place]);
             self.at = self.region.reach(&next, Some((self.at, place))).map_err(stopped)?.0;
-            states.push(std::mem::replace(&mut state, next));
+            states.push((std::mem::replace(&mut state, next), is_second));
+            is_second ^= !again;
             moves.push(place);
         }
-        states.push(state);
+        states.push((state, is_second));
         Ok((states, moves))
     }
 

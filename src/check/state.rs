@@ -4,13 +4,18 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
+use super::region::Region;
 use super::{Checker, flaw, stopped};
+use crate::base::halt::Halt;
 use crate::base::text::quote;
 use crate::model::{Move, State};
 use crate::{Error, Position, Result, Step};
 
 /// The most moves of one state that are tested.
 pub(super) const WIDEST: usize = 5_000;
+
+/// The work in which every state gets the dearest tests.
+const THOROUGH: usize = 20_000;
 
 /// What the checker remembers across regions.
 #[derive(Default)]
@@ -71,17 +76,27 @@ impl Checker<'_> {
             return Ok(true);
         }
         let state = self.region.state(self.at).clone();
-        let (moves, names) = self.steady_moves(&state)?;
+        if let Some(whole) = self.copy_earlier(&state).map_err(stopped)? {
+            return Ok(whole);
+        }
+        // Rules may be dear, so past the first states only a sample is asked the same thing twice.
+        let is_thorough = self.work < THOROUGH || self.random_below(16) == 0;
+        let (moves, names) =
+            if is_thorough { self.steady_moves(&state)? } else { self.named_moves(&state) };
         self.work += 1 + moves.len();
         // Comparing equal states is dear, so only the first states have it done for every move.
         let compared = if self.work < 2_000 { moves.len() } else { 1 };
         let mut steps = Vec::new();
         for (place, mv) in moves.iter().enumerate() {
             self.tick()?;
-            let step = self.steady_play(&state, mv)?;
+            let step = if is_thorough {
+                self.steady_play(&state, mv)?
+            } else {
+                self.game.play(&state, mv)
+            };
             let (number, new) =
                 self.region.reach(&step.next, Some((self.at, place))).map_err(stopped)?;
-            if !new && self.random_below(moves.len()) < compared {
+            if !new && is_thorough && self.random_below(moves.len()) < compared {
                 self.test_twins(&step.next, number, &names[place])?;
             }
             if new {
@@ -98,7 +113,7 @@ impl Checker<'_> {
             steps.push(step.map(|_| number));
         }
         self.region.set_steps(self.at, steps).map_err(stopped)?;
-        self.test_names(&state, &names)?;
+        self.test_names(&state, &names, is_thorough)?;
         self.test_key(&state)?;
         self.test_text(&state)?;
         self.test_picture(&state, &moves, &names)?;
@@ -110,6 +125,21 @@ impl Checker<'_> {
         }
         self.coverage.positions += 1;
         Ok(whole)
+    }
+
+    /// The same for a state that has been tested in an earlier region.
+    fn copy_earlier(&mut self, state: &State) -> Result<Option<bool>, Halt> {
+        let tested = |region: &Region| region.find(state).filter(|&it| region.is_expanded(it));
+        let found = self.earlier.iter().find_map(|region| Some((region, tested(region)?)));
+        let Some((earlier, number)) = found else { return Ok(None) };
+        let mut steps = Vec::new();
+        for (place, step) in earlier.steps(number).iter().enumerate() {
+            let next = self.region.reach(earlier.state(step.next), Some((self.at, place)))?.0;
+            steps.push(step.map(|_| next));
+        }
+        let count = steps.len();
+        (self.work, self.coverage.positions) = (self.work + 1 + count, self.coverage.positions + 1);
+        self.region.set_steps(self.at, steps).map(|()| Some(count < WIDEST))
     }
 
     /// Plays each state's moves once more, out of order and without asking for them just before.
@@ -202,16 +232,18 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn test_names(&self, state: &State, names: &[String]) -> Result<()> {
+    fn test_names(&self, state: &State, names: &[String], is_thorough: bool) -> Result<()> {
         // Reading a name may search all the moves.
-        let read_back = if self.work < 20_000 { 8 } else { 1 };
+        let read_back = if self.work < THOROUGH { 8 } else { 1 };
         let mut seen = HashSet::new();
         if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
             let fix = "give each move its own name, and list no move twice";
             return Err(flaw(format!("two moves have the name {}", quote(name)), fix));
         }
         let stride = names.len().div_ceil(read_back).max(1);
-        for (place, name) in names.iter().enumerate().skip(self.at % stride).step_by(stride) {
+        for (place, name) in
+            names.iter().enumerate().skip(self.at % stride).step_by(stride).filter(|_| is_thorough)
+        {
             let played =
                 self.region.steps(self.at)[place].map(|next| self.region.state(next).clone());
             let is_it = |mv| {
@@ -226,7 +258,7 @@ impl Checker<'_> {
     }
 
     fn test_text(&self, state: &State) -> Result<()> {
-        let text = (self.work < 20_000).then(|| self.game.identify(state));
+        let text = (self.work < THOROUGH).then(|| self.game.identify(state));
         match text.filter(|text| self.game.recognize(text).is_some_and(|found| found != *state)) {
             Some(text) => Err(flaw(
                 format!("the text {} is recognized as another state", quote(&text)),

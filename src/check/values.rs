@@ -5,10 +5,12 @@ use hashbrown::HashSet;
 use super::nimbers::not_impartial;
 use super::state::{WIDEST, fickle};
 use super::{Checker, flaw, stopped, symmetry};
+use crate::base::halt::Halt;
 use crate::base::text::quote;
 use crate::game::{Bounds, worth};
-use crate::model::{Rules, Settings, State};
-use crate::solve::{Ahead, CycleFinder, Engine};
+use crate::limits::Store;
+use crate::model::{Edge, Rules, Settings, Solved, State};
+use crate::solve::{Ahead, CycleFinder, Engine, graph};
 use crate::{Algorithm, Error, ErrorKind, Position, Result, Score, Step};
 
 impl Checker<'_> {
@@ -88,7 +90,11 @@ impl Checker<'_> {
     }
 
     /// Solves the region, which holds all that can be reached from its root.
-    pub(super) fn test_values(&mut self) -> Result<()> {
+    fn solve(&mut self) -> Result<Vec<Score>> {
+        if let Some(values) = self.solve_as_listed().map_err(stopped)? {
+            return Ok(values);
+        }
+        // A solver meets the same trouble, and tells the way to it.
         self.at = 0;
         let mut engine = Engine::new(self.options.clone().algorithm(Algorithm::Retrograde));
         let mut question = engine.question(self.game.model());
@@ -96,13 +102,40 @@ impl Checker<'_> {
             question.bounds(&Position::new(self.region.state(number).clone())).map(|it| it.low)
         };
         let solved: Result<Vec<_>> = (0..self.region.len()).map(value).collect();
-        let values = solved.map_err(|error| match error.kind() {
+        solved.map_err(|error| match error.kind() {
             ErrorKind::CycleWithReward => error.into_flaw(
                 "let a move with a reward change the state for good, or score at the end instead",
             ),
             ErrorKind::Overflow => error.into_flaw("use smaller scores and rewards"),
             _ => error,
-        })?;
+        })
+    }
+
+    /// The same from the moves that have been listed, unless the game has no value.
+    fn solve_as_listed(&mut self) -> Result<Option<Vec<Score>>, Halt> {
+        let (mut nodes, mut edges) =
+            (Store::new(&self.budget.ledger), Store::new(&self.budget.ledger));
+        for at in 0..self.region.len() {
+            self.at = at;
+            let steps = self.region.steps(at);
+            let score = steps.is_empty().then(|| self.game.score(self.region.state(at)));
+            if score == Some(Score::MIN) {
+                return Ok(None);
+            }
+            nodes.push(score.map_or(graph::UNSOLVED, Solved::ending))?;
+            for &Step { next, reward, again } in steps {
+                edges.push(Edge { reward, from: at as u32, to: next as u32, sibling: 0, again })?;
+            }
+        }
+        match graph::solve(&mut nodes, 0, &mut edges, &mut self.budget) {
+            Ok(None) => Ok(Some(nodes.iter().map(|node| node.value).collect())),
+            Err(halt @ Halt::Limit(_)) => Err(halt),
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn test_values(&mut self) -> Result<()> {
+        let values = self.solve()?;
         for (at, &value) in values.iter().enumerate() {
             self.at = at;
             self.tick()?;
@@ -138,6 +171,9 @@ impl Checker<'_> {
 
     fn test_candidates(&self, state: &State, values: &[Score]) -> Result<()> {
         let (candidates, steps) = (self.candidates(state), self.region.steps(self.at));
+        if candidates.is_empty() {
+            return Ok(());
+        }
         let candidates: HashSet<_> = candidates.iter().collect();
         let is_best = |step: &Step<usize>| {
             worth(step.reward, step.again, values[step.next]) == Ok(values[self.at])
@@ -146,9 +182,7 @@ impl Checker<'_> {
         let best: Vec<_> =
             names.iter().zip(steps).filter(|(_, step)| is_best(step)).map(|it| it.0).collect();
         match best.first() {
-            Some(name)
-                if !candidates.is_empty() && !best.iter().any(|name| candidates.contains(name)) =>
-            {
+            Some(name) if !best.iter().any(|name| candidates.contains(name)) => {
                 let what = format!("the move hint drops every best move, such as {}", quote(name));
                 Err(flaw(what, "keep at least one best move among the `candidates`"))
             }

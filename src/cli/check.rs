@@ -46,15 +46,21 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         }
         result => result?,
     };
+    let warnings = if limit.is_none() { coverage.warnings() } else { Vec::new() };
+    warnings.iter().for_each(|warning| terminal.say("warning", warning));
     if shared.json {
-        terminal.print(json!({
+        let mut object = json!({
             "game": game,
             "passed": limit.is_none().then_some(true),
             "complete": coverage.complete,
             "positions": coverage.positions,
             "solved": coverage.solved,
             "playouts": coverage.playouts,
-        }))?;
+        });
+        if !warnings.is_empty() {
+            object["warnings"] = warnings.into();
+        }
+        terminal.print(object)?;
     } else {
         let verdict = limit.map_or("Passed".to_owned(), |limit| format!("Stopped ({limit})"));
         terminal.print(format_args!("{verdict}: no fault in {coverage}."))?;

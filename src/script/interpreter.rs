@@ -1,22 +1,16 @@
 //! One Lua interpreter with a script loaded: its sandbox, its limits and its errors.
 
-use std::cell::Cell;
 use std::io::Write;
-use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
 
 use mlua::chunk::ChunkMode;
-use mlua::{
-    Function, HookTriggers, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table, VmState,
-};
+use mlua::{Function, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table};
 
 use super::Program;
-use super::stack::{self, Results, Stack, Unfit};
+use super::results::{Results, TOO_MUCH, Unfit};
+use super::stack::{self, Stack};
 use super::value::{Value, readable};
 use crate::base::text::printable_lines;
-use crate::limits::Ledger;
 use crate::{Error, ErrorKind, Limit, Result};
 
 /// The functions that a script may define.
@@ -71,14 +65,6 @@ impl Features {
     }
 }
 
-/// What the hook knows of the call under way.
-#[derive(Default)]
-struct Vigil {
-    /// When the hook first saw this call.
-    since: Cell<Option<Instant>>,
-    stopped: Cell<Option<Limit>>,
-}
-
 pub(super) struct Interpreter {
     /// Each callback, and the line where it is defined.
     callbacks: [Option<(RegistryKey, usize)>; NAMES.len()],
@@ -87,8 +73,6 @@ pub(super) struct Interpreter {
     most_arguments: usize,
     lua: Lua,
     name: String,
-    vigil: Rc<Vigil>,
-    crossings: Arc<AtomicU64>,
     stack: Stack,
 }
 
@@ -100,24 +84,23 @@ impl Interpreter {
     pub fn new(program: &Program) -> Result<(Self, Features, Value)> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(|_| Limit::Memory)?;
-        let (callbacks, vigil) = Default::default();
-        let stack = Stack::new(&lua).map_err(|_| Limit::Memory)?;
+        let callbacks = Default::default();
+        let stack = Stack::new(&lua, program).map_err(|_| Limit::Memory)?;
         let mut this = Interpreter {
             callbacks,
             unchanged: None,
             most_arguments: usize::MAX,
             lua,
             name: program.name.clone(),
-            vigil,
-            crossings: program.limits.crossings.clone(),
             stack,
         };
-        let (inspect_game, snapshot) = this.protect(this.sandbox(program))?;
+        let (inspect_game, snapshot) =
+            this.sandbox().map_err(|error| this.explain(&error, 1, ""))?;
         let chunk = this.lua.load(without_shebang(&program.text)).set_name(format!("={CHUNK}"));
-        this.protect(this.cross(|| chunk.set_mode(ChunkMode::Text).exec()))?;
+        this.protect(this.stack.watched().during(|| chunk.set_mode(ChunkMode::Text).exec()))?;
 
         this.find_callbacks(&inspect_game)?;
-        let unchanged: Function = this.protect(snapshot.call(()))?;
+        let unchanged: Function = this.protect(snapshot.call(program.text.contains("_ENV")))?;
         let arguments: Vec<_> = program.arguments.iter().collect();
         this.count_arguments(&arguments)?;
         let start = this.call(Callback::Start, &arguments, |results| results.value(1, "the state"));
@@ -171,39 +154,24 @@ impl Interpreter {
             .filter(|_| self.unchanged.as_ref().is_some_and(|it| it.call(()).unwrap_or(false)))
     }
 
-    fn sandbox(&self, program: &Program) -> mlua::Result<(Function, Function)> {
-        // Between calls the solver minds the limits. A call is stopped only when it is itself
-        // slow, so that a position can still be shown after time is up.
-        const PATIENCE: Duration = Duration::from_millis(50);
-        let (vigil, limits) = (self.vigil.clone(), program.limits.clone());
-        let hook = move |_: &Lua, _: &mlua::debug::Debug| {
-            let since = vigil.since.get().unwrap_or_else(Instant::now);
-            vigil.since.set(Some(since));
-            if since.elapsed() >= PATIENCE {
-                vigil.stopped.set(vigil.stopped.get().or_else(|| limits.passed()));
-            }
-            vigil
-                .stopped
-                .get()
-                .map_or(Ok(VmState::Continue), |limit| Err(mlua::Error::runtime(limit)))
-        };
-        let vigil = self.vigil.clone();
-        let stopped = self.lua.create_function(move |_, ()| Ok(vigil.stopped.get().is_some()))?;
+    /// Makes the script's environment, and gives the functions that inspect `game` and `start`.
+    fn sandbox(&mut self) -> mlua::Result<(Function, Function)> {
+        let watched = self.stack.watched().clone();
+        let stopped = self.lua.create_function(move |_, ()| Ok(watched.stopped().is_some()))?;
         let write = self.lua.create_function(|_, text: LuaString| {
             let columns: Vec<_> =
                 readable(&text.as_bytes()).split('\t').map(printable_lines).collect();
             let _ = writeln!(std::io::stderr(), "{}", columns.join("\t"));
             Ok(())
         })?;
-        let sandbox = self.lua.load(include_str!("sandbox.lua")).set_name("=sandbox");
-        let tools = sandbox.call((stopped, write, stack::upvalue_reader(&self.lua)?))?;
-        // A hook slows every instruction. With no time limit, the command line needs none: its
-        // backstop answers Ctrl-C.
-        if program.limits.time.is_some() || !program.limits.whole_process {
-            self.lua.set_global_hook(HookTriggers::new().every_nth_instruction(20_000), hook)?;
-        }
-        self.lua.set_memory_limit(Ledger::new(program.limits.memory).limit())?;
-        Ok(tools)
+        let (lua, globals) = (&self.lua, self.lua.globals());
+        let next: Function = globals.get("next")?;
+        let dump: Function = globals.get::<Table>("string")?.get("dump")?;
+        let [sandbox, order, purity] =
+            compiled(lua)?.each_ref().map(|code| lua.load(&code[..]).set_mode(ChunkMode::Binary));
+        let inspect_game = sandbox.call((stopped, write))?;
+        self.stack.mark_gaps_with(lua.create_registry_value(order.call::<Table>(&next)?)?);
+        Ok((inspect_game, purity.call((stack::upvalue_reader(lua)?, dump, next))?))
     }
 
     fn find_callbacks(&mut self, inspect_game: &Function) -> Result<Features> {
@@ -259,26 +227,16 @@ impl Interpreter {
         read: impl FnOnce(&mut Results) -> Result<T, Unfit>,
     ) -> Result<T> {
         let (function, line) = self.callback(callback)?;
-        self.vigil.since.set(None);
-        let result = self.cross(|| self.stack.call(function, arguments, read));
+        let result = self.stack.call(function, arguments, read);
         let call = || written(callback, arguments);
         match result {
             Ok(Ok(value)) => Ok(value),
+            Ok(Err(unfit)) if unfit == TOO_MUCH => Err(Limit::Memory.into()),
             Ok(Err(unfit)) => {
                 Err(Error::rules(format!("{}:{line}: {} returned {unfit}", self.name, call())))
             }
             Err(error) => Err(self.explain(&error, *line, &format!(", in {}", call()))),
         }
-    }
-
-    /// Runs the script's own code, and lets whoever watches the limits tell that it is running.
-    #[inline]
-    fn cross<T>(&self, run: impl FnOnce() -> T) -> T {
-        let count = self.crossings.load(Ordering::Relaxed) | 1;
-        self.crossings.store(count, Ordering::Relaxed);
-        let result = run();
-        self.crossings.store(count + 1, Ordering::Relaxed);
-        result
     }
 
     fn protect<T>(&self, result: mlua::Result<T>) -> Result<T> {
@@ -288,7 +246,7 @@ impl Interpreter {
     /// Lua's error as one that names the script and a line: the one that Lua blames, or else `line`.
     #[cold]
     fn explain(&self, error: &mlua::Error, line: usize, context: &str) -> Error {
-        if let Some(limit) = self.vigil.stopped.take() {
+        if let Some(limit) = self.stack.watched().stopped() {
             return limit.into();
         }
         let text = match error {
@@ -308,6 +266,22 @@ impl Interpreter {
             placed(message).unwrap_or_else(|| (traced().unwrap_or(line), message));
         Error::rules(format!("{}:{line}: {message}{context}", self.name))
     }
+}
+
+/// The code that makes the environment. A batch may load its script for every line.
+fn compiled(lua: &Lua) -> mlua::Result<&'static [Vec<u8>; 3]> {
+    static CODE: OnceLock<[Vec<u8>; 3]> = OnceLock::new();
+    let compile =
+        |text| lua.load(text).set_name("=sandbox").into_function().map(|it| it.dump(false));
+    if let Some(code) = CODE.get() {
+        return Ok(code);
+    }
+    let code = [
+        compile(include_str!("sandbox.lua"))?,
+        compile(include_str!("order.lua"))?,
+        compile(include_str!("purity.lua"))?,
+    ];
+    Ok(CODE.get_or_init(|| code))
 }
 
 /// The line and the rest of a message that begins with a place in the script.

@@ -14,20 +14,25 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod heap;
 mod interpreter;
 mod parse;
 mod partizan;
 mod picture;
+mod results;
 mod stack;
+mod timer;
 mod value;
 
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
+use self::heap::Allowance;
 use self::interpreter::{Callback, Features, Interpreter};
-use self::stack::{Results, Unfit};
+use self::results::{Results, Unfit};
 pub use self::value::Value;
 use crate::base::text::is_space;
 use crate::input::Source;
@@ -52,6 +57,9 @@ struct Program {
     text: Arc<str>,
     arguments: Vec<Value>,
     limits: Limits,
+    allowance: Arc<Allowance>,
+    /// Whether a state has had a list whose length, by `#`, went past a gap.
+    makes_gaps: Arc<AtomicBool>,
 }
 
 thread_local! {
@@ -78,7 +86,9 @@ impl Script {
         options: &Options,
     ) -> Result<Self> {
         let arguments = words.iter().map(|word| Value::from_word(word.as_ref())).collect();
-        let mut program = Program { name, text, arguments, limits: options.limits.clone() };
+        let (limits, allowance) = (options.limits.clone(), Allowance::new(&options.limits));
+        let mut program =
+            Program { name, text, arguments, limits, allowance, makes_gaps: Arc::default() };
         program.limits.restart_clock();
         let mut loaded = Interpreter::new(&program);
         // Code pasted from a web page is indented with spaces that Lua does not know.
@@ -192,10 +202,9 @@ impl Game for Script {
     }
 
     fn candidates(&self, state: &Value) -> impl Iterator<Item = (Value, i32)> {
-        let own = self.features.has(Callback::Candidates);
-        let callback = if own { Callback::Candidates } else { Callback::Moves };
-        let moves = self.call(callback, &[state], |results| results.list("a move"));
-        moves.into_iter().zip(0..).map(move |(mv, place)| (mv, if own { -place } else { 0 }))
+        let list = || self.call(Callback::Candidates, &[state], |results| results.list("a move"));
+        let moves = self.features.has(Callback::Candidates).then(list).unwrap_or_default();
+        moves.into_iter().zip(0..).map(|(mv, place)| (mv, -place))
     }
 
     fn canonical(&self, state: Value) -> Value {

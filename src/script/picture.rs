@@ -1,6 +1,6 @@
 //! What `game.picture` and `game.cells` return, as a [`Picture`] and its cells.
 
-use super::stack::Unfit;
+use super::results::Unfit;
 use super::value::{Tree, Value};
 use crate::base::text::quote;
 use crate::game::picture::Shape;

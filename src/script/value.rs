@@ -81,6 +81,12 @@ impl Value {
         Value::new(&bytes)
     }
 
+    /// About the bytes of its encoding.
+    #[inline]
+    pub(super) fn size(&self) -> usize {
+        if let Bytes::Shared(bytes) = &self.0 { bytes.len() } else { INLINE }
+    }
+
     #[inline]
     pub(super) fn contents(&self) -> Contents<'_> {
         match &self.0 {

@@ -19,6 +19,8 @@ mod help;
 mod impartial;
 #[cfg(feature = "lua")]
 mod manual;
+#[cfg(feature = "lua")]
+mod natural_scripts;
 mod new;
 mod partizan;
 mod partizan_games;

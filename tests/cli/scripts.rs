@@ -12,37 +12,37 @@ function score() return -1 end
 ";
 
 /// A folder with a game.lua.
-struct Script(tempfile::TempDir);
+pub struct Script(tempfile::TempDir);
 
-fn script(text: &str) -> Script {
+pub fn script(text: &str) -> Script {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("game.lua"), text).unwrap();
     Script(folder)
 }
 
-fn countdown(changes: &str) -> Script {
+pub fn countdown(changes: &str) -> Script {
     script(&format!("{COUNTDOWN}{changes}"))
 }
 
 impl Script {
-    fn words(&self, verb: &str, rest: &str) -> String {
+    pub fn words(&self, verb: &str, rest: &str) -> String {
         format!("{verb} '{}' {rest}", self.0.path().join("game.lua").display())
     }
 
-    fn solve(&self, rest: &str) -> Run {
+    pub fn solve(&self, rest: &str) -> Run {
         fed(&self.words("solve", rest), "")
     }
 
-    fn check(&self, rest: &str) -> Run {
+    pub fn check(&self, rest: &str) -> Run {
         fed(&self.words("check", rest), "")
     }
 
-    fn batch(&self, lines: &str) -> Run {
+    pub fn batch(&self, lines: &str) -> Run {
         fed(&self.words("solve", "--solver minimax --batch - --json"), lines)
     }
 
     #[track_caller]
-    fn result(&self, rest: &str) -> Value {
+    pub fn result(&self, rest: &str) -> Value {
         self.solve(&format!("{rest} --json")).exits(0).object()
     }
 }

@@ -1,0 +1,146 @@
+-- Tells whether `start` changes anything. If it does not, successive positions share an interpreter
+-- and a memo. This runs once, after the sandbox is made and before the script.
+
+---@type (fun(f: function, n: integer): boolean?, any), (fun(f: function, strip: boolean): string), function
+local upvalue, dump, next = ...
+
+local G, getmetatable, ipairs, rawequal, rawget, type = _G, getmetatable, ipairs, rawequal, rawget, type
+local byte, pcall, unpack = string.byte, pcall, string.unpack
+
+-- For each function that a script is given: whether it may change a table.
+local given = {}
+for _, library in ipairs { G, math, string, table, utf8 } do
+  for _, value in next, library do
+    if type(value) == "function" then given[value] = false end
+  end
+end
+for _, f in ipairs { rawset, setmetatable, table.insert, table.move, table.remove, table.sort } do
+  given[f] = true
+end
+
+-- Lua 5.4's instructions that store to an upvalue or into a table, and the bytes of its constants.
+local STORES = { [10] = true, [15] = true, [16] = true, [17] = true, [18] = true }
+local NUMBERS, STRINGS, HEADER = { [3] = true, [19] = true }, { [4] = true, [20] = true }, 32
+
+-- Reads the code of `f` and of the functions within it. Every global that it can name is a constant.
+---@param f function
+---@param names table<string, true> gets its string constants
+---@return boolean whether it stores anything
+local function read_code(f, names)
+  local code, at, stores = dump(f, true), HEADER + 1, false
+  local function count()
+    local number, last = 0, 0
+    while last < 128 do
+      last, at = byte(code, at), at + 1
+      number = number << 7 | last & 127
+    end
+    return number
+  end
+  local function read()
+    for _ = 1, 3 do count() end
+    at = at + 3
+    for _ = 1, count() do
+      stores, at = stores or STORES[byte(code, at) & 127] or false, at + 4
+    end
+    for _ = 1, count() do
+      local kind = byte(code, at)
+      at = at + (NUMBERS[kind] and 9 or 1)
+      if STRINGS[kind] then
+        local name
+        name, at = unpack("c" .. count() - 1, code, at)
+        names[name] = true
+      end
+    end
+    local upvalues = count()
+    at = at + 3 * upvalues
+    for _ = 1, count() do read() end
+    for _ = 1, 4 do count() end
+  end
+  read()
+  return stores
+end
+
+-- What a table or a function holds directly.
+---@return table
+local function contents(holder)
+  local held = {}
+  if type(holder) == "table" then
+    for key, value in next, holder do held[key] = value end
+    held[contents] = getmetatable(holder)
+  else
+    for n = 1, 255 do
+      local exists, value = upvalue(holder, n)
+      if not exists then break end
+      held[n] = value
+    end
+  end
+  return held
+end
+
+-- Whether a table or a function holds what `copy` does, which is `count` things.
+---@return boolean
+local function still_holds(holder, copy, count)
+  if type(holder) == "table" then
+    local meta = getmetatable(holder)
+    if not rawequal(meta, copy[contents]) then return false end
+    for key, value in next, holder do
+      if not rawequal(copy[key], value) then return false end
+      count = count - 1
+    end
+    return count == (meta == nil and 0 or 1)
+  end
+  for n = 1, 255 do
+    local exists, value = upvalue(holder, n)
+    if not exists then break end
+    if not rawequal(copy[n], value) then return false end
+  end
+  return true
+end
+
+-- Copies all that `start` can reach: its upvalues, the globals that it names, and the methods of
+-- strings, which need no name.
+---@param hides_names boolean whether the script may reach a global without naming it
+---@return fun(): boolean whether all of it is still the same
+return function(hides_names)
+  local holders, copies, counts, stores, names_globals = {}, { [contents] = true }, {}, false, false
+  local function reach(value)
+    if given[value] ~= nil then
+      stores = stores or given[value]
+    elseif (type(value) == "table" or type(value) == "function") and not copies[value] then
+      holders[#holders + 1], copies[value] = value, true
+    end
+  end
+  reach(rawget(G, "start"))
+  reach(getmetatable(""))
+  for _, holder in ipairs(holders) do
+    local names, is_function = {}, type(holder) == "function"
+    copies[holder], counts[holder] = contents(holder), 0
+    if is_function then
+      -- A function that Lua has made in C, such as that of `gmatch`, has no code to read.
+      local is_read, does_store = pcall(read_code, holder, names)
+      stores = stores or not is_read or does_store
+    end
+    for key, value in next, copies[holder] do
+      counts[holder] = counts[holder] + 1
+      reach(key)
+      if is_function and rawequal(value, G) and not hides_names then
+        for name in next, names do reach(rawget(G, name)) end
+        reach(getmetatable(G))
+        names_globals = true
+      else
+        reach(value)
+      end
+    end
+  end
+  -- The globals themselves may change, whatever they hold.
+  if names_globals and not copies[G] then
+    holders[#holders + 1], copies[G], counts[G] = G, contents(G), 0
+    for _ in next, copies[G] do counts[G] = counts[G] + 1 end
+  end
+  return function()
+    for _, holder in ipairs(stores and holders or {}) do
+      if not still_holds(holder, copies[holder], counts[holder]) then return false end
+    end
+    return true
+  end
+end
