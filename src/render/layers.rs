@@ -6,6 +6,8 @@
 use super::svg::Point;
 
 const SWEEPS: usize = 12;
+/// The most places where edges cross layers. Each costs memory, and a piece of a curve in the file.
+const MOST_BENDS: usize = 30_000;
 const NODE_GAP: f64 = 20.0;
 const EDGE_GAP: f64 = 12.0;
 
@@ -38,20 +40,20 @@ struct Spot {
     near: [Vec<usize>; 2],
 }
 
-/// A `directed` graph hangs from `root` with its edges pointing down, except on cycles. Any other
-/// grows upwards from it.
+/// A `directed` graph hangs from `root` with its edges pointing down, except on cycles and where
+/// that would take too many bends. Any other grows upwards from it.
 pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bool) -> Layout {
     let (ranks, order) = rank(sizes.len(), edges, root, directed);
     let spot = |layer, size| Spot { layer, size, x: 0.0, near: Default::default() };
     let mut spots: Vec<_> =
         sizes.iter().zip(&ranks).map(|(&size, rank)| spot(2 * rank, size)).collect();
-    let mut chains = Vec::new();
+    let (mut chains, longest) = (Vec::new(), longest_routed(edges, &ranks));
     for &Edge { ends: [from, to], label } in edges {
         let (top, bottom) = (spots[from].layer, spots[to].layer);
-        let layers: Vec<_> = match bottom.cmp(&top) {
-            std::cmp::Ordering::Less => (bottom + 1..top).rev().collect(),
-            _ => (top + 1..bottom.max(top + 2)).collect(),
-        };
+        // An edge that is too long to route has a place for its label, and then runs straight.
+        let bends = bends(ranks[from], ranks[to]);
+        let layers = (1..=if bends > longest { 1 } else { bends })
+            .map(|step| if bottom < top { top - step } else { top + step });
         let mut chain = vec![from];
         for layer in layers {
             let labelled = chain.len() == 1 && label > 0.0;
@@ -102,19 +104,36 @@ pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bo
     }
 }
 
+/// The layers that an edge between two ranks crosses. One within a rank turns in the next layer.
+fn bends(from: usize, to: usize) -> usize {
+    (2 * from.abs_diff(to)).max(2) - 1
+}
+
+/// The most bends that an edge may have, for all such edges to stay within [`MOST_BENDS`].
+fn longest_routed(edges: &[Edge], ranks: &[usize]) -> usize {
+    let mut lengths: Vec<_> =
+        edges.iter().map(|it| bends(ranks[it.ends[0]], ranks[it.ends[1]])).collect();
+    lengths.sort_unstable();
+    let mut total = 0;
+    let too_long = lengths.into_iter().find(|length| {
+        total += length;
+        total > MOST_BENDS
+    });
+    too_long.map_or(usize::MAX, |length| length - 1)
+}
+
 /// Each node's rank, and the nodes in the order that a walk from `root` meets them.
 fn rank(count: usize, edges: &[Edge], root: usize, directed: bool) -> (Vec<usize>, Vec<usize>) {
-    use petgraph::visit::{Bfs, DfsPostOrder};
     let mut graph = petgraph::graph::DiGraph::<(), (), usize>::default();
     (0..count).for_each(|_| _ = graph.add_node(()));
     // petgraph lists a node's latest edge first.
     graph.extend_with_edges(edges.iter().rev().map(|edge| (edge.ends[0], edge.ends[1])));
     let (mut ranks, mut order) = (vec![0; count], Vec::new());
-    let starts = [root].into_iter().chain(0..count).map(Into::into);
+    let starts = [root].into_iter().chain(0..count);
     if directed {
-        let mut walk = DfsPostOrder::empty(&graph);
-        for start in starts {
-            walk.move_to(start);
+        let mut walk = petgraph::visit::DfsPostOrder::empty(&graph);
+        for start in starts.clone() {
+            walk.move_to(start.into());
             order.extend(std::iter::from_fn(|| walk.next(&graph)).map(|node| node.index()));
         }
         order.reverse();
@@ -125,21 +144,24 @@ fn rank(count: usize, edges: &[Edge], root: usize, directed: bool) -> (Vec<usize
                 ranks[next] = ranks[next].max(ranks[node] + 1);
             }
         }
-    } else {
-        let (graph, mut seen) =
-            (graph.into_edge_type::<petgraph::Undirected>(), vec![false; count]);
-        for start in starts {
-            if std::mem::replace(&mut seen[start.index()], true) {
-                continue;
-            }
-            let mut walk = Bfs::new(&graph, start);
-            while let Some(node) = walk.next(&graph) {
-                order.push(node.index());
-                for next in graph.neighbors(node).map(|it| it.index()) {
-                    if !std::mem::replace(&mut seen[next], true) {
-                        ranks[next] = ranks[node.index()] + 1;
-                    }
-                }
+        if longest_routed(edges, &ranks) == usize::MAX {
+            return (ranks, order);
+        }
+        order.clear();
+    }
+    // By the distance from the root, which takes the fewest layers.
+    let (mut seen, mut queue) = (vec![false; count], std::collections::VecDeque::new());
+    for start in starts {
+        queue.push_back((start, 0));
+        while let Some((node, rank)) = queue.pop_front() {
+            if !std::mem::replace(&mut seen[node], true) {
+                ranks[node] = rank;
+                order.push(node);
+                let near = match directed {
+                    true => graph.neighbors(node.into()),
+                    false => graph.neighbors_undirected(node.into()),
+                };
+                queue.extend(near.map(|next| (next.index(), rank + 1)));
             }
         }
     }
