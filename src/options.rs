@@ -151,7 +151,7 @@ impl Options {
     }
 
     /// The most bytes that tables and stacks may take. What states own, as in a `Vec`, is
-    /// estimated from what they hash.
+    /// estimated from what they hash. They get less if the system has less to give.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.limits.memory = Some(bytes);
         self

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Assumed where the system does not say.
 const FALLBACK: u64 = 4 << 30;
@@ -9,11 +10,17 @@ const FALLBACK: u64 = 4 << 30;
 /// The bytes that this process can still get: the least that the machine, its control groups
 /// and its resource limits have left.
 pub(crate) fn available_memory() -> usize {
+    let allowed = left_in_rlimits().and_then(|bytes| usize::try_from(bytes).ok());
+    physical_memory_left().min(allowed.unwrap_or(usize::MAX))
+}
+
+/// The same without the resource limits, which count what is only reserved.
+pub(crate) fn physical_memory_left() -> usize {
     let machine = field(Path::new("/proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let machine = machine.or_else(physical_memory).unwrap_or(FALLBACK);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let left = [left_in_cgroups(Path::new("/sys/fs/cgroup"), &groups), left_in_rlimits()];
-    usize::try_from(left.into_iter().flatten().fold(machine, u64::min)).unwrap_or(usize::MAX)
+    let left = left_in_cgroups(Path::new("/sys/fs/cgroup"), &groups).unwrap_or(u64::MAX);
+    usize::try_from(left.min(machine)).unwrap_or(usize::MAX)
 }
 
 /// How many threads can run at once. Asking takes longer than solving a tiny game.
@@ -40,18 +47,22 @@ fn field(file: &Path, name: &str) -> Option<u64> {
 fn left_in_cgroups(mount: &Path, groups: &str) -> Option<u64> {
     let left_in_group = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (folder, limit, usage, cache) = if controllers.is_empty() {
-            ("", "memory.max", "memory.current", "inactive_file ")
+        // Past `memory.high` a process is not killed, but slowed to a crawl.
+        let (folder, limits, usage, prefix) = if controllers.is_empty() {
+            ("", &["memory.max", "memory.high"][..], "memory.current", "")
         } else if controllers.split(',').any(|name| name == "memory") {
-            ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file ")
+            ("memory", &["memory.limit_in_bytes"][..], "memory.usage_in_bytes", "total_")
         } else {
             return None;
         };
         let left = |group: &Path| {
             let folder = mount.join(folder).join(group);
+            let limit = limits.iter().filter_map(|name| field(&folder.join(name), "")).min()?;
             let used = field(&folder.join(usage), "").unwrap_or(0);
-            let reclaimable = field(&folder.join("memory.stat"), cache).unwrap_or(0);
-            Some(field(&folder.join(limit), "")?.saturating_sub(used.saturating_sub(reclaimable)))
+            // The system drops its cache of files when the memory is wanted.
+            let cache = |list| field(&folder.join("memory.stat"), &format!("{prefix}{list}_file "));
+            let reclaimable = ["active", "inactive"].into_iter().filter_map(cache).sum();
+            Some(limit.saturating_sub(used.saturating_sub(reclaimable)))
         };
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(left).min()
     };
@@ -89,6 +100,65 @@ fn left_in_rlimits() -> Option<u64> {
 #[cfg(not(unix))]
 fn physical_memory() -> Option<u64> {
     None
+}
+
+static HAS_RUN_OUT: AtomicBool = AtomicBool::new(false);
+
+/// Whether a thread has failed to allocate, and [waits](prepare_for_shortage) for the process to end.
+pub(crate) fn has_run_out() -> bool {
+    HAS_RUN_OUT.load(Ordering::Relaxed)
+}
+
+/// Rust aborts when it cannot allocate. After this, that thread sets [`has_run_out`] instead, and
+/// exits with `code` if no other has in two seconds.
+///
+/// An allocator of our own could not tell a failure that aborts from one that `try_reserve` handles.
+#[cfg(target_os = "linux")]
+pub(crate) fn prepare_for_shortage(code: u8) {
+    use std::sync::atomic::AtomicU8;
+    static CODE: AtomicU8 = AtomicU8::new(0);
+    static IS_LIMITED: AtomicBool = AtomicBool::new(false);
+
+    extern "C" fn on_abort(_: libc::c_int) {
+        // Printing a backtrace may have overwritten the error.
+        let is_shortage = std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM)
+            || IS_LIMITED.load(Ordering::Relaxed);
+        if is_shortage {
+            HAS_RUN_OUT.store(true, Ordering::Relaxed);
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            // SAFETY: `_exit` may be called in a signal handler.
+            unsafe { libc::_exit(CODE.load(Ordering::Relaxed).into()) }
+        }
+        // SAFETY: so may these, which abort as if there had been no handler.
+        unsafe {
+            libc::signal(libc::SIGABRT, libc::SIG_DFL);
+            libc::raise(libc::SIGABRT);
+        }
+    }
+
+    let left = left_in_rlimits();
+    CODE.store(code, Ordering::Relaxed);
+    IS_LIMITED.store(left.is_some(), Ordering::Relaxed);
+    // SAFETY: the handler neither allocates nor takes a lock.
+    unsafe { libc::signal(libc::SIGABRT, on_abort as extern "C" fn(_) as libc::sighandler_t) };
+    // glibc reserves 64 MB for each thread, which would be much of a tight limit.
+    #[cfg(target_env = "gnu")]
+    if let Some(bytes) = left.filter(|&bytes| bytes < 16 << 30) {
+        // SAFETY: this only tunes the allocator.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1 + (bytes >> 30) as libc::c_int) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn prepare_for_shortage(_code: u8) {}
+
+/// Has the allocator give back what has been freed, so that it is no longer resident.
+pub(crate) fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is not in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 /// A vector of zeros, on huge pages if it is large.
@@ -148,6 +218,10 @@ mod tests {
             ("a/memory.current", "700\n"),
             ("a/memory.stat", "active_file 5\ninactive_file 100\n"),
             ("a/b/memory.max", "max\n"),
+            ("a/c/memory.max", "900\n"),
+            ("a/c/memory.high", "200\n"),
+            ("a/c/memory.current", "30\n"),
+            ("memory/old/memory.stat", "active_file 1\ntotal_active_file 7\n"),
             ("memory/old/memory.limit_in_bytes", "300\n"),
             ("memory/old/memory.usage_in_bytes", "50\n"),
         ] {
@@ -155,8 +229,9 @@ mod tests {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, text).unwrap();
         }
-        assert_eq!(left_in_cgroups(mount.path(), "0::/a/b\n"), Some(400));
-        assert_eq!(left_in_cgroups(mount.path(), "4:memory:/old\n0::/a/b\n"), Some(250));
+        assert_eq!(left_in_cgroups(mount.path(), "0::/a/b\n"), Some(405));
+        assert_eq!(left_in_cgroups(mount.path(), "0::/a/c\n"), Some(170));
+        assert_eq!(left_in_cgroups(mount.path(), "4:memory:/old\n0::/a/b\n"), Some(257));
         assert_eq!(left_in_cgroups(mount.path(), "3:cpu:/old\n0::/\n"), None);
     }
 }

@@ -3,11 +3,11 @@
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::Status;
 use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use super::{Status, output};
 use crate::base::text::printable_lines;
 use crate::plugin::Registry;
 use crate::{ErrorKind, Result};
@@ -31,9 +31,13 @@ pub(super) fn command(registry: &Registry) -> Command {
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Check { seed, shared } = call.options()?;
     let options = shared.options(terminal);
+    let game = call.game_name();
+    if shared.json {
+        let unknown = json!({"game": game, "passed": null});
+        output::set_fallback(move |out, _| writeln!(out, "{unknown}"));
+    }
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
-    let game = call.game_name();
     let (coverage, limit) = match setup.session.check(&options, seed) {
         Err(flaw) if flaw.kind() == ErrorKind::Flaw => {
             if shared.json {
@@ -59,5 +63,5 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         let verdict = limit.map_or("Passed".to_owned(), |limit| format!("Stopped ({limit})"));
         terminal.print(format_args!("{verdict}: no fault in {coverage}."))?;
     }
-    Ok(limit.map_or(Status::Done, |limit| Status::of(&limit.into())))
+    terminal.conclude(limit)
 }

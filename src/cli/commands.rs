@@ -1,8 +1,9 @@
 //! The table of commands. Help, completions, dispatch and the refusal of options all read it.
 
-use clap::{Arg, Command};
+use clap::{Arg, Args, Command};
 
 use super::grammar::Call;
+use super::options::Allowance;
 use super::terminal::Terminal;
 use super::{
     Status, check, completions, db, draw, judge, list, new, period, play, solve, table, value,
@@ -55,13 +56,13 @@ const COMMANDS: &[Row] = &[
     },
     Row {
         name: "db info",
-        grammar: |_| db::info::command(),
+        grammar: |_| Allowance::augment_args(db::info::command()),
         run: Some(|_, call, terminal| db::info::run(call, terminal)),
         refuses: &[],
     },
     Row {
         name: "db export",
-        grammar: |_| db::export::command(),
+        grammar: |_| Allowance::augment_args(db::export::command()),
         run: Some(db::export::run),
         refuses: &[],
     },

@@ -72,6 +72,8 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let most_nodes = if is_svg { MOST_IN_SVG } else { MOST_IN_DOT };
     let extent = Extent { depth, strategy, most_nodes, most_edges: 5 * most_nodes };
     let chart = setup.session.chart(&options, extent)?;
+    // The system frees large tables faster than their destructors do.
+    std::mem::forget(setup);
     let title = call.words().join(" ");
     let text = if is_svg { chart::draw(&chart, &title) } else { dot::draw(&chart, &title) };
     let counts = [("positions", chart.nodes.len()), ("edges", chart.edges.len())];

@@ -1,8 +1,10 @@
 //! Writes a file whole or not at all.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::json;
 
@@ -48,6 +50,43 @@ pub(super) fn receipt(call: &Call, json: bool, path: &Path, counts: &[(&str, usi
     format!("Wrote {}: {}.", printable(&name), counts.join(", "))
 }
 
+/// The file that is being written, if any. The backstop does not end the process while this is held.
+fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
+    static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
+    DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes what is half written, and lets no other file be begun. The process is about to end.
+pub(super) fn abandon() {
+    let draft = unfinished();
+    let _ = draft.as_ref().map(fs::remove_file);
+    std::mem::forget(draft);
+}
+
+/// Keeps Ctrl-C from cutting `write` short. It must be quick.
+pub(super) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    let _held = unfinished();
+    write()
+}
+
+fn write_draft(draft: &Path, text: &str, old: Option<Metadata>) -> io::Result<()> {
+    let mut file = {
+        let mut unfinished = unfinished();
+        File::create(unfinished.insert(draft.to_owned()))?
+    };
+    // Before the text, which may be private. Not every user or file system is able to.
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&file, None, Some(old.gid()));
+            let _ = fchown(&file, Some(old.uid()), None);
+        }
+        let _ = file.set_permissions(old.permissions());
+    }
+    file.write_all(text.as_bytes())
+}
+
 /// Writes beside `path` and then renames, so that a failure leaves what was there.
 pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
     // A link is followed, not replaced.
@@ -55,7 +94,8 @@ pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
     let draft = target.with_added_extension(format!("{}.part", std::process::id()));
     let written = match fs::metadata(&target) {
         Ok(found) if !found.is_file() => fs::write(&target, text),
-        _ => fs::write(&draft, text).and_then(|()| fs::rename(&draft, &target)),
+        old => write_draft(&draft, text, old.ok())
+            .and_then(|()| uninterrupted(|| fs::rename(&draft, &target))),
     };
     written.map_err(|error| {
         let _ = fs::remove_file(&draft);

@@ -1,19 +1,26 @@
 //! The shape of the command line: `grundy COMMAND GAME [SETUP…]`, with the command's options
 //! anywhere.
 
+use std::sync::LazyLock;
+
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::commands;
 use super::open::is_script;
+use super::options::Allowance;
 use crate::plugin::{Entry, Registry};
 use crate::{Error, Result};
 
 /// The name that the program was run by, which is the plugin crate's when it is one.
-pub(super) fn program() -> String {
-    let path = std::env::args_os().next().map(std::path::PathBuf::from);
-    let name = path.as_deref().and_then(|path| path.file_stem()?.to_str());
-    name.unwrap_or("grundy").to_owned()
+pub(super) fn program() -> &'static str {
+    // Asked once, since `args_os` copies the whole command line.
+    static NAME: LazyLock<String> = LazyLock::new(|| {
+        let path = std::env::args_os().next().map(std::path::PathBuf::from);
+        let name = path.as_deref().and_then(|path| path.file_stem()?.to_str());
+        name.unwrap_or("grundy").to_owned()
+    });
+    &NAME
 }
 
 /// The commands, with the games under them if `games` is set.
@@ -185,7 +192,7 @@ impl Call {
     }
 
     fn matched(tree: Command, own: &[String], words: Vec<String>) -> Result<Self, clap::Error> {
-        let mut matches = tree.try_get_matches_from([program()].iter().chain(own))?;
+        let mut matches = tree.try_get_matches_from([program().to_owned()].iter().chain(own))?;
         let (mut command, mut options) =
             matches.remove_subcommand().expect("a command is required");
         if let Some((inner, matches)) = options.remove_subcommand() {
@@ -196,6 +203,14 @@ impl Call {
 
     pub fn options<T: FromArgMatches>(&self) -> Result<T> {
         T::from_arg_matches(&self.options).map_err(Error::input)
+    }
+
+    /// `--time` and `--memory`, where the command has them.
+    pub fn allowance(&self) -> Allowance {
+        Allowance {
+            time: self.options.try_get_one("time").ok().flatten().copied(),
+            memory: self.options.try_get_one("memory").ok().flatten().copied(),
+        }
     }
 
     pub fn game_name(&self) -> String {

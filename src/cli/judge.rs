@@ -2,10 +2,10 @@
 
 use clap::{Arg, Args, Command};
 
-use super::Status;
 use super::grammar::{Call, on_games, program};
 use super::options::Shared;
 use super::terminal::Terminal;
+use super::{Status, backstop};
 use crate::input::Source;
 use crate::plugin::{JudgeEntry, Registry};
 use crate::{Error, Result};
@@ -43,7 +43,11 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     };
     let shared: Shared = call.options()?;
     let matches = call.parse_setup(&mut grammar(judge), &call.words())?;
+    let mut options = shared.options(terminal);
+    options.limits.share(options.limits.time);
     let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
-    let answer = (judge.judge)(&matches, input, &shared.options(terminal))?;
+    // A judge reads and solves by turns.
+    backstop::opened();
+    let answer = (judge.judge)(&matches, input, &options)?;
     terminal.write(answer.0).map(|()| Status::Done)
 }

@@ -2,8 +2,8 @@
 
 // One command a file, each of which parses, calls the library and prints. `commands.rs` lists them.
 
-#[cfg(feature = "lua")]
 mod backstop;
+mod batch_file;
 mod check;
 mod commands;
 mod completions;
@@ -16,6 +16,7 @@ mod list;
 mod new;
 mod open;
 mod options;
+mod output;
 mod period;
 mod play;
 mod positions;
@@ -36,7 +37,7 @@ use crate::{Error, ErrorKind, Limit, Result};
 /// `main` needs; see [`plugin`](crate::plugin).
 pub fn run(registry: Registry) -> ExitCode {
     let mut terminal = Terminal::new();
-    let result = dispatch(&registry, &mut terminal);
+    let result = dispatch(&registry, &mut terminal).or_else(|error| terminal.give_up(error));
     let flushed = terminal.flush();
     let status = match result.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
@@ -57,6 +58,7 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
         Ok(call) => call,
         Err(error) => return terminal.usage(&error),
     };
+    backstop::start(call.allowance());
     commands::perform(registry, &call, terminal).map_err(|error| {
         let name = call.game_name();
         let is_named =

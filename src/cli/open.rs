@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use clap::Command;
+use hashbrown::HashMap;
 
+use super::backstop;
 use super::grammar::{self, Call};
 use super::options::Shared;
 use crate::base::error::catch;
@@ -29,12 +31,13 @@ pub(super) struct Opener<'c> {
     inputs: Option<BTreeSet<String>>,
     /// The games of the sum so far, each with its name; most often there is one.
     terms: Vec<(String, Kind)>,
+    /// Each plugin's grammar, by its name. The terms of a sum share it, since it is large.
+    grammars: HashMap<&'static str, Command>,
 }
 
 enum Kind {
     Plugin {
         game: Entry,
-        grammar: Box<Command>,
         /// The command line alone, for a plugin that reads the lines of a batch itself.
         rules: Option<Box<dyn Parsed>>,
     },
@@ -66,6 +69,9 @@ fn no_such_game(games: &[Entry], name: &str) -> Error {
 
 impl<'c> Opener<'c> {
     pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
+        if options.limits.whole_process {
+            backstop::watch(&options.limits);
+        }
         let Shared { first, db, .. } = call.options()?;
         let (database, options) = (db.map(Database::open).transpose()?, options.clone());
         let inputs = (database.is_some() || call.command == "db build").then(BTreeSet::new);
@@ -78,6 +84,7 @@ impl<'c> Opener<'c> {
             reference: None,
             inputs,
             terms: Vec::new(),
+            grammars: HashMap::new(),
         };
         for (place, term) in grammar::terms(&call.words())?.into_iter().enumerate() {
             opener.witnessed(|opener| opener.meet(place, term))?;
@@ -135,6 +142,7 @@ impl<'c> Opener<'c> {
                 reference: None,
                 inputs: Some(BTreeSet::new()),
                 terms: Vec::new(),
+                grammars: HashMap::new(),
                 ..*self
             };
             let reference = opener.witnessed(|opener| opener.open_sum(&stored)).ok();
@@ -157,7 +165,7 @@ impl<'c> Opener<'c> {
         Ok(())
     }
 
-    fn plugin(&self, name: &str) -> Result<Kind> {
+    fn plugin(&mut self, name: &str) -> Result<Kind> {
         let games = &self.registry.games;
         if Literal::resembles(name) && games.iter().all(|game| game.name != name) {
             return match self.options.misere {
@@ -171,8 +179,8 @@ impl<'c> Opener<'c> {
         let Some(&game) = games.iter().find(|game| game.name == name) else {
             return Err(no_such_game(games, name));
         };
-        let grammar = Box::new(grammar::setup(&self.call.command, &game));
-        Ok(Kind::Plugin { game, grammar, rules: None })
+        self.grammars.entry(game.name).or_insert_with(|| grammar::setup(&self.call.command, &game));
+        Ok(Kind::Plugin { game, rules: None })
     }
 
     #[cfg(feature = "lua")]
@@ -187,7 +195,6 @@ impl<'c> Opener<'c> {
             )));
         }
         let text = crate::input::Source::open(term[0])?.text()?.into();
-        super::backstop::arm(self.call, &self.options);
         Ok(Kind::Script { text, latest: None })
     }
 
@@ -198,11 +205,11 @@ impl<'c> Opener<'c> {
 
     /// Makes sure, once and not for each line of a batch, that the command line is right.
     pub fn prepare_batch(&mut self) -> Result<()> {
-        if let [(_, Kind::Plugin { game, grammar, rules })] = &mut self.terms[..] {
+        if let [(_, Kind::Plugin { game, rules })] = &mut self.terms[..] {
             // The position is yet to come, so the command line may lack it.
             let optional =
                 |arg: clap::Arg| if arg.is_positional() { arg.required(false) } else { arg };
-            let mut grammar = grammar.clone().mut_args(optional);
+            let mut grammar = self.grammars[game.name].clone().mut_args(optional);
             *rules = (game.parse)(&self.call.parse_setup(&mut grammar, &self.call.words())?).ok();
         }
         Ok(())
@@ -236,6 +243,9 @@ impl<'c> Opener<'c> {
             self.match_with(&database, &setup, words)?;
             setup.session.attach(&database, &self.options)?;
         }
+        if self.options.limits.whole_process {
+            backstop::opened();
+        }
         Ok(setup)
     }
 
@@ -256,7 +266,8 @@ impl<'c> Opener<'c> {
     fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
         self.meet(place, term)?;
         match &mut self.terms[place].1 {
-            Kind::Plugin { game, grammar, .. } => {
+            Kind::Plugin { game, .. } => {
+                let grammar = self.grammars.get_mut(game.name).expect("`meet` has made it");
                 let plugin = (game.parse)(&self.call.parse_setup(grammar, term)?)?;
                 catch(|| plugin.open())?
             }

@@ -45,12 +45,19 @@ pub(super) struct Shared {
     /// The most threads to search with [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+// A doc comment here would become the description of each command.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Allowance {
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
-    /// The most memory to search with, as in 512M or 2G [default: 3/4 of what is available]
+    pub time: Option<Duration>,
+    /// The most memory to use, as in 512M or 2G [default: 3/4 of what is available]
     #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<usize>,
+    pub memory: Option<usize>,
 }
 
 impl Shared {
@@ -58,8 +65,8 @@ impl Shared {
         let options = Options::new().algorithm(self.solver).hints(!self.plain).misere(self.misere);
         let mut options = terminal.watch(options.symmetry(!self.no_symmetry));
         options.threads = self.threads.map(usize::from);
-        options.limits.time = self.time;
-        options.limits.memory = self.memory.map(for_tables);
+        options.limits.time = self.allowance.time;
+        options.limits.memory = self.allowance.memory.map(for_tables);
         options.limits.whole_process = true;
         options
     }

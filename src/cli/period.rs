@@ -1,15 +1,17 @@
 //! `grundy period`
 
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::Status;
 use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use super::{Status, output};
 use crate::base::error::catch;
 use crate::base::halt::Halt;
 use crate::base::period::{self, Period};
@@ -23,6 +25,8 @@ use crate::{Algorithm, Error, ErrorKind, Limit, Nimber, Options, Result};
 const PATIENCE: Duration = Duration::from_secs(20);
 /// The most nimbers that the text shows.
 const SHOWN: usize = 40;
+/// The heaps between two notes of how far a search by the rules has come.
+const STRIDE: usize = 1 << 10;
 
 #[derive(Args)]
 struct Search {
@@ -42,6 +46,7 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 /// What the nimbers of the first `heaps` heaps show.
+#[derive(Default)]
 struct Finding {
     heaps: usize,
     period: Option<Period>,
@@ -64,11 +69,44 @@ impl Finding {
     }
 }
 
+/// Writes a finding.
+#[derive(Clone)]
+struct Printer {
+    game: String,
+    json: bool,
+}
+
+impl Printer {
+    fn print(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        if !self.json {
+            return writeln!(out, "{}", describe(finding));
+        }
+        let object = json!({
+            "game": self.game,
+            "period": finding.period.map(|it| it.period),
+            "preperiod": finding.period.map(|it| it.preperiod),
+            "proved": finding.proved,
+            "up_to": finding.heaps.checked_sub(1),
+        });
+        writeln!(out, "{object}")
+    }
+
+    /// Has what `find` gives printed, should the search be cut off.
+    fn fall_back_on(&self, find: impl FnOnce() -> Finding + Send + 'static) {
+        let printer = self.clone();
+        output::set_fallback(move |out, limit| {
+            printer.print(out, &Finding { limit: Some(limit), ..find() })
+        });
+    }
+}
+
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Search { up_to, shared } = call.options()?;
     let mut options = shared.options(terminal);
     let patient = up_to.is_none() && options.limits.time.is_none();
     options.limits.share(options.limits.time.or(patient.then_some(PATIENCE)));
+    let printer = Printer { game: call.game_name(), json: shared.json };
+    printer.fall_back_on(Finding::default);
     let mut opener = Opener::new(registry, call, &options)?;
     let first = opener.open("0").map_err(|error| match error.kind() {
         ErrorKind::Input => Error::unsupported(format!(
@@ -85,30 +123,35 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         Some((_, 2..)) => {
             return Err(Error::input("`period` tries each heap in turn; leave the heaps out"));
         }
-        Some((rules, _)) if is_tuned => {
-            by_rules(&rules, count(if rules.unequal { 10_000 } else { 100_000_000 }), &options)?
-        }
-        _ => heap_by_heap(&mut opener, first, count(10_000), &options)?,
+        Some((rules, _)) if is_tuned => by_rules(
+            &rules,
+            count(if rules.unequal { 10_000 } else { 100_000_000 }),
+            &options,
+            &printer,
+        )?,
+        _ => heap_by_heap(&mut opener, first, count(10_000), &options, &printer)?,
     };
     finding.limit.take_if(|&mut limit| patient && limit == Limit::Time);
-    if shared.json {
-        terminal.print(json!({
-            "game": call.game_name(),
-            "period": finding.period.map(|it| it.period),
-            "preperiod": finding.period.map(|it| it.preperiod),
-            "proved": finding.proved,
-            "up_to": finding.heaps.checked_sub(1),
-        }))?;
-    } else {
-        terminal.print(describe(&finding))?;
-    }
+    terminal.write(|out| printer.print(out, &finding))?;
     terminal.conclude(finding.limit)
 }
 
-fn by_rules(rules: &HeapRules, count: usize, options: &Options) -> Result<Finding> {
+fn by_rules(
+    rules: &HeapRules,
+    count: usize,
+    options: &Options,
+    printer: &Printer,
+) -> Result<Finding> {
     let mut budget = Budget::new(&options.limits);
     let mut sequence = Sequence::new(rules, &budget.ledger);
-    let extended = catch(|| sequence.extend(&mut budget, count))?;
+    let mut extended = Ok(());
+    while extended.is_ok() && sequence.proved.is_none() && sequence.values.len() < count {
+        let end = count.min(sequence.values.len() + STRIDE);
+        extended = catch(|| sequence.extend(&mut budget, end))?;
+        // A look for a period among many millions takes seconds, and cannot be stopped.
+        let heaps = sequence.values.len();
+        printer.fall_back_on(move || Finding { heaps, ..Finding::default() });
+    }
     let looked = sequence.look_for_period(&budget.ledger);
     let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
     let limit = limit.map(Halt::limit);
@@ -120,15 +163,22 @@ fn heap_by_heap(
     mut setup: Setup,
     count: usize,
     options: &Options,
+    printer: &Printer,
 ) -> Result<Finding> {
-    let mut nimbers = Vec::new();
+    let found = Arc::new(Mutex::new(Vec::<Nimber>::new()));
+    let nimbers = || found.lock().unwrap_or_else(PoisonError::into_inner);
+    let so_far = found.clone();
+    printer.fall_back_on(move || {
+        Finding::new(&so_far.lock().unwrap_or_else(PoisonError::into_inner), None, None)
+    });
     let mut all = || {
         for heap in 0..count {
             if heap > 0 {
                 let earlier = std::mem::replace(&mut setup, opener.open(&heap.to_string())?);
                 setup.session.inherit(earlier.session);
             }
-            nimbers.push(setup.session.nimber(options)?);
+            let nimber = setup.session.nimber(options)?;
+            nimbers().push(nimber);
             options.limits.passed().map_or(Ok(()), Err)?;
         }
         Ok::<_, Error>(())
@@ -136,9 +186,11 @@ fn heap_by_heap(
     let limit =
         all().err().map(Error::into_limit).transpose().map_err(|error| match error.kind() {
             ErrorKind::Unsupported => error,
-            _ => error.at(format_args!("for a heap of {}", nimbers.len())),
+            _ => error.at(format_args!("for a heap of {}", nimbers().len())),
         })?;
-    Ok(Finding::new(&nimbers, None, limit))
+    // Freeing large tables would hold up the result.
+    std::mem::forget(setup);
+    Ok(Finding::new(&nimbers(), None, limit))
 }
 
 fn describe(finding: &Finding) -> String {

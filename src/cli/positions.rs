@@ -1,15 +1,16 @@
 //! Gives a result for the position of the command line, or for each line of a batch.
 
+use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
-use super::Status;
 use super::grammar::Call;
 use super::open::Opener;
 use super::terminal::Terminal;
+use super::{Status, backstop, batch_file, output};
 use crate::base::text::{is_space, printable};
-use crate::input::Source;
 use crate::plugin::{Registry, Setup};
 use crate::{Error, ErrorKind, Limit, Options, Result};
 
@@ -24,7 +25,7 @@ pub(super) enum Style {
 }
 
 /// What a command finds out about a position.
-pub(super) trait Question {
+pub(super) trait Question: Send + Sync {
     /// Prints the results for a setup of `game`, and tells which limit was reached, if any.
     fn answer(
         &self,
@@ -33,80 +34,72 @@ pub(super) trait Question {
         style: Style,
         terminal: &mut Terminal,
     ) -> Result<Option<Limit>>;
-    /// Prints the result for a position that a limit kept from being opened.
+    /// Prints the result for a position that a limit kept from being solved or shown.
     fn give_up(
         &self,
         game: &str,
         position: String,
         limit: Limit,
         style: Style,
-        terminal: &mut Terminal,
-    ) -> Result<()>;
+        out: &mut dyn Write,
+    ) -> io::Result<()>;
 }
 
-pub(super) struct Positions<'a> {
-    call: &'a Call,
-    opener: Opener<'a>,
+/// Answers `question` for the command line's position, or for each one in the file `batch`.
+pub(super) fn ask(
+    question: Arc<dyn Question>,
+    batch: Option<&Path>,
+    registry: &Registry,
+    call: &Call,
+    options: &Options,
+    terminal: &mut Terminal,
+) -> Result<Status> {
+    let (game, setup) = (call.game_name().into(), call.words()[1..].join(" "));
+    let mut positions = Positions { question, game, setup, terminal, json: call.wants_json() };
+    if let Some(file) = batch {
+        return positions.batch(Opener::new(registry, call, options)?, file);
+    }
+    positions.announce("");
+    let mut setup = Opener::new(registry, call, options)?.open("")?;
+    let reached = positions.answer(&mut setup, false);
+    // The system frees large tables faster than their destructors do.
+    std::mem::forget(setup);
+    terminal.conclude(reached?)
+}
+
+struct Positions<'a> {
+    question: Arc<dyn Question>,
+    game: Arc<str>,
+    /// The command line's words after the game's name.
+    setup: String,
     terminal: &'a mut Terminal,
     json: bool,
 }
 
-impl<'a> Positions<'a> {
-    pub fn new(
-        registry: &'a Registry,
-        call: &'a Call,
-        options: &Options,
-        terminal: &'a mut Terminal,
-    ) -> Result<Self> {
-        Ok(Positions {
-            call,
-            opener: Opener::new(registry, call, options)?,
-            terminal,
-            json: call.wants_json(),
-        })
+impl Positions<'_> {
+    /// A limit may come before the game can show its position. The user's words then stand for it.
+    fn announce(&self, line: &str) {
+        let (question, game) = (self.question.clone(), self.game.clone());
+        let position = [&self.setup, " ", line].concat();
+        let style = if self.json { Style::Json } else { Style::Row };
+        output::set_fallback(move |out, limit| {
+            question.give_up(&game, position.trim().to_owned(), limit, style, out)
+        });
     }
 
-    pub fn ask(mut self, question: &dyn Question, batch: Option<&Path>) -> Result<Status> {
-        if let Some(file) = batch {
-            return self.batch(question, file);
-        }
-        let mut setup = self.open(question, "")?;
-        let status = self.answer(question, &mut setup, false);
-        // The system frees large tables faster than their destructors do.
-        std::mem::forget(setup);
-        status
-    }
-
-    /// A script can reach a limit before it has a position; that is a result too.
-    fn open(&mut self, question: &dyn Question, line: &str) -> Result<Setup> {
-        self.opener.open(line).or_else(|error| {
-            let ErrorKind::Limit(limit) = error.kind() else { return Err(error) };
-            let position = format!("{} {line}", self.call.words()[1..].join(" ")).trim().to_owned();
-            let style = if self.json { Style::Json } else { Style::Row };
-            question.give_up(&self.call.game_name(), position, limit, style, self.terminal)?;
-            Err(error)
-        })
-    }
-
-    fn answer(
-        &mut self,
-        question: &dyn Question,
-        setup: &mut Setup,
-        in_batch: bool,
-    ) -> Result<Status> {
+    fn answer(&mut self, setup: &mut Setup, in_batch: bool) -> Result<Option<Limit>> {
         self.terminal.notes(setup);
         let style = match (self.json, in_batch || setup.session.is_many()) {
             (true, _) => Style::Json,
             (false, true) => Style::Row,
             (false, false) => Style::Page,
         };
-        let reached = question.answer(&self.call.game_name(), setup, style, self.terminal)?;
-        self.terminal.conclude(reached)
+        self.question.answer(&self.game, setup, style, self.terminal)
     }
 
-    fn batch(&mut self, question: &dyn Question, file: &Path) -> Result<Status> {
-        self.opener.prepare_batch()?;
-        let source = Source::open(file)?;
+    fn batch(&mut self, mut opener: Opener, file: &Path) -> Result<Status> {
+        opener.prepare_batch()?;
+        let source = batch_file::open(file)?;
         let name = source.name().to_owned();
         let (mut status, mut earlier) = (Status::Done, None::<Setup>);
         for (number, line) in
@@ -115,24 +108,35 @@ impl<'a> Positions<'a> {
             if line.is_empty() {
                 continue;
             }
-            let result = self.open(question, line).and_then(|mut setup| {
+            self.announce(line);
+            if backstop::interrupt().is_cancelled() {
+                return Err(Limit::Cancelled.into());
+            }
+            backstop::restart();
+            let reached = opener.open(line).and_then(|mut setup| {
                 if let Some(earlier) = earlier.take() {
                     setup.session.inherit(earlier.session);
                 }
-                self.answer(question, earlier.insert(setup), true)
+                self.answer(earlier.insert(setup), true)
             });
-            status = status.max(result.or_else(|error| self.bad_line(&name, number, error))?);
+            // The time is each position's, and a reader that pauses is no fault of any.
+            backstop::stop_clock();
+            status = status.max(match reached {
+                Ok(reached) => self.terminal.conclude(reached)?,
+                Err(error) => self.bad_line(&name, number, error)?,
+            });
             if status == Status::Interrupted {
                 break;
             }
         }
+        std::mem::forget(earlier);
         Ok(status)
     }
 
     fn bad_line(&mut self, file: &str, number: usize, error: Error) -> Result<Status> {
         match error.kind() {
             ErrorKind::System => return Err(error),
-            ErrorKind::Limit(_) => return Ok(Status::of(&error)),
+            ErrorKind::Limit(_) => return self.terminal.give_up(error),
             _ => {}
         }
         let message = error.to_string();

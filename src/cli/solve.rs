@@ -1,12 +1,14 @@
 //! `grundy solve`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, Command};
 
 use super::grammar::{self, Call};
 use super::options::Shared;
-use super::positions::{Positions, Question, Style};
+use super::positions::{self, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, report};
 use crate::plugin::{Registry, Setup};
@@ -41,7 +43,8 @@ pub(super) fn command(registry: &Registry) -> Command {
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let Solve { outcome, moves, line, batch, shared } = call.options()?;
     let options = shared.options(terminal).outcome_only(outcome).moves(moves).line(line);
-    Positions::new(registry, call, &options, terminal)?.ask(&Solving(options), batch.as_deref())
+    let question = Arc::new(Solving(options.clone()));
+    positions::ask(question, batch.as_deref(), registry, call, &options, terminal)
 }
 
 struct Solving(Options);
@@ -57,7 +60,7 @@ impl Question for Solving {
         let mut reached = None;
         setup.session.solve(&self.0, |report| {
             reached = reached.or(report.solution.limit());
-            print(game, &report, style, terminal)
+            terminal.write(|out| print(game, &report, style, out))
         })?;
         Ok(reached)
     }
@@ -68,16 +71,16 @@ impl Question for Solving {
         position: String,
         limit: Limit,
         style: Style,
-        terminal: &mut Terminal,
-    ) -> Result<()> {
-        print(game, &Report::unknown(position, limit), style, terminal)
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        print(game, &Report::unknown(position, limit), style, out)
     }
 }
 
-fn print(game: &str, report: &Report, style: Style, terminal: &mut Terminal) -> Result<()> {
-    terminal.write(|out| match style {
+fn print(game: &str, report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    match style {
         Style::Json => report::json(out, game, report),
         Style::Row => report::row(out, report),
         Style::Page => report::page(out, report),
-    })
+    }
 }

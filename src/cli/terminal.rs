@@ -1,71 +1,43 @@
-//! Results to standard output; messages and progress to standard error; Ctrl-C.
+//! Results to standard output; messages and progress to standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
 
+use hashbrown::HashSet;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
 
-use super::{Status, report};
+use super::{Status, backstop, output, report};
 use crate::base::text::printable_lines;
 use crate::plugin::Setup;
-use crate::{Cancel, Error, ErrorKind, Limit, Options, Progress, Result};
-
-/// How long a search has, after Ctrl-C, to print what it has learned.
-pub(super) const GRACE: Duration = Duration::from_secs(1);
+use crate::{Error, ErrorKind, Limit, Options, Progress, Result};
 
 pub(super) struct Terminal {
-    out: BufWriter<Stdout>,
     closed: bool,
-    progress: Option<ProgressBar>,
     /// The notes already given, so that a batch gives each once.
-    said: Vec<String>,
+    said: HashSet<String>,
 }
 
 impl Terminal {
     pub fn new() -> Self {
-        Terminal {
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            closed: false,
-            progress: None,
-            said: Vec::new(),
-        }
+        Terminal { closed: false, said: HashSet::new() }
     }
 
     /// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
     pub fn watch(&mut self, options: Options) -> Options {
-        let cancel = Cancel::new();
-        let options = options.cancel(cancel.clone());
-        // Without a handler, Ctrl-C still ends the process.
-        let _ = ctrlc::set_handler(move || {
-            cancel.cancel();
-            // Work that does not look at the switch, such as waiting for input.
-            std::thread::sleep(GRACE);
-            std::process::exit(Status::Interrupted.code().into());
-        });
+        let options = options.cancel(backstop::interrupt().clone());
         if !io::stderr().is_terminal() {
             return options;
         }
-        let bar = ProgressBar::new_spinner();
-        bar.set_draw_target(ProgressDrawTarget::hidden());
-        self.progress = Some(bar.clone());
-        options.progress(move |progress| show(&bar, progress))
-    }
-
-    fn hide_progress(&self) {
-        if let Some(bar) = self.progress.as_ref().filter(|bar| !bar.is_hidden()) {
-            bar.finish_and_clear();
-            bar.set_draw_target(ProgressDrawTarget::hidden());
-            bar.reset();
-        }
+        options.progress(|progress| show(output::progress(), progress))
     }
 
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.hide_progress();
-        write(&mut self.out).map_err(|error| {
-            self.closed |= error.kind() == io::ErrorKind::BrokenPipe;
-            Error::new(ErrorKind::System, format!("cannot write the result: {error}"))
-        })
+        output::write(write).map_err(|error| self.failed(&error))
+    }
+
+    fn failed(&mut self, error: &io::Error) -> Error {
+        self.closed |= error.kind() == io::ErrorKind::BrokenPipe;
+        Error::new(ErrorKind::System, format!("cannot write the result: {error}"))
     }
 
     pub fn print(&mut self, line: impl Display) -> Result<()> {
@@ -82,14 +54,14 @@ impl Terminal {
     }
 
     pub fn say(&mut self, label: &str, message: impl Display) {
-        self.hide_progress();
+        output::hide_progress();
         let _ = writeln!(io::stderr(), "{label}: {}", printable_lines(&message.to_string()));
     }
 
     fn note(&mut self, note: &str) {
-        if !self.said.iter().any(|said| said == note) {
+        if !self.said.contains(note) {
             self.say("note", note);
-            self.said.push(note.to_owned());
+            self.said.insert(note.to_owned());
         }
     }
 
@@ -100,17 +72,20 @@ impl Terminal {
     /// Sends the results, and says what to do about the limit that was `reached`.
     pub fn conclude(&mut self, reached: Option<Limit>) -> Result<Status> {
         self.flush()?;
-        let Some(limit) = reached else { return Ok(Status::Done) };
-        self.note(&match limit {
-            Limit::Time => format!("{limit}; allow more with --time"),
-            Limit::Memory => format!("{limit}; allow more with --memory"),
-            Limit::Cancelled => limit.to_string(),
-        });
-        Ok(Status::of(&limit.into()))
+        reached.map_or(Ok(Status::Done), |limit| self.give_up(limit.into()))
+    }
+
+    /// The same for an error that is a limit, which may have come before any result. Any other
+    /// error is passed on.
+    pub fn give_up(&mut self, error: Error) -> Result<Status> {
+        let ErrorKind::Limit(limit) = error.kind() else { return Err(error) };
+        output::give_up(limit).map_err(|error| self.failed(&error))?;
+        self.note(&advice(&error));
+        Ok(Status::of(&error))
     }
 
     pub fn is_on_screen(&self) -> bool {
-        self.out.get_ref().is_terminal()
+        io::stdout().is_terminal()
     }
 
     pub fn has_colour(&self) -> bool {
@@ -128,6 +103,17 @@ impl Terminal {
             return Ok(Status::BadInput);
         }
         self.print(text).map(|()| Status::Done)
+    }
+}
+
+/// Which limit was reached, and what to do about it.
+pub(super) fn advice(error: &Error) -> String {
+    match error.kind() {
+        ErrorKind::Limit(Limit::Time) => format!("{error}; allow more with --time"),
+        ErrorKind::Limit(Limit::Memory) => {
+            format!("{error}; allow more with --memory, if the system has more")
+        }
+        _ => error.to_string(),
     }
 }
 

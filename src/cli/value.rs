@@ -1,13 +1,15 @@
 //! `grundy value`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, Command};
 use serde_json::json;
 
 use super::grammar::{self, Call};
 use super::options::Shared;
-use super::positions::{Positions, Question, Style};
+use super::positions::{self, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, file, report};
 use crate::base::text::printable;
@@ -46,8 +48,8 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let Value { batch, output, shared } = call.options()?;
     output.as_deref().map_or(Ok(()), file::prepare_svg)?;
     let options = shared.options(terminal);
-    let positions = Positions::new(registry, call, &options, terminal)?;
-    positions.ask(&Valuing { options, output, title: call.words().join(" ") }, batch.as_deref())
+    let question = Valuing { options: options.clone(), output, title: call.words().join(" ") };
+    positions::ask(Arc::new(question), batch.as_deref(), registry, call, &options, terminal)
 }
 
 struct Valuing {
@@ -73,7 +75,7 @@ impl Question for Valuing {
             if let (Some(path), Ok(worth)) = (&self.output, &appraisal.worth) {
                 file::replace(path, &thermograph::draw(&worth.thermograph()?, &self.title))?;
             }
-            self.print(game, &appraisal, style, terminal)
+            terminal.write(|out| self.print(game, &appraisal, style, out))
         })?;
         Ok(reached)
     }
@@ -84,9 +86,9 @@ impl Question for Valuing {
         position: String,
         limit: Limit,
         style: Style,
-        terminal: &mut Terminal,
-    ) -> Result<()> {
-        self.print(game, &Appraisal::unknown(position, limit), style, terminal)
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.print(game, &Appraisal::unknown(position, limit), style, out)
     }
 }
 
@@ -96,8 +98,8 @@ impl Valuing {
         game: &str,
         it: &Appraisal,
         style: Style,
-        terminal: &mut Terminal,
-    ) -> Result<()> {
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let (worth, position) = (it.worth.as_ref().ok(), printable(&it.position));
         // A misère nimber is no form: the position does not equal that heap in sums.
         let form = worth.filter(|_| !self.options.misere).and_then(Worth::text);
@@ -146,11 +148,9 @@ impl Valuing {
             format!("\n{words} (outcome class {class}).")
         }));
         match style {
-            Style::Json => terminal.print(object),
-            Style::Row => terminal.print(format_args!("{position}: {value}")),
-            Style::Page => {
-                terminal.print(format_args!("{page}\n({})", report::effort(it.nodes, it.elapsed)))
-            }
+            Style::Json => writeln!(out, "{object}"),
+            Style::Row => writeln!(out, "{position}: {value}"),
+            Style::Page => writeln!(out, "{page}\n({})", report::effort(it.nodes, it.elapsed)),
         }
     }
 }

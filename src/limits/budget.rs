@@ -1,5 +1,6 @@
 //! What a search may spend: it counts the nodes, and now and then looks at the clock.
 
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -32,7 +33,15 @@ pub(crate) struct Limits {
     /// When the latest search began, for a script, which minds the limits from inside the rules.
     began: Arc<Mutex<Option<Instant>>>,
     /// Counts a script's entries into Lua and its returns, so it is odd while a call is under way.
-    pub crossings: Arc<std::sync::atomic::AtomicU64>,
+    pub crossings: Arc<AtomicU64>,
+    spent: Arc<Spent>,
+}
+
+/// What reading and setup have used of the limits.
+#[derive(Default)]
+struct Spent {
+    micros: AtomicU64,
+    bytes: AtomicUsize,
 }
 
 impl Limits {
@@ -46,6 +55,21 @@ impl Limits {
         self.deadline = time.and_then(|time| Instant::now().checked_add(time));
     }
 
+    /// Leaves each search that much less time, under these limits and all their clones.
+    pub fn spend_time(&self, time: Duration) {
+        self.spent.micros.store(time.as_micros() as u64, Ordering::Relaxed);
+    }
+
+    /// The same for the memory of solvers that are yet to be made. They keep a quarter at least.
+    pub fn spend_memory(&self, bytes: usize) {
+        self.spent.bytes.store(bytes, Ordering::Relaxed);
+    }
+
+    fn memory_left(&self) -> Option<usize> {
+        let spent = self.spent.bytes.load(Ordering::Relaxed);
+        self.memory.map(|memory| memory.saturating_sub(spent).max(memory / 4))
+    }
+
     pub fn restart_clock(&self) -> Instant {
         *self.began.lock().unwrap_or_else(PoisonError::into_inner).insert(Instant::now())
     }
@@ -57,7 +81,8 @@ impl Limits {
     }
 
     fn passed_after(&self, elapsed: Duration) -> Option<Limit> {
-        let late = self.time.is_some_and(|time| elapsed >= time)
+        let spent = Duration::from_micros(self.spent.micros.load(Ordering::Relaxed));
+        let late = self.time.is_some_and(|time| elapsed + spent >= time)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let late = late.then_some(Limit::Time);
         self.cancel.is_cancelled().then_some(Limit::Cancelled).or(late)
@@ -100,7 +125,7 @@ impl Budget {
             nodes: 0,
             proved: Bounds::ANY,
             lead: None,
-            ledger: Ledger::new(limits.memory),
+            ledger: Ledger::new(limits.memory_left()),
             helpers_nodes: 0,
             recall: None,
             limits: limits.clone(),

@@ -8,22 +8,31 @@ use std::sync::{Arc, OnceLock};
 use crate::base::halt::Halt;
 use crate::base::system;
 
+/// Asking the system for this much takes longer than solving a tiny game.
+const SURELY_THERE: usize = 4 << 20;
+
 /// The memory that one solver may use, and how much of it is lent out.
 #[derive(Debug)]
 pub(crate) struct Ledger {
+    wanted: Option<usize>,
     limit: OnceLock<usize>,
     used: AtomicUsize,
 }
 
 impl Ledger {
-    /// Without a `limit`, it follows the memory that the system has to give.
-    pub fn new(limit: Option<usize>) -> Arc<Self> {
-        let limit = limit.map_or_else(OnceLock::new, OnceLock::from);
-        Arc::new(Ledger { limit, used: AtomicUsize::new(0) })
+    /// It lends what is `wanted`, as far as the system has that to give.
+    pub fn new(wanted: Option<usize>) -> Arc<Self> {
+        let small = wanted.filter(|&bytes| bytes <= SURELY_THERE);
+        let limit = small.map_or_else(OnceLock::new, OnceLock::from);
+        Arc::new(Ledger { wanted, limit, used: AtomicUsize::new(0) })
     }
 
     pub fn limit(&self) -> usize {
-        *self.limit.get_or_init(|| system::available_memory() / 4 * 3)
+        *self.limit.get_or_init(|| {
+            let available = system::available_memory();
+            // The process may take a fifth more than its tables.
+            self.wanted.map_or(available / 4 * 3, |bytes| bytes.min(available / 6 * 5))
+        })
     }
 
     pub fn free(&self) -> usize {
@@ -36,8 +45,6 @@ impl Ledger {
 
     /// Whether `bytes` more would fit.
     pub fn has_room(&self, bytes: usize) -> bool {
-        // Asking the system takes longer than solving a tiny game.
-        const SURELY_THERE: usize = 4 << 20;
         let total = self.used.load(Ordering::Relaxed).saturating_add(bytes);
         (total <= SURELY_THERE && self.limit.get().is_none()) || total <= self.limit()
     }

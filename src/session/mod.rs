@@ -33,7 +33,8 @@ pub(crate) struct Session {
     others: Vec<State>,
     /// What results call the position, in place of its text.
     name: Option<String>,
-    engine: Option<Engine>,
+    /// Boxed, since a sum is set up from a session for each of its terms.
+    engine: Option<Box<Engine>>,
     stored: Option<Arc<dyn Stored>>,
 }
 
@@ -262,7 +263,7 @@ impl Session {
     /// own version of it, if that is to `serve`.
     fn ready(&mut self, options: &Options, serve: bool) -> (&dyn Notated, &mut Engine, &Starts) {
         let own = self.misere.as_ref().filter(|_| options.misere && serve);
-        let new = || Engine::new(options.clone().misere(options.misere && own.is_none()));
+        let new = || Engine::new(options.clone().misere(options.misere && own.is_none())).into();
         let engine = self.engine.get_or_insert_with(new);
         engine.stored.clone_from(&self.stored);
         (&**own.unwrap_or(&self.game), engine.restart(), &self.starts)

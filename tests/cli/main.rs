@@ -17,6 +17,8 @@ mod forms;
 mod fuzz;
 mod help;
 mod impartial;
+#[cfg(all(target_os = "linux", feature = "lua"))]
+mod limits;
 #[cfg(feature = "lua")]
 mod manual;
 mod new;

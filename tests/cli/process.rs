@@ -89,7 +89,8 @@ fn a_full_table_stays_within_the_limit_until_time_is_up() {
 
 #[test]
 fn a_resource_limit_gives_a_message_and_not_a_kill() {
-    for setup in TOO_BIG {
+    let generous = TOO_BIG.map(|setup| format!("{setup} --memory 1T"));
+    for setup in TOO_BIG.into_iter().chain(generous.iter().map(String::as_str)) {
         let script = format!("ulimit -v 150000 && exec \"$0\" solve {setup}");
         let output = Command::new("sh").args(["-c", &script, BINARY]).output().unwrap();
         let run = Run::from(output).exits(3);

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
-use super::Status;
 use super::grammar::{Call, program};
 use super::open::is_script;
 use super::terminal::Terminal;
+use super::{Status, file};
 use crate::base::text::{printable_lines, quote};
 use crate::{Error, ErrorKind, Result};
 
@@ -41,11 +41,12 @@ pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./\\:-_".contains(c));
     let word = if is_plain { name.clone() } else { format!("\"{name}\"") };
     let next = if is_script(&name) {
-        write_script(path).map_err(|error| cannot_write(path, &error))?;
+        file::uninterrupted(|| write_script(path)).map_err(|error| cannot_write(path, &error))?;
         format!("  {0} solve {word} 10\n  {0} check {word} 10", program())
     } else {
         let game = crate_name(path)?;
-        write_crate(path, game).map_err(|error| cannot_write(path, &error))?;
+        file::uninterrupted(|| write_crate(path, game))
+            .map_err(|error| cannot_write(path, &error))?;
         format!("  cd {word}\n  cargo run -- solve {game} 10\n  cargo test")
     };
     terminal.print(printable_lines(&format!("Wrote {name}. Try it:\n{next}")))?;

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use clap::{Args, Command, ValueEnum};
 
-use super::Status;
 use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
+use super::{Status, backstop};
 use crate::game::Bounds;
 use crate::plugin::Registry;
 use crate::{Player, Result};
@@ -70,6 +70,8 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     terminal.notes(&setup);
     let play = setup.session.play(&options)?;
     let start = play.scene(&[])?;
+    // From here on the time is each search's, and the user may think for as long as they like.
+    backstop::stop_clock();
     if web {
         let page =
             web::Page { game: call.game_name(), solver: seat.and_then(Seat::opponent), time };

@@ -16,7 +16,7 @@ use crate::game::Bounds;
 use crate::render::STYLE;
 use crate::render::board::Board;
 use crate::session::{Play, Scene};
-use crate::{Cancel, Error, ErrorKind, Player, Result};
+use crate::{Cancel, Error, ErrorKind, Limit, Player, Result};
 
 const FILES: [(&str, &str, &str); 4] = [
     ("/", "text/html", include_str!("page/index.html")),
@@ -65,7 +65,7 @@ impl Page {
                 }
             }
         });
-        Ok(Status::Interrupted)
+        Err(Limit::Cancelled.into())
     }
 
     fn route(&self, play: &Play, background: &Background, path: &str, query: &str) -> Reply {

@@ -17,6 +17,8 @@ const LINE: u64 = 10;
 const LISTED: usize = 100;
 /// The most terms that are kept to look for a period in.
 const KEPT: usize = 1 << 21;
+/// The most columns that get a heading each, which is written before any of them is solved.
+const HEADED: u64 = 1 << 14;
 /// What the numbers of the first and the second range are called.
 const AXES: [&str; 2] = ["n", "m"];
 
@@ -121,6 +123,9 @@ impl Layout {
             Show::Value | Show::Form => 3,
         };
         let Some(mut columns) = self.columns.clone() else { return Ok(()) };
+        if columns.end() - columns.start() >= HEADED {
+            return writeln!(out, "The columns are {} to {}.", columns.start(), columns.end());
+        }
         self.width = self.width.max(digits(*columns.end()));
         if show == Show::Nimber {
             self.width =
