@@ -120,22 +120,6 @@ fn advise(start: *const u8, bytes: usize) {
 #[cfg(not(target_os = "linux"))]
 fn advise(_start: *const u8, _bytes: usize) {}
 
-/// Runs `work` with what it prints going to standard error, where the system allows.
-#[cfg(feature = "cluster")]
-pub(crate) fn stdout_to_stderr<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(unix)]
-    {
-        use std::os::fd::{AsFd, AsRawFd};
-        if let Ok(saved) = std::io::stdout().as_fd().try_clone_to_owned() {
-            // SAFETY: both descriptors are open, and number 1 stays so.
-            let redirect = |to| unsafe { libc::dup2(to, libc::STDOUT_FILENO) };
-            redirect(libc::STDERR_FILENO);
-            return (work(), redirect(saved.as_raw_fd())).0;
-        }
-    }
-    work()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

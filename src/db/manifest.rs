@@ -115,6 +115,13 @@ impl Identity {
         })
     }
 
+    /// Whether this is what a build of `plan` comes to. Without keys, only the build itself shows
+    /// whether there are layers.
+    pub fn is_of(&self, plan: &Identity) -> bool {
+        let layers = if plan.scheme.key_bits.is_some() { plan } else { self }.scheme.layers;
+        self.origin == plan.origin && self.scheme == Scheme { layers, ..plan.scheme.clone() }
+    }
+
     pub fn id(&self) -> String {
         digest(self.json().to_string().as_bytes())
     }

@@ -26,6 +26,8 @@ mod stored;
 use std::path::Path;
 
 pub(crate) use self::block::Record;
+#[cfg(feature = "cli")]
+pub(crate) use self::build::Cluster;
 pub(crate) use self::build::{Built, Job};
 pub use self::manifest::Summary;
 pub(crate) use self::manifest::{Origin, digest};
@@ -51,7 +53,7 @@ pub fn build<G: Notation>(
 ) -> Result<Summary> {
     let origin =
         Origin { words: vec![rules.to_owned()], inputs: Vec::new(), misere: options.misere };
-    let job = Job { origin, folder: folder.as_ref(), options, cluster: None };
+    let job = Job { origin, folder: folder.as_ref(), options, cluster: None, note: &|_| () };
     Ok(job.run(game, &[State::new(catch(|| game.start())?)])?.summary)
 }
 

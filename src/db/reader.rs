@@ -99,10 +99,15 @@ impl Database {
     /// # Errors
     /// When any byte is damaged.
     pub fn verify(&self) -> Result<()> {
+        self.verify_while(|| Ok(()))
+    }
+
+    /// The same, for as long as it may `go_on`.
+    pub(crate) fn verify_while(&self, go_on: impl Fn() -> Result<()>) -> Result<()> {
         let mut tally = Tally::default();
         self.for_each_block(|records| {
             tally = tally.and(Tally::of(records.iter().map(|it| it.worth)));
-            Ok(())
+            go_on()
         })?;
         (tally == self.manifest().tally)
             .then_some(())

@@ -38,7 +38,7 @@ impl KeyMoves {
 }
 
 /// Its methods raise what goes wrong.
-pub(super) trait Space: Sync {
+pub(super) trait Space: Send + Sync {
     /// Adds the moves of `keys`, which are numbered from `first`.
     fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget);
     /// The text that is stored with a key, if any is.
@@ -83,11 +83,13 @@ impl Scheme {
     pub fn fingerprint(&self, game: &dyn Notated, rules: Rules, start: &State) -> String {
         const POSITIONS: usize = 64;
         const WIDEST: usize = 256;
+        // Without keys, a build needs the fingerprint before it knows whether it has layers.
+        let scheme = Scheme { layers: self.layers && self.key_bits.is_some(), ..self.clone() };
         let (mut state, mut bytes) = (start.clone(), Vec::new());
         for visit in 0..POSITIONS {
             let steps = rules.game.moves(&state).take(WIDEST + 1).map(|mv| rules.step(&state, &mv));
             let mut steps: Vec<_> = steps
-                .map(|step| ((self.place(game, &step.next), step.reward, step.again), step.next))
+                .map(|step| ((scheme.place(game, &step.next), step.reward, step.again), step.next))
                 .collect();
             if steps.len() > WIDEST {
                 break;
@@ -130,7 +132,7 @@ impl Space for Keyed<'_> {
     }
 }
 
-/// Any other game, with all its states in memory.
+/// A game with no way back from a key or a text, and so with all its states in memory.
 pub(super) struct Listed<'g> {
     rules: Rules<'g>,
     states: Interner<State>,

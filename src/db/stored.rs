@@ -21,10 +21,8 @@ impl Stored for Attached {
         let scheme = &manifest.identity.scheme;
         let state = if scheme.symmetry { game.canonical(state) } else { state.clone() };
         let name = scheme.key_bits.is_none().then(|| (self.identify)(game, &state));
-        let (layer, key) = match &name {
-            Some(name) => (0, key_of_text(name)),
-            None => (if scheme.layers { game.layer(&state) } else { 0 }, game.key(&state)),
-        };
+        let key = name.as_deref().map_or_else(|| game.key(&state), key_of_text);
+        let layer = if scheme.layers { game.layer(&state) } else { 0 };
         let found = self.database.find(layer, key, name.as_deref());
         let Worth { value, remoteness } = found.unwrap_or_else(|error| error.raise())?;
         Some(Solved {

@@ -79,3 +79,49 @@ fn read_table(text: &mut &[u8], bytes: &mut Vec<u8>, depth: usize) -> Option<()>
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::value::{DEEPEST, Value};
+    use crate::script::Script;
+    use crate::{Game, Options};
+
+    #[test]
+    fn every_state_is_read_back_from_its_text() {
+        let deepest = format!("{}{}", "{".repeat(DEEPEST), "}".repeat(DEEPEST));
+        for state in [
+            "0",
+            "-250",
+            "math.mininteger",
+            "true",
+            "''",
+            "'12'",
+            r#"'a "b" \\x41 \\ \n\0 é \xff\xc3 }, = '"#,
+            "{}",
+            "{ 1, 249, 250, -1, math.maxinteger, false, 'true', {}, { {} } }",
+            "{ 7, x = 1, _y2 = { z = 'z' }, ['true'] = true, ['a b'] = 2, ['1'] = 3, [''] = 4 }",
+            "{ [0] = 1, [-3] = 2, [5] = 3, ['] = '] = 4 }",
+            "('long'):rep(100)",
+            &deepest,
+        ] {
+            let text = format!(
+                "function start() return {state} end
+                function moves() return {{}} end
+                function score() return 0 end"
+            );
+            let script = Script::from_text("test".into(), text.into(), &[""; 0], &Options::new());
+            let value = script.unwrap().start();
+            assert_eq!(Value::parse(&format!("{value:?}")), Some(value), "{state}");
+        }
+    }
+
+    #[test]
+    fn other_texts_are_refused() {
+        let too_deep = "{".repeat(100_000);
+        let texts =
+            ["", "+1", "01", "x", "\"", "\"\\x", "{", "{1,2}", "{x = }", "{[{}] = 1}", "1 "];
+        for text in texts.into_iter().chain([&too_deep[..], "99999999999999999999"]) {
+            assert_eq!(Value::parse(text), None, "{text}");
+        }
+    }
+}

@@ -1,7 +1,8 @@
 //! `grundy db build`
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::{Args, Command};
 use serde_json::json;
@@ -12,10 +13,12 @@ use super::super::options::Shared;
 use super::super::terminal::Terminal;
 use super::super::{Status, report};
 use crate::base::text::{is_space, quote};
-use crate::db::Job;
+use crate::db::{Cluster, Job};
 use crate::input::Source;
 use crate::plugin::Registry;
 use crate::{Error, Result};
+
+const PEER_TIMEOUT: u32 = 30;
 
 #[derive(Args)]
 struct Build {
@@ -28,6 +31,10 @@ struct Build {
     /// Which of those lines this process is, from 0. Process 0 gets the database
     #[arg(long, value_name = "I", requires = "hosts")]
     process: Option<usize>,
+    /// How long another process may be silent; it may take four times that to start [default: 30]
+    #[arg(long, value_name = "SECONDS", requires = "hosts")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    peer_timeout: Option<u32>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -47,25 +54,30 @@ pub(in super::super) fn run(
     call: &Call,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let Build { out, hosts, process, shared } = call.options()?;
+    let Build { out, hosts, process, peer_timeout, shared } = call.options()?;
     let out = out.ok_or_else(|| Error::input("name the folder to build in, with --out DIR"))?;
+    let timeout = Duration::from_secs(peer_timeout.unwrap_or(PEER_TIMEOUT).into());
     let cluster = hosts
         .zip(process)
-        .map(|(hosts, process)| read_hosts(&hosts, process).map(|hosts| (hosts, process)))
+        .map(|(hosts, process)| {
+            read_hosts(&hosts, process).map(|hosts| Cluster { hosts, process, timeout })
+        })
         .transpose()?;
     let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
     let mut opener = Opener::new(registry, call, &options)?;
     let setup = opener.open("")?;
     terminal.notes(&setup);
-    if spans {
-        stop_with_the_network();
-    }
-    let job =
-        Job { origin: opener.origin(&call.words()), folder: &out, options: &options, cluster };
+    let (origin, listener) = (opener.origin(&call.words()), RefCell::new(&mut *terminal));
+    let note = &|note: &str| listener.borrow_mut().say("note", note);
+    let job = Job { origin, folder: &out, options: &options, cluster, note };
     let built = match setup.session.build(job) {
         Ok(built) => built,
         Err(error) => {
-            let limit = error.into_limit()?;
+            let limit = error.clone().into_limit()?;
+            // The limit may be that of another process, which the error then names.
+            if error.to_string() != limit.to_string() {
+                terminal.say("note", error);
+            }
             terminal.say("note", "the database is unfinished; the same command resumes it");
             return terminal.conclude(Some(limit));
         }
@@ -118,24 +130,4 @@ fn read_hosts(file: &Path, process: usize) -> Result<Vec<String>> {
             "--process {process} is not in {name}, which has {count} and counts from 0"
         ))),
     }
-}
-
-/// timely's threads panic when a connection breaks. That ends the build, which is safe at any moment.
-fn stop_with_the_network() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !std::thread::current().name().is_some_and(|name| name.starts_with("timely:")) {
-            return usual(panic);
-        }
-        // The lock keeps a second thread from saying it too.
-        let mut stderr = std::io::stderr().lock();
-        let cause = panic.payload_as_str().unwrap_or("no cause is known");
-        let _ = std::io::Write::write_fmt(
-            &mut stderr,
-            format_args!(
-                "error: another process has stopped ({cause}); start them all again to resume the build\n"
-            ),
-        );
-        std::process::exit(Status::Failed.code().into());
-    }));
 }

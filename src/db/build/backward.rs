@@ -129,6 +129,7 @@ impl<K: Key> Worker<'_, K> {
     pub fn solve(&mut self, step: usize) -> Result<()> {
         let [_, layer, stays, ..] = self.journal.steps[step].notes;
         let (layer, stays, ledger) = (layer as u32, stays == 1, self.budget.ledger.clone());
+        self.enter(layer)?;
         let targets: Vec<_> = self.journal.steps[step]
             .sections
             .iter()
@@ -357,6 +358,6 @@ impl<K: Key> Worker<'_, K> {
 }
 
 #[cold]
-fn fickle() -> ! {
+pub(super) fn fickle() -> ! {
     Error::rules("the rules lead to a position that they did not lead to before; `check` shows where, unless they have changed since the build began").raise()
 }

@@ -4,18 +4,30 @@
 //! too, and moves it out at the end; the manifest goes last, and marks it finished.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::super::block::ENTRY;
 use super::super::manifest::{BLOCKS, INDEX, Identity, MANIFEST, Manifest};
 use super::super::{Database, cannot};
+use super::team::Stop;
 use crate::base::text::quote;
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
 /// Says what is being built, and by how many.
 const PLAN: &str = "plan";
+pub(super) const LOG: &str = "log";
 const DRAFT: &str = "draft";
+
+/// What file systems, desktops and version control put in folders that hold nothing of the user's.
+/// A `*` stands for any ending, and case does not count.
+const LITTER: &str = "lost+found/.ds_store/._*/.appledouble/.localized/icon\r/.fseventsd/\
+    .spotlight-v100/.temporaryitems/.documentrevisions-v100/.volumeicon.icns/.apdisk/.trash*/\
+    .com.apple.*/.metadata_never_index/thumbs.db/ehthumbs.db/desktop.ini/$recycle.bin/\
+    system volume information/.directory/.nfs*/.fuse_hidden*/.snapshot*/.zfs/@eadir/#recycle/\
+    .stfolder/.dropbox*/.ipynb_checkpoints/.gitkeep/.keep/.gitignore/.gitattributes/cachedir.tag";
 
 pub(super) struct Folder {
     root: PathBuf,
@@ -26,6 +38,9 @@ pub(super) struct Folder {
     threads: Option<usize>,
     pub finished: Option<Manifest>,
     lock: File,
+    /// Whether this run made the folder, and whether it has saved any work in it.
+    is_new: bool,
+    has_progress: AtomicBool,
 }
 
 /// Writes a file whole or not at all.
@@ -39,11 +54,29 @@ pub(super) fn commit(path: &Path, parts: &[&[u8]]) -> Result<()> {
     write().map_err(|error| (fs::remove_file(&draft), cannot("write", path, error)).1)
 }
 
+fn is_litter(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    LITTER.split('/').any(|it| it.strip_suffix('*').map_or(name == it, |it| name.starts_with(it)))
+}
+
+/// Makes the names in a folder outlast a power cut, where the system has a way to.
+fn sync(folder: &Path) -> Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        Err(error) if !matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Err(cannot("write", folder, error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The names in a folder, without the litter.
 fn names(folder: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries
         .map_err(|error| Error::input(format!("cannot read {}: {error}", folder.display())))?;
-    Ok(entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
+    let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    Ok(names.filter(|name| !is_litter(name)).collect())
 }
 
 /// Whether `name` is the folder of some process's journal, with nothing else in it. One that has
@@ -54,7 +87,7 @@ fn is_work(root: &Path, name: &str) -> bool {
         let is_step = file
             .strip_prefix("step-")
             .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit() || it == b'-'));
-        is_step || [LOCK, PLAN, BLOCKS, INDEX, MANIFEST].contains(&file)
+        is_step || [LOCK, PLAN, LOG, BLOCKS, INDEX, MANIFEST].contains(&file)
     };
     let path = root.join(name);
     name.strip_prefix("work-").is_some_and(|number| number.parse::<u32>().is_ok())
@@ -80,11 +113,13 @@ impl Folder {
         root: &Path,
         identity: &Identity,
         [processes, process]: [usize; 2],
+        stop: &Stop,
     ) -> Result<Self> {
         let refuse = |cause: String| {
             Error::input(format!("{} {cause}; choose another folder", root.display()))
         };
-        if root.exists() && !root.is_dir() {
+        let is_new = !root.exists();
+        if !is_new && !root.is_dir() {
             return Err(refuse("is a file".to_owned()));
         }
         fs::create_dir_all(root).map_err(|error| cannot("create", root, error))?;
@@ -101,7 +136,7 @@ impl Folder {
             let Some(database) = finished().then(|| Database::open(root)).transpose()? else {
                 return Ok(None);
             };
-            match database.manifest().identity == *identity {
+            match database.manifest().identity.is_of(identity) {
                 true => Ok(Some(database)),
                 false => Err(refuse(format!(
                     "holds another database, of {}: its setup, options or files differ from these, as {MANIFEST} shows",
@@ -109,7 +144,9 @@ impl Folder {
                 ))),
             }
         };
-        read_finished()?.filter(|_| process == 0).map_or(Ok(()), |database| database.verify())?;
+        if let Some(database) = read_finished()?.filter(|_| process == 0) {
+            database.verify_while(|| stop.check())?;
+        }
         let work = root.join(format!("work-{process}"));
         fs::create_dir_all(&work).map_err(|error| cannot("create", &work, error))?;
         let lock = lock(&work)?.ok_or_else(|| {
@@ -130,14 +167,29 @@ impl Folder {
         };
         // Another build may have finished before the lock was had.
         let finished = read_finished()?.map(|database| database.manifest().clone());
-        Ok(Folder { root: root.to_owned(), work, processes, process, threads, finished, lock })
+        let (root, has_progress) = (root.to_owned(), AtomicBool::new(false));
+        Ok(Folder { root, work, processes, process, threads, finished, lock, is_new, has_progress })
+    }
+
+    /// Whether the folder has been given to this build, which [`prepare`](Self::prepare) does.
+    pub fn is_begun(&self) -> bool {
+        self.work.join(PLAN).exists()
+    }
+
+    pub fn note_progress(&self) {
+        self.has_progress.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_progress(&self) -> bool {
+        self.has_progress.load(Ordering::Relaxed)
     }
 
     pub fn threads(&self) -> Option<usize> {
         self.threads
     }
 
-    /// Keeps the journal if it was written by as many `threads`, and else begins one.
+    /// Keeps the journal if it was written by as many `threads`, and else begins one. The log
+    /// serves any number of them.
     pub fn prepare(&self, identity: &Identity, threads: usize) -> Result<()> {
         if self.finished.is_some() {
             return Ok(());
@@ -154,7 +206,7 @@ impl Folder {
         }
         for path in names(&self.work)?
             .into_iter()
-            .filter(|name| name != LOCK && name != PLAN)
+            .filter(|name| ![LOCK, PLAN, LOG].contains(&&name[..]))
             .map(|name| self.work.join(name))
         {
             fs::remove_file(&path).map_err(|error| cannot("remove", &path, error))?;
@@ -169,19 +221,39 @@ impl Folder {
     }
 
     pub fn publish(&self, manifest: &Manifest) -> Result<()> {
-        commit(&self.work.join(MANIFEST), &[&manifest.bytes()])?;
-        for file in [BLOCKS, INDEX, MANIFEST] {
-            let (from, to) = (self.work.join(file), self.root.join(file));
-            let synced = File::options().append(true).open(&from).and_then(|file| file.sync_all());
-            synced
-                .and_then(|()| fs::rename(&from, &to))
-                .map_err(|error| cannot("write", &to, error))?;
+        let text = manifest.bytes();
+        commit(&self.work.join(MANIFEST), &[&text])?;
+        let (blocks, index) = (manifest.block_bytes, manifest.blocks * ENTRY as u64);
+        for (name, length) in [(BLOCKS, blocks), (INDEX, index), (MANIFEST, text.len() as u64)] {
+            let (from, to) = (self.work.join(name), self.root.join(name));
+            let publish = || {
+                let file = File::options().write(true).open(&from)?;
+                file.set_len(length).and_then(|()| file.sync_all())?;
+                fs::rename(&from, &to)
+            };
+            publish().map_err(|error| cannot("write", &to, error))?;
+            // The manifest must not reach the disk before the others, nor any journal go before it.
+            sync(&self.root)?;
         }
-        Ok(())
+        sync(&self.root.join(".."))
+    }
+
+    /// Leaves no trace of a build that has nothing worth keeping.
+    pub fn abandon(self) {
+        drop(self.lock);
+        let _ = fs::remove_dir_all(&self.work);
+        if self.is_new {
+            // It fails, as it should, if another process has its journal there.
+            let _ = fs::remove_dir(&self.root);
+        }
     }
 
     /// Removes the journal of a build that has finished, and those that no process holds.
     pub fn release(self) -> Result<()> {
+        // An earlier run may have been killed before it could do this.
+        if self.finished.is_some() {
+            sync(&self.root)?;
+        }
         // Some systems do not remove a file that is open.
         drop(self.lock);
         for name in names(&self.root)?.iter().filter(|name| is_work(&self.root, name)) {

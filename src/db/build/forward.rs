@@ -8,6 +8,7 @@ use crate::{Error, Result};
 
 impl<K: Key> Worker<'_, K> {
     pub fn list(&mut self, layer: u32) -> Result<()> {
+        self.enter(layer)?;
         let (mut keys, mut lease) = self.keys(layer)?;
         let (known, ledger, width) = (keys.len(), self.budget.ledger.clone(), K::WORDS + 1);
         let guess = self.guess_at_next(known);

@@ -1,18 +1,23 @@
 //! One worker's finished steps, a file each.
 //!
 //! A file is its sections, then a header of 64-bit words, then the header's length and checksum.
-//! The header has the step's notes, and for each section its layer, count, length and checksum.
+//! The header has the version, the step's notes, and for each section its layer, count, length and
+//! checksum. The header's checksum also covers the build, the number of workers, the worker and the
+//! step's number, so a file is sound only in its own place. One that is not is written again.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::super::block::{put, take};
+use super::super::block::{checksum, put, take};
 use super::super::{cannot, damaged};
-use super::folder::commit;
+use super::folder::{Folder, commit};
 use super::map::Key;
+use super::team::Stop;
 use crate::{Error, Result};
 
+/// The files of version 1 did not state it, and their checksums covered only themselves.
+const VERSION: u64 = 2;
 const NOTES: usize = 8;
 
 /// Positions of one layer: their keys, or their worths.
@@ -44,32 +49,35 @@ pub(super) struct Step {
     pub sections: Vec<[u64; 4]>,
 }
 
-pub(super) struct Journal {
-    folder: PathBuf,
+pub(super) struct Journal<'f> {
+    folder: &'f Folder,
+    /// Whose steps these are, for their checksums.
+    owner: String,
     worker: usize,
     pub steps: Vec<Step>,
 }
 
-fn unusable(path: &Path) -> Error {
+pub(super) fn unusable(path: &Path) -> Error {
     damaged(path, "remove its folder to start the build afresh")
 }
 
-impl Journal {
-    pub fn new(folder: &Path, worker: usize) -> Self {
-        Journal { folder: folder.to_owned(), worker, steps: Vec::new() }
+impl<'f> Journal<'f> {
+    pub fn new(folder: &'f Folder, id: &str, worker: usize, workers: usize) -> Self {
+        let owner = format!("{id}, worker {worker} of {workers}");
+        Journal { folder, owner, worker, steps: Vec::new() }
     }
 
     fn path(&self, step: usize) -> PathBuf {
-        self.folder.join(format!("step-{step}-{}", self.worker))
+        self.folder.work.join(format!("step-{step}-{}", self.worker))
     }
 
     /// Reads the steps up to the first that is missing or damaged, as one may be after a power cut.
-    pub fn recover(&mut self) {
-        while let Some(step) =
-            std::fs::read(self.path(self.steps.len())).ok().and_then(|bytes| check(&bytes))
-        {
+    pub fn recover(&mut self, stop: &Stop) -> Result<()> {
+        while let Some(step) = self.check(self.steps.len()) {
             self.steps.push(step);
+            stop.check()?;
         }
+        Ok(())
     }
 
     /// Forgets the steps from `count` on. Each would be written again with the same content.
@@ -90,17 +98,19 @@ impl Journal {
             notes: std::array::from_fn(|at| notes.get(at).copied().unwrap_or(0)),
             sections: sections.iter().map(describe).collect(),
         };
-        let mut header: Vec<_> = step
-            .notes
+        let mut header: Vec<_> = [VERSION]
             .iter()
+            .chain(&step.notes)
             .chain(step.sections.as_flattened())
             .flat_map(|word| word.to_le_bytes())
             .collect();
-        header.extend(
-            [header.len() as u32, crc32fast::hash(&header)].into_iter().flat_map(u32::to_le_bytes),
-        );
+        let sum = checksum(&self.owner, self.steps.len() as u64, &header);
+        header.extend([header.len() as u32, sum].into_iter().flat_map(u32::to_le_bytes));
         let parts: Vec<_> = sections.iter().map(|it| &it.bytes[..]).chain([&header[..]]).collect();
-        commit(&self.path(self.steps.len()), &parts).map(|()| self.steps.push(step))
+        commit(&self.path(self.steps.len()), &parts)?;
+        self.steps.push(step);
+        self.folder.note_progress();
+        Ok(())
     }
 
     pub fn read(&self, step: usize, section: usize) -> Result<Section> {
@@ -117,22 +127,22 @@ impl Journal {
             .then_some(Section { layer: layer as u32, count: count as usize, bytes })
             .ok_or_else(|| unusable(&path))
     }
-}
 
-/// The header of a step's file, if all of the file is sound.
-fn check(bytes: &[u8]) -> Option<Step> {
-    let (bytes, checksum) = bytes.split_last_chunk()?;
-    let (bytes, length) = bytes.split_last_chunk()?;
-    let (mut body, header) =
-        bytes.split_at_checked(bytes.len().checked_sub(u32::from_le_bytes(*length) as usize)?)?;
-    let words: Vec<_> = header.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
-    let (notes, sections) = words
-        .split_first_chunk()
-        .filter(|_| crc32fast::hash(header) == u32::from_le_bytes(*checksum))?;
-    let sections = sections.as_chunks::<4>().0.to_vec();
-    let is_sound = |it: &[u64; 4]| {
-        body.split_off(..it[2] as usize)
-            .is_some_and(|part| u64::from(crc32fast::hash(part)) == it[3])
-    };
-    sections.iter().all(is_sound).then_some(Step { notes: *notes, sections })
+    /// The header of a step's file, if all of the file is sound.
+    fn check(&self, number: usize) -> Option<Step> {
+        let bytes = std::fs::read(self.path(number)).ok()?;
+        let (bytes, sum) = bytes.split_last_chunk()?;
+        let (bytes, length) = bytes.split_last_chunk()?;
+        let start = bytes.len().checked_sub(u32::from_le_bytes(*length) as usize)?;
+        let (mut body, header) = bytes.split_at(start);
+        (checksum(&self.owner, number as u64, header) == u32::from_le_bytes(*sum)).then_some(())?;
+        let words: Vec<_> = header.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect();
+        let (notes, sections) = words.strip_prefix(&[VERSION])?.split_first_chunk()?;
+        let sections = sections.as_chunks::<4>().0.to_vec();
+        let is_sound = |it: &[u64; 4]| {
+            body.split_off(..it[2] as usize)
+                .is_some_and(|part| u64::from(crc32fast::hash(part)) == it[3])
+        };
+        sections.iter().all(is_sound).then_some(Step { notes: *notes, sections })
+    }
 }

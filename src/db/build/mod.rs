@@ -3,14 +3,20 @@
 //! Each worker owns the positions whose keys hash to it, and all take the same steps together.
 //! Going forwards, a step lists one layer and what it leads to. Going backwards, a step solves one
 //! layer and appends it to the database. Each step ends in a file of the journal, so a build that
-//! is stopped resumes at the first step that any worker lacks.
+//! is stopped resumes at the first step that any worker lacks. A game whose states are known by
+//! their texts is first explored into a log, which those steps read in place of its rules.
 
 mod backward;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod explore;
 mod folder;
 mod forward;
+#[cfg(feature = "cluster")]
+mod join;
 mod journal;
+mod log;
+mod logged;
 mod map;
 mod publish;
 mod residue;
@@ -18,17 +24,20 @@ mod team;
 mod worker;
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use self::folder::Folder;
-use self::team::{Link, Team};
+use self::log::Log;
+use self::team::{Stop, Team};
 use self::worker::Worker;
 use super::manifest::{Identity, Origin, Scheme, Summary};
 use super::space::{Keyed, Listed, Place, Space};
 use crate::base::error::catch;
 use crate::base::system::cores;
-use crate::limits::Budget;
-use crate::model::{Notated, State};
-use crate::{Error, ErrorKind, Options, Result};
+use crate::limits::{Budget, Lease};
+use crate::model::{Notated, Rules, State};
+use crate::{Error, ErrorKind, Limit, Options, Result};
 
 /// The most threads of one process.
 const MOST_THREADS: usize = 64;
@@ -37,8 +46,18 @@ pub(crate) struct Job<'j> {
     pub origin: Origin,
     pub folder: &'j Path,
     pub options: &'j Options,
+    pub cluster: Option<Cluster>,
+    /// Hears what the user should know, and is no error.
+    pub note: &'j dyn Fn(&str),
+}
+
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+pub(crate) struct Cluster {
     /// The address of every process, and which of them this one is.
-    pub cluster: Option<(Vec<String>, usize)>,
+    pub hosts: Vec<String>,
+    pub process: usize,
+    /// How long another may be silent.
+    pub timeout: Duration,
 }
 
 pub(crate) struct Built {
@@ -49,74 +68,79 @@ pub(crate) struct Built {
     pub sent: [u64; 2],
 }
 
+/// Where the steps get a layer's moves.
+enum Source<'s> {
+    Rules(Arc<dyn Space + 's>),
+    Log(Log<'s>),
+    /// The database is finished, so there are no steps.
+    Nothing,
+}
+
 /// What the workers of one process share.
 struct Site<'s> {
-    space: &'s dyn Space,
-    roots: &'s [Place],
-    identity: &'s Identity,
+    source: Source<'s>,
+    roots: Vec<Place>,
+    identity: Identity,
     folder: &'s Folder,
+}
+
+/// The game of a build, before any work in its folder.
+struct Task<'t> {
+    game: &'t dyn Notated,
+    rules: Rules<'t>,
+    roots: Vec<State>,
+    identity: Identity,
+    /// There is none if the game is to be explored.
+    space: Option<Arc<dyn Space + 't>>,
+    budget: Budget,
+    stop: Stop,
 }
 
 impl Job<'_> {
     /// The first of `roots` is the start.
     pub fn run(self, game: &dyn Notated, roots: &[State]) -> Result<Built> {
-        let (rules, mut budget) =
-            (self.options.rules(game.model()), Budget::new(&self.options.limits));
-        budget.restart();
-        rules.allow_misere()?;
-        catch(|| {
-            let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
-            let scheme = Scheme::new(game, rules, &roots[0]);
-            let places: Vec<_> = roots.iter().map(|root| scheme.place(game, root)).collect();
-            match scheme.key_bits {
-                Some(_) => self.solve(&Keyed { game, rules }, &places, scheme, budget),
-                None => self.solve(
-                    &Listed::new(game, rules, &roots, &mut budget),
-                    &places,
-                    scheme,
-                    budget,
-                ),
+        let task = catch(|| Task::new(game, roots, self.origin.clone(), self.options))??;
+        let place = self.cluster.as_ref().map_or([1, 0], |it| [it.hosts.len(), it.process]);
+        let folder = Folder::claim(self.folder, &task.identity, place, &task.stop);
+        let is_explored = task.space.is_none();
+        let result = self.gather(task, folder.as_ref());
+        let folder = folder?;
+        match result.as_ref().map_err(Error::kind) {
+            Ok(_) => folder.release()?,
+            // The processes never agreed, and it may be this one that was given the wrong game.
+            Err(_) if self.cluster.is_some() && !folder.is_begun() => folder.abandon(),
+            Err(ErrorKind::Limit(Limit::Time)) if !folder.has_progress() => {
+                (self.note)("this run was too short to save any work; the next needs more time");
             }
-        })?
+            Err(ErrorKind::Limit(_) | ErrorKind::System | ErrorKind::Input) => {}
+            // The script must be mended, which makes it another game that this folder would refuse.
+            Err(_) if is_explored => folder.abandon(),
+            Err(_) => {}
+        }
+        result
     }
 
-    fn solve(
-        self,
-        space: &dyn Space,
-        roots: &[Place],
-        scheme: Scheme,
-        budget: Budget,
-    ) -> Result<Built> {
-        // A game without keys is small, and often deep, so threads would only wait for each other.
-        let threads = if scheme.key_bits.is_none() {
-            1
-        } else {
-            self.options.threads.unwrap_or_else(cores).min(MOST_THREADS)
+    /// Brings the workers together, and has them do the task.
+    fn gather(&self, task: Task, folder: Result<&Folder, &Error>) -> Result<Built> {
+        let threads = match task.identity.scheme.key_bits {
+            Some(_) => self.options.threads.unwrap_or_else(cores).min(MOST_THREADS),
+            // Such a game is often deep and narrow, so threads would only wait for each other.
+            None => 1,
         };
-        let (processes, process) =
-            self.cluster.as_ref().map_or((1, 0), |(hosts, process)| (hosts.len(), *process));
-        let identity = Identity { origin: self.origin, scheme };
-        let folder = Folder::claim(self.folder, &identity, [processes, process]);
         // An earlier build's shares are of use only to as many workers.
-        let threads = folder.as_ref().ok().and_then(Folder::threads).unwrap_or(threads);
-        let work = |links: Vec<Box<dyn Link>>| {
-            let threads = links.len();
-            let folder =
-                folder.and_then(|folder| folder.prepare(&identity, threads).map(|()| folder));
-            let site =
-                folder.as_ref().map(|folder| Site { space, roots, identity: &identity, folder });
-            let outcome = together(
-                links,
-                [processes * threads, process * threads],
-                site.as_ref().map_err(|error| *error),
-                budget,
-            )?;
-            folder?.release().map(|()| outcome)
-        };
-        match self.cluster {
-            None => work(team::threads(threads)),
+        let threads = folder.ok().and_then(Folder::threads).unwrap_or(threads);
+        let finished = folder.is_ok_and(|folder| folder.finished.is_some());
+        let (folder, stop) = (folder.map_err(Error::clone), task.stop.clone());
+        match &self.cluster {
+            None => task.run(folder?, Team::of_threads(threads, &stop), finished),
             #[cfg(feature = "cluster")]
-            Some((hosts, process)) => cluster::join(hosts, process, threads, work),
+            Some(cluster) => {
+                let (id, has_failed) = (task.identity.id(), folder.is_err());
+                let offer = join::Offer { id, threads, finished, has_failed };
+                let joined = join::join(cluster, offer, &stop, self.note)?;
+                let finished = joined.finished;
+                cluster::run(cluster, joined, &stop, |teams| task.run(folder?, teams, finished))
+            }
             #[cfg(not(feature = "cluster"))]
             Some(_) => {
                 Err(Error::unsupported("this program was built without grundy's `cluster` feature"))
@@ -125,35 +149,72 @@ impl Job<'_> {
     }
 }
 
-/// Runs a worker on each link. They are the workers from `first` on, of `size` in all.
-fn together(
-    links: Vec<Box<dyn Link>>,
-    [size, first]: [usize; 2],
-    site: Result<&Site, &Error>,
-    budget: Budget,
-) -> Result<Built> {
-    let local = first..first + links.len();
-    let budgets: Vec<_> = (1..links.len()).map(|_| budget.follower()).collect();
-    let work = |link, me, budget| {
-        let mut team = Team::new(link, me, size, local.clone());
-        let result =
-            site.map_err(Error::clone).and_then(|site| match site.identity.scheme.key_bits {
-                Some(..64) => catch(|| Worker::<u64>::new(site, &mut team, budget).run())?,
-                _ => catch(|| Worker::<u128>::new(site, &mut team, budget).run())?,
-            });
-        result.inspect_err(|error| team.abort(error))
+impl<'t> Task<'t> {
+    fn new(
+        game: &'t dyn Notated,
+        roots: &[State],
+        origin: Origin,
+        options: &Options,
+    ) -> Result<Self> {
+        let (rules, mut budget) = (options.rules(game.model()), Budget::new(&options.limits));
+        budget.restart();
+        rules.allow_misere()?;
+        let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
+        let scheme = Scheme::new(game, rules, &roots[0]);
+        let space: Option<Arc<dyn Space>> = match scheme.key_bits {
+            Some(_) => Some(Arc::new(Keyed { game, rules })),
+            None if explore::is_recognized(game, &roots[0]) => None,
+            None => Some(Arc::new(Listed::new(game, rules, &roots, &mut budget))),
+        };
+        let (identity, stop) = (Identity { origin, scheme }, Stop::new(&options.limits));
+        Ok(Task { game, rules, roots, identity, space, budget, stop })
+    }
+
+    /// Does this process's share, with a worker for each of `teams`.
+    fn run(self, folder: &'t Folder, teams: Vec<Team>, finished: bool) -> Result<Built> {
+        let Task { game, rules, roots, mut identity, space, mut budget, stop } = self;
+        let mut logged = 0;
+        let site = catch(|| {
+            if !finished {
+                folder.prepare(&identity, teams.len())?;
+            }
+            let source = match space {
+                _ if finished => Source::Nothing,
+                Some(space) => Source::Rules(space),
+                None => {
+                    let lease = Lease::new(&budget.ledger);
+                    let mut log = Log::open(folder, identity.id(), lease, &stop)?;
+                    logged = log.chunks();
+                    explore::explore(game, rules, &roots, &mut log, &stop, &mut budget)?;
+                    identity.scheme.layers = logged::has_layers(&log);
+                    Source::Log(log)
+                }
+            };
+            let roots = roots.iter().map(|root| identity.scheme.place(game, root)).collect();
+            Ok::<_, Error>(Site { source, roots, identity, folder })
+        })??;
+        let built = together(teams, &site, budget)?;
+        Ok(Built { resumed: logged + built.resumed, ..built })
+    }
+}
+
+/// Runs a worker for each team.
+fn together(teams: Vec<Team>, site: &Site, budget: Budget) -> Result<Built> {
+    let budgets: Vec<_> = (1..teams.len()).map(|_| budget.follower()).collect();
+    let work = |mut team: Team, budget| {
+        let result = catch(|| match site.identity.scheme.key_bits {
+            Some(..64) => Worker::<u64>::new(site, &mut team, budget).run(),
+            _ => Worker::<u128>::new(site, &mut team, budget).run(),
+        });
+        result.flatten().map_err(|error| team.stop.fail(error))
     };
     std::thread::scope(|scope| {
         let mut workers = Vec::new();
-        for ((link, me), budget) in
-            links.into_iter().zip(local.clone()).zip([budget].into_iter().chain(budgets))
-        {
+        for (team, budget) in teams.into_iter().zip([budget].into_iter().chain(budgets)) {
             let spawned = std::thread::Builder::new()
                 .stack_size(8 << 20)
-                .spawn_scoped(scope, move || work(link, me, budget));
-            workers.push(spawned.map_err(|error| {
-                Error::new(ErrorKind::System, format!("cannot start a thread: {error}"))
-            })?);
+                .spawn_scoped(scope, move || work(team, budget));
+            workers.push(spawned.map_err(no_thread)?);
         }
         let results = workers
             .into_iter()
@@ -168,4 +229,8 @@ fn together(
             .reduce(add)
             .expect("there is a worker"))
     })
+}
+
+fn no_thread(error: std::io::Error) -> Error {
+    Error::new(ErrorKind::System, format!("cannot start a thread: {error}"))
 }

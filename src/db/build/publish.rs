@@ -69,7 +69,7 @@ impl<K: Key> Worker<'_, K> {
     }
 
     /// How many steps of the journal the files bear out, with every checksum right.
-    pub fn written_steps(&self) -> usize {
+    pub fn written_steps(&self) -> Result<usize> {
         let (work, id) = (&self.site.folder.work, self.site.identity.id());
         let sound = || {
             let (mut index, mut blocks) =
@@ -79,6 +79,7 @@ impl<K: Key> Worker<'_, K> {
                 std::io::Read::read_exact(file, &mut bytes).ok().map(|()| bytes)
             };
             let check = |place: u64| {
+                self.team.stop.check().ok()?;
                 let entry = Entry::read(&read(&mut index, ENTRY)?, &id, place)?;
                 (block::checksum(&id, place, &read(&mut blocks, entry.length as usize)?)
                     == entry.checksum)
@@ -87,13 +88,15 @@ impl<K: Key> Worker<'_, K> {
             Some((0..).map_while(check).count() as u64)
         };
         let sound = if self.team.me == 0 { sound().unwrap_or(0) } else { u64::MAX };
-        self.journal
+        self.team.stop.check()?;
+        Ok(self
+            .journal
             .steps
             .iter()
             .take_while(|step| {
                 step.notes[0] != SOLVED || Written::read(&step.notes).blocks <= sound
             })
-            .count()
+            .count())
     }
 
     pub fn publish(
@@ -125,9 +128,10 @@ impl<K: Key> Worker<'_, K> {
         let failed = |error| cannot("write", &work.join(BLOCKS), error);
         let (mut packer, mut positions) =
             (zstd::bulk::Compressor::new(LEVEL).map_err(failed)?, Vec::new());
-        let (width, mut sent) = (K::WORDS + 2, 0);
+        let (space, width, mut sent) = (self.space(), K::WORDS + 2, 0);
         for first_run in (0..=cuts.len()).step_by(RUNS * self.team.size) {
             self.budget.tick().or_raise();
+            self.team.stop.check()?;
             for (to, words) in self.team.outbox.iter_mut().enumerate() {
                 let end = cuts
                     .get(first_run + RUNS * (to + 1) - 1)
@@ -156,8 +160,8 @@ impl<K: Key> Worker<'_, K> {
                 .chunk_by(|_, next| !block::begins_block(next.0))
                 .flat_map(|run| run.chunks(LONGEST))
             {
-                let mut bytes = block::pack(&mut packer, block, |key| self.site.space.name(key))
-                    .map_err(failed)?;
+                let mut bytes =
+                    block::pack(&mut packer, block, |key| space.name(key)).map_err(failed)?;
                 let words = &mut self.team.outbox[0];
                 u128::write(block[0].0, [], words);
                 words.extend(

@@ -108,7 +108,7 @@ impl<K: Key> Worker<'_, K> {
                 },
             )?;
         if let Some(&[.., low, high]) = cycle.and_then(|cycle| all().nth(cycle[0] as usize)) {
-            let position = self.site.space.show(u128::from(high) << 64 | u128::from(low));
+            let position = self.space().show(u128::from(high) << 64 | u128::from(low));
             let error = Error::rewarded_cycle();
             let message = format!("{error}\n  in the position: {}", position.unwrap_or_default());
             return Err(Error::new(error.kind(), message));

@@ -1,78 +1,105 @@
 //! Workers talk in rounds: in each, every one sends a list of words to every one.
 
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use crate::{Error, ErrorKind, Limit, Result};
+use crate::limits::Limits;
+use crate::{Error, ErrorKind, Result};
+
+/// How often a thread that waits looks for a reason to stop.
+pub(super) const POLL: Duration = Duration::from_millis(10);
 
 /// A list of words for each worker, or from each.
 pub(super) type Post = Vec<Vec<u64>>;
 
-pub(super) trait Link: Send {
-    /// One round. It fails if a worker is gone.
-    fn swap(&mut self, post: Post) -> Option<Post>;
+/// Why the threads of a process must stop: the first error of any worker, or a limit.
+#[derive(Clone)]
+pub(super) struct Stop {
+    error: Arc<OnceLock<Error>>,
+    limits: Limits,
 }
 
-struct Channels {
-    to: Vec<Sender<Vec<u64>>>,
-    from: Vec<Receiver<Vec<u64>>>,
-}
-
-/// Links for the threads of one machine.
-pub(super) fn threads(count: usize) -> Vec<Box<dyn Link>> {
-    let mut all: Vec<_> =
-        (0..count).map(|_| Channels { to: Vec::new(), from: Vec::new() }).collect();
-    for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-        let (sender, receiver) = channel();
-        all[from].to.push(sender);
-        all[to].from.push(receiver);
+impl Stop {
+    pub fn new(limits: &Limits) -> Self {
+        Stop { error: Arc::default(), limits: limits.clone() }
     }
-    all.into_iter().map(|channels| Box::new(channels) as _).collect()
-}
 
-impl Link for Channels {
-    fn swap(&mut self, post: Post) -> Option<Post> {
-        self.to.iter().zip(post).try_for_each(|(to, words)| to.send(words).ok())?;
-        // The others are seldom far behind, and a thread that sleeps is slow to wake.
-        let soon = |from: &Receiver<_>| {
-            (0..400).find_map(|_| from.try_recv().inspect_err(|_| std::thread::yield_now()).ok())
-        };
-        self.from.iter().map(|from| soon(from).or_else(|| from.recv().ok())).collect()
+    /// Stops the others, and gives the error that came first.
+    pub fn fail(&self, error: Error) -> Error {
+        self.error.get_or_init(|| error).clone()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let error = self.error.get().cloned().or_else(|| self.limits.passed().map(Error::from));
+        error.map_or(Ok(()), Err)
     }
 }
 
-/// The last word of each list.
-const IDLE: u64 = 0;
-const BUSY: u64 = 1;
-/// The other words are then the bytes of a message, and what is added to this its kind.
-const FAILED: u64 = 2;
-const KINDS: [ErrorKind; 6] = [
-    ErrorKind::Input,
-    ErrorKind::System,
-    ErrorKind::Limit(Limit::Time),
-    ErrorKind::Limit(Limit::Memory),
-    ErrorKind::Limit(Limit::Cancelled),
-    ErrorKind::CycleWithReward,
-];
+/// Takes a list to one worker. If that is gone, the wait for its own list will tell.
+pub(super) type Outlet = Box<dyn Fn(Vec<u64>) + Send>;
 
+/// One worker's ways to all the workers, and from them.
 pub(super) struct Team {
-    link: Box<dyn Link>,
     pub me: usize,
     pub size: usize,
     /// The workers of this process.
     local: Range<usize>,
+    to: Vec<Outlet>,
+    from: Vec<Receiver<Vec<u64>>>,
+    pub stop: Stop,
     /// What is to be sent in the next round, and what came in the last.
     pub outbox: Post,
     pub inbox: Post,
     /// The moves and positions sent to other processes, and the bytes.
     pub sent: [u64; 2],
-    has_failed: bool,
 }
 
 impl Team {
-    pub fn new(link: Box<dyn Link>, me: usize, size: usize, local: Range<usize>) -> Self {
-        let (outbox, inbox) = (vec![Vec::new(); size], vec![Vec::new(); size]);
-        Team { link, me, size, local, outbox, inbox, sent: [0; 2], has_failed: false }
+    /// The `local` workers, of `size` in all. They cannot send until they are given outlets: for
+    /// each worker, this also returns its way to each local one.
+    pub fn unlinked(
+        local: Range<usize>,
+        size: usize,
+        stop: &Stop,
+    ) -> (Vec<Team>, Vec<Vec<Sender<Vec<u64>>>>) {
+        let mut senders = vec![Vec::new(); size];
+        let team = |me| {
+            let open = |own: &mut Vec<_>| {
+                let (sender, receiver) = channel();
+                own.push(sender);
+                receiver
+            };
+            Team {
+                me,
+                size,
+                local: local.clone(),
+                to: Vec::new(),
+                from: senders.iter_mut().map(open).collect(),
+                stop: stop.clone(),
+                outbox: vec![Vec::new(); size],
+                inbox: vec![Vec::new(); size],
+                sent: [0; 2],
+            }
+        };
+        (local.clone().map(team).collect(), senders)
+    }
+
+    /// The threads of a build by one process.
+    pub fn of_threads(count: usize, stop: &Stop) -> Vec<Team> {
+        let (mut teams, senders) = Team::unlinked(0..count, count, stop);
+        teams.iter_mut().zip(senders).for_each(|(team, senders)| team.link_local(senders));
+        teams
+    }
+
+    /// Adds the way to the next worker.
+    pub fn link(&mut self, outlet: Outlet) {
+        self.to.push(outlet);
+    }
+
+    pub fn link_local(&mut self, senders: Vec<Sender<Vec<u64>>>) {
+        senders.into_iter().for_each(|to| self.link(Box::new(move |words| _ = to.send(words))));
     }
 
     pub fn local_size(&self) -> usize {
@@ -84,47 +111,44 @@ impl Team {
     }
 
     /// Sends the outbox, whose messages have `width` words each, and fills the inbox. It tells
-    /// whether any worker is `busy`.
+    /// whether any worker is `busy`, which is the last word of each list.
     pub fn round(&mut self, width: usize, busy: bool) -> Result<bool> {
-        for (to, words) in self.outbox.iter_mut().enumerate() {
+        for (to, (words, spent)) in self.outbox.iter_mut().zip(&mut self.inbox).enumerate() {
             if !self.local.contains(&to) {
                 self.sent = [
                     self.sent[0] + (words.len() / width) as u64,
                     self.sent[1] + 8 * words.len() as u64 + 8,
                 ];
             }
-            words.push(if busy { BUSY } else { IDLE });
+            words.push(busy.into());
+            spent.clear();
+            self.to[to](std::mem::replace(words, std::mem::take(spent)));
         }
-        self.has_failed = true;
-        let gone = || {
-            Error::new(
-                ErrorKind::System,
-                "another worker has stopped; run the build again to resume it",
-            )
-        };
-        let inbox = self.link.swap(std::mem::take(&mut self.outbox)).ok_or_else(gone)?;
-        self.outbox = std::mem::replace(&mut self.inbox, inbox);
-        self.outbox.iter_mut().for_each(Vec::clear);
         let mut busy = false;
-        for (from, words) in self.inbox.iter_mut().enumerate() {
-            match words.pop() {
-                Some(IDLE) => {}
-                Some(BUSY) => busy = true,
-                status => {
-                    let kind =
-                        status.and_then(|it| KINDS.get((it - FAILED) as usize)).ok_or_else(gone)?;
-                    let bytes: Vec<_> = words.iter().map(|&word| word as u8).collect();
-                    let error = Error::new(*kind, String::from_utf8_lossy(&bytes));
-                    return Err(if self.local.contains(&from) {
-                        error
-                    } else {
-                        error.at(format_args!("process {} has stopped", from / self.local.len()))
-                    });
+        for from in 0..self.size {
+            self.inbox[from] = self.receive(from)?;
+            busy |= self.inbox[from].pop() == Some(1);
+        }
+        Ok(busy)
+    }
+
+    fn receive(&self, from: usize) -> Result<Vec<u64>> {
+        let from = &self.from[from];
+        // The others are seldom far behind, and a thread that sleeps is slow to wake.
+        let soon = |_| from.try_recv().inspect_err(|_| std::thread::yield_now()).ok();
+        if let Some(words) = (0..400).find_map(soon) {
+            return Ok(words);
+        }
+        loop {
+            match from.recv_timeout(POLL) {
+                Ok(words) => return Ok(words),
+                Err(RecvTimeoutError::Timeout) => self.stop.check()?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    let gone = "another worker has stopped; run the build again to resume it";
+                    return self.stop.check().and(Err(Error::new(ErrorKind::System, gone)));
                 }
             }
         }
-        self.has_failed = false;
-        Ok(busy)
     }
 
     /// Sends the same words to all, and gives every worker's.
@@ -144,15 +168,5 @@ impl Team {
 
     pub fn any(&mut self, flag: bool) -> Result<bool> {
         self.round(1, flag)
-    }
-
-    /// Takes this worker's part in the round that the others are in, to tell them why it stops.
-    pub fn abort(&mut self, error: &Error) {
-        if !std::mem::replace(&mut self.has_failed, true) {
-            let kind = KINDS.iter().position(|&kind| kind == error.kind()).unwrap_or(0);
-            let words: Vec<_> =
-                error.to_string().bytes().map(u64::from).chain([FAILED + kind as u64]).collect();
-            self.link.swap(vec![words; self.size]);
-        }
     }
 }

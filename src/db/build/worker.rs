@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::super::manifest::{Manifest, Tally};
+use super::super::manifest::{Manifest, Summary};
+use super::super::space::Space;
 use super::journal::{Journal, Section};
+use super::logged::Logged;
 use super::map::{Key, owner};
 use super::team::Team;
-use super::{Built, Site};
+use super::{Built, Site, Source};
+use crate::Result;
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
 use crate::limits::{Budget, Lease};
 use crate::model::KeyMoves;
-use crate::{Error, Result};
 
 /// The first note of a step. Each has its layer for the second.
 pub(super) const SEEDED: u64 = 0;
@@ -26,7 +29,9 @@ pub(super) struct Worker<'w, K> {
     pub site: &'w Site<'w>,
     pub team: &'w mut Team,
     pub budget: Budget,
-    pub journal: Journal,
+    pub journal: Journal<'w>,
+    /// The moves of the layer that is being worked on, and its number.
+    space: Option<(u32, Arc<dyn Space + 'w>)>,
     pub expansion: KeyMoves,
     /// Whether the game has any, once all layers are listed.
     pub rewards: bool,
@@ -39,13 +44,14 @@ pub(super) struct Worker<'w, K> {
 
 impl<'w, K: Key> Worker<'w, K> {
     pub fn new(site: &'w Site<'w>, team: &'w mut Team, budget: Budget) -> Self {
-        let (journal, expansion) = (Journal::new(&site.folder.work, team.me), KeyMoves::default());
+        let journal = Journal::new(site.folder, &site.identity.id(), team.me, team.size);
         Worker {
             site,
             team,
             budget,
             journal,
-            expansion,
+            space: None,
+            expansion: KeyMoves::default(),
             rewards: false,
             runs: BTreeMap::new(),
             noted: 0,
@@ -54,17 +60,12 @@ impl<'w, K: Key> Worker<'w, K> {
     }
 
     pub fn run(mut self) -> Result<Built> {
-        let id = self.site.identity.id();
-        let own: Vec<_> = id.bytes().map(u64::from).collect();
-        if self.team.gather(&own)?.iter().any(|theirs| *theirs != own) {
-            return Err(Error::input("the processes were given different games or options"));
-        }
-        let finished = self.site.folder.finished.as_ref().filter(|_| self.team.me == 0);
-        if self.team.any(finished.is_some())? {
+        if matches!(self.site.source, Source::Nothing) {
+            let finished = self.site.folder.finished.as_ref().filter(|_| self.team.me == 0);
             return self.conclude(finished.cloned(), 0);
         }
-        self.journal.recover();
-        let sound = self.written_steps();
+        self.journal.recover(&self.team.stop)?;
+        let sound = self.written_steps()?;
         let resumed = self.team.least(Some([sound as u64]))?.map_or(0, |[count]| count as usize);
         self.journal.truncate(resumed);
         if resumed == 0 {
@@ -84,7 +85,7 @@ impl<'w, K: Key> Worker<'w, K> {
         let written = self.written();
         let manifest = Manifest {
             identity: self.site.identity.clone(),
-            id,
+            id: self.site.identity.id(),
             rewards: self.rewards,
             tally: written.tally,
             blocks: written.blocks,
@@ -98,30 +99,35 @@ impl<'w, K: Key> Worker<'w, K> {
 
     /// Worker 0, which has the manifest, tells the others its counts.
     fn conclude(self, manifest: Option<Manifest>, resumed: usize) -> Result<Built> {
-        let words = manifest.map(|it| {
-            [
-                it.tally.0[0],
-                it.tally.0[1],
-                it.tally.0[2],
-                it.tally.0[3],
-                it.rewards.into(),
-                it.blocks,
-                it.block_bytes,
-            ]
+        let words = manifest.map(|manifest| {
+            let Summary { positions, wins, losses, draws, longest_win, bytes } = manifest.summary();
+            [positions, wins, losses, draws, longest_win.map_or(0, |plies| plies + 1), bytes]
         });
-        let [positions, wins, losses, longest, rewards, blocks, block_bytes] =
+        let [positions, wins, losses, draws, longest, bytes] =
             self.team.least(words)?.unwrap_or_default();
-        let (identity, tally) =
-            (self.site.identity.clone(), Tally([positions, wins, losses, longest]));
-        let manifest = Manifest {
-            id: identity.id(),
-            identity,
-            rewards: rewards == 1,
-            tally,
-            blocks,
-            block_bytes,
+        let longest_win = longest.checked_sub(1);
+        let summary = Summary { positions, wins, losses, draws, longest_win, bytes };
+        Ok(Built { summary, resumed, sent: self.team.sent })
+    }
+
+    /// Gets ready to expand the positions of `layer`.
+    pub fn enter(&mut self, layer: u32) -> Result<()> {
+        self.space.take_if(|space| space.0 != layer);
+        let space: Arc<dyn Space> = match &self.site.source {
+            _ if self.space.is_some() => return Ok(()),
+            Source::Rules(space) => space.clone(),
+            Source::Log(log) => {
+                let only = self.site.identity.scheme.layers.then_some(layer);
+                Arc::new(Logged::load(log, only, &self.team.stop, &self.budget)?)
+            }
+            Source::Nothing => unreachable!("a finished build takes no step"),
         };
-        Ok(Built { summary: manifest.summary(), resumed, sent: self.team.sent })
+        self.space = Some((layer, space));
+        Ok(())
+    }
+
+    pub fn space(&self) -> Arc<dyn Space + 'w> {
+        self.space.as_ref().expect("a step enters its layer first").1.clone()
     }
 
     fn seed(&mut self) -> Result<()> {
@@ -209,16 +215,11 @@ impl<'w, K: Key> Worker<'w, K> {
         let most_moves = if self.team.spans_processes() { 1 << 17 } else { 1 << 13 };
         self.expansion.moves.clear();
         self.expansion.endings.clear();
-        let mut done = 0;
+        let (space, mut done) = (&self.space.as_ref().expect("a layer is entered").1, 0);
         for some in keys[..keys.len().min(1 << 15)].chunks(64) {
             let wide: [u128; 64] =
                 std::array::from_fn(|place| some.get(place).map_or(0, |&key| key.into()));
-            self.site.space.expand(
-                done as u16,
-                &wide[..some.len()],
-                &mut self.expansion,
-                &mut self.budget,
-            );
+            space.expand(done as u16, &wide[..some.len()], &mut self.expansion, &mut self.budget);
             done += some.len();
             if self.expansion.moves.len() >= most_moves {
                 break;

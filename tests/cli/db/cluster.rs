@@ -1,6 +1,7 @@
 //! Real processes that share a build, on loopback.
 
-use std::net::TcpListener;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{CONNECT4, Desk, Process};
@@ -11,16 +12,35 @@ fn ports() -> MutexGuard<'static, ()> {
     PORTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts a process with each of `setups`, on ports that were free.
+/// Writes a hosts file of ports that were free, and gives its lines.
+fn hosts(desk: &Desk, count: usize) -> Vec<String> {
+    let free: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
+    let lines: Vec<_> = free.iter().map(|it| it.local_addr().unwrap().to_string()).collect();
+    desk.write("hosts", lines.join("\n"));
+    lines
+}
+
+fn spawn(desk: &Desk, process: usize, setup: &str) -> Process {
+    desk.spawn(&format!("db build {setup} --hosts hosts --process {process} --json"))
+}
+
+/// Starts a process with each of `setups`.
 fn start(desk: &Desk, setups: impl IntoIterator<Item = String>) -> Vec<Process> {
     let setups = Vec::from_iter(setups);
-    let free: Vec<_> = setups.iter().map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
-    let lines = free.into_iter().map(|it| format!("{}\n", it.local_addr().unwrap()));
-    desk.write("hosts", lines.collect::<String>());
-    let spawn = |(process, setup)| {
-        desk.spawn(&format!("db build {setup} --hosts hosts --process {process} --json"))
-    };
-    setups.iter().enumerate().map(spawn).collect()
+    hosts(desk, setups.len());
+    setups.iter().enumerate().map(|(process, setup)| spawn(desk, process, setup)).collect()
+}
+
+/// Connects to a process as soon as it listens.
+fn call(process: &mut Process, host: &str) -> TcpStream {
+    process.wait_until(|| TcpStream::connect(host).is_ok());
+    TcpStream::connect(host).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(process: Process, code: i32, part: &str) {
+    let run = process.finish().exits(code);
+    assert!(run.err.contains(part) && !run.err.contains("panicked"), "{run:?}");
 }
 
 #[test]
@@ -90,13 +110,111 @@ fn a_killed_process_stops_the_others_and_the_build_resumes() {
     }
 }
 
+#[cfg(feature = "lua")]
 #[test]
-fn processes_with_different_games_all_stop() {
+fn a_script_is_built_by_several_and_then_found_finished() {
     let (_ports, desk) = (ports(), Desk::new());
-    for process in start(&desk, ["tictactoe --out a", "quixo --side 3 --out b"].map(String::from)) {
-        process.finish().refuses(&["error"]);
+    desk.write("game.lua", super::scripts::heaps(true));
+    let model = desk.build("game.lua 6", "model");
+    for _ in ["unfinished", "finished"] {
+        for process in start(&desk, (0..2).map(|at| format!("game.lua 6 --out db-{at}"))) {
+            assert_eq!(process.finish().exits(0).object()["bytes"], model["bytes"]);
+        }
+        desk.assert_same("db-0", "model");
     }
-    assert!(!desk.path("a/manifest.json").exists());
+}
+
+#[test]
+fn a_mistyped_game_stops_all_and_spoils_no_folder() {
+    let (_ports, desk) = (ports(), Desk::new());
+    let setups = |last| ["tictactoe --out a", "tictactoe --out b", last].map(String::from);
+    for process in start(&desk, setups("quixo --side 3 --out c")) {
+        process.finish().refuses(&["different games"]);
+    }
+    assert_eq!(desk.names(""), ["hosts"]);
+    for process in start(&desk, setups("tictactoe --out c")) {
+        process.finish().exits(0);
+    }
+}
+
+#[test]
+fn a_folder_that_is_refused_stops_all() {
+    let (_ports, desk) = (ports(), Desk::new());
+    desk.write("b/notes.txt", "mine");
+    for process in start(&desk, ["tictactoe --out a", "tictactoe --out b"].map(String::from)) {
+        process.finish().refuses(&["notes.txt"]);
+    }
+}
+
+#[test]
+fn the_wait_for_another_process_has_limits() {
+    let (_ports, desk) = (ports(), Desk::new());
+    let hosts = hosts(&desk, 2);
+    for own in [0, 1] {
+        assert_fails(spawn(&desk, own, "tictactoe --out db --time 0.2"), 3, "--time");
+    }
+    let absent = format!("process 1 at {} has not joined within 4s", hosts[1]);
+    assert_fails(spawn(&desk, 0, "tictactoe --out db --peer-timeout 1"), 1, &absent);
+    #[cfg(unix)]
+    {
+        let mut waiting = spawn(&desk, 0, "tictactoe --out db");
+        call(&mut waiting, &hosts[0]);
+        waiting.signal(libc::SIGINT);
+        assert_fails(waiting, 130, "resumes");
+    }
+    let _silent = TcpListener::bind(&hosts[1]).unwrap();
+    assert_fails(spawn(&desk, 0, "tictactoe --out db --peer-timeout 1"), 1, "silent for 1s");
+    assert_eq!(desk.names(""), ["hosts"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_frozen_process_ends_the_others() {
+    let _ports = ports();
+    for (limit, code, part) in [("--peer-timeout 2", 1, "silent for 2s"), ("--time 3", 3, "--time")]
+    {
+        let desk = Desk::new();
+        let setup = |at| format!("connect4 --threads 1 --out db {}", [limit, ""][at]);
+        let [other, mut frozen] = start(&desk, (0..2).map(setup)).try_into().ok().unwrap();
+        frozen.wait_until(|| desk.path("db/work-1/step-2-1").exists());
+        frozen.signal(libc::SIGSTOP);
+        assert_fails(other, code, part);
+    }
+}
+
+#[test]
+fn a_probe_of_the_port_is_noted_and_the_build_goes_on() {
+    let (_ports, desk) = (ports(), Desk::new());
+    let (hosts, mut first) = (hosts(&desk, 2), spawn(&desk, 0, "tictactoe --out db"));
+    let _idle = call(&mut first, &hosts[0]);
+    let mut probe = call(&mut first, &hosts[0]);
+    probe.write_all(b"GET / HTTP/1.0\r\n\r\n").unwrap();
+    let _ = probe.read_to_end(&mut Vec::new());
+    spawn(&desk, 1, "tictactoe --out db").finish().exits(0);
+    assert!(first.finish().exits(0).err.contains("ignored a connection from 127.0.0.1"));
+}
+
+#[test]
+fn another_version_is_refused() {
+    let (_ports, desk) = (ports(), Desk::new());
+    let first_release = [0xc2f1_fb77_0118_add9_u64, 1].map(u64::to_be_bytes).concat();
+    for greeting in [&first_release[..], b"grundy: 9.0.0/7 and so on\n"] {
+        let (hosts, mut process) = (hosts(&desk, 2), spawn(&desk, 0, "tictactoe --out db"));
+        let mut other = call(&mut process, &hosts[0]);
+        other.write_all(greeting).unwrap();
+        process.finish().refuses(&["another version"]);
+    }
+}
+
+#[test]
+fn another_hosts_file_is_refused() {
+    let (_ports, desk) = (ports(), Desk::new());
+    let hosts = hosts(&desk, 3);
+    desk.write("fewer", hosts[..2].join("\n"));
+    let second = desk.spawn("db build tictactoe --out db --hosts fewer --process 1");
+    for process in [spawn(&desk, 0, "tictactoe --out db"), second] {
+        process.finish().refuses(&["another hosts file"]);
+    }
 }
 
 #[test]

@@ -58,3 +58,18 @@ fn a_build_that_ran_out_of_memory_keeps_its_folder_and_resumes() {
     desk.build(CONNECT4, "db");
     desk.assert_same("db", "model");
 }
+
+#[test]
+fn what_the_system_leaves_in_a_folder_is_passed_over() {
+    let desk = Desk::new();
+    let litter = ["lost+found/#12", ".DS_Store", "._blocks.bin", "Thumbs.db", ".Trash-1000/a"];
+    for file in litter {
+        desk.write(&format!("db/{file}"), "theirs");
+        desk.write(&format!("db/work-0/{file}"), "theirs");
+    }
+    for _ in ["unfinished", "finished"] {
+        assert_eq!(desk.build("tictactoe", "db")["positions"], 765);
+    }
+    assert!(litter.iter().all(|file| desk.read(&format!("db/{file}")) == b"theirs"));
+    assert!(!desk.path("db/work-0").exists());
+}

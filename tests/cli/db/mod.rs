@@ -9,11 +9,14 @@ mod oracle;
 mod reading;
 #[cfg(unix)]
 mod resuming;
+#[cfg(feature = "lua")]
+mod scripts;
+mod steps;
 mod values;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -94,6 +97,16 @@ impl Desk {
         rows
     }
 
+    fn copy(&self, from: impl AsRef<Path>, to: &str) {
+        for entry in fs::read_dir(self.0.path().join(from)).unwrap().map(Result::unwrap) {
+            let to = format!("{to}/{}", entry.file_name().to_str().unwrap());
+            match entry.path().is_dir() {
+                true => self.copy(entry.path(), &to),
+                false => self.write(&to, fs::read(entry.path()).unwrap()),
+            }
+        }
+    }
+
     fn names(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> =
@@ -128,6 +141,12 @@ impl Process {
             assert!(started.elapsed() < PATIENCE, "the process hangs");
             sleep(Duration::from_micros(500));
         }
+    }
+
+    #[cfg(unix)]
+    fn signal(&mut self, signal: libc::c_int) {
+        // SAFETY: `kill` touches no memory, and the id is of a child that has not been waited for.
+        assert_eq!(unsafe { libc::kill(self.child().id() as libc::pid_t, signal) }, 0);
     }
 
     fn finish(mut self) -> Run {

@@ -67,17 +67,14 @@ fn a_second_build_is_refused_while_the_first_runs() {
         if first.child().try_wait().unwrap().is_some() {
             continue;
         }
-        let id = first.child().id() as libc::pid_t;
-        // SAFETY: `kill` touches no memory, and the id is of a child that has not been waited for.
-        let signal = |signal| assert_eq!(unsafe { libc::kill(id, signal) }, 0);
-        signal(libc::SIGSTOP);
+        first.signal(libc::SIGSTOP);
         let others =
             [CONNECT4, "tictactoe"].map(|game| desk.run(&format!("db build {game} --out {out}")));
         if desk.path(&format!("{out}/manifest.json")).exists() {
             continue;
         }
         others.into_iter().for_each(|run| run.refuses(&["another build is running", &out]));
-        signal(libc::SIGCONT);
+        first.signal(libc::SIGCONT);
         first.finish().exits(0);
         return desk.assert_same(&out, "model");
     }

@@ -1,0 +1,65 @@
+//! Saved steps that are in the wrong place, or were left by the first release.
+
+use super::{CONNECT4, Desk};
+
+/// Leaves a build that has done all its steps, since it could not write its manifest.
+pub fn build_all_steps(desk: &Desk, game: &str, out: &str) {
+    desk.run(&format!("db build {game} --out {out} --time 0.000001")).exits(3);
+    let obstacle = desk.path(&format!("{out}/work-0/manifest.json.draft"));
+    std::fs::create_dir(&obstacle).unwrap();
+    desk.run(&format!("db build {game} --out {out}")).exits(1);
+    std::fs::remove_dir(obstacle).unwrap();
+}
+
+#[test]
+fn a_step_that_is_copied_over_another_is_done_again() {
+    const GAME: &str = "tictactoe --threads 2";
+    let desk = Desk::new();
+    desk.build(GAME, "model");
+    build_all_steps(&desk, GAME, "same");
+    build_all_steps(&desk, "tictactoe --threads 3", "threads");
+    build_all_steps(&desk, "tictactoe --threads 2 --no-symmetry", "game");
+    for (step, worker) in (0..=20).map(|step| (step, step % 2)) {
+        for (folder, from_step, from_worker) in [
+            ("same", step, 1 - worker),
+            ("same", (step + 1) % 21, worker),
+            ("threads", step, worker),
+            ("game", step, worker),
+        ] {
+            desk.copy("same", "db");
+            let bytes = desk.read(&format!("{folder}/work-0/step-{from_step}-{from_worker}"));
+            desk.write(&format!("db/work-0/step-{step}-{worker}"), bytes);
+            let run = desk.run(&format!("db build {GAME} --out db")).exits(0);
+            assert!(step == 0 || run.err.contains(&format!("after step {step} of")), "{run:?}");
+            desk.assert_same("db", "model");
+            std::fs::remove_dir_all(desk.path("db")).unwrap();
+        }
+    }
+}
+
+#[test]
+fn bytes_after_the_last_block_are_not_published() {
+    let desk = Desk::new();
+    desk.build(CONNECT4, "model");
+    build_all_steps(&desk, CONNECT4, "db");
+    for file in ["db/work-0/blocks.bin", "db/work-0/index.bin"] {
+        desk.write(file, [desk.read(file), vec![7; 50]].concat());
+    }
+    desk.build(CONNECT4, "db");
+    desk.assert_same("db", "model");
+}
+
+/// Never build the folders in tests/data/unfinished-1 again.
+#[test]
+fn a_build_that_the_first_release_left_comes_to_its_database() {
+    let (desk, data) = (Desk::new(), format!("{}/tests/data", env!("CARGO_MANIFEST_DIR")));
+    desk.copy(format!("{data}/format-1"), ".");
+    desk.copy(format!("{data}/unfinished-1"), "unfinished");
+    let script = cfg!(feature = "lua").then_some(("stones.lua 20", "stones"));
+    for (game, name) in [("tictactoe", "tictactoe")].into_iter().chain(script) {
+        for folder in [&format!("unfinished/{name}"), name] {
+            desk.build(game, folder);
+        }
+        desk.assert_same(&format!("unfinished/{name}"), name);
+    }
+}
