@@ -8,12 +8,12 @@
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::net::TcpStream;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use super::Cluster;
 use super::join::{Joined, Peer, describe, is_timeout, spawn, stopped};
-use super::team::{Stop, Team};
+use super::team::{Senders, Stop, Team};
 use crate::{Error, ErrorKind, Limit, Result};
 
 const WORDS: u64 = 0;
@@ -128,7 +128,7 @@ fn write_frames(stream: TcpStream, frames: &Receiver<Frame>) -> io::Result<()> {
 fn read_frames(
     stream: TcpStream,
     timeout: Duration,
-    workers: &[Vec<Sender<Vec<u64>>>],
+    workers: &[Senders],
 ) -> io::Result<Option<Error>> {
     stream.set_read_timeout(Some(timeout))?;
     let (mut stream, mut buffer) = (BufReader::new(stream), vec![[0; 8]; BUFFER / 8]);

@@ -41,11 +41,11 @@ pub(super) fn put_ending(record: &mut Vec<u8>, value: Score) {
 }
 
 /// Whether the layers of a complete log are worth keeping apart. Each costs two steps and a block,
-/// which is too much for a great many small ones.
+/// which is too much for a great many tiny ones.
 pub(super) fn has_layers(log: &Log) -> bool {
     let layers = log.layers(0).count();
     let positions: usize = log.layers(0).map(|layer| log.count(Kind::Position, layer)).sum();
-    layers > 1 && (layers <= 1024 || positions / layers >= 256)
+    layers > 1 && (layers <= 1024 || positions / layers >= 16)
 }
 
 /// Strings of bytes, by number.

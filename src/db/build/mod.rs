@@ -99,7 +99,8 @@ struct Task<'t> {
 impl Job<'_> {
     /// The first of `roots` is the start.
     pub fn run(self, game: &dyn Notated, roots: &[State]) -> Result<Built> {
-        let task = catch(|| Task::new(game, roots, self.origin.clone(), self.options))??;
+        let task = catch(|| Task::new(game, roots, self.origin.clone(), self.options)).flatten();
+        let task = task.inspect_err(|error| self.note_nothing_saved(error.kind()))?;
         let place = self.cluster.as_ref().map_or([1, 0], |it| [it.hosts.len(), it.process]);
         let folder = Folder::claim(self.folder, &task.identity, place, &task.stop);
         let is_explored = task.space.is_none();
@@ -109,8 +110,8 @@ impl Job<'_> {
             Ok(_) => folder.release()?,
             // The processes never agreed, and it may be this one that was given the wrong game.
             Err(_) if self.cluster.is_some() && !folder.is_begun() => folder.abandon(),
-            Err(ErrorKind::Limit(Limit::Time)) if !folder.has_progress() => {
-                (self.note)("this run was too short to save any work; the next needs more time");
+            Err(kind @ ErrorKind::Limit(_)) if !folder.has_progress() => {
+                self.note_nothing_saved(kind)
             }
             Err(ErrorKind::Limit(_) | ErrorKind::System | ErrorKind::Input) => {}
             // The script must be mended, which makes it another game that this folder would refuse.
@@ -118,6 +119,12 @@ impl Job<'_> {
             Err(_) => {}
         }
         result
+    }
+
+    fn note_nothing_saved(&self, cause: ErrorKind) {
+        if cause == ErrorKind::Limit(Limit::Time) {
+            (self.note)("this run was too short to save any work; the next needs more time");
+        }
     }
 
     /// Brings the workers together, and has them do the task.

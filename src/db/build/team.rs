@@ -40,6 +40,9 @@ impl Stop {
 /// Takes a list to one worker. If that is gone, the wait for its own list will tell.
 pub(super) type Outlet = Box<dyn Fn(Vec<u64>) + Send>;
 
+/// One worker's way to each worker of this process.
+pub(super) type Senders = Vec<Sender<Vec<u64>>>;
+
 /// One worker's ways to all the workers, and from them.
 pub(super) struct Team {
     pub me: usize,
@@ -57,13 +60,9 @@ pub(super) struct Team {
 }
 
 impl Team {
-    /// The `local` workers, of `size` in all. They cannot send until they are given outlets: for
-    /// each worker, this also returns its way to each local one.
-    pub fn unlinked(
-        local: Range<usize>,
-        size: usize,
-        stop: &Stop,
-    ) -> (Vec<Team>, Vec<Vec<Sender<Vec<u64>>>>) {
+    /// The `local` workers, of `size` in all, and every worker's way to them. They cannot send
+    /// until they are linked.
+    pub fn unlinked(local: Range<usize>, size: usize, stop: &Stop) -> (Vec<Team>, Vec<Senders>) {
         let mut senders = vec![Vec::new(); size];
         let team = |me| {
             let open = |own: &mut Vec<_>| {
@@ -98,7 +97,7 @@ impl Team {
         self.to.push(outlet);
     }
 
-    pub fn link_local(&mut self, senders: Vec<Sender<Vec<u64>>>) {
+    pub fn link_local(&mut self, senders: Senders) {
         senders.into_iter().for_each(|to| self.link(Box::new(move |words| _ = to.send(words))));
     }
 

@@ -197,7 +197,7 @@ fn a_probe_of_the_port_is_noted_and_the_build_goes_on() {
 #[test]
 fn another_version_is_refused() {
     let (_ports, desk) = (ports(), Desk::new());
-    let first_release = [0xc2f1_fb77_0118_add9_u64, 1].map(u64::to_be_bytes).concat();
+    let first_release = 1_u64.to_be_bytes();
     for greeting in [&first_release[..], b"grundy: 9.0.0/7 and so on\n"] {
         let (hosts, mut process) = (hosts(&desk, 2), spawn(&desk, 0, "tictactoe --out db"));
         let mut other = call(&mut process, &hosts[0]);

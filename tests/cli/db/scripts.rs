@@ -10,7 +10,7 @@ pub fn heaps(layers: bool) -> String {
         function start(n, word) noisy = word; return { n, n, n } end
         function moves(s)
           if noisy then
-            for _ = 1, 300000 do end
+            for _ = 1, 100000 do end
             print('asked', table.unpack(s))
           end
           local all = {}
@@ -70,8 +70,8 @@ fn short_runs_finish_and_ask_the_rules_once() {
         let (mut runs, mut asked) = (0, 0);
         loop {
             runs += 1;
-            // The limit rises slowly, so that the slowest machine gets there.
-            let time = 0.25 + 0.02 * runs as f64;
+            // The limit rises, so that the slowest machine gets there.
+            let time = 0.05 * runs as f64;
             let run = desk.run(&format!("db build game.lua 8 noisy --out db --time {time}"));
             asked += run.err.matches("asked").count();
             if run.code == Some(0) {

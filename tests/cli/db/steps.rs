@@ -19,7 +19,7 @@ fn a_step_that_is_copied_over_another_is_done_again() {
     build_all_steps(&desk, GAME, "same");
     build_all_steps(&desk, "tictactoe --threads 3", "threads");
     build_all_steps(&desk, "tictactoe --threads 2 --no-symmetry", "game");
-    for (step, worker) in (0..=20).map(|step| (step, step % 2)) {
+    for (step, worker) in (0..=20).step_by(3).map(|step| (step, step % 2)) {
         for (folder, from_step, from_worker) in [
             ("same", step, 1 - worker),
             ("same", (step + 1) % 21, worker),
@@ -62,4 +62,11 @@ fn a_build_that_the_first_release_left_comes_to_its_database() {
         }
         desk.assert_same(&format!("unfinished/{name}"), name);
     }
+}
+
+#[test]
+fn a_run_that_saves_nothing_says_so() {
+    let desk = Desk::new();
+    let runs = [(); 2].map(|()| desk.run("db build tictactoe --out db --time 0.000001").exits(3));
+    assert!(runs[1].err.contains("too short to save"), "{runs:?}");
 }

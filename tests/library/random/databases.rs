@@ -1,20 +1,72 @@
-//! Databases of random games: with keys and layers, with keys alone, and with neither.
+//! Databases of random games: with keys and layers, with keys alone, with neither, and by text.
 
 use std::collections::HashMap;
 
 use grundy::db::{self, Database};
-use grundy::{ErrorKind, Game, Options, Position, Solver};
+use grundy::{ErrorKind, Game, Notation, Options, Position, Score, Solver, Step};
 use proptest::prelude::*;
 
 use super::oracle::Table;
-use super::random_game::{RandomGame, games, large_games, rewards_between_cycles};
+use super::random_game::{RandomGame, Spot, games, large_games, rewards_between_cycles};
 use super::seeded;
 
+/// A game without its keys, which knows its states by their texts.
+struct ByText<'g>(&'g RandomGame, HashMap<String, Spot>);
+
+impl Game for ByText<'_> {
+    type State = Spot;
+    type Move = usize;
+
+    fn start(&self) -> Spot {
+        self.0.start()
+    }
+
+    fn moves(&self, spot: &Spot) -> impl Iterator<Item = usize> {
+        self.0.moves(spot)
+    }
+
+    fn play(&self, spot: &Spot, mv: &usize) -> Step<Spot> {
+        self.0.play(spot, mv)
+    }
+
+    fn score(&self, spot: &Spot) -> Score {
+        self.0.score(spot)
+    }
+
+    fn layer(&self, spot: &Spot) -> u32 {
+        self.0.layer(spot)
+    }
+}
+
+impl Notation for ByText<'_> {
+    fn show(&self, spot: &Spot) -> String {
+        self.0.show(spot)
+    }
+
+    fn recognize(&self, text: &str) -> Option<Spot> {
+        self.1.get(text).copied()
+    }
+
+    fn show_move(&self, spot: &Spot, mv: &usize) -> String {
+        self.0.show_move(spot, mv)
+    }
+}
+
 fn check(game: &RandomGame, threads: usize) {
+    let table = Table::of(game, vec![game.start()], false);
+    let texts = table.states.iter().map(|spot| (game.show(spot), *spot));
+    check_against(game, game, threads);
+    check_against(&ByText(game, texts.collect()), game, threads);
+}
+
+fn check_against<G>(game: &G, plain: &RandomGame, threads: usize)
+where
+    G: Notation<State = Spot, Move = usize>,
+{
     let folder = tempfile::tempdir().unwrap();
     let options = Options::new().threads(threads).memory(256 << 20);
     let built = db::build(game, "random", &folder, &options).map(drop).map_err(|it| it.kind());
-    let table = Table::of(game, vec![game.start()], false);
+    let table = Table::of(plain, vec![game.start()], false);
     let truth = &table.truth;
     if !truth.has_value(0) {
         return assert_eq!(built, Err(ErrorKind::CycleWithReward));
