@@ -1,15 +1,14 @@
 //! Node Kayles: remove a vertex of a graph together with its neighbours.
 
-use std::io::Cursor;
 use std::path::Path;
 
-use grundy::input::{EdgeList, FirstLine, Graph6, Labels, Source};
+use grundy::input::{EdgeList, FirstLine, Graph6, Labels};
 use grundy::petgraph::Undirected;
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::bits::Members;
-use super::shared::graph_file::GraphFile;
+use super::shared::graph_file::{GraphFile, notes};
 
 const MOST_VERTICES: usize = u128::BITS as usize;
 
@@ -166,15 +165,14 @@ fn open_edges(edges: EdgeList) -> Result<Setup> {
         let cause = format!("is one too many: the limit is {MOST_VERTICES} vertices, not {count}");
         return Err(edges.vertex_error(MOST_VERTICES, cause));
     }
-    let (graph, note) = (edges.graph::<Undirected>(), edges.note().map(str::to_owned));
-    let ignored = edges.rewards().map(|_| "the edges' weights play no part in node-kayles");
+    let (graph, notes) = (edges.graph::<Undirected>(), notes(&edges));
     let ends = graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
     let board = Board::new(count, ends, Names::Labels(Box::new(edges.into_labels())));
-    Ok(Setup::new(NodeKayles { boards: vec![board] }).notes(note).notes(ignored))
+    Ok(Setup::new(NodeKayles { boards: vec![board] }).notes(notes))
 }
 
 const FILE: &str =
-    "An edge list, CSV, DOT, or graph6 with a graph on each line; `-` is standard input";
+    "An edge list, CSV, DOT, or graph6 or sparse6 with a graph on each line; `-` is standard input";
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| file.help(FILE)))]
@@ -185,7 +183,8 @@ pub(super) struct Args {
 
 impl Args {
     fn is_graph6(&self, file: &Path, text: &str) -> bool {
-        file.extension().is_some_and(|it| it.eq_ignore_ascii_case("g6"))
+        file.extension()
+            .is_some_and(|it| ["g6", "s6", "d6"].iter().any(|known| it.eq_ignore_ascii_case(known)))
             || (self.graph.first_line == FirstLine::Auto && Graph6::resembles(text))
     }
 }
@@ -196,14 +195,11 @@ impl Plugin for Args {
     const EXAMPLE: &str = "examples/petersen.g6";
 
     fn open(&self) -> Result<Setup> {
-        let (file, source) = (self.graph.path()?, self.graph.source()?);
-        let (name, text) = (source.name().to_owned(), source.text()?);
-        let is_graph6 = self.is_graph6(file, &text);
-        let source = Source::new(name, Cursor::new(text))?;
-        if is_graph6 {
+        let (file, mut source) = (self.graph.path()?, self.graph.source()?);
+        if self.is_graph6(file, &source.peek()?) {
             Graph6::read(source, MOST_VERTICES).map(open_graph6)
         } else {
-            open_edges(EdgeList::read(source, self.graph.first_line)?)
+            open_edges(EdgeList::read_unweighted(source, self.graph.first_line)?)
         }
     }
 

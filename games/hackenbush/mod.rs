@@ -18,7 +18,7 @@ use grundy::{
 use self::coloured::{Coloured, GREEN, PALETTE};
 use self::drawing::{Drawing, Edges};
 use self::green::Survey;
-use super::shared::graph_file::{GraphFile, contest_tree};
+use super::shared::graph_file::{GraphFile, contest_tree, notes};
 
 /// The game with green edges alone, which either player may cut.
 ///
@@ -135,7 +135,7 @@ impl Plugin for Args {
             true => Setup::new(Hackenbush { drawing }),
             false => Setup::partizan(Coloured { drawing, colours }),
         };
-        Ok(setup.notes(edges.note()))
+        Ok(setup.notes(notes(&edges)))
     }
 }
 

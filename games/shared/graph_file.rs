@@ -39,6 +39,11 @@ impl GraphFile {
     }
 }
 
+/// What the user should know about how a file was read.
+pub fn notes(edges: &EdgeList) -> Vec<String> {
+    edges.note().into_iter().flat_map(str::lines).map(str::to_owned).collect()
+}
+
 /// N, and then N − 1 edges between the vertices 1 to N. They may yet have a cycle.
 pub fn contest_tree(input: Source) -> Result<EdgeList> {
     let mut numbers = Numbers::new(input);

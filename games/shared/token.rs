@@ -11,13 +11,13 @@ use grundy::petgraph::algo::toposort;
 use grundy::plugin::Setup;
 use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::graph_file::GraphFile;
+use super::graph_file::{GraphFile, notes};
 
 /// A file's game. The positions of a batch share it.
 struct Board {
     game: TokenGame,
     labels: Labels,
-    note: Option<String>,
+    notes: Vec<String>,
     impartial: bool,
 }
 
@@ -143,10 +143,10 @@ impl TokenArgs {
     ) -> Result<Setup> {
         let read = || {
             let edges = EdgeList::read(self.graph.source()?, self.graph.first_line)?;
-            let (game, note) = (build(&edges)?, edges.note().map(str::to_owned));
+            let (game, notes) = (build(&edges)?, notes(&edges));
             let impartial = edges.rewards().is_none()
                 && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
-            Ok(Arc::new(Board { game, labels: edges.into_labels(), note, impartial }))
+            Ok(Arc::new(Board { game, labels: edges.into_labels(), notes, impartial }))
         };
         let board = self.board.get_or_init(read).clone()?;
         let vertex = match start.or(self.start.as_deref()) {
@@ -161,6 +161,6 @@ impl TokenArgs {
         } else {
             Setup::new(game)
         };
-        Ok(setup.notes(board.note.as_ref()))
+        Ok(setup.notes(&board.notes))
     }
 }

@@ -2,28 +2,33 @@
 //!
 //! It is written here because an error must name its line, and nesting must have a limit.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use hashbrown::HashMap;
 
 use super::EdgeList;
+use super::edges::Third;
 use crate::base::text::{is_space, quote};
-use crate::{Error, Result, Score};
+use crate::{Error, Result};
 
 const DEEPEST: usize = 64;
 /// The most edges that a file may have beyond one for each byte, through `{...} -> {...}`.
 const WIDEST: usize = 1_000_000;
 
-#[derive(Clone, Debug, PartialEq)]
-enum Token {
+/// The attributes of edges that only place and print things, so that no note need name them.
+const LOOKS: &[&str] = &["pos", "lp", "fontname", "fontsize", "fontcolor"];
+
+#[derive(PartialEq)]
+enum Token<'t> {
     /// A name without quotes, which may be a keyword.
-    Word(String),
+    Word(&'t str),
     Quoted(String),
-    Arrow,
-    Dash,
-    Mark(char),
-    End,
+    /// Punctuation, or nothing at the end of the file.
+    Mark(&'t str),
 }
 
-impl Token {
+impl Token<'_> {
     fn is(&self, keyword: &str) -> bool {
         matches!(self, Token::Word(word) if word.eq_ignore_ascii_case(keyword))
     }
@@ -34,19 +39,19 @@ struct Lexer<'t> {
     line: usize,
 }
 
-impl Lexer<'_> {
-    fn skip(&mut self, bytes: usize) -> &str {
+impl<'t> Lexer<'t> {
+    fn skip(&mut self, bytes: usize) -> &'t str {
         let (skipped, rest) = self.rest.split_at(bytes);
         self.line += skipped.matches('\n').count();
         self.rest = rest;
         skipped
     }
 
-    fn skip_while(&mut self, test: impl FnMut(char) -> bool) -> &str {
+    fn skip_while(&mut self, test: impl FnMut(char) -> bool) -> &'t str {
         self.skip(self.rest.len() - self.rest.trim_start_matches(test).len())
     }
 
-    fn next(&mut self) -> Result<Token, &'static str> {
+    fn next(&mut self) -> Result<Token<'t>, &'static str> {
         loop {
             self.skip_while(is_space);
             if self.rest.starts_with("//") || self.rest.starts_with('#') {
@@ -57,31 +62,22 @@ impl Lexer<'_> {
                 break;
             }
         }
-        for (text, token) in [("->", Token::Arrow), ("--", Token::Dash)] {
-            if self.rest.starts_with(text) {
-                self.skip(2);
-                return Ok(token);
-            }
-        }
         let in_word =
             |c: char| c.is_alphanumeric() || c == '_' || c == '.' || (c > '~' && !is_space(c));
-        let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
+        let Some(first) = self.rest.chars().next() else { return Ok(Token::Mark("")) };
         Ok(match first {
             '"' => Token::Quoted(self.string()?),
             '<' => Token::Quoted(self.html()?),
+            '-' if self.rest[1..].starts_with(['>', '-']) => Token::Mark(self.skip(2)),
             _ if first == '-' || in_word(first) => {
-                let head = self.skip(first.len_utf8()).to_owned();
-                let word = head + self.skip_while(in_word);
+                let after = self.rest[first.len_utf8()..].trim_start_matches(in_word);
                 // Else `v-1` would be the two vertices `v` and `-1`.
-                if self.rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(in_word)) {
+                if after.strip_prefix('-').is_some_and(|rest| rest.starts_with(in_word)) {
                     return Err("a name with `-` in it needs double quotes");
                 }
-                Token::Word(word)
+                Token::Word(self.skip(self.rest.len() - after.len()))
             }
-            _ => {
-                self.skip(first.len_utf8());
-                Token::Mark(first)
-            }
+            _ => Token::Mark(self.skip(first.len_utf8())),
         })
     }
 
@@ -118,64 +114,96 @@ pub(super) fn is_dot(text: &str) -> bool {
     let mut lexer = Lexer { rest: text, line: 1 };
     let tokens: Vec<_> = (0..4).map_while(|_| lexer.next().ok()).collect();
     let tokens = &tokens[usize::from(tokens.first().is_some_and(|it| it.is("strict")))..];
-    let opens = tokens.iter().take(3).any(|token| *token == Token::Mark('{'));
+    let opens = tokens.iter().take(3).any(|token| *token == Token::Mark("{"));
     tokens.first().is_some_and(|first| first.is("digraph") || (first.is("graph") && opens))
 }
 
 pub(super) fn read(text: &str, list: &mut EdgeList) -> Result<()> {
-    let mut parser = Parser {
-        lexer: Lexer { rest: text, line: 1 },
-        token: Token::End,
-        after_link: false,
-        room: WIDEST + text.len(),
-        strict: None,
-        list,
-    };
+    let (lexer, token) = (Lexer { rest: text, line: 1 }, Token::Mark(""));
+    let (strict, edges, named, open, subgraphs, names) = Default::default();
+    let room = WIDEST + text.len();
+    let mut parser =
+        Parser { lexer, token, room, strict, edges, named, open, subgraphs, names, list };
     parser.advance()?;
-    parser.strict = parser.keyword("strict")?.then(HashMap::new);
+    parser.strict = parser.keyword("strict")?;
     parser.list.undirected = parser.advance()?.is("graph");
-    if parser.token != Token::Mark('{') {
-        parser.name()?;
+    parser.block(&Settings::default())?;
+    if parser.token != Token::Mark("") {
+        return Err(parser.expected("the end of the file"));
     }
-    parser.block(0, None)?;
-    if parser.token == Token::End { Ok(()) } else { Err(parser.expected("the end of the file")) }
+    for (ends, [reward, weight], line) in parser.edges {
+        let [reward, weight] = [reward, weight].map(|it| it.filter(|it| !it.0.is_empty()));
+        let mut value = None;
+        if let Some((text, at)) = reward.as_deref().or(weight.as_deref()) {
+            let is_weight = !matches!(list.third, Third::Colour(_));
+            value = list.weigh(text, is_weight, *at).map_err(|e| list.origin.error(*at, e))?;
+        }
+        match weight {
+            Some(_) if reward.is_some() => list.ignore("attribute", "weight"),
+            Some(weight) if value.is_some() => {
+                let what = "is read as a reward, though Graphviz means it for layout; \
+                            write `reward` to be sure, or leave it out";
+                list.say(weight.1, "weight", what);
+            }
+            _ => {}
+        }
+        list.push(ends, value, line)?;
+    }
+    Ok(())
+}
+
+/// An edge's `reward` or `color`, and its `weight`, each with its line. An empty one is unset.
+type Settings = [Option<Rc<(String, usize)>>; 2];
+
+fn overlay(own: &Settings, usual: &Settings) -> Settings {
+    [0, 1].map(|at| own[at].as_ref().or(usual[at].as_ref()).cloned())
+}
+
+/// One end of an edge.
+enum Group {
+    Vertices(Vec<u32>),
+    Subgraph(usize),
 }
 
 struct Parser<'t, 'l> {
     lexer: Lexer<'t>,
-    token: Token,
-    /// Whether `->` or `--` came just before the token.
-    after_link: bool,
+    token: Token<'t>,
     /// How many more edges there may be.
     room: usize,
-    /// In a `strict` graph, the one edge that joins two vertices.
-    strict: Option<HashMap<[u32; 2], usize>>,
+    strict: bool,
+    /// With their lines. They wait here because a later statement may change them.
+    edges: Vec<([u32; 2], Settings, usize)>,
+    /// The edges that can be named again: by their ends and `key`, or in a `strict` graph their ends.
+    named: HashMap<([u32; 2], Option<String>), usize>,
+    /// The graph and the subgraphs that the token is in.
+    open: Vec<usize>,
+    /// The vertices of each, and what it has set with `edge [...]`.
+    subgraphs: Vec<(BTreeSet<u32>, Settings)>,
+    /// A subgraph's name holds within its parent, which may open it again.
+    names: HashMap<(Option<usize>, String), usize>,
     list: &'l mut EdgeList,
 }
 
-impl Parser<'_, '_> {
+impl<'t> Parser<'t, '_> {
     fn error(&self, message: impl std::fmt::Display) -> Error {
         self.list.origin.error(self.lexer.line, message)
     }
 
     fn expected(&self, what: &str) -> Error {
         let found = match &self.token {
-            Token::Word(text) | Token::Quoted(text) => quote(text),
-            Token::Arrow => quote("->"),
-            Token::Dash => quote("--"),
-            Token::Mark(mark) => quote(&mark.to_string()),
-            Token::End => "the end of the file".to_owned(),
+            Token::Mark("") => "the end of the file".to_owned(),
+            Token::Word(text) | Token::Mark(text) => quote(text),
+            Token::Quoted(text) => quote(text),
         };
         self.error(format!("expected {what}, found {found}"))
     }
 
-    fn advance(&mut self) -> Result<Token> {
+    fn advance(&mut self) -> Result<Token<'t>> {
         let next = self.lexer.next().map_err(|cause| self.error(cause))?;
-        self.after_link = matches!(self.token, Token::Arrow | Token::Dash);
         Ok(std::mem::replace(&mut self.token, next))
     }
 
-    fn mark(&mut self, mark: char) -> Result<bool> {
+    fn mark(&mut self, mark: &str) -> Result<bool> {
         Ok(self.token == Token::Mark(mark) && self.advance().map(|_| true)?)
     }
 
@@ -186,130 +214,139 @@ impl Parser<'_, '_> {
     fn name(&mut self) -> Result<String> {
         let mut name = String::new();
         loop {
-            let (Token::Word(part) | Token::Quoted(part)) = &self.token else {
-                return Err(self.expected("a name"));
+            name += match &self.token {
+                Token::Word(part) => part,
+                Token::Quoted(part) => part,
+                Token::Mark(_) => return Err(self.expected("a name")),
             };
-            name += part;
             self.advance()?;
-            if !self.mark('+')? {
+            if !self.mark("+")? {
                 return Ok(name);
             }
         }
     }
 
-    /// Statements in braces, where edges have `reward` unless they say otherwise. It gives the
-    /// vertices that they name.
-    fn block(&mut self, depth: usize, mut reward: Option<Score>) -> Result<Vec<u32>> {
-        if depth > DEEPEST {
+    /// Perhaps a name, and statements in braces, where edges have the `outer` settings at first.
+    fn block(&mut self, outer: &Settings) -> Result<usize> {
+        if self.open.len() > DEEPEST {
             return Err(self.error(format!("subgraphs are nested more than {DEEPEST} deep")));
         }
-        if !self.mark('{')? {
+        let mut graph = self.subgraphs.len();
+        if self.token != Token::Mark("{") {
+            let name = (self.open.last().copied(), self.name()?);
+            graph = *self.names.entry(name).or_insert(graph);
+        }
+        self.subgraphs.extend((graph == self.subgraphs.len()).then(Default::default));
+        if !self.mark("{")? {
             return Err(self.expected("`{`"));
         }
-        let mut named = Vec::new();
-        while !self.mark('}')? {
-            if self.token == Token::End {
+        self.open.push(graph);
+        while !self.mark("}")? {
+            if self.token == Token::Mark("") {
                 return Err(self.expected("`}`"));
             } else if self.keyword("edge")? {
-                reward = self.attributes(true)?.or(reward);
+                self.subgraphs[graph].1 =
+                    overlay(&self.attributes("edge")?.0, &self.subgraphs[graph].1);
             } else if self.keyword("node")? || self.keyword("graph")? {
-                self.attributes(false)?;
-            } else if !self.mark(';')? {
-                named.extend(self.statement(depth, reward)?);
+                self.attributes("graph")?;
+            } else if !self.mark(";")? {
+                self.statement(&overlay(&self.subgraphs[graph].1, outer))?;
             }
         }
-        named.sort_unstable();
-        named.dedup();
-        Ok(named)
+        self.open.pop();
+        Ok(graph)
     }
 
     /// A vertex or a chain of edges, with its attributes.
-    fn statement(&mut self, depth: usize, reward: Option<Score>) -> Result<Vec<u32>> {
-        let line = self.lexer.line;
-        let mut groups = vec![self.group(depth, reward)?];
-        let (link, name) =
-            if self.list.undirected { (Token::Dash, "`--`") } else { (Token::Arrow, "`->`") };
-        while matches!(self.token, Token::Arrow | Token::Dash) {
-            if self.token != link {
-                return Err(self.expected(name));
+    fn statement(&mut self, usual: &Settings) -> Result<()> {
+        let (line, link) = (self.lexer.line, if self.list.undirected { "--" } else { "->" });
+        let mut groups = vec![self.group(usual, true)?];
+        while matches!(self.token, Token::Mark("->" | "--")) {
+            if !self.mark(link)? {
+                return Err(self.expected(&quote(link)));
             }
-            self.advance()?;
-            groups.push(self.group(depth, reward)?);
+            groups.push(self.group(usual, false)?);
         }
-        let own = self.attributes(groups.len() > 1)?;
+        let (own, key) = self.attributes(if groups.len() > 1 { "edge" } else { "node" })?;
         for pair in groups.windows(2) {
-            let Some(room) = self.room.checked_sub(pair[0].len().saturating_mul(pair[1].len()))
-            else {
-                let cause = format!("groups of vertices make more than {WIDEST} edges");
-                return Err(self.list.origin.error(line, cause));
-            };
-            self.room = room;
-            for &from in &pair[0] {
-                pair[1].iter().try_for_each(|&to| self.edge([from, to], own, reward, line))?;
+            let [starts, ends] = [&pair[0], &pair[1]].map(|group| match group {
+                Group::Vertices(vertices) => vertices.clone(),
+                Group::Subgraph(at) => self.subgraphs[*at].0.iter().copied().collect(),
+            });
+            let cause = || format!("groups of vertices make more than {WIDEST} edges");
+            let room = self.room.checked_sub(starts.len().saturating_mul(ends.len()));
+            self.room = room.ok_or_else(|| self.list.origin.error(line, cause()))?;
+            for (from, to) in starts.iter().flat_map(|&from| ends.iter().map(move |&to| (from, to)))
+            {
+                let Some(edge) = self.place([from, to], &key) else { continue };
+                match self.edges.get_mut(edge) {
+                    Some((_, settings, _)) => *settings = overlay(&own, settings),
+                    None => self.edges.push(([from, to], overlay(&own, usual), line)),
+                }
             }
-        }
-        Ok(groups.concat())
-    }
-
-    /// Adds an edge. In a `strict` graph, one that is named again only takes its `own` reward.
-    fn edge(
-        &mut self,
-        [from, to]: [u32; 2],
-        own: Option<Score>,
-        usual: Option<Score>,
-        line: usize,
-    ) -> Result<()> {
-        let next = self.list.ends.len();
-        let key = if self.list.undirected && to < from { [to, from] } else { [from, to] };
-        match self.strict.as_mut().map_or(next, |edges| *edges.entry(key).or_insert(next)) {
-            edge if edge == next => self.list.push([from, to], own.or(usual), line)?,
-            edge => own.into_iter().for_each(|reward| self.list.set_reward(edge, reward)),
         }
         Ok(())
     }
 
-    /// One end of an edge: vertices or a subgraph. A setting such as `rankdir=LR` names none.
-    fn group(&mut self, depth: usize, reward: Option<Score>) -> Result<Vec<u32>> {
-        if self.keyword("subgraph")? && self.token != Token::Mark('{') {
-            self.name()?;
+    /// Where the edge is, or will be, in `edges`. A `strict` graph drops one with a second key.
+    fn place(&mut self, [from, to]: [u32; 2], key: &Option<String>) -> Option<usize> {
+        let ends = if self.list.undirected && to < from { [to, from] } else { [from, to] };
+        let (next, name) = (self.edges.len(), (ends, key.clone()));
+        if self.strict && *self.named.entry((ends, None)).or_insert(next) != next {
+            return self.named.get(&name).copied();
         }
-        if self.token == Token::Mark('{') {
-            return self.block(depth + 1, reward);
+        Some(if key.is_some() { *self.named.entry(name).or_insert(next) } else { next })
+    }
+
+    /// Vertices or a subgraph. The first of a statement may be a setting, such as `rankdir=LR`.
+    fn group(&mut self, usual: &Settings, is_first: bool) -> Result<Group> {
+        if self.keyword("subgraph")? || self.token == Token::Mark("{") {
+            return self.block(usual).map(Group::Subgraph);
         }
-        let (mut vertices, is_end) = (Vec::new(), self.after_link);
+        let mut vertices = Vec::new();
         loop {
             let name = self.name()?;
-            if !is_end && self.mark('=')? {
-                return self.name().map(|_| vertices);
+            if is_first && self.mark("=")? {
+                return self.name().map(|_| Group::Vertices(vertices));
             }
-            while self.mark(':')? {
+            while self.mark(":")? {
                 self.name()?;
             }
-            vertices.push(self.list.labels.add(&name));
-            if !self.mark(',')? {
-                return Ok(vertices);
+            let vertex = self.list.labels.add(&name, None);
+            self.open[1..].iter().for_each(|&at| _ = self.subgraphs[at].0.insert(vertex));
+            vertices.push(vertex);
+            if !self.mark(",")? {
+                return Ok(Group::Vertices(vertices));
             }
         }
     }
 
-    /// Lists of attributes. Of edges, it gives their `reward`, or else their `weight`; or in a
-    /// coloured graph their `color`.
-    fn attributes(&mut self, of_edges: bool) -> Result<Option<Score>> {
-        let (mut reward, mut weight) = (None, None);
-        while self.mark('[')? {
-            while !self.mark(']')? {
-                let key = self.name()?;
-                let value = if self.mark('=')? { self.name()? } else { String::new() };
-                let number = self.list.value(&value).map_err(|cause| self.error(cause));
-                match (&key[..], self.list.palette) {
-                    _ if !of_edges => {}
-                    ("reward", None) | ("color" | "colour", Some(_)) => reward = Some(number),
-                    ("weight", None) => weight = Some(number),
+    /// Lists of attributes. Of an edge, it gives the settings and the `key`.
+    fn attributes(&mut self, owner: &str) -> Result<(Settings, Option<String>)> {
+        let (mut settings, mut key) = (Settings::default(), None);
+        let coloured = matches!(self.list.third, Third::Colour(_));
+        while self.mark("[")? {
+            while !self.mark("]")? {
+                let (line, name) = (self.lexer.line, self.name()?);
+                let value = if self.mark("=")? { self.name()? } else { "true".to_owned() };
+                match (owner, &name[..], coloured) {
+                    ("edge", "reward", false) | ("edge", "color" | "colour", true) => {
+                        settings[0] = Some(Rc::new((value, line)))
+                    }
+                    ("edge", "weight", false) => settings[1] = Some(Rc::new((value, line))),
+                    ("edge", "key", _) => key = Some(value),
+                    _ if value.is_empty() || value == r"\N" => {}
+                    ("edge", name, _) if !LOOKS.contains(&name) => {
+                        self.list.ignore("attribute", name)
+                    }
+                    ("node", "label" | "reward" | "weight", _) => {
+                        self.list.ignore("vertex attribute", &name)
+                    }
                     _ => {}
                 }
-                let _ = self.mark(',')? || self.mark(';')?;
+                let _ = self.mark(",")? || self.mark(";")?;
             }
         }
-        reward.or(weight).transpose()
+        Ok((settings, key))
     }
 }

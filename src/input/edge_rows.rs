@@ -1,9 +1,11 @@
 //! Reads an edge list that has one edge a row, under a contest's counts or column names if any.
 
-use super::edges::out_of_range;
-use super::fields::{Fields, Rows, is_bare};
-use super::numbers::whole_number;
-use super::{EdgeList, FirstLine, Numbers, first_line};
+use super::edges::{MISSING, Third, out_of_range};
+use super::first_line::{self, Columns};
+use super::numbers::{is_number, printed_whole};
+use super::pieces::{entries, is_tuple};
+use super::rows::{Form, Row, Rows};
+use super::{EdgeList, FirstLine, Numbers};
 use crate::base::text::{is_space, quote};
 use crate::{Result, Score};
 
@@ -11,155 +13,163 @@ use crate::{Result, Score};
 const ARROWS: &[&str] = &["->", "-->", "=>", "<-", "<->", "--", "-", "–", "—", "→", "↔", "|", ":"];
 
 impl EdgeList {
-    pub(super) fn read_rows(&mut self, mut rows: Rows, mut reading: FirstLine) -> Result<()> {
-        rows = self.choose_separator(rows);
-        let origin = self.origin.clone();
-        let broken = |(line, cause)| origin.error(line, cause);
-        let (all_rows, mut fields) = (rows.clone(), Vec::new());
-        let Some(top) = rows.next(&mut fields).map_err(broken)? else { return Ok(()) };
+    pub(super) fn read_rows(&mut self, text: &str, reading: FirstLine) -> Result<()> {
+        let (rows, origin) = (self.choose_form(Rows::new(text)), self.origin.clone());
+        let Some(top) = rows.iter().next() else { return Ok(()) };
+        let at_top = |cause| origin.error(top.line, cause);
         let is_guessed = reading == FirstLine::Auto;
-        if is_guessed {
-            let guess =
-                first_line::guess(&fields, rows.clone()).map_err(|e| origin.error(top, e))?;
-            reading = guess.0;
-            let note = guess.1.map(|note| format!("{}: {note}", origin.place(top)));
-            self.note = note.or(self.note.take());
-        }
-        let (mut counts, mut columns) = (None, None);
-        match reading {
-            FirstLine::Counts => {
-                counts = Some(read_counts(&fields).map_err(|e| origin.error(top, e))?)
+        let reading = if is_guessed { self.guess(&top, rows).map_err(at_top)? } else { reading };
+        let counts = (reading == FirstLine::Counts).then(|| read_counts(&top));
+        let counts = counts.transpose().map_err(at_top)?;
+        let columns = (reading == FirstLine::Names).then(|| self.columns(&top, rows));
+        for row in rows.iter().skip(usize::from(reading != FirstLine::Edge && top.fault.is_none()))
+        {
+            let edge = self.read_edge(&row, columns.as_ref(), counts.map(|it| it.0));
+            let Some((ends, value)) = edge.map_err(|e| origin.error(row.line, e))? else {
+                continue;
+            };
+            if let Some((_, Some(edges))) = counts.filter(|it| it.1 == Some(self.ends.len())) {
+                let cause = format!("expected the end after {edges} edges, found more");
+                return Err(origin.error(row.line, cause));
             }
-            FirstLine::Names => {
-                columns = first_line::columns(&fields, self.palette.is_some())
-                    .or(first_line::named_columns(&fields))
-            }
-            FirstLine::Edge | FirstLine::Auto => rows = all_rows,
-        }
-        while let Some(line) = rows.next(&mut fields).map_err(broken)? {
-            let (ends, reward) = self
-                .read_edge(&fields, columns, counts.map(|c| c.0))
-                .map_err(|e| origin.error(line, e))?;
-            if counts.is_some_and(|(_, edges)| edges == Some(self.ends.len())) {
-                let edges = self.ends.len();
-                return Err(
-                    origin.error(line, format!("expected the end after {edges} edges, found more"))
-                );
-            }
-            self.push(ends, reward, line)?;
+            self.push(ends, value, row.line)?;
         }
         match counts {
-            Some(counts) => self.apply_counts(counts, top),
+            Some(counts) => self.apply_counts(counts, top.line),
             None if is_guessed => self.find_stray_names(reading),
             None => Ok(()),
         }
     }
 
-    /// A row of column names that was taken for an edge is one that no other edge touches. That
-    /// happens under a title, in files that were joined, and with names that are not known.
-    fn find_stray_names(&mut self, reading: FirstLine) -> Result<()> {
-        let label = |vertex: u32| self.labels.name(vertex as usize);
-        let is_alone = |ends: [u32; 2]| {
-            let mut others = self.ends.iter().filter(|&&it| it != ends).peekable();
-            ends[0] != ends[1]
-                && others.peek().is_some()
-                && !others.flatten().any(|it| ends.contains(it))
-        };
-        // Labels are numbered as they come, so the ends of such an edge are neighbours.
-        let is_name = |vertex| first_line::is_column_name(&label(vertex));
-        let pairs = (1..self.labels.count() as u32).map(|second| [second - 1, second]);
-        if let Some(edge) = pairs
-            .filter(|&ends| ends.into_iter().all(is_name))
-            .take(8)
-            .filter(|&ends| is_alone(ends))
-            .find_map(|ends| self.ends.iter().position(|&it| it == ends))
-        {
-            return Err(self.edge_error(
-                edge,
-                "looks like column names, which belong in the first row alone; \
-                 if it is an edge, say how to read the first row with `--first-line`",
-            ));
-        }
-        let is_word = |vertex| label(vertex).contains(char::is_alphabetic);
-        if reading == FirstLine::Edge
-            && is_alone([0, 1])
-            && self.ends[0] == [0, 1]
-            && is_word(0)
-            && is_word(1)
-        {
-            let cause =
-                "touches no other; if it is a title or column names, say `--first-line names`";
-            self.note = Some(self.edge_error(0, cause).to_string());
-        }
-        Ok(())
-    }
-
     /// Where every row has a tab, spaces and commas may be part of the labels. They are taken so if
     /// the file shows that it is a table, or makes no sense otherwise.
-    fn choose_separator<'t>(&mut self, plain: Rows<'t>) -> Rows<'t> {
-        let Some(tabbed) = plain.by_tabs() else { return plain };
-        let (mut rows, mut with_gap, mut is_named, mut spaced) = (0, 0, false, None);
-        tabbed.clone().all(|fields| {
-            is_named |= rows == 0 && first_line::columns(fields, false).is_some();
-            rows += 1;
-            with_gap += usize::from(fields.iter().any(|it| it.is_empty()));
-            if spaced.is_none() {
-                spaced = fields.iter().find(|it| is_bare(it) && it.contains(is_space)).cloned();
+    fn choose_form<'t>(&mut self, mut rows: Rows<'t>) -> Rows<'t> {
+        if let Some(tabbed) = rows.by_tabs() {
+            let (mut count, mut with_gap, mut is_table, mut spaced) = (0, 0, false, None);
+            for row in tabbed.iter().filter(|row| !row.cells.is_empty()) {
+                is_table |=
+                    row.text.contains('#') || count == 0 && first_line::ends(&row).is_some();
+                count += 1;
+                with_gap += usize::from(row.cells.iter().any(|it| it.is_empty()));
+                let is_split =
+                    |it: &&str| it.contains(is_space) && !it.starts_with(['"', '(', '{']);
+                let mut cells = row.text.split('\t').map(str::trim);
+                spaced = spaced.or_else(|| Some((row.line, cells.find(is_split)?)));
             }
-            true
-        });
-        let is_edge = |fields: &Fields| {
-            let fits = match &fields[..] {
-                [_, _] => true,
-                [_, _, value] => self.value(value).is_ok(),
-                _ => false,
+            let is_edge = |row: Row| {
+                let fits = match &row.cells[..] {
+                    [_, _, value] => match self.third {
+                        Third::Weight => is_number(value),
+                        _ => self.value(value).is_ok(),
+                    },
+                    cells => cells.len() == 2,
+                };
+                fits && row.fault.is_none() && !row.cells.iter().any(|it| it.contains('\t'))
             };
-            fits && !fields.iter().any(|it| is_bare(it) && it.contains('\t'))
-        };
-        if is_named || (1..rows).contains(&with_gap) || !plain.clone().all(is_edge) {
-            return tabbed;
+            if is_table || (1..count).contains(&with_gap) || !rows.iter().all(is_edge) {
+                rows = tabbed;
+            } else if let Some((line, cell)) = spaced {
+                self.say(line, cell, "is read as two fields; if it is one label, put it in quotes");
+            }
         }
-        self.note = spaced.map(|field| {
-            let (place, field) = (self.origin.name(), quote(&field));
-            format!("{place}: {field} is read as two fields; if it is one label, put it in quotes")
-        });
-        plain
+        if let Form::Table(separator) = rows.form {
+            let may_be_row = |it: &str| it.contains(char::from(separator)) && !it.starts_with("# ");
+            let comments = (1..).zip(rows.head.lines()).filter(|it| it.1.starts_with('#'));
+            for (line, text) in comments.filter(|it| may_be_row(it.1)) {
+                self.say(line, text, "is read as a comment; if it is a row, put its `#` in quotes");
+            }
+        }
+        rows
     }
 
+    /// The edge that `row` is, if any. With a count of `vertices`, its ends are the file's numbers.
     fn read_edge(
         &mut self,
-        fields: &Fields,
-        columns: Option<[Option<usize>; 3]>,
+        row: &Row,
+        columns: Option<&Columns>,
         vertices: Option<usize>,
-    ) -> Result<([u32; 2], Option<Score>), String> {
-        let field = |column: Option<usize>| fields.get(column?).filter(|field| !field.is_empty());
-        let fits = columns.is_some() || fields.len() <= 3;
-        let ([Some(from), Some(to), reward], true) =
-            (columns.unwrap_or([0, 1, 2].map(Some)).map(field), fits)
-        else {
-            let third = if self.palette.is_some() { "colour" } else { "reward" };
-            return Err(format!(
-                "expected `from to [{third}]`, found {}",
-                quote(&fields.join(" "))
-            ));
-        };
-        if columns.is_none() && is_bare(to) && ARROWS.contains(&&to[..]) && reward.is_some() {
-            return Err(format!(
-                "expected a vertex, found {}: leave it out, or put it in quotes if it is a label",
-                quote(to)
-            ));
+    ) -> Result<Option<([u32; 2], Option<Score>)>, String> {
+        row.fault.map_or(Ok(()), Err)?;
+        if let Some(doubt) = row.doubt {
+            self.say(row.line, row.text, doubt);
         }
-        let mut vertex = |label: &str| {
-            let Some(count) = vertices else { return Ok(self.labels.add(label)) };
-            let number =
-                whole_number(label).map_err(|found| format!("expected a vertex, {found}"))?;
-            u32::try_from(number)
-                .ok()
-                .filter(|&it| it as usize <= count)
-                .ok_or_else(|| out_of_range(number, 1, count))
+        let cell = |at: usize| row.cells.get(at).map(|it| &it[..]).filter(|it| !it.is_empty());
+        let &Columns { ends, value, width, is_weight } = columns.unwrap_or(&Columns::UNNAMED);
+        let (ends, value) = match (ends.map(cell), value.and_then(cell)) {
+            _ if row.cells.is_empty() => return Ok(None),
+            ([Some(from), Some(to)], value) if columns.is_some() || row.cells.len() <= width => {
+                ([from, to], value)
+            }
+            ([Some(lone), None] | [None, Some(lone)], None)
+                if columns.is_some() && row.doubt.is_none() =>
+            {
+                self.say(row.line, row.text, "has one end, and is read as a vertex with no edge");
+                return self.vertex(lone, row.line, None).map(|_| None);
+            }
+            _ => {
+                let (third, found) = (self.third.name(), quote(&row.cells.join(" ")));
+                let why = row.doubt.map_or(String::new(), |it| format!("; it {it}"));
+                return Err(format!("expected `from to [{third}]`, found {found}{why}"));
+            }
         };
-        let ends = [vertex(from)?, vertex(to)?];
-        Ok((ends, reward.map(|text| self.value(text)).transpose()?))
+        if row.cells.len() > width {
+            self.say(row.line, &row.cells[width], "is ignored, as are all cells beyond the names");
+        }
+        let is_arrow = || ARROWS.contains(&ends[1]) && !row.text.contains(['"', '\'']);
+        if columns.is_none() && value.is_some() && is_arrow() {
+            let fix = "leave it out, or put it in quotes if it is a label";
+            return Err(format!("expected a vertex, found {}: {fix}", quote(ends[1])));
+        }
+        let [from, to] = ends.map(|label| self.vertex(label, row.line, vertices));
+        let ends = [from?, to?];
+        Ok(Some((ends, value.map_or(Ok(None), |it| self.third_cell(it, is_weight, row.line))?)))
+    }
+
+    fn vertex(&mut self, label: &str, line: usize, count: Option<usize>) -> Result<u32, String> {
+        if let Some(count) = count {
+            let number = printed_whole(label).map_err(|it| format!("expected a vertex, {it}"))?;
+            let vertex = u32::try_from(number).ok().filter(|&it| it as usize <= count);
+            return vertex.ok_or_else(|| out_of_range(number, 1, count));
+        } else if entries(label).is_some_and(|it| !it.is_empty()) {
+            return Err(format!("expected a vertex, found the dictionary {}", quote(label)));
+        } else if MISSING.contains(&label) {
+            self.say(line, label, "is read as a vertex, not as a missing value");
+        } else if label.contains('\n') && !is_tuple(label) {
+            self.say(line, label, "is one label, since its quotes span lines");
+        }
+        // A data frame writes `2.0` in a column that has a gap, and R writes `1e+05`.
+        let usual = match label {
+            _ if is_tuple(label) => Some(label.replace(", ", ",")),
+            _ if label.contains(['.', '+']) && !label.starts_with('+') => {
+                printed_whole(label).ok().map(|number| number.to_string())
+            }
+            _ => None,
+        };
+        let vertex = self.labels.add(label, usual.as_deref());
+        let first = self.labels.name(vertex as usize);
+        if first != label && label.is_ascii() && first.is_ascii() {
+            let both = format!("{} and {}", quote(&first), quote(label));
+            self.add_note(line, || both, "are read as one vertex, as are others that differ so");
+        }
+        Ok(vertex)
+    }
+
+    /// A reward or a colour, alone or in a dictionary of attributes as networkx writes them.
+    fn third_cell(
+        &mut self,
+        cell: &str,
+        is_weight: bool,
+        line: usize,
+    ) -> Result<Option<Score>, String> {
+        if let Some(entries) = entries(cell) {
+            let keys: Vec<_> = entries.iter().map(|[key, _]| &key[..]).collect();
+            let found = self.value_column(&keys);
+            let others = keys.iter().enumerate().filter(|it| Some(it.0) != found.map(|it| it.0));
+            others.for_each(|(_, key)| self.ignore("attribute", key));
+            return found
+                .map_or(Ok(None), |(at, is_weight)| self.weigh(&entries[at][1], is_weight, line));
+        }
+        self.weigh(cell, is_weight, line)
     }
 
     /// Turns the numbers in the file into indices, now that it is known where they begin.
@@ -189,14 +199,14 @@ impl EdgeList {
     }
 }
 
-fn read_counts(fields: &Fields) -> Result<(usize, Option<usize>), String> {
+fn read_counts(top: &Row) -> Result<(usize, Option<usize>), String> {
     let count = |text: &str| text.parse().ok().filter(|&count| count <= Numbers::MOST);
-    let counts = match &fields[..] {
+    let counts = match &top.cells[..] {
         [n] => count(n).map(|n| (n, None)),
         [n, m] => count(n).zip(count(m).map(Some)),
         _ => None,
     };
-    let found = quote(&fields.join(" "));
+    let found = quote(&top.cells.join(" "));
     counts.ok_or_else(|| {
         format!("expected the counts `N` or `N M`, at most {}, found {found}", Numbers::MOST)
     })

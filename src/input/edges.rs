@@ -1,13 +1,13 @@
 //! A graph as a user wrote it: labelled vertices, and edges that remember their lines.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use petgraph::EdgeType;
 use petgraph::graph::Graph;
 
-use super::fields::Rows;
 use super::source::{Origin, Source};
-use super::{FirstLine, Labels, Numbers, dot, numbers};
+use super::{FirstLine, Graph6, Labels, Numbers, dot, numbers};
 use crate::base::system::advise_huge_pages;
 use crate::base::text::quote;
 use crate::{Error, Result, Score};
@@ -15,10 +15,41 @@ use crate::{Error, Result, Score};
 /// The most vertices that a header may announce beyond those that its edges could name.
 const MOST_WITHOUT_EDGES: usize = 1_000_000;
 
-/// The names of each colour.
-type Palette = &'static [&'static [&'static str]];
+/// What programs write for a value that is missing.
+pub(super) const MISSING: &[&str] =
+    &["NA", "N/A", "NaN", "nan", "<NA>", "#N/A", "None", "null", "NULL"];
 
-/// The edges of a graph, read from an edge list, CSV or DOT.
+const NO_PART: &str = "is ignored: the edges' weights play no part in this game";
+
+/// How the files of other formats begin. Some would pass for an edge list.
+const OTHER_FORMATS: &[(&str, &str)] = &[
+    ("<?xml", "XML"),
+    ("graph [\n", "GML"),
+    ("*vertices ", "Pajek's format"),
+    ("%%MatrixMarket", "a matrix"),
+];
+
+/// What an edge has besides its ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Third {
+    Reward,
+    /// The names of each colour.
+    Colour(&'static [&'static [&'static str]]),
+    /// A weight that plays no part.
+    Weight,
+}
+
+impl Third {
+    pub fn name(self) -> &'static str {
+        match self {
+            Third::Reward => "reward",
+            Third::Colour(_) => "colour",
+            Third::Weight => "weight",
+        }
+    }
+}
+
+/// The edges of a graph, read from an edge list, CSV, DOT or graph6.
 ///
 /// ```
 /// use grundy::input::{EdgeList, FirstLine, Source};
@@ -39,33 +70,45 @@ pub struct EdgeList {
     jumps: Vec<(usize, usize)>,
     pub(super) next_line: usize,
     pub(super) undirected: bool,
-    pub(super) note: Option<String>,
-    /// With this, an edge has a colour in place of a reward.
-    pub(super) palette: Option<Palette>,
+    /// A line for each note.
+    notes: String,
+    /// The columns and attributes that were not read.
+    ignored: BTreeSet<String>,
+    pub(super) third: Third,
 }
 
 impl EdgeList {
-    fn new(origin: Origin) -> Self {
-        let (labels, ends, rewards, jumps) = Default::default();
+    fn new(origin: Origin, third: Third) -> Self {
+        let (labels, ends, rewards, jumps, next_line, undirected, notes, ignored) =
+            Default::default();
         EdgeList {
             origin,
             labels,
             ends,
             rewards,
             jumps,
-            next_line: 0,
-            undirected: false,
-            note: None,
-            palette: None,
+            next_line,
+            undirected,
+            notes,
+            ignored,
+            third,
         }
     }
 
-    /// Reads DOT, or else one edge a row: `from to [reward]`.
+    /// Reads DOT or one [`Graph6`], or else one edge a row: `from to [reward]`.
     ///
     /// # Errors
-    /// When the text is neither, or has no vertex.
+    /// When the text is none of these, or has no vertex.
     pub fn read(source: Source, first_line: FirstLine) -> Result<Self> {
-        Self::read_with(source, first_line, None)
+        Self::read_with(source, first_line, Third::Reward)
+    }
+
+    /// As [`read`](Self::read), for a game in which weights play no part. They may be any number.
+    ///
+    /// # Errors
+    /// As for `read`.
+    pub fn read_unweighted(source: Source, first_line: FirstLine) -> Result<Self> {
+        Self::read_with(source, first_line, Third::Weight)
     }
 
     /// As [`read`](Self::read), where edges have colours and no rewards: a third column, a column
@@ -81,23 +124,44 @@ impl EdgeList {
         first_line: FirstLine,
         palette: &'static [&'static [&'static str]],
     ) -> Result<(Self, Vec<usize>)> {
-        let mut list = Self::read_with(source, first_line, Some(palette))?;
+        let mut list = Self::read_with(source, first_line, Third::Colour(palette))?;
         let places = std::mem::take(&mut list.rewards).into_iter();
         let mut colours: Vec<_> = places.map(|place| place as usize).collect();
         colours.resize(list.ends.len(), 0);
         Ok((list, colours))
     }
 
-    fn read_with(source: Source, first_line: FirstLine, palette: Option<Palette>) -> Result<Self> {
-        let mut list = EdgeList { palette, ..EdgeList::new(source.origin.clone()) };
-        let text = source.text()?;
+    fn read_with(mut source: Source, first_line: FirstLine, third: Third) -> Result<Self> {
+        let mut list = EdgeList::new(source.origin.clone(), third);
+        let text = source.take_text()?;
+        if let Some((line, encoding)) = source.guess {
+            list.add_note(
+                line,
+                || "this".into(),
+                &format!("is not UTF-8, so the file is read as {encoding}"),
+            );
+        }
+        // networkx puts the time on the second line of an adjacency list.
+        let is_adjacency = text.lines().nth(1).is_some_and(|it| it.starts_with("# GMT "));
+        let other = OTHER_FORMATS.iter().find(|it| text.starts_with(it.0)).map(|it| it.1);
+        let other = other.or(is_adjacency.then_some("an adjacency list"));
         if dot::is_dot(&text) {
             dot::read(&text, &mut list)?;
-        } else {
-            list.read_rows(Rows::new(&text), first_line)?;
+        } else if first_line != FirstLine::Auto {
+            list.read_rows(&text, first_line)?;
+        } else if let Some(other) = other {
+            let cause = format!("expected an edge list, CSV, DOT or graph6, found {other}");
+            return Err(list.origin.error(1, cause));
+        } else if !Graph6::read_into(&text, &mut list)? {
+            list.read_rows(&text, first_line)?;
         }
         if list.labels.count() == 0 {
             return Err(list.origin.error(1, "expected a graph, found no vertex"));
+        }
+        if !list.ignored.is_empty() {
+            let mut names: Vec<_> = list.ignored.iter().map(String::as_str).take(21).collect();
+            names.iter_mut().skip(20).for_each(|it| *it = "and more");
+            list.notes += &format!("{}: ignored: {}\n", list.origin.name, names.join(", "));
         }
         Ok(list)
     }
@@ -107,7 +171,7 @@ impl EdgeList {
     /// # Errors
     /// When there are fewer, or a vertex is out of range.
     pub fn from_numbers(numbers: &mut Numbers, vertices: usize, edges: usize) -> Result<Self> {
-        let mut list = EdgeList::new(numbers.origin());
+        let mut list = EdgeList::new(numbers.source.origin.clone(), Third::Reward);
         for edge in 1..=edges {
             let mut ends = [0; 2];
             for end in &mut ends {
@@ -117,7 +181,7 @@ impl EdgeList {
                 }
                 *end = (vertex - 1) as u32;
             }
-            list.push(ends, None, numbers.latest_line())?;
+            list.push(ends, None, numbers.latest_line)?;
         }
         list.number_vertices(1, vertices, 1)?;
         Ok(list)
@@ -138,13 +202,14 @@ impl EdgeList {
         (!self.rewards.is_empty()).then_some(&self.rewards)
     }
 
-    /// What the user should know about how the file was read, where it had two readings.
+    /// What the user should know about how the file was read: a line for each thing that was
+    /// guessed or ignored.
     pub fn note(&self) -> Option<&str> {
-        self.note.as_deref()
+        self.notes.strip_suffix('\n')
     }
 
     /// The graph, with the vertices and edges in order, and each edge's reward as its weight. Where
-    /// the file is an undirected DOT graph and a directed one is asked for, the reverse edges follow
+    /// the file is an undirected graph and a directed one is asked for, the reverse edges follow
     /// the others.
     pub fn graph<Direction: EdgeType>(&self) -> Graph<(), Score, Direction> {
         let mut graph = Graph::with_capacity(self.labels.count(), self.ends.len());
@@ -187,9 +252,46 @@ impl EdgeList {
             .error(edge.map_or(1, |edge| self.line(edge)), format!("vertex {name} {message}"))
     }
 
+    /// Notes something about `text`, a part of the file.
+    pub(super) fn say(&mut self, line: usize, text: &str, what: &str) {
+        self.add_note(line, || quote(text), what);
+    }
+
+    /// Notes `what` only once, or a large file would give a note for each row.
+    pub(super) fn add_note(&mut self, line: usize, subject: impl FnOnce() -> String, what: &str) {
+        if !self.notes.contains(what) {
+            self.notes += &format!("{}: {} {what}\n", self.origin.place(line), subject());
+        }
+    }
+
+    pub(super) fn ignore(&mut self, kind: &str, name: &str) {
+        let name = if name.is_empty() { "without a name".into() } else { quote(name) };
+        self.ignored.insert(format!("the {kind} {name}"));
+    }
+
+    /// An edge's value, if it has one that counts. `is_weight` tells that the file calls it one.
+    pub(super) fn weigh(
+        &mut self,
+        text: &str,
+        is_weight: bool,
+        line: usize,
+    ) -> Result<Option<Score>, String> {
+        let what = match self.third {
+            _ if MISSING.contains(&text) => "is read as no value",
+            Third::Weight if is_weight || numbers::is_number(text) => NO_PART,
+            Third::Colour(_) if is_weight && numbers::is_number(text) => NO_PART,
+            _ => return self.value(text).map(Some),
+        };
+        self.say(line, text, what);
+        Ok(None)
+    }
+
     /// An edge's reward, or its colour's place in the palette.
     pub(super) fn value(&self, text: &str) -> Result<Score, String> {
-        let Some(palette) = self.palette else { return numbers::reward(text) };
+        let Third::Colour(palette) = self.third else {
+            return numbers::printed_whole(text)
+                .map_err(|it| format!("expected a {}, {it}", self.third.name()));
+        };
         let is_named = |names: &&[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(text));
         palette.iter().position(is_named).map(|place| place as Score).ok_or_else(|| {
             let known: Vec<_> = palette.iter().filter_map(|it| it.first().copied()).collect();
@@ -217,11 +319,6 @@ impl EdgeList {
         }
         self.ends.push(ends);
         Ok(())
-    }
-
-    pub(super) fn set_reward(&mut self, edge: usize, reward: Score) {
-        self.rewards.resize(self.ends.len(), 0);
-        self.rewards[edge] = reward;
     }
 
     #[cold]

@@ -1,7 +1,12 @@
 //! Tells what the first row of an edge list is: an edge, a contest's counts, or column names.
 
-use super::fields::{Fields, Rows};
-use super::{Numbers, quote};
+use hashbrown::HashSet;
+
+use super::edges::Third;
+use super::numbers::is_number;
+use super::rows::{Form, Row, Rows};
+use super::{EdgeList, Numbers, quote};
+use crate::Result;
 
 /// How to read the first line of an edge list. Where it has two readings, a note or an error tells
 /// the user of `--first-line`, so a plugin should offer this type under that name.
@@ -28,104 +33,223 @@ const COLOUR: &[&str] = &["color", "colour"];
 
 const HOW_TO_CHOOSE: &str = "choose with `--first-line edge` or `--first-line counts`";
 
-/// The columns of an edge's start, end and reward, where a row of names gives the first two.
-/// In a `coloured` graph the third is the colour, or else a reward, to be refused as no colour.
-pub(super) fn columns(names: &Fields, coloured: bool) -> Option<[Option<usize>; 3]> {
-    let find = |known: &[&str]| names.iter().position(|name| is_among(&[known], name));
-    Some([Some(find(FROM)?), Some(find(TO)?), find(COLOUR).filter(|_| coloured).or(find(REWARD))])
+/// Where a row has the parts of an edge.
+pub(super) struct Columns {
+    pub ends: [usize; 2],
+    pub value: Option<usize>,
+    pub width: usize,
+    /// Whether the value's column has a name, and not that of a colour.
+    pub is_weight: bool,
 }
 
-/// The first three columns that have a name. Data frames put their index in one that has none.
-pub(super) fn named_columns(names: &Fields) -> Option<[Option<usize>; 3]> {
-    let mut named = (0..names.len()).filter(|&column| !names[column].is_empty());
-    names.first()?.is_empty().then(|| std::array::from_fn(|_| named.next()))
+impl Columns {
+    pub const UNNAMED: Self = Columns { ends: [0, 1], value: Some(2), width: 3, is_weight: false };
 }
 
 fn is_among(lists: &[&[&str]], name: &str) -> bool {
     lists.iter().copied().flatten().any(|it| name.eq_ignore_ascii_case(it))
 }
 
-pub(super) fn is_column_name(name: &str) -> bool {
+fn is_column_name(name: &str) -> bool {
     is_among(&[FROM, TO, REWARD, COLOUR], name)
 }
 
-/// What the rows after the first have in common.
-struct Survey {
-    rows: u64,
-    /// Whether every label is a number.
-    numeric: bool,
-    lowest: u64,
-    highest: u64,
-    /// How many labels lie above the first row's first number.
-    above: u64,
+fn find(names: &[impl AsRef<str>], known: &[&str]) -> Option<usize> {
+    names.iter().position(|name| is_among(&[known], name.as_ref()))
 }
 
-fn survey(mut rest: Rows, count: u64) -> Survey {
-    let mut survey = Survey { rows: 0, numeric: true, lowest: u64::MAX, highest: 0, above: 0 };
-    let mut fields = Vec::new();
-    while let Ok(Some(_)) = rest.next(&mut fields) {
-        survey.rows += 1;
-        for field in fields.iter().take(2) {
-            let Ok(label) = field.parse::<u64>() else {
-                return Survey { numeric: false, ..survey };
-            };
-            (survey.lowest, survey.highest) = (survey.lowest.min(label), survey.highest.max(label));
-            survey.above += u64::from(label > count);
-        }
-    }
-    survey
+/// The columns of an edge's start and end, if `top` names both.
+pub(super) fn ends(top: &Row) -> Option<[usize; 2]> {
+    Some([find(&top.cells, FROM)?, find(&top.cells, TO)?])
 }
 
-/// The likeliest reading of `first`, with a note if another is possible, or why none can be chosen.
-pub(super) fn guess(first: &Fields, rest: Rows) -> Result<(FirstLine, Option<String>), String> {
-    let numbers: Vec<_> = first.iter().map(|field| field.parse::<u64>().ok()).collect();
-    match numbers[..] {
-        _ if columns(first, false).is_some() => Ok((FirstLine::Names, None)),
-        [Some(_)] => Ok((FirstLine::Counts, None)),
-        [Some(n), Some(m)] => counts_or_edge(n, m, &survey(rest, n)),
-        [_, _, ..] if first.iter().all(|name| is_column_name(name)) => Err(format!(
-            "{} names columns, but not both ends of an edge, as `from` and `to` do; \
-             if it is an edge, say `--first-line edge`",
-            quote(&first.join(" "))
-        )),
-        [None, None, None] if is_among(&[REWARD, COLOUR], &first[2]) => {
-            let note = "read as column names, with an edge's start first and its end second";
-            Ok((FirstLine::Names, Some(note.to_owned())))
-        }
-        [None, None, ..] if numbers.iter().all(Option::is_none) => {
-            let survey = survey(rest, 0);
-            let note = "read as column names; if it is an edge, say `--first-line edge`";
-            Ok(match survey.numeric && survey.rows > 0 {
-                true => (FirstLine::Names, Some(note.to_owned())),
-                false => (FirstLine::Edge, None),
-            })
-        }
-        _ => Ok((FirstLine::Edge, None)),
-    }
+fn below(rows: Rows<'_>) -> impl Iterator<Item = Row<'_>> {
+    rows.iter().skip(1).filter(|row| !row.cells.is_empty())
 }
 
-fn counts_or_edge(n: u64, m: u64, rest: &Survey) -> Result<(FirstLine, Option<String>), String> {
-    if !rest.numeric {
-        return Ok((FirstLine::Edge, None));
+/// Whether each row begins with a name of its own that has no column name, as R writes a table.
+/// `a b 3` under `from to` does not.
+fn has_row_names(top: &Row, rows: Rows) -> bool {
+    let (width, mut seen) = (top.cells.len(), HashSet::new());
+    let is_named = |row: Row| {
+        let (cells, ends_empty) = (&row.cells, row.text.ends_with([' ', '\t', ',', ';']));
+        let fits = match is_number(&cells[0]) {
+            true => cells.len() == width + 1 || (cells.len() <= width && ends_empty),
+            false => cells.len() == width + 1 && !cells.iter().any(|it| is_number(it)),
+        };
+        fits && seen.insert(cells[0].to_string())
+    };
+    below(rows).all(is_named) && below(rows).any(|row| row.cells.len() > width)
+}
+
+impl EdgeList {
+    /// Which of `names` has an edge's value, and whether that is a weight rather than a colour.
+    pub(super) fn value_column(&self, names: &[impl AsRef<str>]) -> Option<(usize, bool)> {
+        let colour = find(names, COLOUR).filter(|_| matches!(self.third, Third::Colour(_)));
+        Some((colour.or(find(names, &["reward"])).or(find(names, REWARD))?, colour.is_none()))
     }
-    let from_one = rest.lowest >= 1 && rest.highest <= n;
-    let in_range = n > 0 && (from_one || rest.highest < n);
-    let both = format!("`{n} {m}` may be an edge, or the counts of vertices and edges");
-    let huge = n.max(m) > Numbers::MOST as u64;
-    match (in_range, rest.rows == m) {
-        (true, true) => {
-            Ok((FirstLine::Counts, Some(format!("{both}. Read as counts; {HOW_TO_CHOOSE}"))))
+
+    /// The columns that `top` names. Unless it names both ends, they are taken in order.
+    pub(super) fn columns(&mut self, top: &Row, rows: Rows) -> Columns {
+        let (names, shift) = (&top.cells, usize::from(has_row_names(top, rows)));
+        if shift == 1 {
+            self.say(top.line, top.text, "is a name short, so each row's first cell is ignored");
         }
-        // A contest's file with a line too few or too many, or with one vertex mistyped.
-        (true, false) if from_one && (rest.rows > 0 || huge) => {
-            Err(format!("{both}, but the edges that follow number {}; {HOW_TO_CHOOSE}", rest.rows))
+        // A data frame puts its index in a first column that has no name.
+        let mut named = (0..).filter(|&at| names.get(at).is_none_or(|it| !it.is_empty()));
+        let [from, to, third] = std::array::from_fn(|_| named.next().unwrap_or_default());
+        let is_weight = !names.get(third).is_some_and(|it| is_among(&[COLOUR], it));
+        let (ends, value) = match ends(top) {
+            Some(ends) => (ends, self.value_column(names)),
+            None => ([from, to], Some((third, is_weight))),
+        };
+        let (value, is_weight) = (value.map(|it| it.0), value.is_some_and(|it| it.1));
+        for (at, name) in names.iter().enumerate() {
+            if !ends.contains(&at) && value != Some(at) {
+                self.ignore("column", name);
+            }
         }
-        (false, true) if n > 2 && rest.above == 1 && rest.lowest >= 1 => {
-            Err(format!("{both}, but vertex {} is out of range; {HOW_TO_CHOOSE}", rest.highest))
+        let width = names.len().max(value.map_or(0, |it| it + 1)) + shift;
+        Columns {
+            ends: ends.map(|it| it + shift),
+            value: value.map(|it| it + shift),
+            width,
+            is_weight,
         }
-        (false, true) if n > 2 => {
-            Ok((FirstLine::Edge, Some(format!("{both}. Read as an edge; {HOW_TO_CHOOSE}"))))
+    }
+
+    /// The likeliest reading of `top`, with a note if another is possible, or why none can be chosen.
+    pub(super) fn guess(&mut self, top: &Row, rows: Rows) -> Result<FirstLine, String> {
+        let (names, text) = (&top.cells, quote(&top.cells.join(" ")));
+        let numbers: Vec<_> = names.iter().map(|cell| cell.parse::<u64>().ok()).collect();
+        let every = |test: &dyn Fn(&Row) -> bool| {
+            below(rows).next().is_some() && below(rows).all(|row| test(&row))
+        };
+        let are_names = match numbers[..] {
+            _ if ends(top).is_some() => return Ok(FirstLine::Names),
+            [Some(_)] => return Ok(FirstLine::Counts),
+            [Some(n), Some(m)] if rows.form != Form::List => {
+                return self.counts_or_edge(n, m, top, rows);
+            }
+            [] | [_] => false,
+            _ if names.iter().all(|name| is_column_name(name)) => {
+                return Err(format!(
+                    "{text} names columns, but not both ends of an edge, as `from` and `to` do; \
+                     if it is an edge, say `--first-line edge`"
+                ));
+            }
+            _ if names[0].is_empty() => {
+                if below(rows).map(|row| row.cells[0].clone()).eq(names[1..].iter().cloned())
+                    && every(&|row| row.cells[1..].iter().all(|it| it.is_empty() || is_number(it)))
+                {
+                    return Err(format!(
+                        "{text} seems to head a matrix, where one edge a row is expected; \
+                         if it names the columns of edges, say `--first-line names`"
+                    ));
+                }
+                true
+            }
+            [None, None, None] if is_among(&[REWARD, COLOUR], &names[2]) => true,
+            _ if names.iter().any(|name| is_number(name)) => false,
+            // Names occur nowhere else, and stand over cells of another kind.
+            _ => {
+                let over_numbers = |at: usize| {
+                    every(&|row| row.cells.get(at).is_none_or(|it| it.is_empty() || is_number(it)))
+                };
+                let heads_values = || {
+                    let is_word =
+                        |it: &str| it.starts_with(char::is_alphabetic) && self.value(it).is_err();
+                    names.get(2).is_some_and(|it| is_word(it)) && over_numbers(2)
+                };
+                ((over_numbers(0) && over_numbers(1)) || heads_values() || has_row_names(top, rows))
+                    && every(&|row| !row.cells.iter().any(|it| names[..2].contains(it)))
+            }
+        };
+        if are_names {
+            let how = "is read as column names, in the order from, to and value; \
+                       if it is an edge, say `--first-line edge`";
+            self.say(top.line, top.text, how);
         }
-        _ => Ok((FirstLine::Edge, None)),
+        Ok(if are_names { FirstLine::Names } else { FirstLine::Edge })
+    }
+
+    fn counts_or_edge(
+        &mut self,
+        n: u64,
+        m: u64,
+        top: &Row,
+        rows: Rows,
+    ) -> Result<FirstLine, String> {
+        let (mut edges, mut lowest, mut highest, mut above) = (0, u64::MAX, 0, 0);
+        for row in below(rows) {
+            edges += 1;
+            for cell in row.cells.iter().take(2) {
+                let Ok(label) = cell.parse::<u64>() else { return Ok(FirstLine::Edge) };
+                (lowest, highest) = (lowest.min(label), highest.max(label));
+                above += u64::from(label > n);
+            }
+        }
+        let from_one = lowest >= 1 && highest <= n;
+        let in_range = n > 0 && (from_one || highest < n);
+        let both = "may be an edge, or the counts of vertices and edges";
+        let refuse = |why| Err(format!("`{n} {m}` {both}, but {why}; {HOW_TO_CHOOSE}"));
+        let (reading, name) = match (in_range, edges == m) {
+            (true, true) => (FirstLine::Counts, "counts"),
+            // A contest's file with a line too few or too many, or with one vertex mistyped.
+            (true, false) if from_one && (edges > 0 || n.max(m) > Numbers::MOST as u64) => {
+                return refuse(format!("the edges that follow number {edges}"));
+            }
+            (false, true) if n > 2 && above == 1 && lowest >= 1 => {
+                return refuse(format!("vertex {highest} is out of range"));
+            }
+            (false, true) if n > 2 => (FirstLine::Edge, "an edge"),
+            _ => return Ok(FirstLine::Edge),
+        };
+        self.say(
+            top.line,
+            &format!("{n} {m}"),
+            &format!("{both}. Read as {name}; {HOW_TO_CHOOSE}"),
+        );
+        Ok(reading)
+    }
+
+    /// A row of column names that was taken for an edge is one that no other edge touches. That
+    /// happens under a title, in files that were joined, and with names that are not known.
+    pub(super) fn find_stray_names(&mut self, reading: FirstLine) -> Result<()> {
+        let label = |vertex: u32| self.labels.name(vertex as usize);
+        let is_alone = |ends: [u32; 2]| {
+            let mut others = self.ends.iter().filter(|&&it| it != ends).peekable();
+            ends[0] != ends[1]
+                && others.peek().is_some()
+                && !others.flatten().any(|it| ends.contains(it))
+        };
+        // Labels are numbered as they come, so the ends of such an edge are neighbours.
+        let is_name = |vertex| is_column_name(&label(vertex));
+        let pairs = (1..self.labels.count() as u32).map(|second| [second - 1, second]);
+        if let Some(edge) = pairs
+            .filter(|&ends| ends.into_iter().all(is_name))
+            .take(8)
+            .filter(|&ends| is_alone(ends))
+            .find_map(|ends| self.ends.iter().position(|&it| it == ends))
+        {
+            return Err(self.edge_error(
+                edge,
+                "looks like column names, which belong in the first row alone; \
+                 if it is an edge, say how to read the first row with `--first-line`",
+            ));
+        }
+        // pandas calls the columns 0 and 1 when they have no names.
+        let may_be_name =
+            |it: u32| label(it).contains(char::is_alphabetic) || label(it) == it.to_string();
+        if reading == FirstLine::Edge
+            && is_alone([0, 1])
+            && self.ends[0] == [0, 1]
+            && [0, 1].into_iter().all(may_be_name)
+        {
+            let cause =
+                "touches no other edge; if it is a title or column names, say `--first-line names`";
+            self.say(self.line(0), &format!("{} {}", label(0), label(1)), cause);
+        }
+        Ok(())
     }
 }

@@ -1,16 +1,14 @@
-//! Reads graph6, the format in which nauty and the graph collections give one graph a line.
+//! Reads graph6, sparse6 and digraph6, in which nauty and the collections give one graph a line.
 
-use petgraph::graph6::from_graph6_representation;
-
-use super::{Source, dot};
+use super::{EdgeList, Source, dot};
 use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
-const HEADER: &str = ">>graph6<<";
+const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 /// A character stands for six bits, counted from this one.
 const ZERO: u8 = b'?';
 
-/// An undirected graph in graph6, checked so that decoding cannot fail.
+/// A graph in graph6, sparse6 or digraph6, checked so that decoding cannot fail.
 ///
 /// ```
 /// let path = grundy::input::Graph6::parse(">>graph6<<Bg", 100)?;
@@ -25,8 +23,7 @@ pub struct Graph6 {
 }
 
 impl Graph6 {
-    /// Whether `text` is meant as graph6, rather than as anything that
-    /// [`EdgeList`](super::EdgeList) reads. It may still be faulty.
+    /// Whether `text` is meant as graph6, rather than as an edge list or DOT. It may still be faulty.
     pub fn resembles(text: &str) -> bool {
         let Some((_, first)) = lines(text).next() else { return false };
         if first.starts_with(">>") && first.contains("6<<") {
@@ -36,7 +33,7 @@ impl Graph6 {
         // `graph{` and a typed list's `[` are.
         let other = || dot::is_dot(text) || first.chars().all(|c| matches!(c, '[' | ']'));
         first.trim_start_matches([':', '&']).chars().all(in_alphabet)
-            && (vertices(first, usize::MAX).is_ok() || !other())
+            && (parts(first, usize::MAX).is_ok() || !other())
     }
 
     /// Reads one graph from each line that is not blank.
@@ -46,7 +43,7 @@ impl Graph6 {
     pub fn read(source: Source, most_vertices: usize) -> Result<Vec<Self>> {
         let origin = source.origin.clone();
         let graphs: Vec<_> = lines(&source.text()?)
-            .filter(|&(_, line)| line != HEADER)
+            .filter(|&(_, line)| !HEADERS.contains(&line))
             .map(|(at, line)| Self::parse(line, most_vertices).map_err(|e| e.at(origin.place(at))))
             .collect::<Result<_>>()?;
         if graphs.is_empty() {
@@ -55,13 +52,29 @@ impl Graph6 {
         Ok(graphs)
     }
 
-    /// Reads one graph, with or without the `>>graph6<<` header.
+    /// Reads `text` into `list` if it begins with a graph, and tells whether it does.
+    pub(super) fn read_into(text: &str, list: &mut EdgeList) -> Result<bool> {
+        let mut lines = lines(text).filter(|it| !HEADERS.contains(&it.1));
+        let first = lines.next().map(|(at, line)| (at, Self::parse(line, usize::MAX)));
+        let Some((line, Ok(graph))) = first else { return Ok(false) };
+        if let Some((line, _)) = lines.next() {
+            return Err(list.origin.error(line, "expected one graph in graph6, found more lines"));
+        }
+        list.undirected = !graph.text.starts_with('&');
+        for (from, to) in graph.arcs() {
+            list.push([from as u32, to as u32], None, line)?;
+        }
+        list.number_vertices(0, graph.vertices, line).map(|()| true)
+    }
+
+    /// Reads one graph, with or without a header such as `>>graph6<<`.
     ///
     /// # Errors
     /// When `line` is not graph6, or has more than `most_vertices`.
     pub fn parse(line: &str, most_vertices: usize) -> Result<Self> {
-        let text = line.strip_prefix(HEADER).unwrap_or(line).trim_matches(is_space);
-        let vertices = vertices(text, most_vertices)
+        let bare = HEADERS.iter().find_map(|header| line.strip_prefix(header));
+        let text = bare.unwrap_or(line).trim_matches(is_space);
+        let (vertices, _) = parts(text, most_vertices)
             .map_err(|cause| Error::input(format!("{} as graph6: {cause}", quote(text))))?;
         Ok(Graph6 { text: text.into(), vertices })
     }
@@ -78,7 +91,32 @@ impl Graph6 {
 
     /// The edges, each with its lower end first.
     pub fn edges(&self) -> Vec<(usize, usize)> {
-        from_graph6_representation(self.text.to_string()).1
+        self.arcs().into_iter().map(|(from, to)| (from.min(to), from.max(to))).collect()
+    }
+
+    fn arcs(&self) -> Vec<(usize, usize)> {
+        let (count, data) = parts(&self.text, usize::MAX).expect("it was parsed");
+        let mut bits =
+            data.iter().flat_map(|it| (0..6).rev().map(move |at| usize::from(it - ZERO) >> at & 1));
+        let is_set = |_: &_| bits.next() == Some(1);
+        if self.text.starts_with('&') {
+            return (0..count * count).map(|at| (at / count, at % count)).filter(is_set).collect();
+        } else if !self.text.starts_with(':') {
+            return (0..count)
+                .flat_map(|to| (0..to).map(move |from| (from, to)))
+                .filter(is_set)
+                .collect();
+        }
+        // Each step is a bit that moves on to the next vertex, and a number: a later vertex to skip
+        // to, or the other end of an edge. Padding leads past the last vertex, or is cut short.
+        let (width, mut to, mut arcs) = (count.next_power_of_two().ilog2(), 0, Vec::new());
+        while let Some(step) = bits.next()
+            && let Some(from) = (0..width).try_fold(0, |it, _| Some(it << 1 | bits.next()?))
+        {
+            arcs.extend((from <= to + step && to + step < count).then_some((from, to + step)));
+            to = from.max(to + step);
+        }
+        arcs
     }
 }
 
@@ -90,17 +128,13 @@ fn in_alphabet(c: char) -> bool {
     matches!(c, '?'..='~')
 }
 
-/// The number of vertices, if all of `text` is sound. petgraph's decoder panics where it is not.
-fn vertices(text: &str, most: usize) -> Result<usize, String> {
-    for (name, mark) in [("sparse6", ':'), ("digraph6", '&')] {
-        if text.starts_with(mark) || text.starts_with(&format!(">>{name}<<")) {
-            return Err(format!("this is {name}, which is another format"));
-        }
-    }
-    if let Some((place, c)) = (1..).zip(text.chars()).find(|&(_, c)| !in_alphabet(c)) {
+/// The number of vertices and the characters that hold the edges, if all of `text` is sound.
+fn parts(text: &str, most: usize) -> Result<(usize, &[u8]), String> {
+    let mark = usize::from(text.starts_with([':', '&']));
+    if let Some((place, c)) = (1..).zip(text.chars()).skip(mark).find(|&(_, c)| !in_alphabet(c)) {
         return Err(format!("expected `?` to `~` at character {place}, found {c:?}"));
     }
-    let (size, matrix) = match text.as_bytes() {
+    let (size, matrix) = match &text.as_bytes()[mark..] {
         [b'~', b'~', ..] => {
             return Err(format!("expected at most {} vertices, found more", most.min(258_047)));
         }
@@ -112,7 +146,11 @@ fn vertices(text: &str, most: usize) -> Result<usize, String> {
     if count > most {
         return Err(format!("expected at most {most} vertices, found {count}"));
     }
-    let pairs = count as u64 * count.saturating_sub(1) as u64 / 2;
+    let pairs = match text.as_bytes()[0] {
+        b':' => return Ok((count, matrix)),
+        b'&' => count as u64 * count as u64,
+        _ => count as u64 * count.saturating_sub(1) as u64 / 2,
+    };
     if matrix.len() as u64 != pairs.div_ceil(6) {
         let (needed, found) =
             (text.len() as u64 - matrix.len() as u64 + pairs.div_ceil(6), text.len());
@@ -122,5 +160,5 @@ fn vertices(text: &str, most: usize) -> Result<usize, String> {
     if matrix.last().is_some_and(|byte| (byte - ZERO) & padding != 0) {
         return Err("the last character has bits set beyond the last pair of vertices".to_owned());
     }
-    Ok(count)
+    Ok((count, matrix))
 }

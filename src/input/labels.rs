@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text::NO_BREAK;
+
 /// The names of a graph's vertices, by index.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
@@ -43,17 +45,21 @@ impl Labels {
         }
     }
 
-    pub(super) fn add(&mut self, label: &str) -> u32 {
-        let label = &*plain(label);
-        *self.indices.entry_ref(label).or_insert_with(|| {
-            self.names.push(label.into());
+    /// The vertex with this label, which is new unless it or its `usual` spelling is known.
+    pub(super) fn add(&mut self, label: &str, usual: Option<&str>) -> u32 {
+        let index = *self.indices.entry_ref(&*plain(usual.unwrap_or(label))).or_insert_with(|| {
+            self.names.push(label.replace(NO_BREAK, " ").into());
             self.len += 1;
             (self.len - 1) as u32
-        })
+        });
+        if usual.is_some() {
+            self.indices.entry_ref(&*plain(label)).or_insert(index);
+        }
+        index
     }
 }
 
-/// `label` with plain spaces for no-break ones, which look the same and come with pasted text.
+/// One spelling for labels that look the same: plain spaces, and accents composed.
 fn plain(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() { label.into() } else { label.replace(NO_BREAK, " ").into() }
+    if label.is_ascii() { label.into() } else { label.replace(NO_BREAK, " ").nfc().collect() }
 }

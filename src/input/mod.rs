@@ -1,18 +1,19 @@
 //! Reads users' files as editors, shells, spreadsheets and web pages leave them.
 //!
-//! Every reader starts from a [`Source`], which takes UTF-8 or UTF-16, any line ending and any
+//! Every reader starts from a [`Source`], which takes any usual encoding, any line ending and any
 //! white space. An error names the file and the line. Memory follows the bytes read, never the
 //! size that a header claims.
 
 mod dot;
 mod edge_rows;
 mod edges;
-mod fields;
 mod first_line;
 mod graph6;
 mod integers;
 mod labels;
 mod numbers;
+mod pieces;
+mod rows;
 mod source;
 mod visit;
 pub(crate) mod witness;

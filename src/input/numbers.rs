@@ -5,9 +5,8 @@ use std::fmt::Display;
 use std::num::IntErrorKind;
 
 use super::Integers;
-use super::source::{Origin, Source};
-use crate::base::text::NO_BREAK;
-use crate::base::text::{is_space, quote};
+use super::source::{Source, decode};
+use crate::base::text::{NO_BREAK, is_space, quote};
 use crate::{Error, Result};
 
 const BLOCK: usize = 1 << 16;
@@ -25,13 +24,13 @@ const BLOCK: usize = 1 << 16;
 /// ```
 #[derive(Debug)]
 pub struct Numbers {
-    source: Source,
+    pub(super) source: Source,
     /// The unread text is `buffer[at..]`.
     buffer: Vec<u8>,
     at: usize,
     line: usize,
     /// The line of the latest number.
-    latest_line: usize,
+    pub(super) latest_line: usize,
     /// The words left of a run of text that held several, such as `1,2,3`.
     pending: VecDeque<String>,
     in_brackets: bool,
@@ -144,14 +143,6 @@ impl Numbers {
         self.source.origin.error(self.latest_line, message)
     }
 
-    pub(super) fn latest_line(&self) -> usize {
-        self.latest_line
-    }
-
-    pub(super) fn origin(&self) -> Origin {
-        self.source.origin.clone()
-    }
-
     /// The commonest case of a long list: numbers of up to eight digits, one space apart. The
     /// spaces are found 64 bytes at a time, so that no number waits for the one before it.
     fn many_short(&mut self, out: &mut [i64]) -> usize {
@@ -225,9 +216,7 @@ impl Numbers {
         while self.pending.is_empty() {
             let Some(run) = self.run()? else { return Ok(None) };
             self.latest_line = self.line;
-            // Bytes that are not UTF-8 are most likely Latin-1, with its no-break space.
-            let run = String::from_utf8(run)
-                .unwrap_or_else(|e| e.as_bytes().iter().copied().map(char::from).collect());
+            let run = decode(run).0;
             if let Some(cell) =
                 run.split(';').find(|it| it.len() < run.len() && has_spaced_thousands(it))
             {
@@ -341,7 +330,7 @@ fn unquoted(word: &str) -> &str {
 }
 
 /// Whether `word` reads as one number with its thousands marked, such as `1,000`.
-pub(super) fn has_thousands(word: &str) -> bool {
+fn has_thousands(word: &str) -> bool {
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
     let Some((head, tail)) = word.trim_start_matches(['-', '+', '−']).split_once(',') else {
         return false;
@@ -368,16 +357,34 @@ fn is_debt(word: &str) -> bool {
     inside.is_some_and(|it| it.parse::<u64>().is_ok())
 }
 
-/// The reward that `word` is. Data frames write whole weights as `3.0`; `3.000` may be thousands.
-pub(super) fn reward(word: &str) -> Result<i64, String> {
-    let whole = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
-    whole_number(whole)
-        .or_else(|_| whole_number(word))
-        .map_err(|found| format!("expected a reward, {found}"))
+/// Whether `word` is a number, whole or not.
+pub(super) fn is_number(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit())
+        && (word.parse::<f64>().is_ok()
+            || word.replace(',', ".").replace('−', "-").parse::<f64>().is_ok())
+}
+
+/// As [`whole_number`], for one that may be printed as `3.0` or `1e+05`. It is read exactly, not
+/// through a float. `3.000` is refused, since it may be thousands.
+pub(super) fn printed_whole(word: &str) -> Result<i64, String> {
+    let spelled_out = || {
+        let (digits, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+        let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
+        if !is_number(word) || (fraction.len() == 3 && digits == word) {
+            return None;
+        }
+        let digits = format!("{whole}{fraction}");
+        let shift = i64::from(exponent.parse::<i16>().ok()?) - fraction.len() as i64;
+        let zeros = "0".repeat(shift.unsigned_abs() as usize);
+        Some(if shift < 0 { digits.strip_suffix(&zeros)?.to_owned() } else { digits + &zeros })
+    };
+    word.parse().or_else(|_| {
+        spelled_out().and_then(|it| whole_number(&it).ok()).map_or_else(|| whole_number(word), Ok)
+    })
 }
 
 /// The number that `word` is, or the end of a sentence that says what it is instead.
-pub(super) fn whole_number(word: &str) -> Result<i64, String> {
+fn whole_number(word: &str) -> Result<i64, String> {
     let parsed = word.parse::<i64>().or_else(|_| word.replacen('−', "-", 1).parse());
     parsed.map_err(|error| match error.kind() {
         IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {

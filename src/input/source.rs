@@ -2,30 +2,31 @@
 
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::{Error, Result};
 
 /// Text to be read, and the name by which errors call it.
 pub struct Source {
     pub(super) origin: Origin,
-    /// UTF-8, though not yet checked. A byte-order mark counts as white space.
+    /// In an encoding that has ASCII as it is. A byte-order mark counts as white space.
     bytes: Box<dyn Read + Send>,
+    /// The first line that was not UTF-8, and the encoding that the text was then read in.
+    pub(super) guess: Option<(usize, &'static str)>,
 }
 
 /// Where text came from.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
-    name: String,
+    pub name: String,
     has_lines: bool,
 }
 
 impl Origin {
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     pub fn place(&self, line: usize) -> String {
         if self.has_lines { format!("{}, line {line}", self.name) } else { self.name.clone() }
     }
@@ -55,7 +56,7 @@ impl Source {
         Self::new(name, file)
     }
 
-    /// Whatever `reader` gives, in UTF-8 or UTF-16.
+    /// Whatever `reader` gives, in UTF-8, UTF-16 or an older encoding, which is guessed.
     ///
     /// # Errors
     /// When it cannot be read.
@@ -64,26 +65,28 @@ impl Source {
         let mut reader = super::witness::see(reader).map_err(|e| origin.unreadable(&e))?;
         let mut head = Vec::new();
         (&mut reader).take(2).read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;
-        let unit: fn([u8; 2]) -> u16 = match head[..] {
-            [0xff, 0xfe] | [1..0x80, 0] => u16::from_le_bytes,
-            [0xfe, 0xff] | [0, 1..0x80] => u16::from_be_bytes,
-            _ => return Ok(Source { origin, bytes: Box::new(Cursor::new(head).chain(reader)) }),
+        // Without a mark, UTF-16 shows in the zero byte of a first character that is ASCII.
+        let encoding = match head[..] {
+            [1..0x80, 0] => Some(UTF_16LE),
+            [0, 1..0x80] => Some(UTF_16BE),
+            _ => Encoding::for_bom(&head).map(|it| it.0),
         };
-        reader.read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;
-        let (pairs, odd) = head.as_chunks();
-        let mut text = String::new();
-        let cut = (!odd.is_empty()).then_some(None);
-        for c in char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).chain(cut) {
-            let broken = || origin.error(line_after(text.as_bytes()), "broken UTF-16 text");
-            text.push(c.ok_or_else(broken)?);
+        if let Some(encoding) = encoding {
+            reader.read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;
+            let (text, _, is_broken) = encoding.decode(&head);
+            if let Some((sound, _)) = text.split_once('\u{fffd}').filter(|_| is_broken) {
+                return Err(origin.error(line_after(sound.as_bytes()), "broken UTF-16 text"));
+            }
+            let bytes = Box::new(Cursor::new(text.into_owned()));
+            return Ok(Source { origin, bytes, guess: None });
         }
-        Ok(Source { origin, bytes: Box::new(Cursor::new(text)) })
+        Ok(Source { origin, bytes: Box::new(Cursor::new(head).chain(reader)), guess: None })
     }
 
     /// Words from the command line. Errors give `name` and no line.
     pub fn words(name: impl Display, words: &[String]) -> Self {
         let origin = Origin { name: name.to_string(), has_lines: false };
-        Source { origin, bytes: Box::new(Cursor::new(words.join(" "))) }
+        Source { origin, bytes: Box::new(Cursor::new(words.join(" "))), guess: None }
     }
 
     /// The name by which errors call the text.
@@ -96,25 +99,29 @@ impl Source {
     /// # Errors
     /// When it cannot be read, or is not text.
     pub fn text(mut self) -> Result<String> {
-        let mut bytes = Vec::new();
-        let mut block = vec![0; 1 << 16];
-        loop {
-            let count = self.read(&mut block)?;
-            bytes.extend_from_slice(&block[..count]);
-            if count == 0 || block[..count].contains(&0) {
-                break;
-            }
+        self.take_text()
+    }
+
+    /// As [`text`](Self::text), but the source can still be read: for choosing its reader.
+    ///
+    /// # Errors
+    /// As for `text`.
+    pub fn peek(&mut self) -> Result<String> {
+        self.take_text().inspect(|text| self.bytes = Box::new(Cursor::new(text.clone())))
+    }
+
+    pub(super) fn take_text(&mut self) -> Result<String> {
+        let (mut bytes, mut reader) =
+            (Vec::new(), BufReader::with_capacity(1 << 16, &mut self.bytes));
+        // No text has a zero byte, and an endless device would fill the memory.
+        reader.read_until(0, &mut bytes).map_err(|e| self.origin.unreadable(&e))?;
+        if bytes.last() == Some(&0) {
+            return Err(self
+                .origin
+                .error(line_after(&bytes), "expected text, found the byte 0x00"));
         }
-        let not_text = |bytes: &[u8], at: usize| {
-            let (line, found) = (line_after(&bytes[..at]), bytes[at]);
-            self.origin
-                .error(line, format!("expected UTF-8 or UTF-16 text, found the byte {found:#04x}"))
-        };
-        if bytes.contains(&0) {
-            return Err(not_text(&bytes, bytes.iter().take_while(|&&byte| byte != 0).count()));
-        }
-        let mut text = String::from_utf8(bytes)
-            .map_err(|e| not_text(e.as_bytes(), e.utf8_error().valid_up_to()))?;
+        let (mut text, guess) = decode(bytes);
+        self.guess = self.guess.or(guess);
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
@@ -130,6 +137,19 @@ impl Source {
             }
         }
     }
+}
+
+/// The text of `bytes`. If it is not UTF-8, also the first line that is not, and what it is instead.
+pub(super) fn decode(bytes: Vec<u8>) -> (String, Option<(usize, &'static str)>) {
+    String::from_utf8(bytes).map(|text| (text, None)).unwrap_or_else(|error| {
+        let bytes = error.as_bytes();
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let encoding = detector.guess(None, Utf8Detection::Deny);
+        let line = line_after(&bytes[..error.utf8_error().valid_up_to()]);
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        (encoding.decode(bytes).0.into(), Some((line, encoding.name())))
+    })
 }
 
 /// The line on which `text` ends, whether its lines end in LF, CRLF or CR.

@@ -15,6 +15,7 @@ mod engine;
 mod every_command;
 mod forms;
 mod fuzz;
+mod graph_files;
 mod help;
 mod impartial;
 #[cfg(feature = "lua")]

@@ -91,16 +91,18 @@ impl Layout {
             }
             Format::Bfile => writeln!(out, "{} {}", numbers[0], cell.number),
             Format::Csv => {
+                let mut table =
+                    csv::WriterBuilder::new().buffer_capacity(128).from_writer(Vec::new());
                 if first {
-                    writeln!(out, "{},{name}", AXES[..numbers.len()].join(","))?;
+                    table.write_record(AXES[..numbers.len()].iter().chain([&name]))?;
                 }
-                numbers.iter().try_for_each(|number| write!(out, "{number},"))?;
-                match cell.form {
-                    Some(form) if form.contains(',') => writeln!(out, "\"{form}\""),
-                    Some(form) => writeln!(out, "{form}"),
-                    None if show == Show::Outcome => writeln!(out, "{}", cell.outcome),
-                    None => writeln!(out, "{}", cell.number),
-                }
+                let last = cell.form.unwrap_or_else(|| match show {
+                    Show::Outcome => cell.outcome.to_string(),
+                    _ => cell.number.to_string(),
+                });
+                table.write_record(numbers.iter().map(u64::to_string).chain([last]))?;
+                // Not straight to `out`, which the writer would flush after each cell.
+                out.write_all(&table.into_inner().map_err(|error| error.into_error())?)
             }
             Format::Json => {
                 let mut object = json!({"game": self.game, "position": position});

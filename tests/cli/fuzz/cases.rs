@@ -16,7 +16,8 @@ fn reads_as(words: &str, clean: &str, forms: &[&str]) {
 fn a_bad_byte_is_placed_whatever_ends_the_lines() {
     for end in ["\n", "\r\n", "\r"] {
         let text = format!("a b{end}b c{end}c ");
-        fed(GRAPH, [text.as_bytes(), b"\xe9"].concat()).refuses(&["line 3: ", "0xe9"]);
+        let guessed = fed(GRAPH, [text.as_bytes(), b"\xe9"].concat()).exits(0);
+        assert!(guessed.err.contains("line 3: this is not UTF-8"), "{guessed:?}");
         let broken: Vec<_> =
             text.encode_utf16().chain([0xd800]).flat_map(u16::to_le_bytes).collect();
         fed(GRAPH, broken).refuses(&["line 3: ", "broken UTF-16"]);
@@ -57,7 +58,7 @@ fn tabs_separate_the_cells_of_a_table() {
         "\"the park\" \"Rome, Italy\" 3\n\"Rome, Italy\" b\n",
         &[
             "the park\tRome, Italy\t3\nRome, Italy\tb\t\n",
-            "# a note\nthe park\t\tRome, Italy\t3\t# another\n\nRome, Italy\tb\n",
+            "# a note\nthe park\t\tRome, Italy\t3\n\nRome, Italy\tb\n",
             "sep=\t\nthe park\t\"Rome, Italy\"\t3\n\t\t\nRome, Italy \t b\t\n",
             "from\tnote\tto\treward\nthe park\t\tRome, Italy\t3\nRome, Italy\tx\tb\t\n",
         ],

@@ -19,6 +19,8 @@ const FILES: &[(&str, &str)] = &[
     ("solve graph -", "the park\thome\t3\nhome\tb\t\n"),
     ("solve graph -", "[(1, 2), (2, 'c'), ('c', 1)]"),
     ("solve graph -", "strict digraph g { a:n -> {b, \"c\"} [reward=3] /* d */ edge [weight=1] }"),
+    ("solve graph -", "(0, 0) (0, 1) {'weight': 1e+05, 'a': 'b'}\n(0, 1) c {}\n"),
+    ("solve graph -", ":Fa@x^\n"),
     ("value hackenbush -", "0 1 red\n1 2 B\n2 0\n2 2 # a loop\n"),
     ("value hackenbush -", "graph { 0 -- 1 -- 2 [color=red]; 1 -- 0 }"),
     ("value node-kayles -", ">>graph6<<Bg\nIheA@GUAo\n"),

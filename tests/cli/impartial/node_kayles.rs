@@ -131,8 +131,8 @@ fn faulty_graph6_is_refused_with_its_line_and_cause() {
         ("Dhd", "beyond the last pair"),
         ("~?", "cut short"),
         ("~~??????", "at most 128 vertices"),
-        (":Fa@x^", "sparse6"),
-        ("&DI?AO?", "digraph6"),
+        (":Fa1x^", "at character 4"),
+        ("&DI?AO", "a length of 7 for 5 vertices"),
     ] {
         fed("solve node-kayles -", format!("A_\n\n{line}\n"))
             .refuses(&["standard input, line 3", cause]);
