@@ -12,6 +12,9 @@ use crate::{Result, Score};
 /// What people put between an edge's ends. `1 -> 2` is no edge to `->` with a reward of 2.
 const ARROWS: &[&str] = &["->", "-->", "=>", "<-", "<->", "--", "-", "–", "—", "→", "↔", "|", ":"];
 
+/// Its ends, and its reward or colour.
+type Edge = ([u32; 2], Option<Score>);
+
 impl EdgeList {
     pub(super) fn read_rows(&mut self, text: &str, reading: FirstLine) -> Result<()> {
         let (rows, origin) = (self.choose_form(Rows::new(text)), self.origin.clone());
@@ -72,6 +75,16 @@ impl EdgeList {
                 self.say(line, cell, "is read as two fields; if it is one label, put it in quotes");
             }
         }
+        // Elsewhere two tuples on a line are what networkx writes, and no list that people type.
+        let may_be_list = || rows.form == Form::Table(b',') || rows.iter().nth(1).is_none();
+        if let Some(top) = rows.iter().next().filter(|_| rows.form != Form::List)
+            && is_tuple(top.text)
+            && top.cells.iter().all(|it| is_tuple(it))
+            && may_be_list()
+        {
+            let what = "is read as one edge; if it is two, put all the edges in one [list]";
+            self.say(top.line, top.text, what);
+        }
         if let Form::Table(separator) = rows.form {
             let may_be_row = |it: &str| it.contains(char::from(separator)) && !it.starts_with("# ");
             let comments = (1..).zip(rows.head.lines()).filter(|it| it.1.starts_with('#'));
@@ -88,7 +101,7 @@ impl EdgeList {
         row: &Row,
         columns: Option<&Columns>,
         vertices: Option<usize>,
-    ) -> Result<Option<([u32; 2], Option<Score>)>, String> {
+    ) -> Result<Option<Edge>, String> {
         row.fault.map_or(Ok(()), Err)?;
         if let Some(doubt) = row.doubt {
             self.say(row.line, row.text, doubt);
@@ -146,8 +159,12 @@ impl EdgeList {
             _ => None,
         };
         let vertex = self.labels.add(label, usual.as_deref());
-        let first = self.labels.name(vertex as usize);
-        if first != label && label.is_ascii() && first.is_ascii() {
+        if self.labels.has_spellings()
+            && let first = self.labels.name(vertex as usize)
+            && first != label
+            && label.is_ascii()
+            && first.is_ascii()
+        {
             let both = format!("{} and {}", quote(&first), quote(label));
             self.add_note(line, || both, "are read as one vertex, as are others that differ so");
         }

@@ -17,7 +17,7 @@ const MOST_WITHOUT_EDGES: usize = 1_000_000;
 
 /// What programs write for a value that is missing.
 pub(super) const MISSING: &[&str] =
-    &["NA", "N/A", "NaN", "nan", "<NA>", "#N/A", "None", "null", "NULL"];
+    &["NA", "N/A", "n/a", "NaN", "nan", "<NA>", "#N/A", "None", "null", "NULL"];
 
 const NO_PART: &str = "is ignored: the edges' weights play no part in this game";
 

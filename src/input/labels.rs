@@ -45,10 +45,19 @@ impl Labels {
         }
     }
 
+    /// Whether any vertex is known by more than one spelling.
+    pub(super) fn has_spellings(&self) -> bool {
+        self.indices.len() > self.len
+    }
+
     /// The vertex with this label, which is new unless it or its `usual` spelling is known.
     pub(super) fn add(&mut self, label: &str, usual: Option<&str>) -> u32 {
         let index = *self.indices.entry_ref(&*plain(usual.unwrap_or(label))).or_insert_with(|| {
-            self.names.push(label.replace(NO_BREAK, " ").into());
+            self.names.push(if label.is_ascii() {
+                label.into()
+            } else {
+                label.replace(NO_BREAK, " ").into()
+            });
             self.len += 1;
             (self.len - 1) as u32
         });

@@ -366,6 +366,7 @@ pub(super) fn is_number(word: &str) -> bool {
 
 /// As [`whole_number`], for one that may be printed as `3.0` or `1e+05`. It is read exactly, not
 /// through a float. `3.000` is refused, since it may be thousands.
+#[inline]
 pub(super) fn printed_whole(word: &str) -> Result<i64, String> {
     let spelled_out = || {
         let (digits, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));

@@ -33,6 +33,12 @@ impl<'t> Row<'t> {
         row
     }
 
+    fn drop_empty_end(&mut self) {
+        while self.cells.last().is_some_and(|cell| cell.is_empty()) {
+            self.cells.pop();
+        }
+    }
+
     fn of_words(text: &'t str) -> Self {
         let words = pieces(text, None).filter(|word| !word.is_empty());
         Row::new(text, words.take_while(|word| !word.starts_with('#')), false)
@@ -101,11 +107,18 @@ impl<'t> Rows<'t> {
         Rows { head, body, form }
     }
 
-    /// The same rows with tabs as the only separator, if each has one.
+    /// The same rows with tabs as the only separator, if each has one and that may matter.
     pub fn by_tabs(self) -> Option<Self> {
         let tabbed = Rows { form: Form::Table(b'\t'), ..self };
         let filled = |row: Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
-        if self.form == Form::List || filled(tabbed.iter().next()?) < 2 {
+        let is_bare =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'\t' | b'\n' | b'-');
+        let reads_alike = || {
+            self.body.bytes().all(is_bare)
+                && !self.body.starts_with('\t')
+                && !["\t\t", "\n\t"].iter().any(|gap| self.body.contains(gap))
+        };
+        if self.form == Form::List || reads_alike() || filled(tabbed.iter().next()?) < 2 {
             return None;
         }
         // A tab next to a comma is padding.
@@ -124,9 +137,10 @@ impl<'t> Rows<'t> {
     }
 
     /// The rows. One without cells is a comment that the user should hear of.
-    pub fn iter(self) -> impl Iterator<Item = Row<'t>> {
+    pub fn iter(self) -> Box<dyn Iterator<Item = Row<'t>> + 't> {
+        let (mut counted, mut line) = (0, 1 + self.head.lines().count());
         let rows: Box<dyn Iterator<Item = Row>> = match self.form {
-            Form::Words => Box::new(self.body.lines().map(Row::of_words)),
+            Form::Words => return Box::new(plain(self.body, line)),
             Form::Table(separator) => Box::new(table(self.body, separator)),
             Form::Aligned => Box::new(table(self.body, b'\t').map(|mut row| {
                 if row.text.trim_end().contains("\t\t") {
@@ -137,16 +151,13 @@ impl<'t> Rows<'t> {
             })),
             Form::List => Box::new(list(self.body).map(Row::of_item)),
         };
-        let (mut counted, mut line) = (0, 1 + self.head.lines().count());
-        rows.filter_map(move |mut row| {
+        Box::new(rows.filter_map(move |mut row| {
             let start = row.text.as_ptr().addr() - self.body.as_ptr().addr();
             line += self.body[counted..start].bytes().filter(|&byte| byte == b'\n').count();
             (counted, row.line) = (start, line);
-            while row.cells.last().is_some_and(|cell| cell.is_empty()) {
-                row.cells.pop();
-            }
+            row.drop_empty_end();
             (!row.cells.is_empty() || row.doubt.is_some() && row.text.contains('#')).then_some(row)
-        })
+        }))
     }
 }
 
@@ -157,6 +168,37 @@ fn separator(body: &str) -> Option<u8> {
     let mut lines = body.lines().take(1).chain(body.lines().filter(|line| !has_comment(line)));
     lines.find_map(|line| {
         [b';', b','].into_iter().find(|&it| pieces(line, Some(it.into())).nth(1).is_some())
+    })
+}
+
+fn plain(mut rest: &str, mut line: usize) -> impl Iterator<Item = Row<'_>> {
+    std::iter::from_fn(move || {
+        let mut row = Row::default();
+        while row.cells.is_empty() && !rest.is_empty() {
+            // A contest's million rows have only bare words, and are split as their ends are found.
+            let (mut start, mut end) = (0, 0);
+            let is_bare = loop {
+                let byte = rest.as_bytes().get(end).copied().unwrap_or(b'\n');
+                if matches!(byte, b' ' | b'\t' | b'\n') {
+                    if start < end {
+                        row.cells.push(rest[start..end].into());
+                    }
+                    start = end + 1;
+                }
+                if !matches!(byte, b'-'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b' ' | b'\t') {
+                    break byte == b'\n';
+                }
+                end += 1;
+            };
+            if !is_bare {
+                end = rest.find('\n').unwrap_or(rest.len());
+                row = Row::of_words(&rest[..end]);
+                row.drop_empty_end();
+            }
+            (row.text, row.line) = (&rest[..end], line);
+            (rest, line) = (rest.get(end + 1..).unwrap_or_default(), line + 1);
+        }
+        (!row.cells.is_empty()).then_some(row)
     })
 }
 
