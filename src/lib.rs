@@ -59,6 +59,7 @@ pub mod heaps;
 mod limits;
 
 pub mod input;
+mod learn;
 mod options;
 mod table;
 

@@ -97,8 +97,7 @@ fn seeded_positions(count: usize, stones: usize) -> String {
 pub fn others() {
     let rival = peer("GRUNDY_PEER_MINIMAX");
     for goal in ["value", "outcome"] {
-        let mut commands = vec![Command::new(std::env::current_exe().unwrap())];
-        commands[0].args(["bare", "plain", goal]);
+        let mut commands = vec![crate::learning::plain(&format!("centre-first 4x6 {goal}"))];
         commands.extend(rival.as_ref().map(Command::new));
         show(
             &format!("Connect Four 6x4, four methods, {goal}"),

@@ -4,6 +4,7 @@ mod bare;
 mod boards;
 mod contests;
 mod databases;
+mod learning;
 mod nimbers;
 mod partizan;
 mod plain;
@@ -17,6 +18,7 @@ const SUITES: &[(&str, fn())] = &[
     ("connect4", boards::connect4),
     ("empty-board", boards::empty_board),
     ("boards", boards::others),
+    ("learning", learning::run),
     ("nimbers", nimbers::run),
     ("partizan", partizan::run),
     ("databases", databases::run),
@@ -27,7 +29,7 @@ fn main() {
     if let [bare, name, file] = &words[..]
         && bare == "bare"
     {
-        return if name == "plain" { plain::run(file == "outcome") } else { bare::run(name, file) };
+        return if name == "plain" { plain::run(file) } else { bare::run(name, file) };
     }
     for (name, run) in SUITES {
         if words == [*name] {

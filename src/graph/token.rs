@@ -98,7 +98,7 @@ impl TokenGame {
             // The order jumps about in memory, but it is known ahead.
             if let Some(&[near, .., far]) = order.get(place + 4..place + 12) {
                 prefetch(&self.first[far as usize]);
-                self.targets.get(self.first[near as usize] as usize).map(prefetch);
+                self.targets.get(self.first[near as usize] as usize).inspect(|&it| prefetch(it));
             }
             order[place] as usize
         })

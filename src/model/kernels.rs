@@ -93,6 +93,8 @@ pub(crate) trait NullWindow: Send + Sync {
         budget: &mut Budget,
         marks: Option<&Marks>,
     ) -> Result<Score, Halt>;
+    /// Gives all workers the mean of the move orders that they have learned.
+    fn share_learning(&mut self);
     fn path(&self) -> Vec<State>;
     /// Whether the game looks like one of few states and many lines.
     fn suits_minimax(&self) -> bool;

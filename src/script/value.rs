@@ -2,7 +2,7 @@
 //!
 //! | First byte | Value | What follows |
 //! |---|---|---|
-//! | up to 249 | that integer | |
+//! | up to 249 | that integer less 16, so that a cell of −1 takes one byte as the others do | |
 //! | `INTEGER` | any other | the integer, zigzagged, as a varint |
 //! | `FALSE`, `TRUE` | a boolean | |
 //! | `STRING` | a string | its length as a varint, and its bytes |
@@ -13,6 +13,7 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+const BIAS: i64 = 16;
 const INTEGER: u8 = 250;
 pub(super) const FALSE: u8 = 251;
 pub(super) const TRUE: u8 = 252;
@@ -130,8 +131,8 @@ pub(super) fn put_count(bytes: &mut Vec<u8>, mut count: u64) {
 
 #[inline]
 pub(super) fn put_integer(bytes: &mut Vec<u8>, number: i64) {
-    if (0..i64::from(INTEGER)).contains(&number) {
-        return bytes.push(number as u8);
+    if (-BIAS..i64::from(INTEGER) - BIAS).contains(&number) {
+        return bytes.push((number + BIAS) as u8);
     }
     bytes.push(INTEGER);
     put_count(bytes, (number << 1 ^ number >> 63) as u64);
@@ -194,7 +195,7 @@ impl<'v> Reader<'v> {
                 Item::String(text)
             }
             tag @ (LIST | RECORD) => Item::Table { items: self.count(), named: tag == RECORD },
-            small => Item::Integer(small.into()),
+            small => Item::Integer(i64::from(small) - BIAS),
         }
     }
 

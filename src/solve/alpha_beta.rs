@@ -12,8 +12,8 @@ use crate::model::{Model, NullWindow, Rules, Search, State};
 
 /// The nodes that a question gets from one thread before the others are started.
 const ALONE: u64 = threshold(1 << 14, 2);
-/// The helpers' nodes are counted between rounds, so progress needs those short.
-const LONGEST_ROUND: u64 = 1 << 20;
+/// The helpers' nodes are counted between rounds, and what they have learned is shared.
+const LONGEST_ROUND: u64 = 1 << 18;
 
 pub(super) struct AlphaBeta {
     kernel: Box<dyn NullWindow>,

@@ -81,6 +81,7 @@ impl Helpers {
             };
             ((1..=pool.current_num_threads()).map(helper).collect(), Marks::new())
         });
+        kernel.share_learning();
         let (kernel, marks, done) = (&*kernel, Some(&**marks), Cancel::new());
         let result = pool.in_place_scope(|scope| {
             // The helpers must stop even if the main thread unwinds.

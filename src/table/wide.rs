@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::bounded::Transpositions;
 use super::buckets::{Growth, bucket_of};
 use super::memo::is_bulky;
-use crate::Game;
 use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Lease, Ledger, heap_bytes};
+use crate::{Game, Score};
 
 const WAYS: usize = 4;
 
@@ -38,7 +38,33 @@ type Bucket<K> = Mutex<Entries<K>>;
 struct Entries<K> {
     /// The logarithm of the work that each entry saves; 0 for an empty one.
     work: [u8; WAYS],
-    held: [Option<(K, Bounds)>; WAYS],
+    /// With its `gap`, an entry's value is its bounds: see [`pack`].
+    gaps: [u8; WAYS],
+    values: [Score; WAYS],
+    /// An empty entry has a copy of the first key that came here.
+    keys: Option<[K; WAYS]>,
+}
+
+const AT_LEAST: u8 = 254;
+const AT_MOST: u8 = 255;
+
+/// The low bound and its distance from the high one, if that is short; or else one of them alone.
+#[inline(always)]
+fn pack(bounds: Bounds) -> (Score, u8) {
+    match u8::try_from(bounds.high.abs_diff(bounds.low)) {
+        Ok(gap @ ..AT_LEAST) if bounds.low <= bounds.high => (bounds.low, gap),
+        _ if bounds.low == -Score::MAX => (bounds.high, AT_MOST),
+        _ => (bounds.low, AT_LEAST),
+    }
+}
+
+#[inline(always)]
+fn unpack(value: Score, gap: u8) -> Bounds {
+    match gap {
+        AT_LEAST => Bounds { low: value, ..Bounds::ANY },
+        AT_MOST => Bounds { high: value, ..Bounds::ANY },
+        _ => Bounds { low: value, high: value + Score::from(gap) },
+    }
 }
 
 /// Never 0, which marks an empty entry.
@@ -95,9 +121,12 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
         let (count, mut sample) = (self.buckets.len(), Sample::default());
         for place in 0..count.min(128) {
-            let Entries { work, held } = self.entries(place);
-            for (held, &work) in held.iter().zip(&*work) {
-                sample.add(work, held.as_ref().map_or(0, |it| heap_bytes(&it.0)));
+            let Entries { work, keys, .. } = self.entries(place);
+            for (way, &work) in work.iter().enumerate() {
+                sample.add(
+                    work,
+                    keys.as_ref().filter(|_| work > 0).map_or(0, |it| heap_bytes(&it[way])),
+                );
             }
         }
         let bytes = Self::bucket_bytes(sample.heap / sample.used.max(1));
@@ -107,14 +136,15 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
         {
             // An entry only moves up, so from the top down none is moved twice.
             for place in (0..count).rev() {
-                let Entries { work, held } = std::mem::replace(self.entries(place), Entries::EMPTY);
+                let old = std::mem::replace(self.entries(place), Entries::EMPTY);
                 *self.tags[place].get_mut() = 0;
-                for (held, work) in held.into_iter().zip(work) {
-                    let Some(held) = held else { continue };
-                    let hash = HASHER.hash_one(&held.0);
+                for (way, key) in
+                    old.keys.into_iter().flatten().enumerate().filter(|it| old.work[it.0] > 0)
+                {
+                    let (hash, bounds) = (HASHER.hash_one(&key), (old.values[way], old.gaps[way]));
                     let place = bucket_of(hash, growth.count);
                     let tags = self.tags[place].get_mut().to_le_bytes();
-                    let tags = self.entries(place).replace(tags, hash, held, work);
+                    let tags = self.entries(place).replace(tags, hash, key, bounds, old.work[way]);
                     *self.tags[place].get_mut() = tags;
                 }
             }
@@ -128,15 +158,34 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(always)]
+    fn may_hold(&self, hash: u64) -> Option<[u8; WAYS]> {
+        let tags = self.tags[bucket_of(hash, self.tags.len())].load(Relaxed).to_le_bytes();
+        tags.iter().fold(false, |any, &it| any | (it == tag(hash))).then_some(tags)
+    }
+
+    #[inline(always)]
+    fn prefetch_entry(&self, hash: u64) {
+        if self.may_hold(hash).is_some() {
+            self.prepare(hash);
+        }
+    }
+
+    #[inline(always)]
+    fn prepare(&self, hash: u64) {
+        let bucket = std::ptr::from_ref(&self.buckets[bucket_of(hash, self.tags.len())]);
+        let last = size_of::<Bucket<K>>().min(256) - 1;
+        for offset in (0..last).step_by(64).chain([last]) {
+            prefetch(bucket.wrapping_byte_add(offset));
+        }
+    }
+
+    #[inline(always)]
     fn get(&self, hash: u64, key: &K) -> Bounds {
-        let place = bucket_of(hash, self.tags.len());
-        let tags = self.tags[place].load(Relaxed).to_le_bytes();
-        if tags.iter().fold(false, |any, &it| any | (it == tag(hash)))
-            && let Ok(entries) = self.buckets[place].try_lock()
+        if let Some(tags) = self.may_hold(hash)
+            && let Ok(entries) = self.buckets[bucket_of(hash, self.tags.len())].try_lock()
             && let Some(way) = entries.find(tags, hash, key)
-            && let Some((_, bounds)) = entries.held[way]
         {
-            return bounds;
+            return unpack(entries.values[way], entries.gaps[way]);
         }
         Bounds::ANY
     }
@@ -147,11 +196,14 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
         let Ok(mut entries) = self.buckets[place].try_lock() else { return };
         let tags = self.tags[place].load(Relaxed).to_le_bytes();
         if let Some(way) = entries.find(tags, hash, key) {
-            entries.held[way].iter_mut().for_each(|(_, known)| *known = known.and(bounds));
+            let both = unpack(entries.values[way], entries.gaps[way]).and(bounds);
+            // Of two bounds that are far apart, the new one is the nearer to the questions to come.
+            let kept = Some(pack(both)).filter(|&(value, gap)| unpack(value, gap) == both);
+            (entries.values[way], entries.gaps[way]) = kept.unwrap_or_else(|| pack(bounds));
             entries.work[way] = entries.work[way].max(work);
         } else {
             self.tags[place]
-                .store(entries.replace(tags, hash, (key.clone(), bounds), work), Relaxed);
+                .store(entries.replace(tags, hash, key.clone(), pack(bounds), work), Relaxed);
         }
     }
 }
@@ -182,22 +234,33 @@ impl Sample {
     }
 }
 
-impl<K: Eq> Entries<K> {
-    const EMPTY: Self = Entries { work: [0; WAYS], held: [const { None }; WAYS] };
+impl<K: Clone + Eq> Entries<K> {
+    const EMPTY: Self = Entries { work: [0; WAYS], gaps: [0; WAYS], values: [0; WAYS], keys: None };
 
     /// Puts an entry in place of the one that saves least work, and gives the new tags.
     #[inline(always)]
-    fn replace(&mut self, mut tags: [u8; WAYS], hash: u64, held: (K, Bounds), work: u8) -> u32 {
-        let way = (0..WAYS).min_by_key(|&way| self.work[way]).unwrap_or(0);
-        (tags[way], self.work[way], self.held[way]) = (tag(hash), work, Some(held));
+    fn replace(
+        &mut self,
+        mut tags: [u8; WAYS],
+        hash: u64,
+        key: K,
+        bounds: (Score, u8),
+        work: u8,
+    ) -> u32 {
+        let ranked = (0..WAYS).map(|way| usize::from(self.work[way]) * WAYS + way);
+        let way = ranked.fold(usize::MAX, usize::min) % WAYS;
+        (tags[way], self.work[way], (self.values[way], self.gaps[way])) = (tag(hash), work, bounds);
+        match &mut self.keys {
+            Some(keys) => keys[way] = key,
+            none => *none = Some([key.clone(), key.clone(), key.clone(), key]),
+        }
         u32::from_le_bytes(tags)
     }
 
     #[inline(always)]
     fn find(&self, tags: [u8; WAYS], hash: u64, key: &K) -> Option<usize> {
-        (0..WAYS).find(|&way| {
-            tags[way] == tag(hash) && self.held[way].as_ref().is_some_and(|it| it.0 == *key)
-        })
+        let keys = self.keys.as_ref()?;
+        (0..WAYS).find(|&way| tags[way] == tag(hash) && keys[way] == *key)
     }
 }
 
@@ -215,6 +278,22 @@ impl<G: Game> Transpositions<G> for Wide<G> {
         match self {
             Wide::Keys(keys) => keys.prefetch(hash),
             Wide::States(states) => states.prefetch(hash),
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_entry(&self, hash: u64) {
+        match self {
+            Wide::Keys(keys) => keys.prefetch_entry(hash),
+            Wide::States(states) => states.prefetch_entry(hash),
+        }
+    }
+
+    #[inline(always)]
+    fn prepare(&self, hash: u64) {
+        match self {
+            Wide::Keys(keys) => keys.prepare(hash),
+            Wide::States(states) => states.prepare(hash),
         }
     }
 

@@ -9,6 +9,7 @@ mod errors;
 mod forms;
 mod games;
 mod layers;
+mod learning;
 mod limits;
 mod nimbers;
 mod numbers;

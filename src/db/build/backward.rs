@@ -326,7 +326,10 @@ impl<K: Key> Worker<'_, K> {
                 {
                     prefetch(&parents.first[far as usize]);
                     prefetch(&share.best[far as usize]);
-                    parents.edges.get(parents.first[near as usize] as usize).map(prefetch);
+                    parents
+                        .edges
+                        .get(parents.first[near as usize] as usize)
+                        .inspect(|&it| prefetch(it));
                 }
                 let (child, worth) =
                     (child as usize, share.palette.worth(share.best[child as usize]));

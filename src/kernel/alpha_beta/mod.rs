@@ -1,6 +1,7 @@
 //! Alpha-beta's table, and the workers that search on it. `solve/alpha_beta.rs` asks the questions.
 
-mod history;
+mod learning;
+mod tactics;
 mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -72,6 +73,17 @@ impl<G: Game> NullWindow for AlphaBeta<G> {
         let (mut worker, table) =
             self.worker(worker).zip(self.table.as_ref()).ok_or(Halt::MEMORY)?;
         worker.run(Native::new(&rules), budget, table, marks)
+    }
+
+    fn share_learning(&mut self) {
+        let mut workers =
+            self.workers.iter_mut().map(|it| it.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let Some(Worker { learner: Some(main), .. }) = workers.next() else { return };
+        let mut helpers: Vec<_> = workers.map(|helper| &mut helper.learner).collect();
+        for (heard, pupil) in (2_u16..).zip(helpers.iter().filter_map(|it| it.as_ref())) {
+            main.listen(pupil, 1.0 / f32::from(heard));
+        }
+        helpers.iter_mut().for_each(|pupil| main.teach(pupil, &self.ledger));
     }
 
     fn path(&self) -> Vec<State> {

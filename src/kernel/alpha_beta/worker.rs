@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::history::{Failures, History, Signature, footprint, signature};
+use super::learning::{DEPTHS, FIRST_TURN};
+use super::tactics::{self, Account};
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::{Bounds, worth};
 use crate::kernel::cycle::CycleGuard;
 use crate::kernel::rules::{Native, tuned};
 use crate::kernel::sort::sort;
+use crate::learn::{Learner, Scorecard};
 use crate::limits::{Budget, Ledger, Store, heap_bytes};
 use crate::model::Marks;
 use crate::table::{Bounded, Transpositions};
@@ -18,23 +20,25 @@ use crate::{Game, Score, Step};
 const SHORT_LIST: usize = 12;
 /// More than board games have that can be solved without hints.
 const MANY_MOVES: u32 = 40;
-const LONG_LINE: usize = threshold(256, 4);
+pub(super) const LONG_LINE: usize = threshold(256, 4);
 /// How often, in nodes, a thread looks whether another has answered one of its questions.
 const LOOK_UP: u64 = threshold(256, 2);
 /// The nodes that a first move must take before threads share out its siblings.
 const WORTH_SHARING: u64 = threshold(24, 1);
 
 /// A state that waits to be searched, or is being searched.
-struct Node<S> {
-    state: S,
+pub(super) struct Node<S> {
+    pub state: S,
     hash: u64,
     /// The reward of the move from the parent.
-    reward: Score,
-    priority: i32,
+    pub reward: Score,
+    pub priority: i32,
     /// The move's place in the parent's list.
-    place: u32,
-    signature: Signature,
-    again: bool,
+    pub place: u32,
+    /// For the learner: what is known of its replies, and its rank in the game's own order.
+    pub replies: u8,
+    pub rank: u8,
+    pub again: bool,
     /// Whether its result is worth an entry in the table.
     tabled: bool,
     /// Whether it has been put off once, because another thread was searching it.
@@ -44,14 +48,15 @@ struct Node<S> {
 /// The question whether the node before `first` is worth at least `threshold`. Its undecided
 /// children are the nodes from `first` on, up to the next frame's.
 #[derive(Clone, Copy)]
-struct Frame {
-    threshold: Score,
+pub(super) struct Frame {
+    pub threshold: Score,
     /// The most that the moves refuted so far can be worth.
     best: Score,
-    nodes_before: u64,
-    first: u32,
-    /// Present when the order of its moves is learned, since the game gave none.
-    failures: Option<Failures>,
+    pub nodes_before: u64,
+    pub first: u32,
+    /// The place of the reply that has just refuted one of its children at once, or else 0.
+    refutation: u8,
+    pub is_learned: bool,
     /// Whether the child being searched is marked as this thread's.
     marked: bool,
 }
@@ -59,15 +64,22 @@ struct Frame {
 /// Aligned so that what it writes shares no cache line with what other threads read.
 #[repr(align(128))]
 pub(super) struct Worker<G: Game> {
-    nodes: Store<Node<G::State>>,
-    frames: Store<Frame>,
+    pub nodes: Store<Node<G::State>>,
+    pub frames: Store<Frame>,
     /// The threshold of the top node, which is yet to be opened.
-    threshold: Score,
-    history: History,
+    pub threshold: Score,
     cycle_guard: CycleGuard,
-    /// Looking whether a child ends the game pays in some games only. Each look costs one
-    /// credit, and each find earns some.
-    peek_credit: u32,
+    /// Whether it pays to look if a child ends the game, and to try a sibling's refutation first.
+    peeking: Account,
+    repeating: Account,
+    /// Present once a question has proved costly, if the game gives no good order.
+    pub learner: Option<Box<Learner>>,
+    pub scorecard: Scorecard,
+    /// The nodes of the present turn, and how many of them are left.
+    pub turn: u64,
+    pub turn_left: u64,
+    /// The nodes that a search takes, of late, at each depth.
+    pub usual_work: [f32; DEPTHS],
     /// Whether it has met a reward, a very long line or very many moves.
     pub suits_minimax: bool,
 }
@@ -100,9 +112,14 @@ impl<G: Game> Worker<G> {
             nodes: Store::weighed(ledger, |node| heap_bytes(&node.state)),
             frames: Store::new(ledger),
             threshold: 0,
-            history: History::new(),
             cycle_guard: CycleGuard::default(),
-            peek_credit: 256,
+            peeking: Account::OPEN,
+            repeating: Account::OPEN,
+            learner: None,
+            scorecard: Scorecard::default(),
+            turn: 0,
+            turn_left: 0,
+            usual_work: [0.0; DEPTHS],
             suits_minimax: false,
         }
     }
@@ -111,6 +128,7 @@ impl<G: Game> Worker<G> {
         self.nodes.clear();
         self.frames.clear();
         (self.threshold, self.cycle_guard) = (threshold, CycleGuard::new(acyclic));
+        (self.turn, self.turn_left) = (FIRST_TURN, FIRST_TURN);
         self.nodes.push(Node::new(Step::to(root.clone()), 0, 0))
     }
 
@@ -147,6 +165,10 @@ impl<G: Game> Worker<G> {
         self.nodes[0].hash = table.hash(rules.game, &self.nodes[0].state);
         loop {
             budget.visit()?;
+            self.turn_left -= 1;
+            if self.turn_left == 0 {
+                self.review(budget, marks);
+            }
             let mut answer = match marks {
                 Some(marks) if budget.nodes.is_multiple_of(LOOK_UP) => {
                     self.look_up(rules, table, marks)
@@ -158,19 +180,17 @@ impl<G: Game> Worker<G> {
             }
             loop {
                 if let Some(bound) = answer {
-                    let searched =
-                        self.frames.last().is_some_and(|it| budget.nodes > it.nodes_before);
+                    let before = self.frames.last().map_or(0, |frame| frame.nodes_before);
                     let node = self.close(rules, budget, table, marks, bound);
                     if self.frames.is_empty() {
                         return Ok(bound);
                     }
-                    answer = self.learn(
-                        worth(node.reward, node.again, bound)?,
-                        searched.then_some(node.signature),
-                    );
+                    let gain = worth(node.reward, node.again, bound)?;
+                    self.report(&node, gain, budget.nodes - before + 1, budget);
+                    answer = self.take_in(gain);
                 } else if let Some(gain) = self.choose(rules, budget, table, marks)? {
                     self.nodes.pop();
-                    answer = self.learn(gain, None);
+                    answer = self.take_in(gain);
                 } else {
                     break;
                 }
@@ -195,9 +215,16 @@ impl<G: Game> Worker<G> {
             best,
             nodes_before,
             first: first as u32,
-            failures: None,
+            refutation: 0,
+            is_learned: false,
             marked: false,
         })?;
+        if self.learner.is_some()
+            && let Some(gain) = self.repeat_refutation(rules, budget, &state)
+        {
+            self.nodes[first - 1].tabled = false;
+            return Ok(Some(gain));
+        }
         let (mut count, mut priorities) = (0, 0);
         for (mv, priority) in rules.candidates(&state) {
             if count >= MANY_MOVES {
@@ -207,15 +234,12 @@ impl<G: Game> Worker<G> {
             let step = rules.play(&state, &mv);
             self.suits_minimax |= step.reward != 0;
             (count, priorities) = (count + 1, priorities | priority);
-            if let Some(gain) = verdict(
-                step.reward,
-                step.again,
-                self.bounds(rules, budget, &step.next, count)?,
-                threshold,
-            )? {
+            let bounds = self.peek(rules, budget, &step.next, count)?;
+            if let Some(gain) = verdict(step.reward, step.again, bounds, threshold)? {
                 if gain >= threshold {
                     // This is found again sooner than the table could be read.
                     self.nodes[first - 1].tabled = count as usize > SHORT_LIST;
+                    self.note_refutation(count - 1);
                     return Ok(Some(gain));
                 }
                 best = best.max(gain);
@@ -230,6 +254,7 @@ impl<G: Game> Worker<G> {
         if count == 0 {
             return rules.score(&state).map(Some);
         }
+        table.prepare(self.nodes[first - 1].hash);
         // A forced move is collapsed into the next: one entry serves both. A long chain keeps
         // every second one, so that no line is walked twice.
         if count == 1
@@ -237,6 +262,7 @@ impl<G: Game> Worker<G> {
         {
             self.nodes[first - 1].tabled = !self.nodes[parent.first as usize - 1].tabled;
         }
+        self.nodes[first..].iter().for_each(|child| table.prefetch_entry(child.hash));
         for at in (first..self.nodes.len()).rev() {
             let Node { state, hash, reward, again, .. } = &self.nodes[at];
             if let Some(gain) =
@@ -252,20 +278,26 @@ impl<G: Game> Worker<G> {
         if self.nodes.len() == first {
             return Ok(Some(best));
         }
-        let failures = (priorities == 0).then(|| self.order_by_history(first));
+        let is_learned = self.learner.is_some() && (priorities == 0 || self.scorecard.has_order());
+        if self.nodes.len() > first + 1 {
+            self.scorecard.note_order(priorities != 0);
+            if is_learned {
+                self.order(rules, first, priorities != 0);
+            }
+        }
         if self.nodes.len() - first > SHORT_LIST {
-            sort(&mut self.nodes[first..], Node::rank);
+            sort(&mut self.nodes[first..], Node::order);
         }
         let depth = self.frames.len() - 1;
         self.suits_minimax |= depth >= LONG_LINE;
-        (self.frames[depth].best, self.frames[depth].failures) = (best, failures);
+        (self.frames[depth].best, self.frames[depth].is_learned) = (best, is_learned);
         self.cycle_guard.check(self.nodes.len(), || path(&self.frames, &self.nodes))?;
         Ok(None)
     }
 
     /// The hinted bounds, or the score if there are none and the game is seen to be over.
     #[inline(always)]
-    fn bounds(
+    fn peek(
         &mut self,
         rules: Native<G>,
         budget: &Budget,
@@ -273,28 +305,40 @@ impl<G: Game> Worker<G> {
         place: u32,
     ) -> Result<Bounds, Halt> {
         let bounds = rules.bounds(state);
-        // Without credit, a sample of the children shows when looking pays again.
-        let looks = self.peek_credit > 0 || (budget.nodes + u64::from(place)).is_multiple_of(256);
+        let looks = self.peeking.allows(budget.nodes + u64::from(place));
         if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
             return Ok(bounds);
         }
-        if rules.game.moves(state).next().is_some() {
-            self.peek_credit = self.peek_credit.saturating_sub(1);
-            return Ok(bounds);
-        }
-        self.peek_credit = (self.peek_credit + 48).min(1 << 14);
-        rules.score(state).map(Bounds::exactly)
+        let is_over = rules.game.moves(state).next().is_none();
+        self.peeking.settle(is_over, 48);
+        if is_over { rules.score(state).map(Bounds::exactly) } else { Ok(bounds) }
     }
 
     #[inline(always)]
-    fn order_by_history(&mut self, first: usize) -> Failures {
-        let before = footprint(&self.nodes[first - 1].state);
-        for child in &mut self.nodes[first..] {
-            child.signature = signature(before, footprint(&child.state));
-            child.priority =
-                self.history.merit(self.frames.len() - 1, child.signature, child.place);
+    fn note_refutation(&mut self, place: u32) {
+        if let [.., parent, _] = &mut self.frames[..] {
+            parent.refutation = place.try_into().unwrap_or(0);
         }
-        Failures::default()
+    }
+
+    /// Where there is a threat, most moves lose to the same reply. Moves cannot be compared, but it has
+    /// about the same place in each list.
+    #[inline(always)]
+    fn repeat_refutation(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        state: &G::State,
+    ) -> Option<Score> {
+        let [.., parent, own] = self.frames[..] else { return None };
+        let place = usize::from(parent.refutation);
+        if place < 3 || !self.repeating.allows(budget.nodes) {
+            return None;
+        }
+        let found = tactics::first_win(rules, state, place - 1..place + 2, own.threshold);
+        self.repeating.settle(found.is_some(), place as u32 / 3);
+        self.note_refutation(found.map_or(0, |it| it.0 as u32));
+        found.map(|it| it.1)
     }
 
     /// Brings the top frame's next child to the top, and asks it the frame's question. If the
@@ -313,11 +357,11 @@ impl<G: Game> Worker<G> {
         let last = children.len() - 1;
         loop {
             if last < SHORT_LIST {
-                let mut top = (children[last].rank(), last);
+                let mut top = (children[last].order(), last);
                 for (at, child) in children[..last].iter().enumerate() {
                     top = std::hint::select_unpredictable(
-                        child.rank() > top.0,
-                        (child.rank(), at),
+                        child.order() > top.0,
+                        (child.order(), at),
                         top,
                     );
                 }
@@ -346,21 +390,17 @@ impl<G: Game> Worker<G> {
         }
         let depth = self.frames.len() - 1;
         self.frames[depth].marked = claimed.is_some();
-        // `verdict` has made sure that these fit.
-        self.threshold = if again { threshold - reward } else { 1 - (threshold - reward) };
+        self.threshold = self.nodes[self.nodes.len() - 1].asked(threshold);
         Ok(None)
     }
 
     /// Takes in what the top frame's latest move is worth, and gives the frame's answer if
-    /// that makes one. Only a move that took a search says anything about the order.
+    /// that makes one.
     #[inline(always)]
-    fn learn(&mut self, gain: Score, searched: Option<Signature>) -> Option<Score> {
+    fn take_in(&mut self, gain: Score) -> Option<Score> {
         let depth = self.frames.len() - 1;
         let frame = &mut self.frames[depth];
         frame.best = frame.best.max(gain);
-        if let (Some(failures), Some(signature)) = (&mut frame.failures, searched) {
-            self.history.record(depth, signature, gain >= frame.threshold, failures);
-        }
         (gain >= frame.threshold || self.nodes.len() == frame.first as usize).then_some(frame.best)
     }
 
@@ -413,6 +453,13 @@ impl<G: Game> Worker<G> {
             ))
         };
         let (depth, bound) = self.frames.iter().take(64).enumerate().find_map(answered)?;
+        self.release(depth, marks);
+        self.frames.truncate(depth + 1);
+        Some(bound)
+    }
+
+    /// Releases the marks of the frames from `depth` on.
+    pub fn release(&self, depth: usize, marks: &Marks) {
         let ends = self.frames[depth + 1..]
             .iter()
             .map(|frame| frame.first as usize)
@@ -420,8 +467,6 @@ impl<G: Game> Worker<G> {
         for (_, end) in self.frames[depth..].iter().zip(ends).filter(|(frame, _)| frame.marked) {
             marks.release(self.nodes[end - 1].hash);
         }
-        self.frames.truncate(depth + 1);
-        Some(bound)
     }
 }
 
@@ -434,7 +479,8 @@ impl<S> Node<S> {
             reward,
             priority,
             place,
-            signature: 0,
+            replies: 0,
+            rank: 0,
             again,
             tabled: true,
             deferred: false,
@@ -443,7 +489,7 @@ impl<S> Node<S> {
 
     /// The highest is searched first.
     #[inline(always)]
-    fn rank(&self) -> i64 {
+    pub fn order(&self) -> i64 {
         i64::from(self.priority) << 32 | i64::from(!self.place)
     }
 }

@@ -1,0 +1,135 @@
+//! How a worker uses its learner: when it starts one, what it tells it, and when it begins again.
+
+use super::tactics;
+use super::worker::{Frame, LONG_LINE, Node, Worker};
+use crate::base::threshold;
+use crate::kernel::rules::Native;
+use crate::learn::{Context, Layout, Learner};
+use crate::limits::Budget;
+use crate::model::Marks;
+use crate::{Game, Score};
+
+/// The nodes after which a question has proved costly. Each later turn has half as many again.
+pub(super) const FIRST_TURN: u64 = threshold(1 << 11, 3);
+/// Where a search usually takes fewer nodes, an order that the game gives is left as it is.
+const NEAR_LEAVES: f32 = threshold(12.0, 0.0);
+/// The depths whose usual work is kept.
+pub(super) const DEPTHS: usize = 128;
+
+impl<S> Node<S> {
+    /// The threshold that its state is asked about, if the move must be worth `threshold`.
+    #[inline(always)]
+    pub fn asked(&self, threshold: Score) -> Score {
+        // `verdict` has made sure that these fit.
+        if self.again { threshold - self.reward } else { 1 - (threshold - self.reward) }
+    }
+
+    #[inline(always)]
+    fn context(&self, threshold: Score) -> Context {
+        Context::new(threshold, self.asked(threshold), self.again, self.replies, self.rank)
+    }
+}
+
+impl<G: Game> Worker<G> {
+    /// Gives the top frame's children, of which there are several, their priorities.
+    #[inline(never)]
+    pub(super) fn order(&mut self, rules: Native<G>, first: usize, is_hinted: bool) {
+        let Some(learner) = &mut self.learner else { return };
+        let (depth, children) = (self.frames.len() - 1, &mut self.nodes[first..]);
+        let (threshold, count) = (self.frames[depth].threshold, children.len());
+        let usual = self.usual_work.get(depth).copied().unwrap_or(0.0);
+        if is_hinted && usual < NEAR_LEAVES {
+            return;
+        }
+        // Looking three plies ahead takes about as many nodes as the square of the moves.
+        let scouts = !is_hinted && usual >= 2.0 * (count * count) as f32;
+        for place in 0..count {
+            let own = children[place].order();
+            let rank = match is_hinted {
+                true => children.iter().filter(|other| other.order() > own).count(),
+                false => children[place].place as usize,
+            };
+            let child = &mut children[place];
+            child.rank = rank.min(Context::RANKS) as u8;
+            if scouts {
+                child.replies = tactics::scout(rules, &child.state, child.asked(threshold));
+            }
+            learner.take(&child.state, child.context(threshold));
+        }
+        for (child, &priority) in children.iter_mut().zip(learner.rank()) {
+            child.priority = priority;
+        }
+    }
+
+    /// Tells the learner what a search of so many `nodes` has shown about a child of the top frame.
+    #[inline(always)]
+    pub(super) fn report(
+        &mut self,
+        child: &Node<G::State>,
+        gain: Score,
+        nodes: u64,
+        budget: &Budget,
+    ) {
+        let depth = self.frames.len() - 1;
+        let Frame { threshold, nodes_before, is_learned, .. } = self.frames[depth];
+        let Some(learner) = &mut self.learner else {
+            if gain >= threshold {
+                self.scorecard.note_refutation(nodes, budget.nodes - nodes_before);
+            }
+            return;
+        };
+        if let Some(usual) = self.usual_work.get_mut(depth + 1).filter(|_| nodes > 1) {
+            *usual += (nodes as f32 - *usual) / 64.0;
+        }
+        if is_learned && learner.wants(nodes) {
+            teach(learner, child, threshold, Some(gain >= threshold), nodes);
+        }
+    }
+
+    /// Ends a turn. It may start the learner. Since the order that it has learned by now is better
+    /// than the one that led here, the search then begins again, with all that its table has proved.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn review(&mut self, budget: &Budget, marks: Option<&Marks>) {
+        self.turn += self.turn / 2 + 1;
+        self.turn_left = self.turn;
+        if self.learner.is_none() && self.scorecard.calls_for_learning(self.turn) {
+            let layout = Layout::new(&mut self.nodes.iter().map(|node| &node.state));
+            self.learner = Learner::new(layout, self.scorecard.has_order(), &budget.ledger);
+        }
+        // A long line would only be walked once more.
+        let Some(learner) = self.learner.as_mut().filter(|_| self.frames.len() < LONG_LINE) else {
+            return;
+        };
+        for pair in self.frames.windows(2).filter(|pair| pair[0].is_learned) {
+            let nodes = budget.nodes - pair[1].nodes_before;
+            if nodes > 32 {
+                teach(
+                    learner,
+                    &self.nodes[pair[1].first as usize - 1],
+                    pair[0].threshold,
+                    None,
+                    nodes,
+                );
+            }
+        }
+        if let Some(root) = self.frames.first() {
+            self.threshold = root.threshold;
+            marks.inspect(|marks| self.release(0, marks));
+            self.frames.clear();
+            self.nodes.truncate(1);
+        }
+    }
+}
+
+#[inline(never)]
+fn teach<S: std::hash::Hash>(
+    learner: &mut Learner,
+    child: &Node<S>,
+    threshold: Score,
+    refutes: Option<bool>,
+    nodes: u64,
+) {
+    learner.take(&child.state, child.context(threshold));
+    learner.learn(refutes, nodes);
+}

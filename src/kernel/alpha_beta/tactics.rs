@@ -1,0 +1,84 @@
+//! Short looks ahead that need no hint. Each keeps an account, and stops where it does not pay.
+
+use crate::game::worth;
+use crate::kernel::rules::Native;
+use crate::learn::Context;
+use crate::{Game, Score, Step};
+
+/// The most replies that are counted.
+const MOST_REPLIES: usize = 30;
+/// What the net is told of a move's replies: the number that do not lose at once, added to one of these.
+const ALL_SAFE: u8 = 1;
+const SOME_SAFE: u8 = ALL_SAFE + MOST_REPLIES as u8 + 1;
+const ONE_WINS: u8 = Context::REPLIES as u8 - 1;
+
+/// Each try costs one credit, and each success earns some. Without credit there are still a few tries,
+/// to show when they pay again.
+pub(super) struct Account {
+    credit: u32,
+}
+
+impl Account {
+    pub const OPEN: Account = Account { credit: 256 };
+
+    /// `turn` is any number that keeps changing.
+    #[inline(always)]
+    pub fn allows(&self, turn: u64) -> bool {
+        self.credit > 0 || turn.is_multiple_of(256)
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self, has_paid: bool, earnings: u32) {
+        self.credit = match has_paid {
+            true => (self.credit + earnings).min(1 << 14),
+            false => self.credit.saturating_sub(1),
+        };
+    }
+}
+
+/// What `step` is worth, if it ends the game and that is at least `threshold`.
+#[inline(always)]
+fn immediate_win<G: Game>(
+    rules: Native<G>,
+    step: &Step<G::State>,
+    threshold: Score,
+) -> Option<Score> {
+    let is_over = rules.game.moves(&step.next).next().is_none();
+    let score = is_over.then(|| rules.score(&step.next).ok())??;
+    worth(step.reward, step.again, score).ok().filter(|&gain| gain >= threshold)
+}
+
+/// The first move at these `places` that wins at once: its place, and what it is worth.
+#[inline(never)]
+pub(super) fn first_win<G: Game>(
+    rules: Native<G>,
+    state: &G::State,
+    places: std::ops::Range<usize>,
+    threshold: Score,
+) -> Option<(usize, Score)> {
+    for (place, mv) in rules.game.moves(state).enumerate().take(places.end) {
+        if place >= places.start
+            && let Some(gain) = immediate_win(rules, &rules.play(state, &mv), threshold)
+        {
+            return Some((place, gain));
+        }
+    }
+    None
+}
+
+/// Describes the moves of `state`, whose mover needs `threshold`: whether one wins at once, and how
+/// many do not lose at once. Few of those mean a forced reply.
+#[inline(never)]
+pub(super) fn scout<G: Game>(rules: Native<G>, state: &G::State, threshold: Score) -> u8 {
+    if first_win(rules, state, 0..MOST_REPLIES, threshold).is_some() {
+        return ONE_WINS;
+    }
+    let (mut all, mut safe) = (0, 0);
+    for mv in rules.game.moves(state).take(MOST_REPLIES) {
+        let Step { next, reward, again } = rules.play(state, &mv);
+        let theirs = reward.saturating_sub(threshold).saturating_add(1);
+        all += 1;
+        safe += u8::from(again || first_win(rules, &next, 0..MOST_REPLIES, theirs).is_none());
+    }
+    if safe == all { ALL_SAFE + all } else { SOME_SAFE + safe }
+}
