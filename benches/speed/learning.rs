@@ -15,7 +15,6 @@ pub fn run() {
     let earlier = peer("GRUNDY_PEER_PLAIN");
     for (game, outcome) in [
         ("othello 4x8", "win"),
-        ("othello-discs 4x8", "win"),
         ("hex 5x5", "win"),
         ("breakthrough 5x4", "loss"),
         ("connect4 5x6", "draw"),

@@ -19,11 +19,25 @@ use crate::base::hash::{GOLDEN, mix};
 use crate::base::threshold;
 use crate::limits::{Lease, Ledger};
 
-/// A result is learned with a chance of its nodes in so many.
-const PERIOD: u64 = threshold(32, 1);
-/// Costly results are rare and matter most, so they are kept and gone over again: with a chance of
-/// their nodes in so many, and so many at most.
-const KEPT_PERIOD: u64 = threshold(256, 2);
+/// How much work goes into learning.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    /// A result is learned with a chance of its nodes in so many: at first, and in the end.
+    periods: [u64; 2],
+    /// How many kept results are gone over each time.
+    replays: usize,
+}
+
+impl Pace {
+    /// Where a node takes about as long as a lesson.
+    pub const QUICK: Pace = Pace { periods: threshold([4, 64], [1, 2]), replays: 1 };
+    /// Where it takes far longer.
+    pub const THOROUGH: Pace = Pace { periods: [2, 2], replays: 4 };
+}
+
+/// Costly results are rare and matter most, so they are kept and gone over again: one for so many
+/// that are learned, and so many at most.
+const KEPT_PERIOD: u64 = 8;
 const KEPT: usize = threshold(1 << 15, 8);
 /// How often the moves that a search has given up on are learned.
 const GIVEN_UP: usize = 10;
@@ -58,6 +72,7 @@ impl Context {
 
 pub(crate) struct Learner {
     layout: Layout,
+    pace: Pace,
     /// One for the player who needs a win, and one for the player who needs no loss.
     nets: [Net; 2],
     /// The moves in hand.
@@ -66,13 +81,19 @@ pub(crate) struct Learner {
     priorities: Vec<i32>,
     kept_states: Vec<Word>,
     kept: Vec<(Context, Lesson)>,
+    results: u64,
     random: Random,
     _lease: Lease,
 }
 
 impl Learner {
     /// `None` where memory is short. It starts from the game's own order, more firmly if that `is_hinted`.
-    pub fn new(layout: Layout, is_hinted: bool, ledger: &Arc<Ledger>) -> Option<Box<Self>> {
+    pub fn new(
+        layout: Layout,
+        pace: Pace,
+        is_hinted: bool,
+        ledger: &Arc<Ledger>,
+    ) -> Option<Box<Self>> {
         let (width, mut lease, mut random) = (layout.width(), Lease::new(ledger), Random(0));
         let bytes = 2 * Net::bytes(width) + KEPT * (8 * width + size_of::<(Context, Lesson)>());
         ledger.has_room(4 * bytes).then(|| lease.take(bytes).ok())??;
@@ -81,12 +102,14 @@ impl Learner {
         let (states, contexts, priorities, kept_states, kept) = Default::default();
         Some(Box::new(Learner {
             layout,
+            pace,
             nets,
             states,
             contexts,
             priorities,
             kept_states,
             kept,
+            results: 0,
             random,
             _lease: lease,
         }))
@@ -95,7 +118,7 @@ impl Learner {
     /// Gives another thread's learner, or a new one, these nets.
     pub fn teach(&self, pupil: &mut Option<Box<Learner>>, ledger: &Arc<Ledger>) {
         if pupil.is_none() {
-            *pupil = Learner::new(self.layout.clone(), false, ledger);
+            *pupil = Learner::new(self.layout.clone(), self.pace, false, ledger);
         }
         pupil.iter_mut().for_each(|pupil| pupil.nets.clone_from(&self.nets));
     }
@@ -135,7 +158,14 @@ impl Learner {
     /// Whether to learn from a search of so many `nodes`.
     #[inline(always)]
     pub fn wants(&mut self, nodes: u64) -> bool {
-        self.random.below(PERIOD) < nodes
+        self.results += 1;
+        self.random.below(self.period()) < nodes
+    }
+
+    /// The first results teach the most.
+    #[inline(always)]
+    fn period(&self) -> u64 {
+        (self.results >> 15).clamp(self.pace.periods[0], self.pace.periods[1])
     }
 
     /// Learns that the move in hand `refutes` or not, or was given up, after so many `nodes`.
@@ -148,11 +178,11 @@ impl Learner {
                 .for_each(|_| self.train(None, (context, Lesson { work: work + 1.0, ..lesson })));
         } else {
             self.train(None, (context, lesson));
-            let copies =
-                (nodes / KEPT_PERIOD).isqrt().max((self.random.below(KEPT_PERIOD) < nodes).into());
+            let period = KEPT_PERIOD * self.period();
+            let copies = (nodes / period).isqrt().max((self.random.below(period) < nodes).into());
             (0..copies).for_each(|_| self.keep((context, lesson)));
         }
-        if self.kept.len() > KEPT / 128 {
+        for _ in 0..if self.kept.len() > KEPT / 128 { self.pace.replays } else { 0 } {
             let place = self.random.below(self.kept.len() as u64) as usize;
             self.train(Some(place), self.kept[place]);
         }

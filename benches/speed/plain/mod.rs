@@ -41,7 +41,7 @@ pub fn run(words: &str) {
         "connect4" => solve(&ConnectFour { rows, order: (0..columns).collect() }, options),
         "centre-first" => solve(&ConnectFour { rows, order: vec![2, 3, 1, 4, 0, 5] }, options),
         "hex" => solve(&Hex::new(rows), options),
-        _ => solve(&Othello::new(rows, columns, name == "othello-discs"), options),
+        _ => solve(&Othello::new(rows, columns), options),
     }
 }
 

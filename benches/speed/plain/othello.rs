@@ -1,4 +1,4 @@
-//! Othello. A pass is the move 0.
+//! Othello. The score is the difference in discs, and a pass is the move 0.
 
 use grundy::{Game, Score, Step};
 
@@ -10,17 +10,11 @@ pub struct Othello {
     cells: u64,
     /// The lowest of the four cells in the middle.
     middle: u32,
-    /// Whether the score is the difference in discs, and not just its sign.
-    counts_discs: bool,
 }
 
 impl Othello {
-    pub fn new(rows: u32, columns: u32, counts_discs: bool) -> Self {
-        Othello {
-            cells: rectangle(rows, columns),
-            middle: 8 * (rows / 2 - 1) + columns / 2 - 1,
-            counts_discs,
-        }
+    pub fn new(rows: u32, columns: u32) -> Self {
+        Othello { cells: rectangle(rows, columns), middle: 8 * (rows / 2 - 1) + columns / 2 - 1 }
     }
 
     fn placements(&self, mine: u64, theirs: u64) -> u64 {
@@ -66,7 +60,6 @@ impl Game for Othello {
     }
 
     fn score(&self, &(mine, theirs): &Board) -> Score {
-        let lead = Score::from(mine.count_ones()) - Score::from(theirs.count_ones());
-        if self.counts_discs { lead } else { lead.signum() }
+        Score::from(mine.count_ones()) - Score::from(theirs.count_ones())
     }
 }

@@ -3,16 +3,16 @@
 use super::tactics;
 use super::worker::{Frame, LONG_LINE, Node, Worker};
 use crate::base::threshold;
-use crate::kernel::rules::Native;
-use crate::learn::{Context, Layout, Learner};
+use crate::kernel::rules::{Native, is_plain};
+use crate::learn::{Context, Layout, Learner, Pace};
 use crate::limits::Budget;
 use crate::model::Marks;
 use crate::{Game, Score};
 
-/// The nodes after which a question has proved costly. Each later turn has half as many again.
-pub(super) const FIRST_TURN: u64 = threshold(1 << 11, 3);
 /// Where a search usually takes fewer nodes, an order that the game gives is left as it is.
 const NEAR_LEAVES: f32 = threshold(12.0, 0.0);
+/// How many times its own cost a search must usually take, for its moves to be scouted.
+const SCOUTING: f32 = threshold(4.0, 0.1);
 /// The depths whose usual work is kept.
 pub(super) const DEPTHS: usize = 128;
 
@@ -31,6 +31,12 @@ impl<S> Node<S> {
 }
 
 impl<G: Game> Worker<G> {
+    /// Rules whose states own memory, as a script's do, are dear beside the net. It then learns sooner
+    /// and more, and takes the place of looks ahead.
+    pub(super) const IS_DEAR: bool = !is_plain::<G::State>();
+    /// The nodes after which a question has proved costly. Each later turn has half as many again.
+    pub(super) const FIRST_TURN: u64 = threshold(if Self::IS_DEAR { 1 << 9 } else { 1 << 11 }, 3);
+
     /// Gives the top frame's children, of which there are several, their priorities.
     #[inline(never)]
     pub(super) fn order(&mut self, rules: Native<G>, first: usize, is_hinted: bool) {
@@ -42,7 +48,7 @@ impl<G: Game> Worker<G> {
             return;
         }
         // Looking three plies ahead takes about as many nodes as the square of the moves.
-        let scouts = !is_hinted && usual >= 2.0 * (count * count) as f32;
+        let scouts = !is_hinted && !Self::IS_DEAR && usual >= SCOUTING * (count * count) as f32;
         for place in 0..count {
             let own = children[place].order();
             let rank = match is_hinted {
@@ -95,7 +101,8 @@ impl<G: Game> Worker<G> {
         self.turn_left = self.turn;
         if self.learner.is_none() && self.scorecard.calls_for_learning(self.turn) {
             let layout = Layout::new(&mut self.nodes.iter().map(|node| &node.state));
-            self.learner = Learner::new(layout, self.scorecard.has_order(), &budget.ledger);
+            let pace = if Self::IS_DEAR { Pace::THOROUGH } else { Pace::QUICK };
+            self.learner = Learner::new(layout, pace, self.scorecard.has_order(), &budget.ledger);
         }
         // A long line would only be walked once more.
         let Some(learner) = self.learner.as_mut().filter(|_| self.frames.len() < LONG_LINE) else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::learning::{DEPTHS, FIRST_TURN};
+use super::learning::DEPTHS;
 use super::tactics::{self, Account};
 use crate::base::halt::Halt;
 use crate::base::threshold;
@@ -128,7 +128,7 @@ impl<G: Game> Worker<G> {
         self.nodes.clear();
         self.frames.clear();
         (self.threshold, self.cycle_guard) = (threshold, CycleGuard::new(acyclic));
-        (self.turn, self.turn_left) = (FIRST_TURN, FIRST_TURN);
+        (self.turn, self.turn_left) = (Self::FIRST_TURN, Self::FIRST_TURN);
         self.nodes.push(Node::new(Step::to(root.clone()), 0, 0))
     }
 
@@ -305,7 +305,8 @@ impl<G: Game> Worker<G> {
         place: u32,
     ) -> Result<Bounds, Halt> {
         let bounds = rules.bounds(state);
-        let looks = self.peeking.allows(budget.nodes + u64::from(place));
+        let looks = self.peeking.allows(budget.nodes + u64::from(place))
+            && !(Self::IS_DEAR && self.learner.is_some());
         if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
             return Ok(bounds);
         }
