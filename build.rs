@@ -1,6 +1,5 @@
-//! Lists the library's source, for `grundy new` to copy into a plugin crate.
+//! Packs the library's source, for `grundy new` to copy into a plugin crate.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -12,14 +11,14 @@ fn main() -> io::Result<()> {
     if env::var_os("CARGO_FEATURE_CLI").is_none() {
         return Ok(());
     }
-    let mut list =
-        format!("&[(\"Cargo.toml\", {:?}),\n", library_only(&fs::read_to_string("Cargo.toml")?));
+    // Each file's name and text, with a zero byte after each.
+    let mut list = format!("Cargo.toml\0{}\0", library_only(&fs::read_to_string("Cargo.toml")?));
     for path in COPIED.iter().map(Path::new).filter(|path| path.exists()) {
         println!("cargo::rerun-if-changed={}", path.display());
         add(&mut list, path)?;
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
-    fs::write(out.join("source.rs"), list + "]")
+    fs::write(out.join("source"), miniz_oxide::deflate::compress_to_vec(list.as_bytes(), 6))
 }
 
 fn add(list: &mut String, path: &Path) -> io::Result<()> {
@@ -38,7 +37,7 @@ fn add(list: &mut String, path: &Path) -> io::Result<()> {
             .filter(|it| it.is_dir() || is_source(it))
             .try_for_each(|entry| add(list, entry));
     }
-    let _ = writeln!(list, "({path:?}, {:?}),", fs::read_to_string(path)?);
+    *list += &format!("{}\0{}\0", path.display(), fs::read_to_string(path)?);
     Ok(())
 }
 

@@ -13,8 +13,8 @@ use super::{Status, file};
 use crate::base::text::{printable_lines, quote};
 use crate::{Error, ErrorKind, Result};
 
-/// grundy's own source. A new crate gets a copy, so that it builds however grundy was installed.
-const SOURCE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/source.rs"));
+/// grundy's own source, as build.rs packs it. A new crate gets a copy, so that it builds however grundy was installed.
+const SOURCE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/source"));
 
 const CRATE: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("templates/manifest.toml")),
@@ -91,13 +91,13 @@ fn crate_name(path: &Path) -> Result<&str> {
 fn write_crate(path: &Path, name: &str) -> io::Result<()> {
     let own =
         CRATE.iter().map(|&(file, text)| (PathBuf::from(file), text.replace("my-game", name)));
-    let copy =
-        SOURCE.iter().map(|&(file, text)| (Path::new("vendor/grundy").join(file), text.to_owned()));
+    let source = miniz_oxide::inflate::decompress_to_vec(SOURCE).expect("build.rs has packed it");
+    let source = String::from_utf8_lossy(&source);
+    let fields: Vec<_> = source.split('\0').collect();
+    let files = || fields.as_chunks().0.iter().map(|&[file, text]| (file, text.to_owned()));
+    let copy = files().map(|(file, text)| (Path::new("vendor/grundy").join(file), text));
     // The same versions of the dependencies as this program was built with.
-    let lock = SOURCE
-        .iter()
-        .filter(|it| it.0 == "Cargo.lock")
-        .map(|&(file, text)| (file.into(), text.to_owned()));
+    let lock = files().filter(|it| it.0 == "Cargo.lock").map(|(file, text)| (file.into(), text));
     fs::create_dir(path)?;
     let written = own.chain(copy).chain(lock).try_for_each(|(file, text)| {
         let file = path.join(file);

@@ -1,7 +1,8 @@
 //! How a worker uses its learner: when it starts one, what it tells it, and when it begins again.
 
+use super::stack::{Frame, Node};
 use super::tactics;
-use super::worker::{Frame, LONG_LINE, Node, Worker};
+use super::worker::{LONG_LINE, Worker};
 use crate::base::threshold;
 use crate::kernel::rules::{Native, is_plain};
 use crate::learn::{Context, Layout, Learner, Pace};
@@ -17,13 +18,6 @@ const SCOUTING: f32 = threshold(4.0, 0.1);
 pub(super) const DEPTHS: usize = 128;
 
 impl<S> Node<S> {
-    /// The threshold that its state is asked about, if the move must be worth `threshold`.
-    #[inline(always)]
-    pub fn asked(&self, threshold: Score) -> Score {
-        // `verdict` has made sure that these fit.
-        if self.again { threshold - self.reward } else { 1 - (threshold - self.reward) }
-    }
-
     #[inline(always)]
     fn context(&self, threshold: Score) -> Context {
         Context::new(threshold, self.asked(threshold), self.again, self.replies, self.rank)

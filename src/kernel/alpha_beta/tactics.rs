@@ -1,8 +1,11 @@
 //! Short looks ahead that need no hint. Each keeps an account, and stops where it does not pay.
 
-use crate::game::worth;
+use super::worker::{MANY_MOVES, Worker};
+use crate::base::halt::Halt;
+use crate::game::{Bounds, worth};
 use crate::kernel::rules::Native;
 use crate::learn::Context;
+use crate::limits::Budget;
 use crate::{Game, Score, Step};
 
 /// The most replies that are counted.
@@ -36,6 +39,55 @@ impl Account {
     }
 }
 
+impl<G: Game> Worker<G> {
+    /// The hinted bounds, or the score if there are none and the game is seen to be over.
+    #[inline(always)]
+    pub(super) fn peek(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        state: &G::State,
+        place: u32,
+    ) -> Result<Bounds, Halt> {
+        let bounds = rules.bounds(state);
+        let looks = self.peeking.allows(budget.nodes + u64::from(place))
+            && !(Self::IS_DEAR && self.learner.is_some());
+        if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
+            return Ok(bounds);
+        }
+        let is_over = rules.game.moves(state).next().is_none();
+        self.peeking.settle(is_over, 48);
+        if is_over { rules.score(state).map(Bounds::exactly) } else { Ok(bounds) }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_refutation(&mut self, place: u32) {
+        if let [.., parent, _] = &mut self.frames[..] {
+            parent.refutation = place.try_into().unwrap_or(0);
+        }
+    }
+
+    /// Where there is a threat, most moves lose to the same reply. Moves cannot be compared, but it has
+    /// about the same place in each list.
+    #[inline(always)]
+    pub(super) fn repeat_refutation(
+        &mut self,
+        rules: Native<G>,
+        budget: &Budget,
+        state: &G::State,
+    ) -> Option<Score> {
+        let [.., parent, own] = self.frames[..] else { return None };
+        let place = usize::from(parent.refutation);
+        if place < 3 || !self.repeating.allows(budget.nodes) {
+            return None;
+        }
+        let found = first_win(rules, state, place - 1..place + 2, own.threshold);
+        self.repeating.settle(found.is_some(), place as u32 / 3);
+        self.note_refutation(found.map_or(0, |it| it.0 as u32));
+        found.map(|it| it.1)
+    }
+}
+
 /// What `step` is worth, if it ends the game and that is at least `threshold`.
 #[inline(always)]
 fn immediate_win<G: Game>(
@@ -50,7 +102,7 @@ fn immediate_win<G: Game>(
 
 /// The first move at these `places` that wins at once: its place, and what it is worth.
 #[inline(never)]
-pub(super) fn first_win<G: Game>(
+fn first_win<G: Game>(
     rules: Native<G>,
     state: &G::State,
     places: std::ops::Range<usize>,

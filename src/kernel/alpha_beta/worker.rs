@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::learning::DEPTHS;
-use super::tactics::{self, Account};
+use super::stack::{Frame, Node, path, verdict};
+use super::tactics::Account;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::{Bounds, worth};
@@ -19,47 +20,12 @@ use crate::{Game, Score, Step};
 /// A list of more moves than this is sorted once instead of scanned for each.
 const SHORT_LIST: usize = 12;
 /// More than board games have that can be solved without hints.
-const MANY_MOVES: u32 = 40;
+pub(super) const MANY_MOVES: u32 = 40;
 pub(super) const LONG_LINE: usize = threshold(256, 4);
 /// How often, in nodes, a thread looks whether another has answered one of its questions.
 const LOOK_UP: u64 = threshold(256, 2);
 /// The nodes that a first move must take before threads share out its siblings.
 const WORTH_SHARING: u64 = threshold(24, 1);
-
-/// A state that waits to be searched, or is being searched.
-pub(super) struct Node<S> {
-    pub state: S,
-    hash: u64,
-    /// The reward of the move from the parent.
-    pub reward: Score,
-    pub priority: i32,
-    /// The move's place in the parent's list.
-    pub place: u32,
-    /// For the learner: what is known of its replies, and its rank in the game's own order.
-    pub replies: u8,
-    pub rank: u8,
-    pub again: bool,
-    /// Whether its result is worth an entry in the table.
-    tabled: bool,
-    /// Whether it has been put off once, because another thread was searching it.
-    deferred: bool,
-}
-
-/// The question whether the node before `first` is worth at least `threshold`. Its undecided
-/// children are the nodes from `first` on, up to the next frame's.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub threshold: Score,
-    /// The most that the moves refuted so far can be worth.
-    best: Score,
-    pub nodes_before: u64,
-    pub first: u32,
-    /// The place of the reply that has just refuted one of its children at once, or else 0.
-    refutation: u8,
-    pub is_learned: bool,
-    /// Whether the child being searched is marked as this thread's.
-    marked: bool,
-}
 
 /// Aligned so that what it writes shares no cache line with what other threads read.
 #[repr(align(128))]
@@ -70,8 +36,8 @@ pub(super) struct Worker<G: Game> {
     pub threshold: Score,
     cycle_guard: CycleGuard,
     /// Whether it pays to look if a child ends the game, and to try a sibling's refutation first.
-    peeking: Account,
-    repeating: Account,
+    pub peeking: Account,
+    pub repeating: Account,
     /// Present once a question has proved costly, if the game gives no good order.
     pub learner: Option<Box<Learner>>,
     pub scorecard: Scorecard,
@@ -82,28 +48,6 @@ pub(super) struct Worker<G: Game> {
     pub usual_work: [f32; DEPTHS],
     /// Whether it has met a reward, a very long line or very many moves.
     pub suits_minimax: bool,
-}
-
-/// What a move's `bounds` say to the question whether it is worth `threshold`.
-#[inline(always)]
-fn verdict(
-    reward: Score,
-    again: bool,
-    bounds: Bounds,
-    threshold: Score,
-) -> Result<Option<Score>, Halt> {
-    let own = if again { bounds } else { bounds.negated() };
-    let needed = threshold
-        .checked_sub(reward)
-        .filter(|it| it.unsigned_abs() < Score::MAX as u64 || reward == 0);
-    let needed = needed.ok_or(Halt::Overflow)?;
-    if own.low >= needed {
-        worth(reward, true, own.low).map(Some)
-    } else if own.high < needed {
-        worth(reward, true, own.high).map(Some)
-    } else {
-        Ok(None)
-    }
 }
 
 impl<G: Game> Worker<G> {
@@ -295,53 +239,6 @@ impl<G: Game> Worker<G> {
         Ok(None)
     }
 
-    /// The hinted bounds, or the score if there are none and the game is seen to be over.
-    #[inline(always)]
-    fn peek(
-        &mut self,
-        rules: Native<G>,
-        budget: &Budget,
-        state: &G::State,
-        place: u32,
-    ) -> Result<Bounds, Halt> {
-        let bounds = rules.bounds(state);
-        let looks = self.peeking.allows(budget.nodes + u64::from(place))
-            && !(Self::IS_DEAR && self.learner.is_some());
-        if bounds != Bounds::ANY || !looks || place > MANY_MOVES {
-            return Ok(bounds);
-        }
-        let is_over = rules.game.moves(state).next().is_none();
-        self.peeking.settle(is_over, 48);
-        if is_over { rules.score(state).map(Bounds::exactly) } else { Ok(bounds) }
-    }
-
-    #[inline(always)]
-    fn note_refutation(&mut self, place: u32) {
-        if let [.., parent, _] = &mut self.frames[..] {
-            parent.refutation = place.try_into().unwrap_or(0);
-        }
-    }
-
-    /// Where there is a threat, most moves lose to the same reply. Moves cannot be compared, but it has
-    /// about the same place in each list.
-    #[inline(always)]
-    fn repeat_refutation(
-        &mut self,
-        rules: Native<G>,
-        budget: &Budget,
-        state: &G::State,
-    ) -> Option<Score> {
-        let [.., parent, own] = self.frames[..] else { return None };
-        let place = usize::from(parent.refutation);
-        if place < 3 || !self.repeating.allows(budget.nodes) {
-            return None;
-        }
-        let found = tactics::first_win(rules, state, place - 1..place + 2, own.threshold);
-        self.repeating.settle(found.is_some(), place as u32 / 3);
-        self.note_refutation(found.map_or(0, |it| it.0 as u32));
-        found.map(|it| it.1)
-    }
-
     /// Brings the top frame's next child to the top, and asks it the frame's question. If the
     /// table has come to know the answer, that is what the move is worth.
     #[inline(always)]
@@ -469,32 +366,4 @@ impl<G: Game> Worker<G> {
             marks.release(self.nodes[end - 1].hash);
         }
     }
-}
-
-impl<S> Node<S> {
-    #[inline(always)]
-    fn new(Step { next: state, reward, again }: Step<S>, priority: i32, place: u32) -> Self {
-        Node {
-            state,
-            hash: 0,
-            reward,
-            priority,
-            place,
-            replies: 0,
-            rank: 0,
-            again,
-            tabled: true,
-            deferred: false,
-        }
-    }
-
-    /// The highest is searched first.
-    #[inline(always)]
-    pub fn order(&self) -> i64 {
-        i64::from(self.priority) << 32 | i64::from(!self.place)
-    }
-}
-
-fn path<'w, S>(frames: &'w [Frame], nodes: &'w [Node<S>]) -> impl Iterator<Item = &'w S> {
-    frames.iter().map(|frame| &nodes[frame.first as usize - 1].state)
 }
