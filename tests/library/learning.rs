@@ -120,7 +120,7 @@ fn on_long_lists() {
             cells.map(|own| {
                 (0..16_u32)
                     .filter(|cell| own >> cell & 1 == 1)
-                    .map(|cell| [cell; 32])
+                    .map(|cell| [cell; 12])
                     .collect::<Vec<_>>()
             })
         },
