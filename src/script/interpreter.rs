@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table};
@@ -100,7 +101,8 @@ impl Interpreter {
         this.protect(this.stack.watched().during(|| chunk.set_mode(ChunkMode::Text).exec()))?;
 
         this.find_callbacks(&inspect_game)?;
-        let unchanged: Function = this.protect(snapshot.call(program.text.contains("_ENV")))?;
+        // Without the memory for a copy, `start` counts as changing something.
+        this.unchanged = snapshot.call(program.text.contains("_ENV")).ok();
         let arguments: Vec<_> = program.arguments.iter().collect();
         this.count_arguments(&arguments)?;
         let start = this.call(Callback::Start, &arguments, |results| results.value(1, "the state"));
@@ -110,8 +112,7 @@ impl Interpreter {
             )),
             _ => error,
         })?;
-        let start_is_pure = this.protect(unchanged.call(()))?;
-        this.unchanged = Some(unchanged);
+        let start_is_pure = this.is_unchanged();
         let features = Features { start_is_pure, ..this.find_callbacks(&inspect_game)? };
         if !features.has(Callback::Options) {
             [Callback::Moves, Callback::Score]
@@ -149,9 +150,11 @@ impl Interpreter {
     pub fn restart(&self, arguments: &[&Value]) -> Option<Value> {
         self.count_arguments(arguments).ok()?;
         let start = self.call(Callback::Start, arguments, |results| results.value(1, "the state"));
-        start
-            .ok()
-            .filter(|_| self.unchanged.as_ref().is_some_and(|it| it.call(()).unwrap_or(false)))
+        start.ok().filter(|_| self.is_unchanged())
+    }
+
+    fn is_unchanged(&self) -> bool {
+        self.unchanged.as_ref().is_some_and(|it| it.call(()).unwrap_or(false))
     }
 
     /// Makes the script's environment, and gives the functions that inspect `game` and `start`.
@@ -165,12 +168,15 @@ impl Interpreter {
             Ok(())
         })?;
         let (lua, globals) = (&self.lua, self.lua.globals());
+        let flag = self.stack.makes_gaps.clone();
+        let makes_gaps = lua.create_function(move |_, ()| Ok(flag.load(Relaxed)))?;
         let next: Function = globals.get("next")?;
         let dump: Function = globals.get::<Table>("string")?.get("dump")?;
         let [sandbox, order, purity] =
             compiled(lua)?.each_ref().map(|code| lua.load(&code[..]).set_mode(ChunkMode::Binary));
         let inspect_game = sandbox.call((stopped, write))?;
-        self.stack.mark_gaps_with(lua.create_registry_value(order.call::<Table>(&next)?)?);
+        self.stack
+            .mark_gaps_with(lua.create_registry_value(order.call::<Table>((&next, makes_gaps))?)?);
         Ok((inspect_game, purity.call((stack::upvalue_reader(lua)?, dump, next))?))
     }
 

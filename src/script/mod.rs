@@ -58,7 +58,7 @@ struct Program {
     arguments: Vec<Value>,
     limits: Limits,
     allowance: Arc<Allowance>,
-    /// Whether a state has had a list whose length, by `#`, went past a gap.
+    /// Whether a state has had a list that was mostly gaps, and whose length by `#` went past them.
     makes_gaps: Arc<AtomicBool>,
 }
 

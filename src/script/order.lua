@@ -1,11 +1,11 @@
 -- Replaces what Lua does in an order that changes from run to run. It runs once, before the script.
 
----@type function
-local raw_next = ...
+---@type function, fun(): boolean
+local raw_next, makes_gaps = ...
 
 local G, raw_sort, raw_tostring = _G, table.sort, tostring
-local error, getmetatable, ipairs, rawget, type = error, getmetatable, ipairs, rawget, type
-local concat, move = table.concat, table.move
+local error, getmetatable, rawget, type = error, getmetatable, rawget, type
+local concat, move, math_type = table.concat, table.move, math.type
 
 local RANK = { number = 1, string = 2, boolean = 3, table = 4 }
 
@@ -23,11 +23,13 @@ local function describe(value, depth)
   return "{" .. concat(fields, ",") .. "}"
 end
 
+-- A key is described once, so that it keeps its place whatever a loop does to it.
+local texts = setmetatable({}, { __mode = "k" })
+
 -- The order of the keys of `t`: numbers, strings, booleans, and then tables and functions.
 ---@param t table
 ---@return fun(a: any, b: any): boolean
 local function order_of(t)
-  local texts = {}
   local function text(key)
     texts[key] = texts[key] or ("%s %s %p"):format(describe(key, 3), describe(rawget(t, key), 2), key)
     return texts[key]
@@ -161,16 +163,34 @@ function G.tostring(...)
   return numbers[value]
 end
 
--- The metatable of a state's table that has gaps, in a script that makes such lists.
-return {
-  __len = function(list)
-    local length = 0
-    while rawget(list, length + 1) ~= nil do length = length + 1 end
-    for _, key in ipairs(sorted_keys(list)) do
-      if type(key) == "number" and key > length then
-        error("the length of a list with gaps is not defined; use `false` for an empty place, not nil", 2)
-      end
-    end
-    return length
-  end,
-}
+-- The metatable of a state's table that has gaps. Such a table is built anew for each call, and `#`
+-- then stops at the first gap. That is refused where Lua itself would go further: when the gaps are
+-- fewer than the items, or when it has done so in this script.
+local with_gaps = {}
+
+---@param list table
+---@return integer
+function with_gaps.__len(list)
+  local length, items, last = 0, 0, 0
+  while rawget(list, length + 1) ~= nil do length = length + 1 end
+  for key in raw_next, list do
+    if math_type(key) == "integer" and key > 0 then items, last = items + 1, key > last and key or last end
+  end
+  if last > length and (2 * items > last or makes_gaps()) then
+    error("the length of a list with gaps is not defined; use `false` for an empty place, not nil", 2)
+  end
+  return length
+end
+
+-- Lua's own asks for the length even where it is told the last place.
+---@param list table
+---@param separator string?
+---@param first integer?
+---@param last integer?
+---@return string
+function G.table.concat(list, separator, first, last)
+  if last and getmetatable(list) == with_gaps then list = move(list, first or 1, last, first or 1, {}) end
+  return concat(list, separator, first, last)
+end
+
+return with_gaps

@@ -1,7 +1,7 @@
 -- Tells whether `start` changes anything. If it does not, successive positions share an interpreter
 -- and a memo. This runs once, after the sandbox is made and before the script.
 
----@type (fun(f: function, n: integer): boolean?, any), (fun(f: function, strip: boolean): string), function
+---@type (fun(f: function, n: integer): string?, any), (fun(f: function, strip: boolean): string), function
 local upvalue, dump, next = ...
 
 local G, getmetatable, ipairs, rawequal, rawget, type = _G, getmetatable, ipairs, rawequal, rawget, type
@@ -9,7 +9,7 @@ local byte, pcall, unpack = string.byte, pcall, string.unpack
 
 -- For each function that a script is given: whether it may change a table.
 local given = {}
-for _, library in ipairs { G, math, string, table, utf8 } do
+for _, library in ipairs { G, math, string, table, utf8, getmetatable("") } do
   for _, value in next, library do
     if type(value) == "function" then given[value] = false end
   end
@@ -97,34 +97,29 @@ local function still_holds(holder, copy, count)
   return true
 end
 
--- Copies all that `start` can reach: its upvalues, the globals that it names, and the methods of
--- strings, which need no name.
+-- All that `start` can reach: its upvalues, the globals that it names, and the methods of strings,
+-- which need no name.
 ---@param hides_names boolean whether the script may reach a global without naming it
----@return fun(): boolean whether all of it is still the same
-return function(hides_names)
-  local holders, copies, counts, stores, names_globals = {}, { [contents] = true }, {}, false, false
+---@return (table|function)[], boolean whether any function among them stores anything
+local function reachable(hides_names)
+  local holders, seen, stores, names_globals = {}, {}, false, false
   local function reach(value)
     if given[value] ~= nil then
       stores = stores or given[value]
-    elseif (type(value) == "table" or type(value) == "function") and not copies[value] then
-      holders[#holders + 1], copies[value] = value, true
+    elseif (type(value) == "table" or type(value) == "function") and not seen[value] then
+      holders[#holders + 1], seen[value] = value, true
     end
   end
-  reach(rawget(G, "start"))
-  reach(getmetatable(""))
-  for _, holder in ipairs(holders) do
-    local names, is_function = {}, type(holder) == "function"
-    copies[holder], counts[holder] = contents(holder), 0
-    if is_function then
-      -- A function that Lua has made in C, such as that of `gmatch`, has no code to read.
-      local is_read, does_store = pcall(read_code, holder, names)
-      stores = stores or not is_read or does_store
-    end
-    for key, value in next, copies[holder] do
-      counts[holder] = counts[holder] + 1
-      reach(key)
-      if is_function and rawequal(value, G) and not hides_names then
-        for name in next, names do reach(rawget(G, name)) end
+  local function enter(f)
+    -- A function that Lua has made in C, such as that of `gmatch`, has no code to read.
+    local names = {}
+    local is_read, does_store = pcall(read_code, f, names)
+    stores = stores or not is_read or does_store
+    for n = 1, 255 do
+      local name, value = upvalue(f, n)
+      if not name then break end
+      if name == "_ENV" and not hides_names then
+        for global in next, names do reach(rawget(G, global)) end
         reach(getmetatable(G))
         names_globals = true
       else
@@ -132,14 +127,38 @@ return function(hides_names)
       end
     end
   end
+  reach(rawget(G, "start"))
+  reach(getmetatable(""))
+  for _, holder in ipairs(holders) do
+    if type(holder) == "function" then
+      enter(holder)
+    else
+      reach(getmetatable(holder))
+      for key, value in next, holder do
+        reach(key)
+        reach(value)
+      end
+    end
+  end
   -- The globals themselves may change, whatever they hold.
-  if names_globals and not copies[G] then
-    holders[#holders + 1], copies[G], counts[G] = G, contents(G), 0
-    for _ in next, copies[G] do counts[G] = counts[G] + 1 end
+  if names_globals and not seen[G] then holders[#holders + 1] = G end
+  return holders, stores
+end
+
+-- Copies all that `start` might change.
+---@param hides_names boolean
+---@return fun(): boolean whether all of it is still the same
+return function(hides_names)
+  local holders, stores = reachable(hides_names)
+  local copies, counts = {}, {}
+  if not stores then holders = {} end
+  for place, holder in ipairs(holders) do
+    copies[place], counts[place] = contents(holder), 0
+    for _ in next, copies[place] do counts[place] = counts[place] + 1 end
   end
   return function()
-    for _, holder in ipairs(stores and holders or {}) do
-      if not still_holds(holder, copies[holder], counts[holder]) then return false end
+    for place, holder in ipairs(holders) do
+      if not still_holds(holder, copies[place], counts[place]) then return false end
     end
     return true
   end

@@ -237,7 +237,7 @@ impl Results<'_> {
                 has_key = ffi::lua_next(state, slot) != 0;
             }
             if !pairs.is_empty() {
-                if ffi::lua_rawlen(state, slot) as i64 != items {
+                if ffi::lua_rawlen(state, slot) >= 2 * (items as usize + pairs.len()) {
                     self.stack.makes_gaps.store(true, Relaxed);
                 }
                 let unordered = SmallVec::<[u8; 256]>::from_slice(&self.bytes[named..]);

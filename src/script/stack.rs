@@ -8,7 +8,6 @@ use std::ffi::{CStr, c_int, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use mlua::{Lua, RegistryKey, ffi};
 
@@ -30,9 +29,8 @@ pub(super) struct Stack {
     state: *mut ffi::lua_State,
     scratch: RefCell<Vec<u8>>,
     pub heap: Rc<Heap>,
-    /// A table is built anew for each call, and with gaps its length would change. So once a script
-    /// has made such a list, tables with gaps get a marker: a metatable that refuses `#`.
     pub makes_gaps: Arc<AtomicBool>,
+    /// The metatable of tables with gaps: see order.lua.
     gap_marker: Option<RegistryKey>,
     /// mlua's allocator and its data, which it must have back before it closes the state.
     own_allocator: (ffi::lua_Alloc, *mut c_void),
@@ -224,9 +222,7 @@ impl Stack {
                 pairs = reader.count();
             }
             // Numbers are the first keys.
-            let has_gaps = named
-                && self.makes_gaps.load(Relaxed)
-                && matches!(Reader(reader.0).item(), Item::Integer(_));
+            let has_gaps = named && matches!(Reader(reader.0).item(), Item::Integer(_));
             for _ in 0..pairs {
                 self.push(reader);
                 self.push(reader);
@@ -240,19 +236,20 @@ impl Stack {
     }
 }
 
-/// A Lua function `upvalue(f, n)` that gives `true` and the nth upvalue of `f`, if it has one.
+/// A Lua function `upvalue(f, n)` that gives the name and the value of the nth upvalue of `f`, if it has one.
 /// It spares the interpreter the `debug` library.
 pub(super) fn upvalue_reader(lua: &Lua) -> mlua::Result<mlua::Function> {
     unsafe extern "C-unwind" fn upvalue(state: *mut ffi::lua_State) -> c_int {
         // SAFETY: Lua gives a C function twenty free slots, and these calls accept any value.
         unsafe {
             ffi::lua_settop(state, 2);
-            ffi::lua_pushboolean(state, 1);
-            if ffi::lua_getupvalue(state, 1, ffi::lua_tointeger(state, 2) as c_int).is_null() {
-                0
-            } else {
-                2
+            let name = ffi::lua_getupvalue(state, 1, ffi::lua_tointeger(state, 2) as c_int);
+            if name.is_null() {
+                return 0;
             }
+            ffi::lua_pushstring(state, name);
+            ffi::lua_insert(state, -2);
+            2
         }
     }
     // SAFETY: `upvalue` keeps to the protocol of C functions.

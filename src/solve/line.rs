@@ -60,7 +60,7 @@ impl Question<'_> {
         // Once moves go by their plies they all do, or the line would miss its remoteness.
         let mut is_timed = false;
         loop {
-            self.budget.tick()?;
+            self.budget.pace(line.len())?;
             if !self.rules.acyclic() && seen.intern(&ply.state)? < line.len() {
                 if rewarded.last().copied() >= seen.find(&ply.state) {
                     self.path = seen

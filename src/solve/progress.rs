@@ -186,6 +186,7 @@ impl Question<'_> {
     ) -> Result<bool, Halt> {
         let game = self.rules.game;
         if ahead == Ahead::NoCycle
+            || catch(|| game.is_over(&game.play(state, mv).next)).unwrap_or(false)
             || (ahead == Ahead::Unknown && (game.acyclic() || game.impartial()))
         {
             return Ok(true);

@@ -62,6 +62,18 @@ fn progress_that_is_not_proved_is_reported() {
 }
 
 #[test]
+fn a_move_that_ends_the_game_makes_progress_whatever_lies_beside_it() {
+    let game = crate::scripts::script(
+        "function start() return 'a' end
+         function moves(s) return s == 'a' and { 'over', 'a', 1 } or s == 'over' and {} or { s + 1, s + 2 } end
+         function score() return -1 end
+         function game.bounds() return -1, 1 end",
+    );
+    let object = game.result("--line --memory 16M --time 0.2");
+    assert_eq!((&object["line"], object.get("progress")), (&json!(["over"]), None));
+}
+
+#[test]
 fn progress_needs_no_search_where_play_never_repeats() {
     let object = grundy("solve nim 1000000000001 5 --json").exits(0).object();
     assert_eq!((&object["outcome"], object.get("progress")), (&json!("win"), None));

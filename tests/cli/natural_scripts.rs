@@ -16,6 +16,7 @@ fn a_batch_line_has_its_own_setup_however_start_keeps_it() {
         ("local t = {} local add = table.insert", "add(t, n)", "t[#t]"),
         ("local t = {}", "rawset(t, 1, n)", "t[1]"),
         ("", "_G['la' .. 'st'] = n", "last"),
+        ("local G, k = _G function keep(n) k = n end", "G['ke' .. 'ep'](n)", "k"),
         ("box = {}", "_ENV['bo' .. 'x'].n = n", "box.n"),
         ("local k function keep(n) k = n end", "pcall(keep, n)", "k"),
         ("local k getmetatable('').__call = function(_, n) k = n end", "('')(n)", "k"),
@@ -85,6 +86,26 @@ fn next_goes_through_a_table_as_pairs_does() {
 }
 
 #[test]
+fn next_visits_each_table_key_whatever_the_loop_changes() {
+    for change in ["t[key] = nil", "key.x = key.x + 5", "t[key] = -t[key]"] {
+        let rules = format!(
+            "local t, count = {{}}, 0
+             for x = 1, 4 do t[{{ x = x // 2 }}] = x end
+             for key in next, t do {change} count = count + 1 end
+             print(count)"
+        );
+        assert_eq!(countdown(&rules).solve("").exits(0).err, "4\n", "{change}");
+    }
+}
+
+#[test]
+fn a_large_setup_that_start_only_reads_is_not_copied() {
+    let rules = "local rows = {} for i = 1, 200000 do rows[i] = { i } end
+                 function start(n) return rows[n][1] end";
+    assert_eq!(countdown(rules).result("3 --memory 60M")["value"], 1);
+}
+
+#[test]
 fn the_length_of_a_list_with_gaps_is_refused() {
     grundy(&format!("solve {DATA}/holes.lua")).refuses(&["holes.lua:2:", "use `false`"]);
     let text = std::fs::read_to_string(format!("{DATA}/holes.lua")).unwrap();
@@ -95,6 +116,12 @@ fn the_length_of_a_list_with_gaps_is_refused() {
                   function moves() return {} end
                   function score(list) return #list end";
     assert_eq!(script(beside).result("")["value"], 2);
+    script(&beside.replace("1, 2, [9] = 3", "1, nil, nil, nil, nil, 3"))
+        .solve("")
+        .refuses(&["`false`"]);
+    let ranged =
+        beside.replace("[9] = 3", "nil, 4").replace("#list", "#table.concat(list, '', 1, 2)");
+    assert_eq!(script(&ranged).result("")["value"], 2);
 }
 
 #[test]
