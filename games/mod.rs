@@ -1,6 +1,8 @@
 //! The built-in games. They use only the public API, as any plugin does. They need the
 //! feature `games`.
 
+#[cfg(feature = "lua")]
+mod boards;
 pub mod cards;
 mod chomp;
 mod clobber;
@@ -29,7 +31,7 @@ use grundy::plugin::Registry;
 
 /// Every built-in game, for [`cli::run`](grundy::cli::run).
 pub fn registry() -> Registry {
-    Registry::new()
+    let registry = Registry::new()
         .with::<cards::Args>()
         .with_judge::<cards::contest::Contest>()
         .with::<tree::Args>()
@@ -55,5 +57,8 @@ pub fn registry() -> Registry {
         .with::<chomp::Args>()
         .with::<node_kayles::Args>()
         .with::<hackenbush::Args>()
-        .with_judge::<hackenbush::Contest>()
+        .with_judge::<hackenbush::Contest>();
+    #[cfg(feature = "lua")]
+    let registry = boards::add_to(registry);
+    registry
 }

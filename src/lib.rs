@@ -70,6 +70,8 @@ mod model;
 mod kernel;
 pub mod partizan;
 
+#[cfg(feature = "lua")]
+mod board;
 mod sum;
 
 mod solve;

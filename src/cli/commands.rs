@@ -94,12 +94,7 @@ const COMMANDS: &[Row] = &[
             },
         ],
     },
-    Row {
-        name: "new",
-        grammar: |_| new::command(),
-        run: Some(|_, call, terminal| new::run(call, terminal)),
-        refuses: &[],
-    },
+    Row { name: "new", grammar: |_| new::command(), run: Some(new::run), refuses: &[] },
     Row {
         name: "completions",
         grammar: |_| completions::command(),

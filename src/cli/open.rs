@@ -16,7 +16,7 @@ use crate::partizan::Literal;
 use crate::partizan::Side;
 use crate::plugin::{Entry, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
-use crate::script::Script;
+use crate::script;
 use crate::{Error, Options, Result};
 
 pub(super) struct Opener<'c> {
@@ -44,7 +44,7 @@ enum Kind {
     /// A value that is written out.
     Literal,
     #[cfg(feature = "lua")]
-    Script { text: std::sync::Arc<str>, latest: Option<Script> },
+    Script { text: std::sync::Arc<str>, latest: Option<script::Kind> },
 }
 
 pub(super) fn is_script(name: &str) -> bool {
@@ -274,13 +274,13 @@ impl<'c> Opener<'c> {
             Kind::Literal => Literal::new(&term.join(" "), &self.options).map(Setup::partizan),
             #[cfg(feature = "lua")]
             Kind::Script { text, latest } => {
-                let words: Vec<_> = term[1..].iter().filter(|&&word| word != "--").collect();
+                let words: Vec<_> =
+                    term[1..].iter().copied().filter(|&word| word != "--").collect();
                 let load =
-                    || Script::from_text(term[0].to_owned(), text.clone(), &words, &self.options);
+                    || script::Kind::load(term[0].to_owned(), text.clone(), &words, &self.options);
                 let script =
                     latest.take().and_then(|it| it.restart(&words)).map_or_else(load, Ok)?;
-                let script = latest.insert(script);
-                Ok(script.partizan().map_or_else(|| Setup::new(script.clone()), Setup::partizan))
+                Ok(Setup::of_script(latest.insert(script)))
             }
         }
     }

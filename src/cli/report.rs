@@ -9,7 +9,6 @@ use serde_json::{Map, Value, json};
 
 use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
-use crate::game::picture::{Picture, Shape};
 use crate::partizan::Side;
 use crate::render::text;
 use crate::session::Report;
@@ -90,9 +89,7 @@ pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
 pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     let solution = &report.solution;
     match &report.picture {
-        Some(picture @ Picture { shape: Shape::Grid { .. }, .. }) => {
-            writeln!(out, "{}\n", text::draw(picture))?
-        }
+        Some(picture) if picture.is_board() => writeln!(out, "{}\n", text::draw(picture))?,
         _ if report.position.contains('\n') => {
             writeln!(out, "{}\n", printable_lines(&report.position))?
         }

@@ -20,6 +20,8 @@ use crate::Player;
 pub struct Picture {
     pub(crate) shape: Shape,
     pub(crate) cells: Vec<Cell>,
+    /// A line below it, such as the pieces in hand.
+    pub(crate) caption: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +40,16 @@ pub(crate) enum Shape {
         directed: bool,
         root: usize,
     },
+    Plan(Plan),
+}
+
+/// Cells that each have a column and a row, which are named as a grid's are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Plan {
+    pub places: Vec<[usize; 2]>,
+    /// The lines between points. Without them the cells are hexagons, and each row lies half a cell to
+    /// the right of the one above.
+    pub links: Option<Vec<[usize; 2]>>,
 }
 
 /// A square, a card, a vertex or an edge of a [`Picture`].
@@ -110,10 +122,7 @@ impl Picture {
             column_names.map(Self::column_name).collect(),
             row_names.map(|row| row.to_string()).collect(),
         );
-        Some(Picture {
-            shape: Shape::Grid { columns, column_names, row_names, lattice: false },
-            cells,
-        })
+        Some(Self::of(Shape::Grid { columns, column_names, row_names, lattice: false }, cells))
     }
 
     /// A grid of dots, of lines between them and of the boxes that those enclose. Counted from 0,
@@ -151,13 +160,13 @@ impl Picture {
     pub fn heaps(sizes: impl IntoIterator<Item = u64>) -> Option<Self> {
         let sizes = at_most(40, sizes.into_iter().map(|size| size.min(1000) as usize))?;
         let cells = at_most(300, (0..sizes.iter().sum()).map(|_: usize| Cell::new('o')))?;
-        (!sizes.is_empty()).then_some(Picture { shape: Shape::Heaps(sizes), cells })
+        (!sizes.is_empty()).then_some(Self::of(Shape::Heaps(sizes), cells))
     }
 
     /// A row of up to 100 cards, each with its face.
     pub fn cards(faces: impl IntoIterator<Item: Display>) -> Option<Self> {
         let cells = at_most(100, faces.into_iter().map(Cell::new))?;
-        (!cells.is_empty()).then_some(Picture { shape: Shape::Cards, cells })
+        (!cells.is_empty()).then_some(Self::of(Shape::Cards, cells))
     }
 
     /// Up to 150 vertices and 500 edges between their places. The edges' cells follow the
@@ -173,7 +182,7 @@ impl Picture {
             return None;
         }
         cells.extend(edges);
-        Some(Picture { shape: Shape::Graph { ends, directed: false, root: 0 }, cells })
+        Some(Self::of(Shape::Graph { ends, directed: false, root: 0 }, cells))
     }
 
     /// Gives a graph's edges arrows, and has it hang from the vertex at `root`.
@@ -193,6 +202,23 @@ impl Picture {
             (*root, *directed) = (at.min(self.cells.len() - ends.len() - 1), arrows);
         }
         self
+    }
+
+    fn of(shape: Shape, cells: Vec<Cell>) -> Self {
+        Picture { shape, cells, caption: String::new() }
+    }
+
+    pub(crate) fn plan(cells: Vec<Cell>, plan: Plan) -> Self {
+        Self::of(Shape::Plan(plan), cells)
+    }
+
+    pub(crate) fn captioned(self, caption: String) -> Self {
+        Picture { caption, ..self }
+    }
+
+    /// Whether it says more at a glance than the position's text.
+    pub(crate) fn is_board(&self) -> bool {
+        matches!(self.shape, Shape::Grid { .. } | Shape::Plan(_))
     }
 
     /// How many cells there are.

@@ -121,6 +121,10 @@ impl<S> Position<S> {
         Ok(Position { state: step.next, to_move, points })
     }
 
+    pub(crate) fn with_mover(self, to_move: Player) -> Self {
+        Position { to_move, ..self }
+    }
+
     pub(crate) fn with_state<T>(&self, state: T) -> Position<T> {
         Position { state, to_move: self.to_move, points: self.points }
     }

@@ -1,8 +1,9 @@
 //! The erased game's text and pictures.
 
 use super::{Model, Move, State};
+use crate::base::text::quote;
 use crate::game::Side;
-use crate::{Notation, Picture, Position, Result, Score};
+use crate::{Error, Notation, Picture, Position, Result, Score};
 
 /// [`Notation`], with its types erased.
 pub(crate) trait Notated: Model {
@@ -33,6 +34,32 @@ impl dyn Notated + '_ {
     /// The position after a legal move.
     pub fn advance(&self, position: &Position<State>, mv: &Move) -> Result<Position<State>> {
         position.after(self.play(position.state(), mv))
+    }
+
+    /// The position after the move that has this `name`, and this `place` in its list.
+    pub fn play_named(
+        &self,
+        position: &Position<State>,
+        place: usize,
+        name: &str,
+    ) -> Result<Position<State>> {
+        let state = position.state();
+        let illegal =
+            || self.why_illegal(state).at(format_args!("move {}, {}", place + 1, quote(name)));
+        self.advance(position, &self.read_move(state, name).ok_or_else(illegal)?)
+    }
+
+    pub fn why_illegal(&self, state: &State) -> Error {
+        const NAMED: usize = 24;
+        let mut legal: Vec<_> =
+            self.moves(state).take(NAMED + 1).map(|mv| self.show_move(state, &mv)).collect();
+        if let Some(last) = legal.get_mut(NAMED) {
+            *last = "...".to_owned();
+        }
+        Error::input(match legal[..] {
+            [] => "the game is already over".to_owned(),
+            _ => format!("not a legal move; those are {}", legal.join(", ")),
+        })
     }
 }
 

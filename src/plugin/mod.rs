@@ -52,6 +52,8 @@ pub trait Plugin: clap::Args + 'static {
     const ABOUT: &str;
     /// The words of a typical setup.
     const EXAMPLE: &str;
+    /// The game's text, if it is a script, for `new NAME.lua --from GAME` to copy.
+    const SCRIPT: Option<&str> = None;
 
     /// The game and position that the words describe.
     ///

@@ -19,6 +19,7 @@ pub(crate) struct Entry {
     pub name: &'static str,
     pub about: &'static str,
     pub example: &'static str,
+    pub script: Option<&'static str>,
     pub arguments: fn(Command) -> Command,
     pub parse: fn(&ArgMatches) -> Result<Box<dyn Parsed>>,
 }
@@ -60,6 +61,7 @@ impl Registry {
             name: P::NAME,
             about: P::ABOUT,
             example: P::EXAMPLE,
+            script: P::SCRIPT,
             arguments: P::augment_args,
             parse: |matches| Ok(Box::new(P::from_arg_matches(matches).map_err(Error::input)?)),
         });

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::base::error::catch;
 use crate::model::State;
 use crate::partizan::{PartizanNotation, Side, Turns};
+#[cfg(feature = "lua")]
+use crate::script::Kind;
 use crate::session::Session;
 use crate::{Notation, Result};
 
@@ -51,6 +53,28 @@ impl Setup {
     /// `--misere` needs none, but without one it must search.
     pub fn normal_and_misere<G: Notation + Send + 'static>(game: G, misere: G) -> Self {
         Self::of(Session::new(Arc::new(game)).with_misere(Arc::new(misere)))
+    }
+
+    /// A Lua script of either kind, with the `words` of its setup. Errors call it `name`. It runs
+    /// without limits until the game is open, so it should be the plugin's own.
+    ///
+    /// # Errors
+    /// When the script is broken, or the words are wrong.
+    #[cfg(feature = "lua")]
+    pub fn script(name: &str, text: &str, words: &[impl AsRef<str>]) -> Result<Self> {
+        let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+        let kind = Kind::load(name.to_owned(), text.into(), &words, &crate::Options::new())?;
+        Ok(Self::of_script(&kind))
+    }
+
+    #[cfg(feature = "lua")]
+    pub(crate) fn of_script(kind: &Kind) -> Self {
+        match kind {
+            Kind::Functions(script) => {
+                script.partizan().map_or_else(|| Setup::new(script.clone()), Setup::partizan)
+            }
+            Kind::Board((game, position)) => Self::of(Session::at(game.clone(), position.clone())),
+        }
     }
 
     /// Calls the position `name` in results, rather than by what [`Notation::show`] gives.

@@ -6,7 +6,7 @@ use crate::Player;
 use crate::game::picture::{Cell, Look, Picture, Shape};
 
 /// The side of a square.
-const UNIT: f64 = 48.0;
+pub(super) const UNIT: f64 = 48.0;
 const FONT: f64 = 17.0;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Board {
     pub spots: Vec<Point>,
 }
 
-fn colour(owner: Player) -> String {
+pub(super) fn colour(owner: Player) -> String {
     owner.to_string()
 }
 
@@ -34,11 +34,17 @@ impl Board {
             Shape::Heaps(sizes) => board.heaps(sizes),
             Shape::Cards => board.cards(cells),
             Shape::Graph { ends, directed, root } => board.graph(cells, ends, *root, *directed),
+            Shape::Plan(plan) => board.plan(cells, plan, names),
+        }
+        if !picture.caption.is_empty() {
+            board.body += &svg::text((2.0, board.size.1 + 14.0), 16.0, "start", &picture.caption);
+            board.size =
+                (board.size.0.max(svg::width(&picture.caption, 16.0)), board.size.1 + 28.0);
         }
         board
     }
 
-    fn cell(&mut self, number: usize, elements: &str) {
+    pub(super) fn cell(&mut self, number: usize, elements: &str) {
         if !elements.is_empty() {
             self.body += &format!(r#"<g data-cell="{number}">{elements}</g>"#);
         }

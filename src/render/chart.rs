@@ -3,7 +3,6 @@
 use super::board::Board;
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
-use crate::game::picture::Shape;
 use crate::session::{Chart, ChartNode};
 
 const FONT: f64 = 14.0;
@@ -21,9 +20,7 @@ enum Face {
 
 impl Face {
     fn new(node: &ChartNode) -> Self {
-        if let Some(picture) =
-            node.picture.as_ref().filter(|it| matches!(it.shape, Shape::Grid { .. }))
-        {
+        if let Some(picture) = node.picture.as_ref().filter(|it| it.is_board()) {
             return Face::Board(Board::new(picture, false));
         }
         let wrap = |line: &str| {

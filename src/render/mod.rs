@@ -5,6 +5,7 @@ pub(crate) mod chart;
 pub(crate) mod dot;
 mod layers;
 pub(crate) mod mosaic;
+mod plan;
 mod svg;
 pub(crate) mod text;
 pub(crate) mod thermograph;

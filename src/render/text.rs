@@ -17,7 +17,7 @@ fn widest<'t>(texts: impl IntoIterator<Item = &'t String>) -> usize {
 
 pub(crate) fn draw(picture: &Picture) -> String {
     let cells = &picture.cells;
-    let lines = match &picture.shape {
+    let mut lines = match &picture.shape {
         Shape::Grid { columns, column_names, row_names, lattice } => {
             grid(cells, *columns, [column_names, row_names], *lattice)
         }
@@ -32,7 +32,9 @@ pub(crate) fn draw(picture: &Picture) -> String {
             vec![cells.iter().map(|card| format!("[{}] ", printable(&card.text))).collect()]
         }
         Shape::Graph { ends, directed, .. } => graph(cells, ends, *directed),
+        Shape::Plan(plan) => super::plan::text(cells, plan),
     };
+    lines.extend((!picture.caption.is_empty()).then(|| printable(&picture.caption).into_owned()));
     lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
 

@@ -72,17 +72,17 @@ pub(super) struct Interpreter {
     /// Tells whether all that `start` can reach is as it was before its first call.
     unchanged: Option<Function>,
     most_arguments: usize,
-    lua: Lua,
+    pub lua: Lua,
     name: String,
     stack: Stack,
 }
 
 /// The name by which Lua knows the script. Lua would cut a long path short.
-const CHUNK: &str = "script";
+pub(super) const CHUNK: &str = "script";
 
 impl Interpreter {
-    /// Runs the script and its `start`, and gives the first state too.
-    pub fn new(program: &Program) -> Result<(Self, Features, Value)> {
+    /// The sandbox alone, with the functions that inspect `game` and `start`.
+    pub fn bare(program: &Program) -> Result<(Self, Function, Function)> {
         let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         let lua = Lua::new_with(libraries, LuaOptions::new()).map_err(|_| Limit::Memory)?;
         let callbacks = Default::default();
@@ -97,10 +97,38 @@ impl Interpreter {
         };
         let (inspect_game, snapshot) =
             this.sandbox().map_err(|error| this.explain(&error, 1, ""))?;
-        let chunk = this.lua.load(without_shebang(&program.text)).set_name(format!("={CHUNK}"));
-        this.protect(this.stack.watched().during(|| chunk.set_mode(ChunkMode::Text).exec()))?;
+        Ok((this, inspect_game, snapshot))
+    }
 
-        this.find_callbacks(&inspect_game)?;
+    /// Runs `work`, which calls Lua, under the limits.
+    pub fn watched<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.stack.watched().during(work)
+    }
+
+    pub fn execute(&self, code: &str) -> Result<()> {
+        let chunk = self.lua.load(code).set_name(format!("={CHUNK}")).set_mode(ChunkMode::Text);
+        self.protect(self.watched(|| chunk.exec()))
+    }
+
+    /// The script's `game.board`.
+    pub fn board(&self) -> Option<Function> {
+        self.lua.globals().raw_get::<Table>("game").ok()?.raw_get("board").ok()
+    }
+
+    /// Runs the script and its `start`, and gives the first state too; or nothing, for a board game.
+    pub fn new(program: &Program) -> Result<Option<(Self, Features, Value)>> {
+        let (mut this, inspect_game, snapshot) = Self::bare(program)?;
+        this.execute(program.code())?;
+        let features = this.find_callbacks(&inspect_game)?;
+        if this.board().is_some() {
+            let hints = &features.defined[Callback::Show as usize..];
+            if hints.contains(&true) || features.rewards || features.acyclic || features.impartial {
+                let cause =
+                    "`game.board` says all about a game, so it takes no other field of `game`";
+                return Err(Error::rules(cause).at(&this.name));
+            }
+            return Ok(None);
+        }
         // Without the memory for a copy, `start` counts as changing something.
         this.unchanged = snapshot.call(program.text.contains("_ENV")).ok();
         let arguments: Vec<_> = program.arguments.iter().collect();
@@ -133,7 +161,7 @@ impl Interpreter {
             let cause = "`game.options` makes a game partizan, so it takes no `impartial`, `rewards`, `bounds` or `candidates`";
             return Err(Error::rules(cause).at(&this.name));
         }
-        Ok((this, features, start))
+        Ok(Some((this, features, start)))
     }
 
     /// Lua would drop surplus arguments, and the answer would be to another question.
@@ -220,7 +248,7 @@ impl Interpreter {
     fn callback(&self, callback: Callback) -> Result<&(RegistryKey, usize)> {
         self.callbacks[callback as usize].as_ref().ok_or_else(|| {
             let name = NAMES[callback as usize];
-            let needs = "a script defines `start`, `moves` and `score` as global functions";
+            let needs = "a script defines `start`, `moves` and `score` as global functions, or else `game.board`";
             Error::rules(format!("the function `{name}` is missing; {needs}")).at(&self.name)
         })
     }
@@ -245,13 +273,13 @@ impl Interpreter {
         }
     }
 
-    fn protect<T>(&self, result: mlua::Result<T>) -> Result<T> {
+    pub fn protect<T>(&self, result: mlua::Result<T>) -> Result<T> {
         result.map_err(|error| self.explain(&error, 1, ""))
     }
 
     /// Lua's error as one that names the script and a line: the one that Lua blames, or else `line`.
     #[cold]
-    fn explain(&self, error: &mlua::Error, line: usize, context: &str) -> Error {
+    pub fn explain(&self, error: &mlua::Error, line: usize, context: &str) -> Error {
         if let Some(limit) = self.stack.watched().stopped() {
             return limit.into();
         }
@@ -316,8 +344,4 @@ fn stray_play(text: &str) -> Option<usize> {
     // After a long bracket, a line may be part of a comment or a string.
     let mut code = text.lines().take_while(|line| !line.contains("[[") && !line.contains("[="));
     code.position(is_stray).map(|place| place + 1)
-}
-
-fn without_shebang(text: &str) -> &str {
-    if text.starts_with("#!") { text.trim_start_matches(|c| c != '\n') } else { text }
 }

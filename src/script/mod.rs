@@ -1,4 +1,4 @@
-//! Games written in Lua 5.4. They need the feature `lua`.
+//! Games written in Lua 5.4: a [`Script`] of four functions, or a [`Board`]. They need the feature `lua`.
 //!
 //! ```
 //! use grundy::input::Source;
@@ -14,6 +14,7 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod board;
 mod heap;
 mod interpreter;
 mod parse;
@@ -30,6 +31,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
+pub use self::board::{Board, BoardMove, BoardState};
 use self::heap::Allowance;
 use self::interpreter::{Callback, Features, Interpreter};
 use self::results::{Results, Unfit};
@@ -37,7 +39,7 @@ pub use self::value::Value;
 use crate::base::text::is_space;
 use crate::input::Source;
 use crate::limits::Limits;
-use crate::{Game, Notation, Options, Picture, Position, Result, Score, Step};
+use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
 
 /// A script with its setup, as a [`Game`].
 ///
@@ -66,26 +68,23 @@ thread_local! {
     static INTERPRETERS: RefCell<Vec<(Weak<Program>, Interpreter)>> = const { RefCell::new(Vec::new()) };
 }
 
-impl Script {
-    /// Runs the script, and its `start` with `words` for arguments.
-    ///
-    /// The limits of `options` stop a script that does not return. Give the solver the same
-    /// options, or a clone, so that the two keep one clock.
-    ///
-    /// # Errors
-    /// When the script is broken, or reaches a limit.
-    pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
-        let name = source.name().to_owned();
-        Self::from_text(name, source.text()?.into(), words, options)
+impl Program {
+    /// The text without its `#!` line.
+    fn code(&self) -> &str {
+        let text = &self.text;
+        if text.starts_with("#!") { text.trim_start_matches(|c| c != '\n') } else { text }
     }
+}
 
-    pub(crate) fn from_text(
-        name: String,
-        text: Arc<str>,
-        words: &[impl AsRef<str>],
-        options: &Options,
-    ) -> Result<Self> {
-        let arguments = words.iter().map(|word| Value::from_word(word.as_ref())).collect();
+/// A script that has been loaded.
+pub(crate) enum Kind {
+    Functions(Script),
+    Board(board::Loaded),
+}
+
+impl Kind {
+    pub fn load(name: String, text: Arc<str>, words: &[&str], options: &Options) -> Result<Self> {
+        let arguments = words.iter().map(|word| Value::from_word(word)).collect();
         let (limits, allowance) = (options.limits.clone(), Allowance::new(&options.limits));
         let mut program =
             Program { name, text, arguments, limits, allowance, makes_gaps: Arc::default() };
@@ -99,18 +98,47 @@ impl Script {
             program.text = program.text.replace(odd, " ").into();
             loaded = Interpreter::new(&program);
         }
-        let ((interpreter, features, start), program) = (loaded?, Arc::new(program));
+        let Some((interpreter, features, start)) = loaded? else {
+            return board::load(&program, words).map(Kind::Board);
+        };
+        let program = Arc::new(program);
         keep(&program, interpreter);
-        Ok(Script { program, features, start })
+        Ok(Kind::Functions(Script { program, features, start }))
+    }
+
+    /// The same script with other words, if that takes no loading.
+    pub fn restart(self, words: &[&str]) -> Option<Self> {
+        let Kind::Functions(script) = self else { return None };
+        script.restart(words).map(Kind::Functions)
+    }
+}
+
+impl Script {
+    /// Runs the script, and its `start` with `words` for arguments.
+    ///
+    /// The limits of `options` stop a script that does not return. Give the solver the same
+    /// options, or a clone, so that the two keep one clock.
+    ///
+    /// # Errors
+    /// When the script is broken, or reaches a limit.
+    pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
+        let (name, words) = (source.name().to_owned(), words.iter().map(AsRef::as_ref));
+        match Kind::load(name.clone(), source.text()?.into(), &words.collect::<Vec<_>>(), options)?
+        {
+            Kind::Functions(script) => Ok(script),
+            Kind::Board(_) => {
+                Err(Error::unsupported("it defines `game.board`, so load it as a `Board`").at(name))
+            }
+        }
     }
 
     /// The same script from another start, without loading it again, if the rules stay the same.
     /// If they do not, this one may be spoiled.
-    pub(crate) fn restart(self, words: &[impl AsRef<str>]) -> Option<Self> {
+    fn restart(self, words: &[&str]) -> Option<Self> {
         if !self.features.start_is_pure {
             return None;
         }
-        let arguments: Vec<_> = words.iter().map(|word| Value::from_word(word.as_ref())).collect();
+        let arguments: Vec<_> = words.iter().map(|word| Value::from_word(word)).collect();
         self.program.limits.restart_clock();
         let start =
             self.on_interpreter(|it| it.restart(&arguments.iter().collect::<Vec<_>>()))??;
@@ -137,10 +165,10 @@ impl Script {
         loop {
             match self.on_interpreter(|it| it.call(callback, arguments, &read)) {
                 Some(result) => return result.unwrap_or_else(|error| error.raise()),
-                None => keep(
-                    &self.program,
-                    Interpreter::new(&self.program).unwrap_or_else(|e| e.raise()).0,
-                ),
+                None => {
+                    let loaded = Interpreter::new(&self.program).unwrap_or_else(|e| e.raise());
+                    keep(&self.program, loaded.expect("a script runs the same each time").0);
+                }
             }
         }
     }

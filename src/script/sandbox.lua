@@ -58,7 +58,7 @@ end
 
 local fields = {
   acyclic = "boolean", impartial = "boolean", rewards = "boolean",
-  bounds = "function", candidates = "function", canonical = "function", options = "function",
+  board = "function", bounds = "function", candidates = "function", canonical = "function", options = "function",
   cells = "function", layer = "function", parts = "function", picture = "function", show = "function",
 }
 
@@ -74,7 +74,13 @@ local function misfit(name, value)
   end
 end
 
+local boards = {}
+for name in ("square rhombus triangle hexagon graph"):gmatch "%S+" do
+  boards[name] = function() error(("game.%s belongs inside game.board"):format(name), 2) end
+end
+
 G.game = raw_setmetatable({}, {
+  __index = boards,
   __newindex = function(game, name, value)
     local problem = misfit(name, value)
     if problem then error(problem, 2) end

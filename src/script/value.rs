@@ -72,9 +72,9 @@ impl Value {
         Value(Bytes::Integer(number))
     }
 
-    /// A setup word: an integer if it prints back the same, so that `0110` stays text.
+    /// A setup word.
     pub(super) fn from_word(word: &str) -> Self {
-        if let Some(number) = word.parse::<i64>().ok().filter(|number| number.to_string() == word) {
+        if let Some(number) = integer_word(word) {
             return Value::integer(number);
         }
         let mut bytes = Vec::new();
@@ -257,6 +257,11 @@ fn quoted(bytes: &[u8]) -> String {
         .utf8_chunks()
         .map(|chunk| format!("{}{}", escaped(chunk.valid()), chunk.invalid().escape_ascii()))
         .collect()
+}
+
+/// A setup word is an integer if it prints back the same, so that `0110` stays text.
+pub(super) fn integer_word(word: &str) -> Option<i64> {
+    word.parse::<i64>().ok().filter(|number| number.to_string() == word)
 }
 
 /// Text as it is, and other bytes as escapes.

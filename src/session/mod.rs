@@ -63,8 +63,12 @@ impl Starts {
 /// Setting up.
 impl Session {
     pub fn new(game: Game) -> Self {
-        let start = Starts::At(Position::new(game.start()));
-        Session { starts: start, ..Self::each(game, Vec::new()) }
+        let start = Position::new(game.start());
+        Self::at(game, start)
+    }
+
+    pub fn at(game: Game, position: Position<State>) -> Self {
+        Session { starts: Starts::At(position), ..Self::each(game, Vec::new()) }
     }
 
     pub fn each(game: Game, states: Vec<State>) -> Self {
@@ -82,7 +86,7 @@ impl Session {
 
     pub fn after(self, moves: &[&str]) -> Result<Self> {
         let play = |position, (place, name): (_, &&str)| {
-            play::play_named(&*self.game, &position, place, name)
+            <dyn Notated>::play_named(&*self.game, &position, place, name)
         };
         let position = moves.iter().enumerate().try_fold(self.starts.one()?.clone(), play)?;
         Ok(Session { starts: Starts::At(position), ..self })

@@ -63,7 +63,7 @@ impl<'g> Play<'g> {
             played[1..].iter().zip(line).take_while(|(known, name)| known.0 == **name).count();
         played.truncate(known + 1);
         for (place, name) in line.iter().enumerate().skip(known) {
-            let next = catch(|| play_named(self.game, &played[place].1, place, name))??;
+            let next = catch(|| self.game.play_named(&played[place].1, place, name))??;
             played.push((name.clone(), next));
         }
         let now = played[line.len()].1.clone();
@@ -156,7 +156,7 @@ impl<'g> Play<'g> {
             let exact = game.read_move(state, text).map(|mv| game.show_move(state, &mv));
             exact
                 .or_else(|| self.guess(state, text))
-                .ok_or_else(|| why_illegal(game, state).at(quote(text)))
+                .ok_or_else(|| game.why_illegal(state).at(quote(text)))
         })?
     }
 
@@ -194,30 +194,4 @@ impl Analyst<'_> {
             catch(|| self.play.game.moves(position.state()).take(SHOWN).collect::<Vec<_>>())?;
         self.opponent.weigh(&position, &moves, time, found)
     }
-}
-
-/// The position after the move called `name`, which has this `place` in a line.
-pub(super) fn play_named(
-    game: &dyn Notated,
-    position: &Position<State>,
-    place: usize,
-    name: &str,
-) -> Result<Position<State>> {
-    let state = position.state();
-    let illegal =
-        || why_illegal(game, state).at(format_args!("move {}, {}", place + 1, quote(name)));
-    game.advance(position, &game.read_move(state, name).ok_or_else(illegal)?)
-}
-
-fn why_illegal(game: &dyn Notated, state: &State) -> Error {
-    const NAMED: usize = 24;
-    let mut legal: Vec<_> =
-        game.moves(state).take(NAMED + 1).map(|mv| game.show_move(state, &mv)).collect();
-    if let Some(last) = legal.get_mut(NAMED) {
-        *last = "...".to_owned();
-    }
-    Error::input(match legal[..] {
-        [] => "the game is already over".to_owned(),
-        _ => format!("not a legal move; those are {}", legal.join(", ")),
-    })
 }

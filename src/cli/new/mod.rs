@@ -11,6 +11,7 @@ use super::open::is_script;
 use super::terminal::Terminal;
 use super::{Status, file};
 use crate::base::text::{printable_lines, quote};
+use crate::plugin::Registry;
 use crate::{Error, ErrorKind, Result};
 
 /// grundy's own source, as build.rs packs it. A new crate gets a copy, so that it builds however grundy was installed.
@@ -27,22 +28,33 @@ const CRATE: &[(&str, &str)] = &[
 struct New {
     /// `NAME.lua` for a script, or `NAME` for a Rust crate
     name: String,
+    /// Begin the script as a copy of this built-in game
+    #[arg(long, value_name = "GAME")]
+    from: Option<String>,
 }
 
 pub(super) fn command() -> Command {
     New::augment_args(Command::new("new"))
         .about("Start a game of your own, as a Lua script or a Rust crate")
-        .after_help(format!("Examples:\n  {0} new stones.lua\n  {0} new stones", program()))
+        .after_help(format!(
+            "Examples:\n  {0} new stones.lua\n  {0} new mine.lua --from hex\n  {0} new stones",
+            program()
+        ))
 }
 
-pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let New { name } = call.options()?;
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let New { name, from } = call.options()?;
+    let own = (include_str!("templates/game.lua"), "10");
+    let (text, setup) = from.as_ref().map_or(Ok(own), |game| script_of(registry, game))?;
     let path = Path::new(&name);
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./\\:-_".contains(c));
     let word = if is_plain { name.clone() } else { format!("\"{name}\"") };
     let next = if is_script(&name) {
-        file::uninterrupted(|| write_script(path)).map_err(|error| cannot_write(path, &error))?;
-        format!("  {0} solve {word} 10\n  {0} check {word} 10", program())
+        file::uninterrupted(|| write_script(path, text))
+            .map_err(|error| cannot_write(path, &error))?;
+        format!("  {0} solve {word} {setup}\n  {0} check {word} {setup}", program())
+    } else if from.is_some() {
+        return Err(Error::input("--from copies a script, so the name must end in .lua"));
     } else {
         let game = crate_name(path)?;
         file::uninterrupted(|| write_crate(path, game))
@@ -51,6 +63,18 @@ pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
     };
     terminal.print(printable_lines(&format!("Wrote {name}. Try it:\n{next}")))?;
     Ok(Status::Done)
+}
+
+/// A game's script, and an example of its setup.
+fn script_of(registry: &Registry, name: &str) -> Result<(&'static str, &'static str)> {
+    let scripts = || registry.games.iter().filter(|game| game.script.is_some());
+    let found =
+        scripts().find(|game| game.name == name).and_then(|it| Some((it.script?, it.example)));
+    found.ok_or_else(|| {
+        let names: Vec<_> = scripts().map(|game| game.name).collect();
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        Error::input(format!("no game {} is a script; those that are: {known}", quote(name)))
+    })
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {
@@ -66,9 +90,9 @@ fn cannot_write(path: &Path, error: &io::Error) -> Error {
     }
 }
 
-fn write_script(path: &Path) -> io::Result<()> {
+fn write_script(path: &Path, text: &str) -> io::Result<()> {
     let mut file = fs::File::create_new(path)?;
-    file.write_all(include_bytes!("templates/game.lua")).inspect_err(|_| _ = fs::remove_file(path))
+    file.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
 }
 
 fn crate_name(path: &Path) -> Result<&str> {

@@ -29,7 +29,13 @@ const ON_GAMES: [&str; 10] = [
 
 /// Setups in place of an example that is too large to draw or to store whole, or that has many
 /// positions.
-const SMALLER: [(&str, &str); 9] = [
+const SMALLER: [(&str, &str); 15] = [
+    ("amazons", "'X..|..O'"),
+    ("breakthrough", "'X..|...|...|..O'"),
+    ("hex", "2"),
+    ("othello", "2x4"),
+    ("y", "3"),
+    ("morris", "3 b2 a1 a2 c2 c1"),
     ("chomp", "3x4"),
     ("clobber", "2x3"),
     ("connect4", "--columns 4 --rows 4 12344321"),

@@ -1,0 +1,42 @@
+//! The built-in games that are scripts.
+
+use grundy::plugin::{Plugin, Registry, Setup};
+use grundy::{Result, clap};
+
+macro_rules! scripts {
+    ($($plugin:ident $name:literal, $about:literal, $example:literal, $words:literal;)*) => {
+        $(
+            #[derive(clap::Args)]
+            struct $plugin {
+                #[arg(value_name = "SETUP", help = concat!($words, "; then perhaps X or O for the player to move, and moves"))]
+                words: Vec<String>,
+            }
+
+            impl Plugin for $plugin {
+                const NAME: &str = $name;
+                const ABOUT: &str = $about;
+                const EXAMPLE: &str = $example;
+                const SCRIPT: Option<&str> = Some(include_str!(concat!($name, ".lua")));
+
+                fn open(&self) -> Result<Setup> {
+                    Setup::script(concat!($name, ".lua"), Self::SCRIPT.unwrap_or_default(), &self.words)
+                }
+            }
+        )*
+
+        pub fn add_to(registry: Registry) -> Registry {
+            registry$(.with::<$plugin>())*
+        }
+    };
+}
+
+scripts! {
+    Hex "hex", "Hex: join your two edges of a rhombus", "4", "The side, or a board such as 'X..|.O.|...'";
+    Y "y", "Y: join all three edges of a triangle", "4", "The side, or a board such as 'X..|.O|.'";
+    Breakthrough "breakthrough", "Breakthrough: get a pawn to the far row", "5x3", "ROWSxCOLUMNS, or a board such as 'XX|..|OO'";
+    Othello "othello", "Othello: flank discs to turn them over, and end with the most", "4x4", "ROWSxCOLUMNS, or a board such as '....|.OX.|.XO.|....'";
+    Amazons "amazons", "Amazons: move as a queen, then shoot an arrow", "'.X.|...|.O.'", "A board such as '.X.|.#.|.O.', with # for an arrow";
+    Morris "morris", "Morris: three men in a line take one of the opponent's", "3", "The men of each side: 3, 5, 6 or 9; perhaps a board, with hand=N,N";
+    Teeko "teeko", "Teeko: four pieces in a line or a square", "c3 a1 b3 a2", "Nothing, or a board of five rows of five";
+    KingRook "king-rook", "King and rook against king", "a1 b2 c3", "The squares of king, rook and lone king, or a board with K, R and k";
+}

@@ -1,0 +1,154 @@
+//! A game's rules, compiled.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::expr::{ALL, Exprs, Id, NONE, Node};
+use super::lower::Lowering;
+use super::machine::{Program, Register};
+use super::rules::{Description, Rule, SideRules};
+use super::state::{Fields, Word};
+
+#[derive(Debug)]
+pub(super) struct Code<W> {
+    /// No other has it, so it tells whose constants are in some registers.
+    pub serial: u64,
+    pub all: W,
+    pub planes: usize,
+    pub fields: Fields,
+    pub registers: usize,
+    pub constants: Vec<(W, Register)>,
+    pub sides: [SideCode<W>; 2],
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct SideCode<W> {
+    pub rules: Vec<RuleCode<W>>,
+    pub score: Option<(Program<W>, Register)>,
+    pub passes: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct RuleCode<W> {
+    pub name: String,
+    pub joints: Vec<Option<String>>,
+    /// Whether every choice is made, and is named.
+    pub names_all: bool,
+    pub tier: usize,
+    /// For each choice, how to find what it is among. Then one more, for the move's result.
+    pub stages: Vec<Stage<W>>,
+    /// What the later stages need that no choice changes.
+    pub preparation: Program<W>,
+    /// Where the last stage leaves the next state.
+    pub planes: Vec<Register>,
+    pub rest: Register,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Stage<W> {
+    pub program: Program<W>,
+    pub among: Register,
+    /// Whether nothing may be chosen; in the last stage, whether the move is legal.
+    pub condition: Register,
+}
+
+impl<W: Word> Code<W> {
+    pub fn new(game: &mut Description) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(1);
+        let limits = game.limits();
+        let highest = |side: &SideRules| game.exprs.ranges(side.ending, &limits)[&side.ending][1];
+        let fields = Fields::new(game.sides.iter().map(highest).max().unwrap_or(0), &limits);
+        let (exprs, mut roots) = (&mut game.exprs, Vec::new());
+        let rests = [0, 1].map(|turn| {
+            let side = &mut game.sides[turn];
+            let rests: Vec<_> =
+                side.rules.iter().map(|it| rest(exprs, it, side.ending, turn, &fields)).collect();
+            roots.extend(side.roots().into_iter().map(|it| *it).chain(rests.clone()));
+            rests
+        });
+        let planes = game.layout.planes.len();
+        let lowering = Lowering::new(exprs, planes, fields.counters.len(), roots);
+        let sides = [0, 1].map(|turn| {
+            let (SideRules { rules, score, passes, .. }, mut known) =
+                (&game.sides[turn], BTreeSet::new());
+            let rules = rules.iter().zip(&rests[turn]);
+            SideCode {
+                rules: rules
+                    .map(|(rule, &rest)| RuleCode::new(rule, rest, &lowering, &mut known))
+                    .collect(),
+                score: score.map(|it| {
+                    (lowering.program(&[it], false, &mut BTreeSet::new()), lowering.register(it))
+                }),
+                passes: *passes,
+            }
+        });
+        Code {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            all: W::new(exprs.all),
+            registers: lowering.registers(),
+            constants: lowering.constants.into_iter().collect(),
+            planes,
+            fields,
+            sides,
+        }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.sides, &self.constants, &self.fields)
+            == (&other.sides, &other.constants, &other.fields)
+    }
+}
+
+impl<W: Word> RuleCode<W> {
+    /// Rules are tried in order, so what the first stages of earlier ones have computed is `known`.
+    fn new(rule: &Rule, rest: Id, lowering: &Lowering<W>, known: &mut BTreeSet<Register>) -> Self {
+        let mut goals: Vec<_> = rule.choices.iter().map(|it| vec![it.among, it.skip]).collect();
+        // A move without choices has one, of nothing.
+        goals.extend(goals.is_empty().then(|| vec![NONE, rule.legal]));
+        goals.push([&[NONE, rule.legal, rest], &rule.planes[..]].concat());
+        let stage = |goal: &Vec<Id>, known: &mut _| Stage {
+            program: lowering.program(goal, false, known),
+            among: lowering.register(goal[0]),
+            condition: lowering.register(goal[1]),
+        };
+        let mut stages = vec![stage(&goals[0], known)];
+        let known = &mut known.clone();
+        let preparation = lowering.program(&goals[1..].concat(), true, known);
+        stages.extend(goals[1..].iter().map(|goal| stage(goal, known)));
+        RuleCode {
+            name: rule.name.clone(),
+            joints: rule.choices.iter().map(|choice| choice.joint.clone()).collect(),
+            names_all: rule.choices.iter().all(|it| it.joint.is_some() && it.skip == NONE),
+            tier: rule.tier,
+            planes: rule.planes.iter().map(|&plane| lowering.register(plane)).collect(),
+            rest: lowering.register(rest),
+            stages,
+            preparation,
+        }
+    }
+}
+
+/// [`State::rest`](super::state::State::rest) after a move. One that ends the game passes the turn.
+fn rest(exprs: &mut Exprs, rule: &Rule, ending: Id, turn: usize, fields: &Fields) -> Id {
+    let mut status = exprs.substitute(ending, &rule.planes, &rule.counters);
+    let [own, other] = [turn, 1 - turn].map(|turn| exprs.add(Node::Number(turn as i64)));
+    let mut rest = exprs.add(Node::Select(rule.again, own, other));
+    // An ending is a chain of conditions, each with its status.
+    let mut cases = Vec::new();
+    while let Node::Select(holds, then, otherwise) = exprs[status] {
+        cases.push((holds, then));
+        status = otherwise;
+    }
+    for (holds, status) in cases.into_iter().chain([(ALL, status)]).rev() {
+        if let Some(status @ 1..) = exprs.number(status) {
+            let ended = exprs.add(Node::Number(status << 1 | (1 - turn) as i64));
+            rest = exprs.add(Node::Select(holds, ended, rest));
+        }
+    }
+    let mut terms = vec![rest];
+    for (&counter, (lowest, _)) in rule.counters.iter().zip(&fields.counters) {
+        let unit = exprs.add(Node::Number(1 << lowest));
+        terms.push(exprs.add(Node::Product(counter, unit)));
+    }
+    exprs.add(Node::Sum(terms))
+}

@@ -1,0 +1,192 @@
+//! The compiled rules as a [`Game`], with all the hints that have been derived.
+
+use std::ops::RangeInclusive;
+
+use super::code::Code;
+use super::key::{Keys, Mirrors};
+use super::layout::Layout;
+use super::moves::{Move, NOTHING};
+use super::progress::Measure;
+use super::rules::Status;
+use super::state::{State, Word};
+use crate::{Error, Game, Notation, Picture, Position, Score, Step};
+
+pub(super) struct Compiled<W: Word> {
+    pub code: Code<W>,
+    pub layout: Layout,
+    pub start: State<W>,
+    pub keys: Option<Keys>,
+    pub mirrors: Mirrors<W>,
+    pub layer: Measure,
+    /// The least that the layer's measure can be.
+    pub lowest_layer: i64,
+    pub is_acyclic: bool,
+    /// No value is above it, or below its opposite.
+    pub largest: Score,
+}
+
+impl<W: Word> Game for Compiled<W> {
+    type State = State<W>;
+    type Move = Move<W>;
+
+    fn start(&self) -> State<W> {
+        self.start
+    }
+
+    #[inline(always)]
+    fn moves(&self, state: &State<W>) -> impl Iterator<Item = Move<W>> {
+        self.code.moves(*state)
+    }
+
+    #[inline(always)]
+    fn play(&self, state: &State<W>, mv: &Move<W>) -> Step<State<W>> {
+        Step { next: mv.next, reward: 0, again: mv.next.turn() == state.turn() }
+    }
+
+    fn score(&self, state: &State<W>) -> Score {
+        match (self.code.fields.status(state), &self.code.sides[state.turn()].score) {
+            (Status::Won, _) => 1,
+            (Status::Drawn, _) => 0,
+            (Status::Lost, _) | (_, None) => -1,
+            (_, Some((program, result))) => self.code.evaluate(state, program, *result),
+        }
+    }
+
+    #[inline(always)]
+    fn bounds(&self, state: &State<W>) -> RangeInclusive<Score> {
+        let value = match self.code.fields.status(state) {
+            Status::Open => return -self.largest..=self.largest,
+            Status::Lost => -1,
+            _ => self.score(state),
+        };
+        value..=value
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        self.keys.as_ref().map(|keys| keys.bits)
+    }
+
+    #[inline(always)]
+    fn key(&self, state: &State<W>) -> u128 {
+        self.keys.as_ref().unwrap_or_else(|| Error::keyless().raise()).encode(state)
+    }
+
+    fn decode(&self, key: u128) -> Option<State<W>> {
+        Some(self.keys.as_ref()?.decode(key))
+    }
+
+    #[inline(always)]
+    fn canonical(&self, state: State<W>) -> State<W> {
+        self.mirrors.least(state)
+    }
+
+    #[inline(always)]
+    fn layer(&self, state: &State<W>) -> u32 {
+        let mut sum = -self.lowest_layer;
+        for &(plane, cells, weight) in &self.layer.pieces {
+            sum += weight * i64::from((state.planes.as_ref()[plane] & W::new(cells)).count());
+        }
+        for &(counter, weight) in &self.layer.counters {
+            let (lowest, mask) = self.code.fields.counters[counter];
+            sum += weight * (state.rest >> lowest & mask) as i64;
+        }
+        sum as u32
+    }
+
+    fn acyclic(&self) -> bool {
+        self.is_acyclic
+    }
+}
+
+impl<W: Word> Compiled<W> {
+    pub fn text(&self, state: &State<W>, turn: Option<usize>) -> String {
+        self.layout.show(&self.code.fields.unpack(state), turn)
+    }
+
+    /// Each cell that a move names, with what goes before it.
+    fn named<'g>(
+        &'g self,
+        turn: usize,
+        mv: &Move<W>,
+    ) -> impl Iterator<Item = (&'g str, usize)> + use<'g, W> {
+        let joints =
+            self.code.sides[turn].rules.get(mv.rule as usize).map_or(&[][..], |it| &it.joints);
+        let choices = joints.iter().zip(mv.choices.to_le_bytes()).filter(|it| it.1 != NOTHING);
+        choices.filter_map(|(joint, cell)| Some((&joint.as_ref()?[..], cell.into())))
+    }
+
+    fn plain_name(&self, turn: usize, mv: &Move<W>) -> String {
+        let name = self.code.sides[turn].rules.get(mv.rule as usize).map_or("", |it| &it.name);
+        let cells = self
+            .named(turn, mv)
+            .map(|(joint, cell)| format!("{joint}{}", self.layout.points[cell].name));
+        Some(name.to_owned() + &cells.collect::<String>())
+            .filter(|it| !it.is_empty())
+            .unwrap_or("pass".into())
+    }
+
+    /// Whether two moves may have one name. Most games spare the search for them.
+    fn may_clash(&self, turn: usize) -> bool {
+        let rules = &self.code.sides[turn].rules;
+        rules.len() > 1 || rules.iter().any(|rule| !rule.names_all)
+    }
+
+    /// Each move with its name. Where several would have the same, the later ones are numbered.
+    fn names(&self, state: &State<W>) -> impl Iterator<Item = (Move<W>, String)> {
+        let (turn, mut counts) = (state.turn(), hashbrown::HashMap::new());
+        self.code.moves(*state).map(move |mv| {
+            let name = self.plain_name(turn, &mv);
+            let count = counts.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
+            (mv, if *count == 1 { name } else { format!("{name}#{count}") })
+        })
+    }
+}
+
+impl<W: Word> Notation for Compiled<W> {
+    fn show(&self, state: &State<W>) -> String {
+        self.text(state, Some(state.turn()))
+    }
+
+    /// How a game has ended is not in its text, and may not follow from it.
+    fn identify(&self, state: &State<W>) -> String {
+        match self.code.fields.status(state) {
+            Status::Open => self.show(state),
+            status => format!("{} over={}", self.show(state), status as u8),
+        }
+    }
+
+    fn recognize(&self, text: &str) -> Option<State<W>> {
+        let (text, status) = text.split_once(" over=").unwrap_or((text, "0"));
+        let (placement, turn) = self.layout.recognize(text)?;
+        Some(self.code.fields.pack(&placement, turn, status.parse().ok()?))
+    }
+
+    fn show_move(&self, state: &State<W>, mv: &Move<W>) -> String {
+        let is_own = |it: &(Move<W>, _)| (it.0.rule, it.0.choices) == (mv.rule, mv.choices);
+        let numbered =
+            self.may_clash(state.turn()).then(|| self.names(state).find(is_own)).flatten();
+        numbered.map_or_else(|| self.plain_name(state.turn(), mv), |it| it.1)
+    }
+
+    fn read_move(&self, state: &State<W>, text: &str) -> Option<Move<W>> {
+        let alike = || self.names(state).find(|it| it.1.eq_ignore_ascii_case(text));
+        self.names(state).find(|it| it.1 == text).or_else(alike).map(|it| it.0)
+    }
+
+    fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {
+        let placement = self.code.fields.unpack(position.state());
+        Some(
+            self.layout
+                .picture(&placement.planes)?
+                .captioned(self.layout.settings(&placement).join("  ")),
+        )
+    }
+
+    fn cells(&self, position: &Position<State<W>>, mv: &Move<W>) -> Vec<usize> {
+        self.named(position.state().turn(), mv).map(|(_, cell)| self.layout.place(cell)).collect()
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.code.is_same(&other.code) && (&self.layout, &self.keys) == (&other.layout, &other.keys)
+    }
+}

@@ -1,0 +1,230 @@
+//! A game as its script describes it, and the simpler form in which it is compiled.
+
+use super::expr::{ALL, Cells, Exprs, Id, NONE, Node};
+use super::layout::Layout;
+use super::outline::Outline;
+use crate::{Error, Result};
+
+/// The most choices in a move: each takes a byte of one word.
+pub(crate) const MOST_CHOICES: usize = 8;
+/// No number in the rules may be able to pass this, so that no arithmetic can overflow.
+const LARGEST_NUMBER: i64 = 1 << 53;
+
+pub(crate) struct Description {
+    pub layout: Layout,
+    pub exprs: Exprs,
+    /// The rules of X, who moves first, and of O.
+    pub sides: [SideRules; 2],
+    pub start: Placement,
+}
+
+/// What is on the board and in the counters.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub planes: Vec<Cells>,
+    pub counters: Vec<i64>,
+}
+
+pub(crate) struct SideRules {
+    pub rules: Vec<Rule>,
+    /// The [`Status`] of the position after one of this side's moves, as a number.
+    pub ending: Id,
+    /// What a finished game is worth to this side, if that is not −1.
+    pub score: Option<Id>,
+    /// Whether this side passes when it alone has no move.
+    pub passes: bool,
+    /// Conditions that a start with this side to move must not meet, and why.
+    pub refusals: Vec<(Id, String)>,
+}
+
+/// How a game stands for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Open,
+    Lost,
+    Won,
+    Drawn,
+    /// It is over, and worth its score.
+    Scored,
+}
+
+/// One way to move. Its expressions are about the position before the move.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Rule {
+    pub name: String,
+    /// A rule counts only when those of lower tiers give no move.
+    pub tier: usize,
+    pub choices: Vec<Choice>,
+    pub legal: Id,
+    /// What the move leaves in each plane and counter.
+    pub planes: Vec<Id>,
+    pub counters: Vec<Id>,
+    pub again: Id,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Choice {
+    pub among: Id,
+    /// The condition on which choosing nothing is a choice too.
+    pub skip: Id,
+    /// What comes before the cell in the move's name. Without it, the cell is not named.
+    pub joint: Option<String>,
+}
+
+impl Rule {
+    pub fn roots(&mut self) -> Vec<&mut Id> {
+        let choices = self.choices.iter_mut().flat_map(|it| [&mut it.among, &mut it.skip]);
+        let effects = self.planes.iter_mut().chain(&mut self.counters);
+        choices.chain(effects).chain([&mut self.legal, &mut self.again]).collect()
+    }
+
+    /// Tests each requirement as soon as its choices are made.
+    fn require_early(&mut self, exprs: &mut Exprs) {
+        let mut late = Vec::new();
+        for condition in exprs.conjuncts(self.legal) {
+            match self.choices.get_mut(exprs.stage(condition)) {
+                Some(Choice { among, skip, .. }) => {
+                    *among = exprs.add(Node::And(vec![*among, condition]));
+                    *skip = exprs.add(Node::And(vec![*skip, condition]));
+                }
+                None => late.push(condition),
+            }
+        }
+        self.legal = exprs.add(Node::And(late));
+    }
+
+    /// Takes in the moves of a rule that differs only in the cells of its last choice.
+    fn absorb(&mut self, other: &Rule, exprs: &mut Exprs) -> bool {
+        let mut same = other.clone();
+        let Some((own, theirs)) = self.choices.last().zip(same.choices.last_mut()) else {
+            return *self == same;
+        };
+        let both = vec![own.among, std::mem::replace(&mut theirs.among, own.among)];
+        let is_same = *self == same;
+        if let (true, Some(last)) = (is_same, self.choices.last_mut()) {
+            last.among = exprs.add(Node::Or(both));
+        }
+        is_same
+    }
+}
+
+impl SideRules {
+    pub fn roots(&mut self) -> Vec<&mut Id> {
+        let rules = self.rules.iter_mut().flat_map(Rule::roots);
+        rules.chain([&mut self.ending]).chain(&mut self.score).collect()
+    }
+}
+
+impl Description {
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.sides.iter().flat_map(|side| &side.rules)
+    }
+
+    /// The most that each counter holds.
+    pub fn limits(&self) -> Vec<i64> {
+        self.layout.counters.iter().map(|counter| counter.most).collect()
+    }
+
+    /// Whether the player without a move loses, and nothing else ends the game or changes the turns.
+    pub fn is_partizan(&self) -> bool {
+        let is_plain = |side: &SideRules| {
+            self.exprs.number(side.ending) == Some(0) && side.score.is_none() && !side.passes
+        };
+        self.sides.iter().all(is_plain) && self.rules().all(|rule| rule.again == NONE)
+    }
+
+    /// An expression's value in a position, as a constant.
+    pub fn evaluate(&mut self, id: Id, at: &Placement) -> Id {
+        let planes: Vec<_> = at.planes.iter().map(|&it| self.exprs.add(Node::Cells(it))).collect();
+        let counters: Vec<_> =
+            at.counters.iter().map(|&it| self.exprs.add(Node::Number(it))).collect();
+        self.exprs.substitute(id, &planes, &counters)
+    }
+
+    pub fn check_numbers(&mut self) -> Result<()> {
+        let (limits, exprs) = (self.limits(), &self.exprs);
+        let is_large = |id: Id| {
+            let ranges = exprs.ranges(id, &limits);
+            ranges.values().flatten().any(|end| end.unsigned_abs() > LARGEST_NUMBER as u64)
+        };
+        let mut roots: Vec<_> =
+            self.sides.iter_mut().flat_map(SideRules::roots).map(|it| *it).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        match roots.into_iter().any(is_large) {
+            true => Err(Error::rules("a count in the rules could pass 2^53")),
+            false => Ok(()),
+        }
+    }
+
+    /// Simplifies the rules for play from `start`, or from the script's own. Planes that stay empty
+    /// are dropped, from `start` too.
+    pub fn simplify(&mut self, start: &mut Placement) {
+        let limits = self.limits();
+        for rule in self.sides.iter_mut().flat_map(|side| &mut side.rules) {
+            keep_counters_in_range(rule, &limits, &mut self.exprs);
+            rule.require_early(&mut self.exprs);
+        }
+        let is_used = |plane: usize| self.start.planes[plane] | start.planes[plane] != 0;
+        let mut live: Vec<_> = (0..start.planes.len()).filter(|&it| is_used(it)).collect();
+        loop {
+            let rules: Vec<_> = self.rules().cloned().collect();
+            let mut filled = live.clone();
+            for mut rule in rules {
+                self.exprs.rewrite(rule.roots(), |exprs, node| match node {
+                    Node::Plane(plane) if !live.contains(&plane) => NONE,
+                    other => exprs.add(other),
+                });
+                let new = |plane: &usize| rule.planes[*plane] != NONE && !filled.contains(plane);
+                let new: Vec<_> = (0..rule.planes.len()).filter(new).collect();
+                if !new.is_empty() && Outline::new(&self.exprs, &self.layout, &rule).is_possible() {
+                    filled.extend(new);
+                }
+            }
+            if filled.len() == std::mem::replace(&mut live, filled).len() {
+                break;
+            }
+        }
+        live.sort_unstable();
+        self.keep_planes(&live);
+        start.planes = live.iter().map(|&plane| start.planes[plane]).collect();
+        for side in &mut self.sides {
+            let mut merged: Vec<Rule> = Vec::new();
+            for rule in std::mem::take(&mut side.rules) {
+                if Outline::new(&self.exprs, &self.layout, &rule).is_possible()
+                    && !merged.iter_mut().any(|earlier| earlier.absorb(&rule, &mut self.exprs))
+                {
+                    merged.push(rule);
+                }
+            }
+            side.rules = merged;
+        }
+    }
+
+    fn keep_planes(&mut self, live: &[usize]) {
+        for side in &mut self.sides {
+            for rule in &mut side.rules {
+                rule.planes = live.iter().map(|&plane| rule.planes[plane]).collect();
+            }
+            self.exprs.rewrite(side.roots(), |exprs, node| match node {
+                Node::Plane(old) => {
+                    live.binary_search(&old).map_or(NONE, |new| exprs.add(Node::Plane(new)))
+                }
+                other => exprs.add(other),
+            });
+        }
+        self.start.planes = live.iter().map(|&plane| self.start.planes[plane]).collect();
+        self.layout.planes = live.iter().map(|&plane| self.layout.planes[plane].clone()).collect();
+    }
+}
+
+/// Makes a move illegal if it would take a counter below 0 or past its most.
+fn keep_counters_in_range(rule: &mut Rule, limits: &[i64], exprs: &mut Exprs) {
+    for (&after, &most) in rule.counters.iter().zip(limits) {
+        let [low, high] = exprs.ranges(after, limits)[&after];
+        let [below, above] = [-1, most + 1].map(|end| exprs.add(Node::Number(end)));
+        let from_below = if low < 0 { exprs.add(Node::Less(below, after)) } else { ALL };
+        let from_above = if high > most { exprs.add(Node::Less(after, above)) } else { ALL };
+        rule.legal = exprs.add(Node::And(vec![rule.legal, from_below, from_above]));
+    }
+}

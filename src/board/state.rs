@@ -1,0 +1,195 @@
+//! A position in machine words.
+
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::expr::Cells;
+use super::moves::Pool;
+use super::rules::{Placement, Status};
+
+/// The most planes that a game may use.
+pub(crate) const MOST_PLANES: usize = 12;
+
+/// A set of cells or a number. Most games fit 64 bits; the others take a slower path.
+pub(crate) trait Word:
+    Copy
+    + Debug
+    + Default
+    + Ord
+    + Hash
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+{
+    const BITS: u32;
+    /// How many moves are computed at once.
+    const LANES: usize;
+    type Planes: Copy + Debug + Default + Eq + Send + Sync + AsRef<[Self]> + AsMut<[Self]>;
+
+    fn new(cells: Cells) -> Self;
+    fn cells(self) -> Cells;
+    fn rotate(self, by: u32) -> Self;
+    /// The set of one cell, or of none if there is no such cell.
+    fn bit(cell: u8) -> Self;
+    fn count(self) -> u32;
+    /// Takes out the first cell, and gives its number.
+    fn pop(&mut self) -> u8;
+    fn pool() -> &'static std::thread::LocalKey<Pool<Self>>;
+
+    #[inline(always)]
+    fn from_number(number: i64) -> Self {
+        Self::new((number as u64).into())
+    }
+
+    #[inline(always)]
+    fn number(self) -> i64 {
+        self.cells() as i64
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+macro_rules! word {
+    ($word:ty, $lanes:expr, $planes:expr) => {
+        impl Word for $word {
+            const BITS: u32 = <$word>::BITS;
+            const LANES: usize = $lanes;
+            type Planes = [$word; $planes];
+
+            #[inline(always)]
+            fn new(cells: Cells) -> Self {
+                cells as Self
+            }
+
+            #[inline(always)]
+            fn cells(self) -> Cells {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn rotate(self, by: u32) -> Self {
+                self.rotate_left(by)
+            }
+
+            #[inline(always)]
+            fn bit(cell: u8) -> Self {
+                <$word>::unbounded_shl(1, cell.into())
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn pop(&mut self) -> u8 {
+                let first = self.trailing_zeros() as u8;
+                *self &= self.wrapping_sub(1);
+                first
+            }
+
+            #[inline(always)]
+            fn pool() -> &'static std::thread::LocalKey<Pool<Self>> {
+                thread_local!(static POOL: Pool<$word> = const { Pool::new() });
+                &POOL
+            }
+        }
+    };
+}
+
+word!(u64, 8, 4);
+word!(u128, 2, MOST_PLANES);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State<W: Word> {
+    pub(super) planes: W::Planes,
+    /// From the lowest bit: 1 if O is to move; the [`Status`]; each counter.
+    pub(super) rest: u64,
+}
+
+impl<W: Word> Hash for State<W> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.rest);
+        self.planes.as_ref().iter().for_each(|plane| plane.hash(hasher));
+    }
+}
+
+/// Where the parts of [`State::rest`] lie.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Fields {
+    status_mask: u64,
+    /// Each counter's lowest bit, and its mask from there.
+    pub counters: Vec<(u32, u64)>,
+    pub bits: u32,
+}
+
+impl Fields {
+    pub fn new(highest_status: i64, limits: &[i64]) -> Self {
+        let mut bits = 1;
+        let mut take = |most: i64| {
+            let width = i64::BITS - most.leading_zeros();
+            bits += width;
+            (bits - width, (1 << width) - 1)
+        };
+        let (status_mask, counters) =
+            (take(highest_status).1, limits.iter().copied().map(take).collect());
+        Fields { status_mask, counters, bits }
+    }
+
+    #[inline(always)]
+    pub fn status<W: Word>(&self, state: &State<W>) -> Status {
+        match state.rest >> 1 & self.status_mask {
+            0 => Status::Open,
+            1 => Status::Lost,
+            2 => Status::Won,
+            3 => Status::Drawn,
+            _ => Status::Scored,
+        }
+    }
+
+    pub fn pack<W: Word>(&self, placement: &Placement, turn: usize, status: i64) -> State<W> {
+        let mut state = State::<W> { rest: (status << 1) as u64 | turn as u64, ..State::default() };
+        state
+            .planes
+            .as_mut()
+            .iter_mut()
+            .zip(&placement.planes)
+            .for_each(|(own, &it)| *own = W::new(it));
+        for (&value, (lowest, _)) in placement.counters.iter().zip(&self.counters) {
+            state.rest |= (value as u64) << lowest;
+        }
+        state
+    }
+
+    pub fn unpack<W: Word>(&self, state: &State<W>) -> Placement {
+        Placement {
+            planes: state.planes.as_ref().iter().map(|plane| plane.cells()).collect(),
+            counters: self
+                .counters
+                .iter()
+                .map(|(lowest, mask)| (state.rest >> lowest & mask) as i64)
+                .collect(),
+        }
+    }
+}
+
+impl<W: Word> State<W> {
+    /// 0 if X is to move, and 1 if O is.
+    #[inline(always)]
+    pub(super) fn turn(&self) -> usize {
+        (self.rest & 1) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn with_turn(self, turn: usize) -> Self {
+        State { rest: self.rest & !1 | turn as u64, ..self }
+    }
+}

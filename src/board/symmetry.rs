@@ -1,0 +1,115 @@
+//! The game's symmetries: those of the bare board under which the rules come out the same.
+
+use hashbrown::HashSet;
+
+use super::expr::{Cells, Node, Relation, each};
+use super::rules::Description;
+
+/// For each cell, the one that it goes to.
+pub(super) type Permutation = Vec<usize>;
+
+/// The most symmetries of a board that are tried, and the most that a game uses.
+const MOST_TRIED: usize = 256;
+const MOST_USED: usize = 48;
+/// The most steps of a search for them.
+const MOST_STEPS: usize = 200_000;
+
+/// The symmetries other than the identity. With it they are a group, so the least of a position's
+/// images is the same for all of them.
+pub(super) fn symmetries(game: &Description) -> Vec<Permutation> {
+    let neighbours = game.layout.neighbours();
+    // Those that hold the first few cells still are a group too, and fewer.
+    let of_board = (0..=neighbours.len()).find_map(|still| Search::new(&neighbours, still).all());
+    let mut found = of_board.unwrap_or_default();
+    found.retain(|it| it.iter().enumerate().any(|(from, &to)| from != to) && preserves(game, it));
+    for still in 0..neighbours.len() {
+        if found.len() >= MOST_USED {
+            found.retain(|it| it[still] == still);
+        }
+    }
+    found
+}
+
+pub(super) fn image(cells: Cells, permutation: &[usize]) -> Cells {
+    each(cells).map(|cell| 1 << permutation[cell]).sum()
+}
+
+fn preserves(game: &Description, permutation: &[usize]) -> bool {
+    let turn = |relation: &Relation| {
+        let mut turned = vec![0; relation.len()];
+        for (&to, &targets) in permutation.iter().zip(relation.iter()) {
+            turned[to] = image(targets, permutation);
+        }
+        turned.into()
+    };
+    let mut exprs = game.exprs.clone();
+    game.sides.iter().all(|side| {
+        let (mut rules, mut ending, mut score) = (side.rules.clone(), side.ending, side.score);
+        let roots =
+            rules.iter_mut().flat_map(|rule| rule.roots()).chain([&mut ending]).chain(&mut score);
+        exprs.rewrite(roots.collect(), |exprs, node| {
+            exprs.add(match node {
+                Node::Cells(cells) => Node::Cells(image(cells, permutation)),
+                Node::Shift(a, relation) => Node::Shift(a, turn(&relation)),
+                Node::Spread(a, b, relation) => Node::Spread(a, b, turn(&relation)),
+                Node::Patterns(a, all) => {
+                    Node::Patterns(a, all.iter().map(|&it| image(it, permutation)).collect())
+                }
+                other => other,
+            })
+        });
+        let own: HashSet<_> = side.rules.iter().collect();
+        (ending, score) == (side.ending, side.score) && own == rules.iter().collect()
+    })
+}
+
+/// Lists the permutations that keep neighbours together.
+struct Search<'n> {
+    neighbours: &'n [Cells],
+    /// The cells below this stay where they are.
+    still: usize,
+    /// The cells, each beside as many earlier ones as may be.
+    order: Vec<usize>,
+    partial: Permutation,
+    found: Vec<Permutation>,
+    steps: usize,
+}
+
+impl<'n> Search<'n> {
+    fn new(neighbours: &'n [Cells], still: usize) -> Self {
+        let (mut order, mut placed) = (Vec::new(), 0 as Cells);
+        while let Some(next) = (0..neighbours.len())
+            .filter(|cell| placed >> cell & 1 == 0)
+            .max_by_key(|&cell| (cell < still, (neighbours[cell] & placed).count_ones()))
+        {
+            order.push(next);
+            placed |= 1 << next;
+        }
+        Search { neighbours, still, partial: order.clone(), order, found: Vec::new(), steps: 0 }
+    }
+
+    /// `None` if they are too many, or too hard to find.
+    fn all(mut self) -> Option<Vec<Permutation>> {
+        self.extend(0, 0, 0).map(|()| self.found)
+    }
+
+    fn extend(&mut self, depth: usize, placed: Cells, taken: Cells) -> Option<()> {
+        self.steps += 1;
+        let Some(&cell) = self.order.get(depth) else {
+            self.found.push(self.partial.clone());
+            return (self.found.len() <= MOST_TRIED).then_some(());
+        };
+        let own = self.neighbours[cell];
+        let beside = image(own & placed, &self.partial);
+        for (target, theirs) in self.neighbours.iter().enumerate() {
+            if taken >> target & 1 == 0
+                && (cell >= self.still || target == cell)
+                && (theirs.count_ones(), theirs & taken) == (own.count_ones(), beside)
+            {
+                self.partial[cell] = target;
+                self.extend(depth + 1, placed | 1 << cell, taken | 1 << target)?;
+            }
+        }
+        (self.steps <= MOST_STEPS).then_some(())
+    }
+}

@@ -1,0 +1,225 @@
+-- Sets, counts and conditions. None has a value here: each is a node in its board's list, which
+-- grundy compiles afterwards.
+
+---@type fun(): integer
+local line = ...
+
+local error, getmetatable, ipairs, setmetatable, tostring, type = error, getmetatable, ipairs, setmetatable, tostring, type
+local tointeger = math.tointeger
+
+---@class Expression
+---@field sort "set"|"count"|"condition"
+---@field board table the inner state of its board
+---@field node integer
+---@field move table? the move whose choices it depends on
+---@field line integer where the script made it
+
+local MOST_NODES = 100000
+local Expression, methods = {}, { set = {}, count = {}, condition = {} }
+local set, count, condition = methods.set, methods.count, methods.condition
+-- The guard puts this beside each value that Lua is about to test or compare: see guard.rs.
+local TESTED = {}
+
+---@param format string
+local function fail(format, ...)
+  error(format:format(...), 0)
+end
+
+---@return boolean
+local function is_expression(value)
+  return getmetatable(value) == Expression
+end
+
+---@return string
+local function describe(value)
+  if is_expression(value) then return "a " .. value.sort end
+  if type(value) == "string" then return ("the text %q"):format(value) end
+  return type(value) == "table" and "a table" or type(value) == "function" and "a function" or tostring(value)
+end
+
+-- A new expression. Operands that are no expressions, such as a list of cells, go in as they are.
+---@param operation string
+---@return Expression
+local function make(board, sort, operation, ...)
+  local node, move = { operation, ... }, nil
+  for place, operand in ipairs(node) do
+    if is_expression(operand) then
+      if move and operand.move and move ~= operand.move then fail("cells chosen in two different moves are mixed") end
+      node[place], move = operand.node, move or operand.move
+    end
+  end
+  if #board.nodes >= MOST_NODES then fail("the rules have more than %d expressions", MOST_NODES) end
+  board.nodes[#board.nodes + 1] = node
+  return setmetatable({ board = board, sort = sort, node = #board.nodes, move = move, line = line() }, Expression)
+end
+
+local ADVICE = {
+  ["set count"] = "; `:count()` counts a set",
+  ["set condition"] = "; ask a set a question, such as `:any()` or `:meets(other)`",
+  ["count condition"] = "; ask a count a question, such as `:is(3)` or `:at_least(3)`",
+  ["condition count"] = "; `:pick(1, 0)` turns a condition into a count",
+  ["boolean condition"] = "; Lua's `==`, `<` and `not` know nothing of the position, so write `:is(n)`, "
+    .. "`:below(n)` and `~`, or else b.always or b.never",
+  ["string set"] = "; b:cells(\"a1 b2\") makes a set of names",
+}
+
+-- `value`, which must be of this `sort` and this `board`. A whole number serves as a count.
+---@return Expression
+local function expect(board, sort, value)
+  if sort == "count" and type(value) == "number" and tointeger(value) then
+    return make(board, sort, "number", tointeger(value))
+  elseif not is_expression(value) or value.sort ~= sort then
+    local found = is_expression(value) and value.sort or type(value)
+    fail("expected a %s, but found %s%s", sort, describe(value), ADVICE[found .. " " .. sort] or "")
+  elseif value.board ~= board then
+    fail("%ss of two boards are mixed; game.board runs once for each side, and each run has its own board", sort)
+  end
+  return value
+end
+
+-- A constant that a rule needs to know, such as the length of a line.
+---@param what string
+---@return integer
+local function whole(value, what, least, most)
+  local number = type(value) == "number" and tointeger(value)
+  if not number or number < least or number > most then
+    fail("%s must be a whole number from %d to %d, but is %s", what, least, most, describe(value))
+  end
+  return number
+end
+
+-- A value that Lua is about to take for true. A set that was made elsewhere may be a default.
+local function tested(value)
+  if is_expression(value) and (value.sort ~= "set" or value.line == line()) then
+    fail("Lua's `if`, `and`, `or`, `not` and `==` cannot see into a %s, since it depends on the position; "
+      .. "write `&`, `|`, `~`, `:is(n)`, `:pick(a, b)` or b:when (to see whether it is given, `~= nil`)", value.sort)
+  end
+  return value
+end
+
+setmetatable(TESTED, {
+  __bor = function(value) return value end,
+  __pow = function(_, value) return tested(value) end,
+})
+
+-- The two operands of `&` or `|`. A set and a condition give the set where the condition holds.
+---@return Expression, Expression, string
+local function operands(a, b, may_mix)
+  local own = is_expression(a) and a or b
+  local function is(sort, value) return is_expression(value) and value.sort == sort end
+  if may_mix and (is("set", a) and is("condition", b) or is("condition", a) and is("set", b)) then
+    return expect(own.board, a.sort, a), expect(own.board, b.sort, b), "set"
+  end
+  local sort = own.sort == "count" and "condition" or own.sort
+  return expect(own.board, sort, a), expect(own.board, sort, b), sort
+end
+
+---@param operation string
+local function arithmetic(operation, a, b)
+  local board = (is_expression(a) and a or b).board
+  return make(board, "count", operation, expect(board, "count", a), expect(board, "count", b))
+end
+
+function Expression.__band(left, right)
+  local a, b, sort = operands(left, right, true)
+  return make(a.board, sort, "and", a, b)
+end
+
+function Expression.__bor(left, right)
+  if right == TESTED then return tested(left) end
+  local a, b, sort = operands(left, right)
+  return make(a.board, sort, "or", a, b)
+end
+
+function Expression.__bnot(operand)
+  local a, _, sort = operands(operand, operand)
+  return make(a.board, sort, "not", a)
+end
+
+function Expression.__bxor(a, b) return a & ~b | b & ~a end
+function Expression.__add(a, b) return arithmetic("sum", a, b) end
+function Expression.__mul(a, b) return arithmetic("product", a, b) end
+function Expression.__unm(a) return a * -1 end
+
+function Expression.__sub(a, b)
+  if is_expression(a) and a.sort == "set" then return a & ~expect(a.board, "set", b) end
+  return a + -b
+end
+
+function Expression.__lt()
+  fail("`<` and `>` cannot compare what depends on the position; write `:below(n)`, `:above(n)`, "
+    .. "`:at_least(n)` or `:at_most(n)`")
+end
+Expression.__le = Expression.__lt
+
+function Expression.__len(a) return set.count(expect(a.board, "set", a)) end
+
+function Expression.__eq(_, b)
+  if is_expression(b) then fail("`==` cannot compare what depends on the position; write `:is(other)`") end
+end
+
+function Expression.__tostring(a) return describe(a) end
+
+function Expression.__index(self, name)
+  if name == "move" then return nil end
+  local method = methods[self.sort][name]
+  if not method then
+    local names = {}
+    for known in pairs(methods[self.sort]) do names[#names + 1] = known end
+    fail("a %s has no `%s`; it has %s", self.sort, tostring(name), table.concat(names, ", "))
+  end
+  return function(first, ...)
+    if not rawequal(first, self) then fail("call `%s` with a colon, as in `x:%s()`", name, name) end
+    return method(first, ...)
+  end
+end
+
+function set:count() return make(self.board, "count", "count", self) end
+function set:any() return make(self.board, "condition", "any", self) end
+function set:none() return ~self:any() end
+function set:meets(other) return (self & expect(self.board, "set", other)):any() end
+function set:covers(other) return (expect(self.board, "set", other) - self):none() end
+function set:is(other) return (self ~ expect(self.board, "set", other)):none() end
+
+function set:shift(along)
+  return make(self.board, "set", "shift", self, self.board.shape:directions(along))
+end
+
+function set:flood(through, along)
+  local seed = self & expect(self.board, "set", through)
+  return make(self.board, "set", "spread", seed, through, self.board.shape:directions(along))
+end
+
+function set:ray(along, through)
+  local board, seen = self.board, self.board.public.none
+  through = expect(board, "set", through or board.public.empty)
+  for _, direction in ipairs(board.shape:directions(along)) do
+    seen = seen | make(board, "set", "spread", self, through, { direction }):shift(direction)
+  end
+  return seen
+end
+
+function set:lines(length, along)
+  local shape = self.board.shape
+  local lines = shape:lines(whole(length, "the length of a line", 1, 128), shape:directions(along or "around"))
+  return make(self.board, "set", "patterns", self, lines)
+end
+
+function set:patterns(...)
+  return make(self.board, "set", "patterns", self, self.board.shape:patterns { ... })
+end
+
+function count:below(other) return make(self.board, "condition", "less", self, expect(self.board, "count", other)) end
+function count:above(other) return expect(self.board, "count", other):below(self) end
+function count:at_least(other) return ~self:below(other) end
+function count:at_most(other) return ~self:above(other) end
+function count:is(other) return self:at_least(other) & self:at_most(other) end
+
+function condition:pick(yes, no)
+  local board, sort = self.board, is_expression(yes) and yes.sort or "count"
+  yes, no = expect(board, sort, yes), expect(board, sort, no)
+  if sort == "count" then return make(board, sort, "select", self, yes, no) end
+  return self & yes | ~self & no
+end
+
+return { fail = fail, describe = describe, make = make, expect = expect, whole = whole, TESTED = TESTED }

@@ -1,0 +1,76 @@
+//! Scripts that define `game.board`. They run once for each side, to describe the rules.
+
+mod guard;
+mod read;
+mod wrapper;
+
+use mlua::{Function, IntoLua, Lua, MultiValue, Table};
+
+pub use self::wrapper::{Board, BoardMove, BoardState};
+use super::Program;
+use super::interpreter::{CHUNK, Interpreter};
+use crate::board::text::Typed;
+use crate::model::{Notated, State};
+use crate::{Error, Position, Result};
+
+/// A game, and the position after all of its setup.
+pub(crate) type Loaded = (std::sync::Arc<dyn Notated + Send>, Position<State>);
+
+/// Loads the algebra, and gives the function of run.lua.
+fn library(lua: &Lua) -> mlua::Result<Function> {
+    let line = lua.create_function(|lua, ()| {
+        let own = |it: &mlua::debug::Debug| {
+            it.current_line().filter(|_| it.source().short_src.as_deref() == Some(CHUNK))
+        };
+        Ok((1..).map_while(|level| lua.inspect_stack(level, own)).flatten().next().unwrap_or(0))
+    })?;
+    let load = |text| lua.load(text).set_name("=board");
+    let algebra: Table = load(include_str!("algebra.lua")).call(&line)?;
+    lua.globals().raw_set(guard::SENTINEL, algebra.get::<Table>("TESTED")?)?;
+    let shapes: Table = load(include_str!("shapes.lua")).call(&algebra)?;
+    let rules: Table = load(include_str!("rules.lua")).call((&algebra, line))?;
+    let conveniences: Table = load(include_str!("conveniences.lua")).call(())?;
+    load(include_str!("run.lua")).call((shapes, rules, conveniences))
+}
+
+pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
+    let (interpreter, name) = (Interpreter::bare(program)?.0, &program.name);
+    let lua = &interpreter.lua;
+    let run = interpreter.protect(library(lua))?;
+    interpreter.execute(&guard::guarded(program.code()))?;
+    let describe =
+        interpreter.board().ok_or_else(|| Error::rules("game.board is missing").at(name))?;
+    let info = describe.info();
+    let (line, most) = (
+        info.line_defined.unwrap_or(1),
+        if info.is_vararg { usize::MAX } else { info.num_params.into() },
+    );
+    let (arguments, typed) = Typed::new(words, most);
+    let size = typed.size().filter(|_| most > 0 && arguments.is_empty());
+    let board = |side: usize| {
+        let argument = |word: &&str| match super::value::integer_word(word) {
+            Some(number) => number.into_lua(lua),
+            None => word.into_lua(lua),
+        };
+        let call = || {
+            run.call::<Table>((
+                &describe,
+                side,
+                size,
+                arguments.iter().map(argument).collect::<mlua::Result<MultiValue>>()?,
+            ))
+        };
+        interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, ""))
+    };
+    let description = read::description(&[board(1)?, board(2)?], name, line, typed.has_board())?;
+    let opened = description.open(&typed).map_err(|error| match error.kind() {
+        crate::ErrorKind::Rules => error.at(format_args!("{name}:{line}")),
+        _ => error,
+    })?;
+    let start = Position::new(opened.game.start()).with_mover(opened.to_move);
+    let play = |position, (place, name): (_, &&str)| {
+        <dyn Notated>::play_named(&*opened.game, &position, place, name)
+    };
+    let position = typed.moves.iter().enumerate().try_fold(start, play)?;
+    Ok((opened.game, position))
+}

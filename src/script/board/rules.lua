@@ -1,0 +1,354 @@
+-- The board that a script gets: what is on it, its moves and its endings.
+--
+-- A move's function runs once, not in the search. While it runs, `planes` and `counters` hold
+-- expressions for what the move has made of each so far.
+
+---@type table, fun(): integer
+local algebra, line = ...
+local fail, describe, make, whole = algebra.fail, algebra.describe, algebra.make, algebra.whole
+local ipairs, pairs, rawget, rawset, setmetatable, type = ipairs, pairs, rawget, rawset, setmetatable, type
+local move_items = table.move
+
+local MOST_RULES, MOST_CHOICES, MOST_COUNT = 2000, 8, 65535
+-- The methods, and the values that are read as fields. Each gets the board's inner state.
+local Board, Field = {}, {}
+
+local function copy(list) return move_items(list, 1, #list, 1, {}) end
+
+local function constant(board, cells) return make(board, "set", "cells", cells) end
+
+-- An expression that may be used here: cells that were chosen mean nothing outside their move.
+local function expect(board, sort, value)
+  value = algebra.expect(board, sort, value)
+  if value.move and value.move ~= board.move then fail("a cell that was chosen in a move is used outside that move") end
+  return value
+end
+
+local function current_move(board, name)
+  return board.move or fail("%s belongs inside b:move(function() ... end)", name)
+end
+
+local function outside_moves(board, name)
+  if board.move then fail("%s belongs outside b:move", name) end
+end
+
+-- The pieces whose planes pass a `test`.
+local function union(board, test)
+  local cells = constant(board, {})
+  for place, plane in ipairs(board.kinds) do
+    if plane.mark and test(plane) then cells = cells | board.planes[place] end
+  end
+  board.is_in_use = true
+  return cells
+end
+
+function Field.mine(board) return union(board, function(plane) return plane.owner == board.side end) end
+function Field.theirs(board) return union(board, function(plane) return plane.owner == 3 - board.side end) end
+function Field.empty(board) return ~union(board, function() return true end) end
+function Field.none(board) return constant(board, {}) end
+function Field.all(board) return ~constant(board, {}) end
+function Field.never(board) return constant(board, {}):any() end
+function Field.always(board) return ~Field.never(board) end
+function Field.first(board) return board.side == 1 end
+function Field.rows(board) return board.shape.rows end
+function Field.columns(board) return board.shape.columns end
+
+-- The cells of a row or a column. Negative ones count from the far end.
+local function rank(board, number, what, count, is_turned)
+  local place = whole(number, "a " .. what, -count, count)
+  if place == 0 then fail("%ss count from 1, or from -1 at the far end", what) end
+  place = place < 0 and count + 1 + place or place
+  place = is_turned and count + 1 - place or place
+  return constant(board, board.shape:where(function(column, row) return (what == "row" and row or column) == place end))
+end
+
+function Board.row(board, number) return rank(board, number, "row", board.shape.rows, board.side == 2) end
+function Board.column(board, number) return rank(board, number, "column", board.shape.columns) end
+function Board.edge(board, name) return constant(board, board.shape:edge(name)) end
+function Board.cells(board, names) return constant(board, board.shape:cells(names)) end
+function Board.directions(board, along) return board.shape:directions(along) end
+function Board.reverse(board, direction) return board.shape:reverse(board.shape:directions(direction)[1]) end
+
+function Board.cell(board, column, row)
+  local shape = board.shape
+  local cell = shape:at(whole(column, "a column", 1, shape.columns), whole(row, "a row", 1, shape.rows))
+  return constant(board, { cell or fail("the board has no cell in column %d, row %d", column, row) })
+end
+
+-- Adds a plane or a counter, which the script reads as `b[name]`.
+local function declare(board, name, list, item)
+  if board.is_in_use then fail("declare kinds, markers and counters first, before any rule uses the board") end
+  if type(name) ~= "string" or not name:find "^[%a_][%w_]*$" then
+    fail("expected a name of letters, such as \"king\", but found %s", describe(name))
+  elseif board.names[name] or Board[name] or Field[name] or board.conveniences[name] or name == "over" then
+    fail("the name `%s` is taken", name)
+  end
+  for _, other in ipairs(item.mark and list or {}) do
+    if other.mark == item.mark then fail("`%s` and `%s` both have the mark `%s`", other.name, item.name, item.mark) end
+  end
+  list[#list + 1] = item
+  local is_plane = list == board.kinds
+  local values = is_plane and board.planes or board.counters
+  values[#list] = make(board, is_plane and "set" or "count", is_plane and "plane" or "counter", #list)
+  board.names[name] = { values = is_plane and "planes" or "counters", place = #list, mark = item.mark }
+end
+
+local function their(board, side, name) return side == board.side and name or "their_" .. tostring(name) end
+
+function Board.kind(board, name, mark)
+  if type(mark) ~= "string" or not mark:find "^%a$" then
+    fail("a kind needs a letter, as in b:kind(\"king\", \"K\"), but has %s", describe(mark))
+  end
+  for side, own in ipairs { mark:upper(), mark:lower() } do
+    declare(board, their(board, side, name), board.kinds, { name = name, mark = own, owner = side })
+  end
+end
+
+function Board.neutral(board, name, mark)
+  if type(mark) ~= "string" or not mark:find "^[%a#*@+%%&$!?~^<>]$" then
+    fail("a neutral piece needs one mark, as in b:neutral(\"wall\", \"#\"), but has %s", describe(mark))
+  end
+  declare(board, name, board.kinds, { name = name, mark = mark })
+end
+
+function Board.marker(board, name) declare(board, name, board.kinds, { name = name }) end
+
+local function counter(name, start, most, owner)
+  start = whole(start, "a counter's start", 0, MOST_COUNT)
+  if start == 0 and not most then fail("a counter that starts at 0 needs its most, as in b:counter(\"taken\", 0, 5)") end
+  return { name = name, start = start, most = whole(most or start, "a counter's most", start, MOST_COUNT), owner = owner }
+end
+
+function Board.counter(board, name, start, most)
+  for side = 1, 2 do declare(board, their(board, side, name), board.tallies, counter(name, start, most, side)) end
+end
+
+function Board.shared(board, name, start, most) declare(board, name, board.tallies, counter(name, start, most)) end
+
+function Board.start(board, pieces)
+  outside_moves(board, "b:start")
+  if type(pieces) == "string" then
+    board.starts[#board.starts + 1] = { line = line(), text = pieces }
+    return
+  elseif type(pieces) ~= "table" or getmetatable(pieces) then
+    fail("b:start takes a typed board, or sets as in { X = ..., O = ... }, but has %s", describe(pieces))
+  end
+  for key, cells in pairs(pieces) do
+    local found, marks = nil, {}
+    for place, plane in ipairs(board.kinds) do
+      marks[place] = plane.mark or plane.name
+      found = marks[place] == key and place or found
+    end
+    if not found then fail("b:start has no `%s`; it takes %s", tostring(key), table.concat(marks, ", ")) end
+    cells = type(cells) == "string" and Board.cells(board, cells) or expect(board, "set", cells)
+    board.starts[#board.starts + 1] = { line = line(), plane = found, cells = cells.node }
+  end
+end
+
+local function nodes(expressions)
+  local list = {}
+  for place, expression in ipairs(expressions) do list[place] = expression.node end
+  return list
+end
+
+-- Runs `body` once for each way that its calls of `either` can go. Each run is a rule.
+function Board.move(board, name, body)
+  outside_moves(board, "another b:move")
+  if type(name) == "function" then name, body = "", name end
+  if type(name) ~= "string" or type(body) ~= "function" then
+    fail("b:move takes a function, perhaps after a name; for a plain move there are b:place, b:step, b:slide and b:hop")
+  end
+  local planes, counters, forks = board.planes, board.counters, {}
+  board.is_in_use = true
+  repeat
+    if #board.rules >= MOST_RULES then fail("the game has more than %d ways to move", MOST_RULES) end
+    local always = Field.always(board)
+    local move = { name = name, forks = forks, depth = 0, choices = {}, guard = always, legal = always, again = ~always }
+    board.move, board.planes, board.counters = move, copy(planes), copy(counters)
+    body()
+    board.rules[#board.rules + 1] = {
+      name = move.name, tier = board.tier, choices = move.choices, legal = move.legal.node, again = move.again.node,
+      planes = nodes(board.planes), counters = nodes(board.counters),
+    }
+    board.move, board.planes, board.counters = nil, planes, counters
+    while #forks > 0 and forks[#forks].taken >= forks[#forks].count do forks[#forks] = nil end
+    if #forks > 0 then forks[#forks].taken = forks[#forks].taken + 1 end
+  until #forks == 0
+end
+
+function Board.either(board, items)
+  local move = current_move(board, "b:either")
+  if type(items) ~= "table" or getmetatable(items) or #items == 0 then
+    fail("b:either takes a list of at least one item, but has %s", describe(items))
+  end
+  move.depth = move.depth + 1
+  local fork = move.forks[move.depth] or { taken = 1, count = #items }
+  move.forks[move.depth] = fork
+  -- Where a `when` leaves this out, one run is enough.
+  if fork.taken > 1 then move.legal = move.legal & move.guard end
+  return items[fork.taken]
+end
+
+local function choose(board, among, joint, may_skip)
+  local move = current_move(board, "b:choose")
+  local choices, is_first = move.choices, true
+  if #choices == MOST_CHOICES then fail("a move has at most %d choices", MOST_CHOICES) end
+  if joint ~= nil and joint ~= false and type(joint) ~= "string" then
+    fail("what goes before a cell in a move's name must be text or false, but is %s", describe(joint))
+  end
+  for _, earlier in ipairs(choices) do is_first = is_first and not earlier.joint end
+  choices[#choices + 1] = {
+    among = (expect(board, "set", among) & move.guard).node,
+    skip = (may_skip and Field.always(board) or ~move.guard).node,
+    joint = joint or joint == nil and (is_first and "" or "-") or nil,
+  }
+  return rawset(make(board, "set", "chosen", #choices), "move", move)
+end
+
+function Board.choose(board, among, joint) return choose(board, among, joint, false) end
+function Board.maybe(board, among, joint) return choose(board, among, joint, true) end
+
+function Board.remove(board, cells)
+  current_move(board, "b:remove")
+  local others = ~expect(board, "set", cells)
+  for place, plane in ipairs(board.kinds) do
+    if plane.mark then board.planes[place] = board.planes[place] & others end
+  end
+end
+
+-- The names of all kinds of piece, the mover's first.
+---@return string[]
+function Board.kinds(board)
+  local own, others = {}, {}
+  for _, plane in ipairs(board.kinds) do
+    local list = plane.owner == board.side and own or others
+    if plane.mark then list[#list + 1] = their(board, plane.owner or board.side, plane.name) end
+  end
+  return move_items(others, 1, #others, #own + 1, own)
+end
+
+function Board.put(board, cells, kind)
+  current_move(board, "b:put")
+  local named = board.names[kind or "piece"]
+  if not named or not named.mark then
+    fail("there is no kind of piece %s; this game has %s", describe(kind), table.concat(Board.kinds(board), ", "))
+  end
+  local before = board.planes[named.place]
+  Board.remove(board, cells)
+  board.planes[named.place] = before | cells
+end
+
+function Board.require(board, condition)
+  local move = current_move(board, "b:require")
+  move.legal = move.legal & (~move.guard | expect(board, "condition", condition))
+end
+
+function Board.again(board, ...)
+  local move = current_move(board, "b:again")
+  move.again = move.again | move.guard & (select("#", ...) == 0 and move.guard or expect(board, "condition", ...))
+end
+
+function Board.when(board, condition, body)
+  local move = current_move(board, "b:when")
+  if type(body) ~= "function" then fail("b:when takes a condition and a function, but has %s", describe(body)) end
+  local guard, before = move.guard, { planes = copy(board.planes), counters = copy(board.counters) }
+  move.guard = guard & expect(board, "condition", condition)
+  body()
+  move.guard = guard
+  for name, values in pairs(before) do
+    for place, old in ipairs(values) do
+      if not rawequal(old, board[name][place]) then board[name][place] = condition:pick(board[name][place], old) end
+    end
+  end
+end
+
+function Board.otherwise(board)
+  outside_moves(board, "b:otherwise")
+  board.tier = board.tier + 1
+end
+
+function Board.pass(board)
+  outside_moves(board, "b:pass")
+  board.passes = true
+end
+
+for _, name in ipairs { "win", "lose", "draw", "stop" } do
+  Board[name] = function(board, condition)
+    outside_moves(board, "b:" .. name)
+    board.endings[#board.endings + 1] = { result = name, condition = expect(board, "condition", condition).node }
+  end
+end
+
+function Board.score(board, count)
+  outside_moves(board, "b:score")
+  if board.score then fail("the game has a score already; add counts with `+`, or choose one with `:pick(a, b)`") end
+  board.score = expect(board, "count", count).node
+end
+
+function Board.refuse(board, condition, cause)
+  outside_moves(board, "b:refuse")
+  if type(cause) ~= "string" then fail("b:refuse takes a condition and the reason, but has %s", describe(cause)) end
+  board.refusals[#board.refusals + 1] = { condition = expect(board, "condition", condition).node, cause = cause }
+end
+
+function Board.is_moving(board) return board.move ~= nil end
+
+local function read(board, name)
+  local named, method = board.names[name], Board[name] or board.conveniences[name]
+  if named then
+    -- A copy, so that it knows its line.
+    local value = board[named.values][named.place]
+    return value.sort == "set" and value | value or value + 0
+  elseif Field[name] then
+    return Field[name](board)
+  elseif not method then
+    local names = {}
+    for _, known in ipairs { Field, board.names, Board, board.conveniences } do
+      for each in pairs(known) do names[#names + 1] = each end
+    end
+    fail("the board has no `%s`; it has %s", tostring(name), table.concat(names, ", "))
+  end
+  return function(self, ...)
+    if not rawequal(self, board.public) then fail("call `%s` with a colon, as in `b:%s(...)`", name, name) end
+    return method(Board[name] and board or self, ...)
+  end
+end
+
+local function write(board, name, value)
+  local named = board.names[name]
+  if named and not named.mark then
+    current_move(board, "a change of b." .. name)
+    board[named.values][named.place] = expect(board, named.values == "planes" and "set" or "count", value)
+  elseif type(value) == "function" and not (named or Board[name] or Field[name]) then
+    rawset(board.public, name, value)
+  else
+    fail("b.%s cannot be set; only counters and markers can, and pieces change by b:put and b:remove", tostring(name))
+  end
+end
+
+-- A new board for one side. Its inner state is what grundy reads afterwards.
+---@param side 1|2
+local function new_board(shape, side, conveniences)
+  local board = {
+    shape = shape, side = side, conveniences = conveniences, neighbours = shape:directions(), tier = 0, passes = false,
+    nodes = {}, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
+    starts = {}, rules = {}, endings = {}, refusals = {},
+  }
+  board.public = setmetatable({}, {
+    __index = function(_, name) return read(board, name) end,
+    __newindex = function(_, name, value) write(board, name, value) end,
+    inner = board,
+  })
+  for owner, mark in ipairs { "X", "O" } do
+    declare(board, their(board, owner, "piece"), board.kinds, { name = "piece", mark = mark, owner = owner })
+  end
+  return board.public
+end
+
+-- The inner state of what `game.board` has returned.
+local function inner(public)
+  local board = type(public) == "table" and rawget(getmetatable(public) or {}, "inner")
+  return board or fail("game.board must end with `return b`, but returned %s", describe(public))
+end
+
+return { new_board = new_board, inner = inner }

@@ -1,0 +1,164 @@
+//! A board script for programs that use the library.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::Loaded;
+use crate::input::Source;
+use crate::model::{Move, State};
+use crate::script::Kind;
+use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
+
+/// A script that defines `game.board`, with its setup, as a [`Game`].
+///
+/// ```
+/// use grundy::input::Source;
+/// use grundy::script::Board;
+///
+/// let rules = "
+///     function game.board(size)
+///       local b = game.square(size)
+///       b:place()
+///       b:win(b.mine:lines(3):any())
+///       b:score(0)
+///       return b
+///     end";
+/// let source = Source::new("three.lua", rules.as_bytes())?;
+/// let game = Board::load(source, &["3", "b2", "a2"], &grundy::Options::new())?;
+/// assert_eq!(grundy::solve(&game)?.value(), Some(1));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Board(Loaded);
+
+/// A state of a [`Board`]. It means something only to that game, and to others with the
+/// [same rules](Notation::same_rules).
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct BoardState(State);
+
+/// A move of a [`Board`].
+#[derive(Clone)]
+pub struct BoardMove(Move);
+
+impl Board {
+    /// Runs the script. The `words` are those of the command line: its arguments, and then perhaps a
+    /// typed board and moves.
+    ///
+    /// # Errors
+    /// When the script is broken or defines no `game.board`, when the words are wrong, or at a limit.
+    pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
+        let (name, words) = (source.name().to_owned(), words.iter().map(AsRef::as_ref));
+        match Kind::load(name.clone(), source.text()?.into(), &words.collect::<Vec<_>>(), options)?
+        {
+            Kind::Board(loaded) => Ok(Board(loaded)),
+            Kind::Functions(_) => {
+                Err(Error::unsupported("it defines no `game.board`, so load it as a `Script`")
+                    .at(name))
+            }
+        }
+    }
+
+    /// The start, with the player whose turn it is there.
+    pub fn position(&self) -> Position<BoardState> {
+        self.0.1.with_state(self.start())
+    }
+}
+
+fn inner(position: &Position<BoardState>) -> Position<State> {
+    position.with_state(position.state().0.clone())
+}
+
+impl Game for Board {
+    type State = BoardState;
+    type Move = BoardMove;
+
+    fn start(&self) -> BoardState {
+        BoardState(self.0.1.state().clone())
+    }
+
+    fn moves(&self, state: &BoardState) -> impl Iterator<Item = BoardMove> {
+        self.0.0.moves(&state.0).map(BoardMove).collect::<Vec<_>>().into_iter()
+    }
+
+    fn play(&self, state: &BoardState, mv: &BoardMove) -> Step<BoardState> {
+        self.0.0.play(&state.0, &mv.0).map(BoardState)
+    }
+
+    fn score(&self, state: &BoardState) -> Score {
+        self.0.0.score(&state.0)
+    }
+
+    fn bounds(&self, state: &BoardState) -> RangeInclusive<Score> {
+        self.0.0.bounds(&state.0).range()
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        self.0.0.key_bits()
+    }
+
+    fn key(&self, state: &BoardState) -> u128 {
+        self.0.0.key(&state.0)
+    }
+
+    fn decode(&self, key: u128) -> Option<BoardState> {
+        self.0.0.decode(key).map(BoardState)
+    }
+
+    fn canonical(&self, state: BoardState) -> BoardState {
+        BoardState(self.0.0.canonical(&state.0))
+    }
+
+    fn layer(&self, state: &BoardState) -> u32 {
+        self.0.0.layer(&state.0)
+    }
+
+    fn acyclic(&self) -> bool {
+        self.0.0.acyclic()
+    }
+}
+
+impl Notation for Board {
+    fn show(&self, state: &BoardState) -> String {
+        self.0.0.show(&state.0)
+    }
+
+    fn identify(&self, state: &BoardState) -> String {
+        self.0.0.identify(&state.0)
+    }
+
+    fn recognize(&self, text: &str) -> Option<BoardState> {
+        self.0.0.recognize(text).map(BoardState)
+    }
+
+    fn show_move(&self, state: &BoardState, mv: &BoardMove) -> String {
+        self.0.0.show_move(&state.0, &mv.0)
+    }
+
+    fn read_move(&self, state: &BoardState, text: &str) -> Option<BoardMove> {
+        self.0.0.read_move(&state.0, text).map(BoardMove)
+    }
+
+    fn picture(&self, position: &Position<BoardState>) -> Option<Picture> {
+        self.0.0.picture(&inner(position))
+    }
+
+    fn cells(&self, position: &Position<BoardState>, mv: &BoardMove) -> Vec<usize> {
+        self.0.0.cells(&inner(position), &mv.0)
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.0.0.same_rules(other.0.0.model())
+    }
+}
+
+macro_rules! opaque {
+    ($($name:ident),*) => {$(
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+opaque!(Board, BoardState, BoardMove);
