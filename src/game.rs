@@ -157,6 +157,12 @@ pub trait Game: Sync {
         None
     }
 
+    /// Whether `bounds` tells of endings and of wins in one move, so that the search need not look.
+    #[doc(hidden)]
+    fn bounds_see_wins(&self) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn sides(&self) -> Option<Sealed> {
         None

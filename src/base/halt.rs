@@ -41,6 +41,8 @@ pub(crate) enum Halt {
     /// In such a game: an ending that is lost by more than 1.
     Margin,
     WrongHints,
+    /// The game lacks something that this algorithm alone needs.
+    Unsuited,
 }
 
 impl Halt {

@@ -7,7 +7,8 @@ use super::expr::{ALL, Exprs, Id, NONE, Node};
 use super::lower::Lowering;
 use super::machine::{Program, Register};
 use super::rules::{Description, Rule, SideRules};
-use super::state::{Fields, Word};
+use super::state::{Fields, THREAT, Word};
+use super::zones;
 
 #[derive(Debug)]
 pub(super) struct Code<W> {
@@ -19,12 +20,19 @@ pub(super) struct Code<W> {
     pub registers: usize,
     pub constants: Vec<(W, Register)>,
     pub sides: [SideCode<W>; 2],
+    /// Each side's goal, in a game that can be searched by zones.
+    pub goals: Option<[Query<W>; 2]>,
 }
+
+/// A program about a position, and where it leaves its answer.
+pub(super) type Query<W> = (Program<W>, Register);
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct SideCode<W> {
     pub rules: Vec<RuleCode<W>>,
-    pub score: Option<(Program<W>, Register)>,
+    pub score: Option<Query<W>>,
+    /// Whether this side, to move, can win at once, if that has been derived.
+    pub threat: Option<Query<W>>,
     pub passes: bool,
 }
 
@@ -47,9 +55,16 @@ pub(super) struct RuleCode<W> {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Stage<W> {
     pub program: Program<W>,
-    pub among: Register,
+    pub among: Test,
     /// Whether nothing may be chosen; in the last stage, whether the move is legal.
-    pub condition: Register,
+    pub condition: Test,
+}
+
+/// A register whose lanes are asked whether they are empty. Most answers are known beforehand.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Test {
+    pub register: Register,
+    pub is_occupied: Option<bool>,
 }
 
 impl<W: Word> Code<W> {
@@ -58,16 +73,25 @@ impl<W: Word> Code<W> {
         let limits = game.limits();
         let highest = |side: &SideRules| game.exprs.ranges(side.ending, &limits)[&side.ending][1];
         let fields = Fields::new(game.sides.iter().map(highest).max().unwrap_or(0), &limits);
-        let (exprs, mut roots) = (&mut game.exprs, Vec::new());
+        let (goals, exprs) = (zones::goals(game), &mut game.exprs);
+        // A pass is made without the machine, so nothing would look for the threat after it.
+        let passes = game.sides.iter().any(|side| side.passes);
+        let threats = [0, 1].map(|turn| if passes { NONE } else { game.sides[turn].threat(exprs) });
+        let mut roots = threats.to_vec();
         let rests = [0, 1].map(|turn| {
             let side = &mut game.sides[turn];
-            let rests: Vec<_> =
-                side.rules.iter().map(|it| rest(exprs, it, side.ending, turn, &fields)).collect();
+            let rests: Vec<_> = side
+                .rules
+                .iter()
+                .map(|it| rest(exprs, it, (side.ending, threats), turn, &fields))
+                .collect();
             roots.extend(side.roots().into_iter().map(|it| *it).chain(rests.clone()));
             rests
         });
         let planes = game.layout.planes.len();
         let lowering = Lowering::new(exprs, planes, fields.counters.len(), roots);
+        let query =
+            |id| (lowering.program(&[id], false, &mut BTreeSet::new()), lowering.register(id));
         let sides = [0, 1].map(|turn| {
             let (SideRules { rules, score, passes, .. }, mut known) =
                 (&game.sides[turn], BTreeSet::new());
@@ -76,14 +100,14 @@ impl<W: Word> Code<W> {
                 rules: rules
                     .map(|(rule, &rest)| RuleCode::new(rule, rest, &lowering, &mut known))
                     .collect(),
-                score: score.map(|it| {
-                    (lowering.program(&[it], false, &mut BTreeSet::new()), lowering.register(it))
-                }),
+                score: score.map(query),
+                threat: (threats[turn] != NONE).then(|| query(threats[turn])),
                 passes: *passes,
             }
         });
         Code {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            goals: goals.map(|goals| goals.map(query)),
             all: W::new(exprs.all),
             registers: lowering.registers(),
             constants: lowering.constants.into_iter().collect(),
@@ -106,10 +130,14 @@ impl<W: Word> RuleCode<W> {
         // A move without choices has one, of nothing.
         goals.extend(goals.is_empty().then(|| vec![NONE, rule.legal]));
         goals.push([&[NONE, rule.legal, rest], &rule.planes[..]].concat());
+        let test = |id| Test {
+            register: lowering.register(id),
+            is_occupied: [NONE, ALL].contains(&id).then_some(id == ALL),
+        };
         let stage = |goal: &Vec<Id>, known: &mut _| Stage {
             program: lowering.program(goal, false, known),
-            among: lowering.register(goal[0]),
-            condition: lowering.register(goal[1]),
+            among: test(goal[0]),
+            condition: test(goal[1]),
         };
         let mut stages = vec![stage(&goals[0], known)];
         let known = &mut known.clone();
@@ -129,9 +157,20 @@ impl<W: Word> RuleCode<W> {
 }
 
 /// [`State::rest`](super::state::State::rest) after a move. One that ends the game passes the turn.
-fn rest(exprs: &mut Exprs, rule: &Rule, ending: Id, turn: usize, fields: &Fields) -> Id {
+fn rest(
+    exprs: &mut Exprs,
+    rule: &Rule,
+    (ending, threats): (Id, [Id; 2]),
+    turn: usize,
+    fields: &Fields,
+) -> Id {
     let mut status = exprs.substitute(ending, &rule.planes, &rule.counters);
-    let [own, other] = [turn, 1 - turn].map(|turn| exprs.add(Node::Number(turn as i64)));
+    let [own, other] = [turn, 1 - turn].map(|turn| {
+        let threat = exprs.substitute(threats[turn], &rule.planes, &rule.counters);
+        let [with, without] =
+            [THREAT, 0].map(|bit| exprs.add(Node::Number(bit as i64 | turn as i64)));
+        exprs.add(Node::Select(threat, with, without))
+    });
     let mut rest = exprs.add(Node::Select(rule.again, own, other));
     // An ending is a chain of conditions, each with its status.
     let mut cases = Vec::new();

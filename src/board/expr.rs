@@ -32,6 +32,10 @@ pub(crate) enum Node {
     Spread(Id, Id, Relation),
     /// The union of those patterns that lie wholly in the set.
     Patterns(Id, Arc<[Cells]>),
+    /// The cells that alone are missing from a pattern.
+    Gaps(Id, Arc<[Cells]>),
+    /// The first cell. No symmetry keeps it, so it is only for where any one cell would do.
+    First(Id),
     Any(Id),
     Count(Id),
     Sum(Vec<Id>),
@@ -46,7 +50,9 @@ impl Node {
         use Node::*;
         match self {
             Cells(_) | Number(_) | Plane(_) | Counter(_) | Chosen(_) => vec![],
-            Not(a) | Shift(a, _) | Patterns(a, _) | Any(a) | Count(a) => vec![a],
+            Not(a) | Shift(a, _) | Patterns(a, _) | Gaps(a, _) | First(a) | Any(a) | Count(a) => {
+                vec![a]
+            }
             Spread(a, b, _) | Product(a, b) | Less(a, b) => vec![a, b],
             Select(a, b, c) => vec![a, b, c],
             And(all) | Or(all) | Sum(all) => all.iter_mut().collect(),
@@ -178,6 +184,11 @@ impl Exprs {
                     None => Patterns(a, patterns.into()),
                 }
             }
+            Gaps(a, ref patterns) => self.cells(a).map_or(node.clone(), |cells| {
+                let gaps = patterns.iter().map(|it| it & !cells).filter(|it| it.is_power_of_two());
+                Cells(gaps.fold(0, |all, gap| all | gap))
+            }),
+            First(a) => self.cells(a).map_or(node, |cells| Cells(cells & cells.wrapping_neg())),
             Any(a) => match self.cells(a) {
                 Some(cells) => return condition(cells != 0),
                 None => node,

@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::moves::{Move, NOTHING};
 use super::progress::Measure;
 use super::rules::Status;
-use super::state::{State, Word};
+use super::state::{State, THREAT, Word};
 use crate::{Error, Game, Notation, Picture, Position, Score, Step};
 
 pub(super) struct Compiled<W: Word> {
@@ -48,13 +48,14 @@ impl<W: Word> Game for Compiled<W> {
             (Status::Won, _) => 1,
             (Status::Drawn, _) => 0,
             (Status::Lost, _) | (_, None) => -1,
-            (_, Some((program, result))) => self.code.evaluate(state, program, *result),
+            (_, Some(query)) => self.code.evaluate(state, query).number(),
         }
     }
 
     #[inline(always)]
     fn bounds(&self, state: &State<W>) -> RangeInclusive<Score> {
         let value = match self.code.fields.status(state) {
+            Status::Open if state.rest & THREAT != 0 => return 1..=self.largest,
             Status::Open => return -self.largest..=self.largest,
             Status::Lost => -1,
             _ => self.score(state),
@@ -72,7 +73,7 @@ impl<W: Word> Game for Compiled<W> {
     }
 
     fn decode(&self, key: u128) -> Option<State<W>> {
-        Some(self.keys.as_ref()?.decode(key))
+        Some(self.code.complete(self.keys.as_ref()?.decode(key)))
     }
 
     #[inline(always)]
@@ -96,6 +97,10 @@ impl<W: Word> Game for Compiled<W> {
     fn acyclic(&self) -> bool {
         self.is_acyclic
     }
+
+    fn bounds_see_wins(&self) -> bool {
+        true
+    }
 }
 
 impl<W: Word> Compiled<W> {
@@ -117,12 +122,12 @@ impl<W: Word> Compiled<W> {
 
     fn plain_name(&self, turn: usize, mv: &Move<W>) -> String {
         let name = self.code.sides[turn].rules.get(mv.rule as usize).map_or("", |it| &it.name);
-        let cells = self
-            .named(turn, mv)
-            .map(|(joint, cell)| format!("{joint}{}", self.layout.points[cell].name));
-        Some(name.to_owned() + &cells.collect::<String>())
-            .filter(|it| !it.is_empty())
-            .unwrap_or("pass".into())
+        let mut text = name.to_owned();
+        for (place, (joint, cell)) in self.named(turn, mv).enumerate() {
+            text += if place == 0 { joint.trim_start_matches(['-', ',']) } else { joint };
+            text += &self.layout.points[cell].name;
+        }
+        if text.is_empty() { "pass".to_owned() } else { text }
     }
 
     /// Whether two moves may have one name. Most games spare the search for them.
@@ -158,7 +163,7 @@ impl<W: Word> Notation for Compiled<W> {
     fn recognize(&self, text: &str) -> Option<State<W>> {
         let (text, status) = text.split_once(" over=").unwrap_or((text, "0"));
         let (placement, turn) = self.layout.recognize(text)?;
-        Some(self.code.fields.pack(&placement, turn, status.parse().ok()?))
+        Some(self.code.complete(self.code.fields.pack(&placement, turn, status.parse().ok()?)))
     }
 
     fn show_move(&self, state: &State<W>, mv: &Move<W>) -> String {
@@ -169,8 +174,14 @@ impl<W: Word> Notation for Compiled<W> {
     }
 
     fn read_move(&self, state: &State<W>, text: &str) -> Option<Move<W>> {
-        let alike = || self.names(state).find(|it| it.1.eq_ignore_ascii_case(text));
-        self.names(state).find(|it| it.1 == text).or_else(alike).map(|it| it.0)
+        let only = |is_it: &dyn Fn(&str) -> bool| {
+            let mut found = self.names(state).filter(|it| is_it(&it.1)).map(|it| it.0);
+            found.next().filter(|_| found.next().is_none())
+        };
+        // A column will do for a cell, as where pieces are dropped.
+        only(&|name| name == text)
+            .or_else(|| only(&|name| name.eq_ignore_ascii_case(text)))
+            .or_else(|| only(&|name| name.trim_end_matches(|c: char| c.is_ascii_digit()) == text))
     }
 
     fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {

@@ -2,7 +2,7 @@
 //! here is a change of their format.
 
 use super::expr::Cells;
-use super::state::{State, Word};
+use super::state::{State, THREAT, Word};
 use super::symmetry::{Permutation, image};
 
 /// Keys of up to so many bits fit the quickest tables as they are.
@@ -66,13 +66,13 @@ impl Keys {
 
     #[inline(always)]
     pub fn encode<W: Word>(&self, state: &State<W>) -> u128 {
-        let planes = &state.planes.as_ref()[..self.planes];
+        let (planes, rest) = (&state.planes.as_ref()[..self.planes], state.rest & !THREAT);
         match self.code {
             Code::Bits if self.bits < u64::BITS => planes
                 .iter()
-                .fold(state.rest, |key, plane| key << self.cells | plane.cells() as u64)
+                .fold(rest, |key, plane| key << self.cells | plane.cells() as u64)
                 .into(),
-            _ => u128::from(state.rest) << self.board_bits | self.board_number(planes),
+            _ => u128::from(rest) << self.board_bits | self.board_number(planes),
         }
     }
 

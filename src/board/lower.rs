@@ -96,6 +96,8 @@ impl<'e, W: Word> Lowering<'e, W> {
             Node::Shift(a, relation) => Operation::Shift(at(a), links(relation)),
             Node::Spread(a, b, relation) => spread(at(a), at(b), relation),
             Node::Patterns(a, patterns) => Operation::Patterns(at(a), shapes(patterns)),
+            Node::Gaps(a, patterns) => Operation::Gaps(at(a), shapes(patterns)),
+            Node::First(a) => Operation::First(at(a)),
             &Node::Any(a) => self.any(a),
             Node::Count(a) => Operation::Count(at(a)),
             Node::Product(a, b) => Operation::Multiply(at(a), at(b)),

@@ -71,6 +71,8 @@ pub(super) enum Operation<W> {
     Patterns(Register, Box<[Shape<W>]>),
     /// The first cells alone of the patterns that are there.
     Anchors(Register, Box<[Shape<W>]>),
+    Gaps(Register, Box<[Shape<W>]>),
+    First(Register),
     Count(Register),
     Add(Register, Register),
     Multiply(Register, Register),
@@ -83,7 +85,9 @@ impl<W> Operation<W> {
         use Operation::*;
         match *self {
             Chosen(_) => vec![CHOICES],
-            Shift(a, _) | Patterns(a, _) | Anchors(a, _) | Count(a) => vec![a],
+            Shift(a, _) | Patterns(a, _) | Anchors(a, _) | Gaps(a, _) | First(a) | Count(a) => {
+                vec![a]
+            }
             And(a, b) | AndNot(a, b) | Or(a, b) | Meets(a, b) | Spread(a, b, _) | Ray(a, b, ..) => {
                 vec![a, b]
             }
@@ -169,6 +173,25 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all
                 }
                 cells
             }
+            Operation::Gaps(a, shapes) => {
+                let (own, mut cells) = (at(a), Lanes::default());
+                for shape in shapes {
+                    // The patterns that lack no cell so far, and those that lack one at most.
+                    let mut nearly = Lanes::new(|_| shape.anchors);
+                    let mut whole = nearly.zip(own, |anchors, own| anchors & own);
+                    for offset in &shape.offsets {
+                        let has = own.map(|own| own.rotate(offset.wrapping_neg()));
+                        nearly = whole.zip(nearly.zip(has, |a, b| a & b), |a, b| a | b);
+                        whole = whole.zip(has, |a, b| a & b);
+                    }
+                    cells = cells.zip(nearly, |cells, found| cells | found);
+                    for &offset in &shape.offsets {
+                        cells = cells.zip(nearly, |cells, found| cells | found.rotate(offset));
+                    }
+                }
+                cells.zip(own, |cells, own| cells & !own)
+            }
+            Operation::First(a) => at(a).map(|it| it & !it.without_first()),
             Operation::Count(a) => at(a).map(|it| W::from_number(it.count().into())),
             // A lane that holds no legal move may overflow.
             Operation::Add(a, b) => {

@@ -15,10 +15,13 @@ mod moves;
 mod outline;
 mod partizan;
 mod progress;
+mod proofs;
 mod rules;
 mod state;
 mod symmetry;
 pub(crate) mod text;
+mod threats;
+mod zones;
 
 use std::sync::Arc;
 
@@ -32,6 +35,7 @@ pub(crate) use self::rules::{
 };
 use self::state::{MOST_PLANES, Word};
 use self::text::Typed;
+pub(crate) use self::zones::zones;
 use crate::model::Notated;
 use crate::partizan::{Side, Turns};
 use crate::{Error, Player, Result};
@@ -52,6 +56,11 @@ struct Start {
 impl Description {
     pub fn open(mut self, typed: &Typed) -> Result<Opened> {
         self.check_numbers()?;
+        if self.rules().next().is_none() {
+            return Err(Error::rules(
+                "the game has no move; add one, such as b:place() or b:step { along = \"ahead\" }",
+            ));
+        }
         let whole = typed.placement(&self.layout, &self.start)?;
         let mut placement = whole.clone();
         // The rules are asked about the start before they lose the planes that it does not use.
@@ -89,7 +98,13 @@ impl Description {
         };
         let [x, o] = [0, 1].map(|side| count(start, side) - count(&self.start, side));
         match x - o {
-            _ if !progress.only_places || self.is_partizan() => Ok(0),
+            _ if !progress.adds_one || self.is_partizan() => Ok(0),
+            _ if !progress.adds_own => {
+                let pieces = |at: &Placement| {
+                    self.layout.pieces().map(|it| at.planes[it].count_ones()).sum::<u32>()
+                };
+                Ok(((pieces(start) + pieces(&self.start)) % 2) as usize)
+            }
             turn @ (0 | 1) => Ok(turn as usize),
             _ => Err(Error::input(format!(
                 "X has placed {x} and O {o}, which taking turns cannot give; to solve it anyway, put X or O after the board for the player to move"
@@ -114,7 +129,7 @@ impl Description {
             layer.pieces.iter().map(|&(_, cells, weight)| weight * i64::from(cells.count_ones()));
         let counters = layer.counters.iter().map(|&(counter, weight)| weight * limits[counter]);
         let game = Compiled {
-            start: code.fields.pack(&start.placement, start.turn, start.status),
+            start: code.complete(code.fields.pack(&start.placement, start.turn, start.status)),
             keys: Keys::new(
                 cells,
                 planes,

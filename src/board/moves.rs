@@ -5,11 +5,10 @@
 
 use std::cell::RefCell;
 
-use super::code::{Code, RuleCode};
-use super::machine::{self, CHOICES, Lanes, Program};
+use super::code::{Code, Query, RuleCode, Test};
+use super::machine::{self, CHOICES, Lanes};
 use super::rules::{MOST_CHOICES, Status};
-use super::state::{State, Word};
-use crate::Score;
+use super::state::{State, THREAT, Word};
 use crate::base::cpu::dispatch;
 
 /// The byte of a choice that was skipped, or is yet to come.
@@ -79,6 +78,18 @@ impl<W: Word> Level<W> {
     }
 }
 
+impl Test {
+    /// Those of some `lanes` that are not empty.
+    #[inline(always)]
+    fn lanes<W: Word>(&self, registers: &[Lanes<W>], lanes: u32) -> u32 {
+        match self.is_occupied {
+            Some(all) => lanes * u32::from(all),
+            None if lanes == 1 => (!registers[self.register].0[0].is_empty()).into(),
+            None => registers[self.register].occupied() & lanes,
+        }
+    }
+}
+
 impl<W: Word> Scratch<W> {
     #[inline(always)]
     fn take() -> Box<Self> {
@@ -144,8 +155,8 @@ impl<W: Word> Scratch<W> {
             let mut program = &stage.program;
             let (open, holds) = loop {
                 machine::run(program, registers, code.all);
-                let open = registers[stage.among].occupied() & lanes;
-                let holds = registers[stage.condition].occupied() & lanes;
+                let [open, holds] =
+                    [stage.among.lanes(registers, lanes), stage.condition.lanes(registers, lanes)];
                 if *depth > 0 || open | holds == 0 || std::ptr::eq(program, &rule.preparation) {
                     break (open, holds);
                 }
@@ -155,7 +166,7 @@ impl<W: Word> Scratch<W> {
                 self.has_found = true;
                 return holds;
             } else if open | holds != 0 {
-                let (choices, cells) = (registers[CHOICES], registers[stage.among]);
+                let (choices, cells) = (registers[CHOICES], registers[stage.among.register]);
                 levels[*depth] = Level { choices, cells, open, skips: holds };
                 *depth += 1;
             }
@@ -183,8 +194,16 @@ impl<W: Word> Code<W> {
         Moves { code: self, state, scratch, ready: 0 }
     }
 
+    /// A state that no move has made, with its [`THREAT`].
+    pub fn complete(&self, state: State<W>) -> State<W> {
+        let query = self.sides[state.turn()].threat.as_ref();
+        let is_open = self.fields.status(&state) == Status::Open;
+        let threatens = is_open && query.is_some_and(|it| !self.evaluate(&state, it).is_empty());
+        State { rest: state.rest | if threatens { THREAT } else { 0 }, ..state }
+    }
+
     #[inline(never)]
-    pub fn evaluate(&self, state: &State<W>, program: &Program<W>, result: usize) -> Score {
+    pub fn evaluate(&self, state: &State<W>, (program, result): &Query<W>) -> W {
         let mut scratch = Scratch::take();
         dispatch(
             #[inline(always)]
@@ -193,7 +212,7 @@ impl<W: Word> Code<W> {
                 machine::run(program, &mut scratch.registers, self.all);
             },
         );
-        let value = scratch.registers[result].0[0].number();
+        let value = scratch.registers[*result].0[0];
         scratch.give_back();
         value
     }

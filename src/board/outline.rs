@@ -47,7 +47,7 @@ impl Outline {
                             let reached = logic.all([has[through], unknown]);
                             logic.any([has[seed], reached])
                         }
-                        Node::Patterns(a, _) => logic.all([has[a], unknown]),
+                        Node::Patterns(a, _) | Node::First(a) => logic.all([has[a], unknown]),
                         Node::Any(a) => logic.any([has[a], unknown]),
                         _ => unknown,
                     }

@@ -23,8 +23,9 @@ pub(super) struct Progress {
     pub layer: Measure,
     /// For each plane, whether no move adds to its count.
     pub never_grows: Vec<bool>,
-    /// Whether each move puts one piece of the mover's on an empty cell, and takes none away.
-    pub only_places: bool,
+    /// Whether turns alternate and each move adds one piece; and whether that is the mover's own.
+    pub adds_one: bool,
+    pub adds_own: bool,
 }
 
 /// A measure, and the least that each rule adds to it.
@@ -72,19 +73,19 @@ impl Progress {
         let never_grows = (0..layout.planes.len())
             .map(|plane| outlines.iter_mut().all(|outline| outline.change(&[plane])[1] <= 0))
             .collect();
-        let only_places = game.sides.iter().all(|side| !side.passes)
-            && outlines.iter_mut().zip(&rules).enumerate().all(|(place, (outline, rule))| {
-                let own: Vec<_> =
-                    layout.owned(usize::from(place >= game.sides[0].rules.len())).collect();
-                rule.again == NONE
-                    && outline.change(&own) == [1, 1]
-                    && outline.change(&pieces) == [1, 1]
-            });
+        let adds_one = game.sides.iter().all(|side| !side.passes)
+            && rules.iter().all(|rule| rule.again == NONE)
+            && outlines.iter_mut().all(|outline| outline.change(&pieces) == [1, 1]);
+        let adds_own = outlines.iter_mut().enumerate().all(|(place, outline)| {
+            let side = usize::from(place >= game.sides[0].rules.len());
+            outline.change(&layout.owned(side).collect::<Vec<_>>()) == [1, 1]
+        });
         Progress {
             is_acyclic: left.is_empty(),
             layer: layer.unwrap_or_default(),
             never_grows,
-            only_places,
+            adds_one,
+            adds_own,
         }
     }
 }

@@ -11,6 +11,9 @@ use super::rules::{Placement, Status};
 /// The most planes that a game may use.
 pub(crate) const MOST_PLANES: usize = 12;
 
+/// The bit that says that the player to move can win at once. It follows from all else, so no key has it.
+pub(super) const THREAT: u64 = 1 << 62;
+
 /// A set of cells or a number. Most games fit 64 bits; the others take a slower path.
 pub(crate) trait Word:
     Copy
@@ -36,6 +39,7 @@ pub(crate) trait Word:
     /// The set of one cell, or of none if there is no such cell.
     fn bit(cell: u8) -> Self;
     fn count(self) -> u32;
+    fn without_first(self) -> Self;
     /// Takes out the first cell, and gives its number.
     fn pop(&mut self) -> u8;
     fn pool() -> &'static std::thread::LocalKey<Pool<Self>>;
@@ -89,9 +93,14 @@ macro_rules! word {
             }
 
             #[inline(always)]
+            fn without_first(self) -> Self {
+                self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
             fn pop(&mut self) -> u8 {
                 let first = self.trailing_zeros() as u8;
-                *self &= self.wrapping_sub(1);
+                *self = self.without_first();
                 first
             }
 
@@ -110,7 +119,7 @@ word!(u128, 2, MOST_PLANES);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct State<W: Word> {
     pub(super) planes: W::Planes,
-    /// From the lowest bit: 1 if O is to move; the [`Status`]; each counter.
+    /// From the lowest bit: 1 if O is to move; the [`Status`]; each counter; and [`THREAT`].
     pub(super) rest: u64,
 }
 

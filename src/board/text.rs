@@ -20,9 +20,9 @@ pub(crate) struct Typed<'w> {
 }
 
 fn is_board(word: &str) -> bool {
-    !word.contains(|c: char| c.is_ascii_digit() || c == '=')
-        && (word.contains(['|', '/', '\n', '.'])
-            || word.len() > 1 && word.chars().all(|c| "XO#".contains(c)))
+    let is_row = word.len() > 1 && word.chars().all(|c| "XO#".contains(c));
+    let is_like = is_row || word.contains(['/', '\n', '.']);
+    word.contains('|') || is_like && !word.contains(|c: char| c.is_ascii_digit() || c == '=')
 }
 
 /// The rows of a typed board, without spaces.

@@ -26,7 +26,7 @@ impl<'e> Question<'e> {
             ));
         }
         let (rules, total) = (self.rules, proved.plus(lead)?);
-        if let Some(method @ (Method::Nimbers | Method::Sums)) = self.answered_by {
+        if let Some(method @ (Method::Nimbers | Method::Sums | Method::Zones)) = self.answered_by {
             let found = match proved.low > 0 {
                 true => {
                     self.with(method, |it, rules, budget| it.winning_move(rules, budget, state))

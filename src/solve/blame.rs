@@ -77,7 +77,7 @@ impl Question<'_> {
                 "{forced} cannot solve a game with rewards; minimax can, and so can auto"
             )),
             Halt::CycleWithReward => Error::rewarded_cycle(),
-            Halt::WrongHints => Error::rules(
+            Halt::WrongHints | Halt::Unsuited => Error::rules(
                 "the game's hints contradict its rules: no move has the value that they promise",
             ),
             Halt::Paused => unreachable!("whoever pauses a search resumes it"),

@@ -12,17 +12,20 @@ pub(super) enum Method {
     WinLose,
     AlphaBeta,
     Retrograde,
+    /// A win-lose search for games such as Hex. It cannot be forced.
+    Zones,
 }
 
 impl Method {
     /// Each, with its public name.
-    pub const ALL: [(Method, Algorithm); 6] = [
+    pub const ALL: [(Method, Algorithm); 7] = [
         (Method::Nimbers, Algorithm::Nimbers),
         (Method::Sums, Algorithm::Sums),
         (Method::Minimax, Algorithm::Minimax),
         (Method::WinLose, Algorithm::WinLose),
         (Method::AlphaBeta, Algorithm::AlphaBeta),
         (Method::Retrograde, Algorithm::Retrograde),
+        (Method::Zones, Algorithm::WinLose),
     ];
 
     /// The one that the user has asked for, if any.
@@ -37,6 +40,8 @@ impl Method {
 
 /// All that the plan depends on.
 pub(super) struct Situation {
+    /// A board script in which a stone only helps its owner, and play has not shown that both can win.
+    pub has_zones: bool,
     /// A sum of impartial games, in normal play.
     pub is_impartial_sum: bool,
     /// A partizan position that is a sum, or often becomes one in a move.
@@ -55,7 +60,8 @@ pub(super) struct Situation {
 type Condition = fn(&Situation) -> bool;
 
 /// The first row that holds decides. docs/architecture.md has the same table.
-const PLAN: [(Method, Condition); 7] = [
+const PLAN: [(Method, Condition); 8] = [
+    (Method::Zones, |it| it.has_zones),
     (Method::Nimbers, |it| it.is_impartial_sum),
     (Method::Sums, |it| it.falls_apart),
     (Method::Minimax, |it| it.array.is_some() && it.wants_many && it.has_bounds),
@@ -71,7 +77,7 @@ pub(super) fn first(situation: &Situation) -> Method {
 
 /// What follows a search that has stopped for something that another can deal with.
 pub(super) enum Fallback {
-    /// The game is not impartial, whatever it says: make a new plan.
+    /// The game is not what it seemed: make a new plan.
     Replan,
     Use(Method),
 }
@@ -81,6 +87,7 @@ pub(super) fn fallback(method: Method, halt: Halt) -> Option<Fallback> {
         (Method::Nimbers, Halt::Reward | Halt::ExtraTurn | Halt::NoLoss | Halt::Margin) => {
             Some(Fallback::Replan)
         }
+        (_, Halt::Unsuited) => Some(Fallback::Replan),
         (_, Halt::Cycle) => Some(Fallback::Use(Method::Retrograde)),
         (_, Halt::Reward) => Some(Fallback::Use(Method::Minimax)),
         _ => None,

@@ -146,7 +146,10 @@ impl<'e> Question<'e> {
             self.tables.drop(last);
             method = match fallback {
                 Fallback::Replan => {
-                    (self.tables.experience.is_not_impartial, self.plan) = (true, None);
+                    let experience = &mut self.tables.experience;
+                    experience.has_no_zones = true;
+                    experience.is_not_impartial |= last == Method::Nimbers;
+                    self.plan = None;
                     self.planned(state, sign_is_enough)
                 }
                 // Only the states that reach the cycle need it.
@@ -180,6 +183,7 @@ impl<'e> Question<'e> {
         let rules = self.rules;
         let method = plan::first(&Situation {
             array: self.tables.array(rules, &self.budget.ledger),
+            has_zones: self.tables.has_zones(rules, &self.budget.ledger),
             is_impartial_sum: impartial_sum(rules).is_some(),
             falls_apart: self.falls_apart(state),
             is_impartial: rules.settings.advice

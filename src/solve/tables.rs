@@ -10,16 +10,24 @@ use super::race::Race;
 use super::retrograde::Retrograde;
 use super::sums::Sums;
 use super::threads::ThreadPool;
+#[cfg(feature = "lua")]
+use crate::board::zones;
 use crate::limits::{Budget, Ledger};
 use crate::model::{Rules, Search};
 use crate::table::flat_bits;
 use crate::{Algorithm, Options};
+
+#[cfg(not(feature = "lua"))]
+fn zones(_: Rules, _: &Arc<Ledger>) -> Option<Box<dyn Search>> {
+    None
+}
 
 pub(super) struct Tables {
     nimbers: Option<Nimbers>,
     sums: Option<Box<Sums>>,
     minimax: Option<Box<dyn Search>>,
     win_lose: Option<Box<dyn Search>>,
+    zones: Option<Box<dyn Search>>,
     pub alpha_beta: Option<AlphaBeta>,
     pub retrograde: Option<Retrograde>,
     pub cycle_finder: Option<CycleFinder>,
@@ -31,6 +39,7 @@ pub(super) struct Tables {
 #[derive(Default)]
 pub(super) struct Experience {
     pub is_not_impartial: bool,
+    pub has_no_zones: bool,
     pub has_cycles: bool,
     pub race: Race,
     /// How many looks ahead in a row have found the game too large.
@@ -45,6 +54,7 @@ impl Tables {
             sums: None,
             minimax: None,
             win_lose: None,
+            zones: None,
             alpha_beta: None,
             retrograde: None,
             cycle_finder: None,
@@ -60,6 +70,7 @@ impl Tables {
             Method::Sums => self.sums.as_deref_mut()?,
             Method::Minimax => self.minimax.as_deref_mut()?,
             Method::WinLose => self.win_lose.as_deref_mut()?,
+            Method::Zones => self.zones.as_deref_mut()?,
             Method::AlphaBeta => self.alpha_beta.as_mut()?,
             Method::Retrograde => self.retrograde.as_mut()?,
         })
@@ -86,6 +97,9 @@ impl Tables {
                 .alpha_beta
                 .get_or_insert_with(|| AlphaBeta::new(game, self.pool.clone(), ledger)),
             Method::Retrograde => self.retrograde(rules, false, ledger),
+            Method::Zones => &mut **self
+                .zones
+                .get_or_insert_with(|| zones(rules, ledger).expect("the plan has made it once")),
         }
     }
 
@@ -95,6 +109,7 @@ impl Tables {
             Method::Sums => self.sums = None,
             Method::Minimax => self.minimax = None,
             Method::WinLose => self.win_lose = None,
+            Method::Zones => self.zones = None,
             Method::AlphaBeta => self.alpha_beta = None,
             Method::Retrograde => self.retrograde = None,
         }
@@ -108,6 +123,14 @@ impl Tables {
 
     pub fn is_empty(&mut self) -> bool {
         Method::ALL.iter().all(|it| self.get(it.0).is_none())
+    }
+
+    pub fn has_zones(&mut self, rules: Rules, ledger: &Arc<Ledger>) -> bool {
+        if self.experience.has_no_zones || !rules.settings.advice || rules.stored.is_some() {
+            return false;
+        }
+        self.zones = self.zones.take().or_else(|| zones(rules, ledger));
+        self.zones.is_some()
     }
 
     pub fn nimbers(

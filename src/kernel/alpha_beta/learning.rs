@@ -41,8 +41,9 @@ impl<G: Game> Worker<G> {
         if is_hinted && usual < NEAR_LEAVES {
             return;
         }
-        // Looking three plies ahead takes about as many nodes as the square of the moves.
-        let scouts = !is_hinted && !Self::IS_DEAR && usual >= SCOUTING * (count * count) as f32;
+        // Looking three plies ahead takes about as many nodes as the square of the moves; bounds may spare a ply.
+        let cost = if rules.game.bounds_see_wins() { count } else { count * count };
+        let scouts = !is_hinted && !Self::IS_DEAR && usual >= SCOUTING * cost as f32;
         for place in 0..count {
             let own = children[place].order();
             let rank = match is_hinted {

@@ -1,5 +1,6 @@
 //! Short looks ahead that need no hint. Each keeps an account, and stops where it does not pay.
 
+use super::stack::verdict;
 use super::worker::{MANY_MOVES, Worker};
 use crate::base::halt::Halt;
 use crate::game::{Bounds, worth};
@@ -78,7 +79,7 @@ impl<G: Game> Worker<G> {
     ) -> Option<Score> {
         let [.., parent, own] = self.frames[..] else { return None };
         let place = usize::from(parent.refutation);
-        if place < 3 || !self.repeating.allows(budget.nodes) {
+        if place < 3 || rules.game.bounds_see_wins() || !self.repeating.allows(budget.nodes) {
             return None;
         }
         let found = first_win(rules, state, place - 1..place + 2, own.threshold);
@@ -122,7 +123,8 @@ fn first_win<G: Game>(
 /// many do not lose at once. Few of those mean a forced reply.
 #[inline(never)]
 pub(super) fn scout<G: Game>(rules: Native<G>, state: &G::State, threshold: Score) -> u8 {
-    if first_win(rules, state, 0..MOST_REPLIES, threshold).is_some() {
+    let looks = !rules.game.bounds_see_wins();
+    if looks && first_win(rules, state, 0..MOST_REPLIES, threshold).is_some() {
         return ONE_WINS;
     }
     let (mut all, mut safe) = (0, 0);
@@ -130,7 +132,13 @@ pub(super) fn scout<G: Game>(rules: Native<G>, state: &G::State, threshold: Scor
         let Step { next, reward, again } = rules.play(state, &mv);
         let theirs = reward.saturating_sub(threshold).saturating_add(1);
         all += 1;
-        safe += u8::from(again || first_win(rules, &next, 0..MOST_REPLIES, theirs).is_none());
+        safe += u8::from(match looks {
+            true => again || first_win(rules, &next, 0..MOST_REPLIES, theirs).is_none(),
+            false => match verdict(reward, again, rules.bounds(&next), threshold) {
+                Ok(Some(gain)) if gain >= threshold => return ONE_WINS,
+                found => found == Ok(None),
+            },
+        });
     }
     if safe == all { ALL_SAFE + all } else { SOME_SAFE + safe }
 }

@@ -4,8 +4,8 @@
 ---@type fun(): integer
 local line = ...
 
-local error, getmetatable, ipairs, setmetatable, tostring, type = error, getmetatable, ipairs, setmetatable, tostring, type
-local tointeger = math.tointeger
+local error, ipairs, tostring, type = error, ipairs, tostring, type
+local getmetatable, setmetatable, tointeger = getmetatable, setmetatable, math.tointeger
 
 ---@class Expression
 ---@field sort "set"|"count"|"condition"
@@ -17,8 +17,8 @@ local tointeger = math.tointeger
 local MOST_NODES = 100000
 local Expression, methods = {}, { set = {}, count = {}, condition = {} }
 local set, count, condition = methods.set, methods.count, methods.condition
--- The guard puts this beside each value that Lua is about to test or compare: see guard.rs.
-local TESTED = {}
+-- The guard puts one of these beside each value that Lua is about to test or compare: see guard.rs.
+local TESTED, DEFAULTED = {}, {}
 
 ---@param format string
 local function fail(format, ...)
@@ -59,7 +59,7 @@ local ADVICE = {
   ["count condition"] = "; ask a count a question, such as `:is(3)` or `:at_least(3)`",
   ["condition count"] = "; `:pick(1, 0)` turns a condition into a count",
   ["boolean condition"] = "; Lua's `==`, `<` and `not` know nothing of the position, so write `:is(n)`, "
-    .. "`:below(n)` and `~`, or else b.always or b.never",
+    .. "`:below(n)` and `~`; for a plain boolean such as b.first, use `if`, or `x and b.always or b.never`",
   ["string set"] = "; b:cells(\"a1 b2\") makes a set of names",
 }
 
@@ -88,19 +88,23 @@ local function whole(value, what, least, most)
   return number
 end
 
--- A value that Lua is about to take for true. A set that was made elsewhere may be a default.
-local function tested(value)
-  if is_expression(value) and (value.sort ~= "set" or value.line == line()) then
+-- A value that Lua is about to take for true. Before `or`, a set that was made elsewhere may be an argument
+-- that has a default.
+---@param may_default boolean?
+local function tested(value, may_default)
+  if is_expression(value) and not (may_default and value.sort == "set" and value.line ~= line()) then
     fail("Lua's `if`, `and`, `or`, `not` and `==` cannot see into a %s, since it depends on the position; "
       .. "write `&`, `|`, `~`, `:is(n)`, `:pick(a, b)` or b:when (to see whether it is given, `~= nil`)", value.sort)
   end
   return value
 end
 
-setmetatable(TESTED, {
-  __bor = function(value) return value end,
-  __pow = function(_, value) return tested(value) end,
-})
+for _, sentinel in ipairs { TESTED, DEFAULTED } do
+  setmetatable(sentinel, {
+    __bor = function(value) return value end,
+    __pow = function(_, value) return tested(value) end,
+  })
+end
 
 -- The two operands of `&` or `|`. A set and a condition give the set where the condition holds.
 ---@return Expression, Expression, string
@@ -126,7 +130,7 @@ function Expression.__band(left, right)
 end
 
 function Expression.__bor(left, right)
-  if right == TESTED then return tested(left) end
+  if right == TESTED or right == DEFAULTED then return tested(left, right == DEFAULTED) end
   local a, b, sort = operands(left, right)
   return make(a.board, sort, "or", a, b)
 end
@@ -151,6 +155,10 @@ function Expression.__lt()
     .. "`:at_least(n)` or `:at_most(n)`")
 end
 Expression.__le = Expression.__lt
+
+for _, event in ipairs { "__div", "__idiv", "__mod", "__shl", "__shr", "__concat" } do
+  Expression[event] = function() fail("sets have only `&`, `|`, `~` and `-`, and counts only `+`, `-` and `*`") end
+end
 
 function Expression.__len(a) return set.count(expect(a.board, "set", a)) end
 
@@ -181,13 +189,23 @@ function set:meets(other) return (self & expect(self.board, "set", other)):any()
 function set:covers(other) return (expect(self.board, "set", other) - self):none() end
 function set:is(other) return (self ~ expect(self.board, "set", other)):none() end
 
-function set:shift(along)
-  return make(self.board, "set", "shift", self, self.board.shape:directions(along))
+function set:shift(along, times)
+  local cells, directions = self, self.board.shape:directions(along)
+  for _ = 1, whole(times or 1, "the number of steps", 0, 128) do
+    cells = make(self.board, "set", "shift", cells, directions)
+  end
+  return cells
 end
 
 function set:flood(through, along)
   local seed = self & expect(self.board, "set", through)
   return make(self.board, "set", "spread", seed, through, self.board.shape:directions(along))
+end
+
+function set:connected(along)
+  local shape, both_ways = self.board.shape, {}
+  for place, way in ipairs(shape:directions(along)) do both_ways[place] = { way, shape:reverse(way) } end
+  return make(self.board, "set", "first", self):flood(self, both_ways):covers(self)
 end
 
 function set:ray(along, through)
@@ -222,4 +240,7 @@ function condition:pick(yes, no)
   return self & yes | ~self & no
 end
 
-return { fail = fail, describe = describe, make = make, expect = expect, whole = whole, TESTED = TESTED }
+return {
+  fail = fail, describe = describe, is_expression = is_expression, make = make, expect = expect, whole = whole,
+  sentinels = { TESTED, DEFAULTED },
+}

@@ -2,13 +2,19 @@
 
 local b = {}
 
+-- What a whole move gives in place of a cell.
+local NO_CELL = setmetatable({}, {
+  __index = function() error("a step gives its cell only inside b:move(function() ... end)", 0) end,
+})
+
 -- Inside b:move, such a step is a part of that move. Outside, it is a whole move.
 ---@param step function
 local function move_or_part(step)
   return function(self, ...)
-    if self:is_moving() then return step(self, ...) end
+    if self:current_move() then return step(self, ...) end
     local arguments = table.pack(...)
     self:move(function() step(self, table.unpack(arguments, 1, arguments.n)) end)
+    return NO_CELL
   end
 end
 
@@ -27,14 +33,22 @@ local function options(given, known)
   return given or {}
 end
 
--- Chooses a piece, and then a cell among those that `reach` gives for it, and takes it there.
+-- The kind of the piece that has been taken to each chosen cell.
+local arrivals = {}
+
+-- Chooses a piece, and then a cell among those that `reach` gives for it, and takes it there. A piece that
+-- goes on from where it has arrived needs no choosing.
 ---@param reach function
 local function carry(self, how, reach)
-  local kind = self:either(self:kinds())
-  local from = self:choose(self[kind] & (how.from or self.mine))
+  local from, kind = how.from, arrivals[how.from]
+  if not kind then
+    kind = self:either(self:kinds())
+    from = self:choose(self[kind] & (from or self.mine), ",")
+  end
   local to = self:choose(reach(from) & (how.to or self.empty), how.joint)
   self:remove(from)
   self:put(to, kind)
+  arrivals[to] = kind
   return to, from
 end
 
@@ -54,26 +68,55 @@ b.step = move_or_part(function(self, how)
 end)
 
 b.slide = move_or_part(function(self, how)
-  how = options(how, "from, along, through, to, joint")
-  return carry(self, how, function(from) return from:ray(how.along, how.through) end)
+  how = options(how, "from, along, through, to, farthest, joint")
+  local through = how.through or self.empty
+  return carry(self, how, function(from)
+    if not how.farthest then return from:ray(how.along, through) end
+    local ends = self.none
+    for _, way in ipairs(self:directions(how.along)) do
+      ends = ends | from:ray(way, through) & through - through:shift(self:reverse(way))
+    end
+    return ends
+  end)
 end)
 
 b.hop = move_or_part(function(self, how)
-  how = options(how, "from, along, over, to, capture, joint")
-  local over, directions = how.over or self.theirs, self:directions(how.along)
+  how = options(how, "from, along, over, to, repeats, capture, joint")
+  local over, landing, ways = how.over or self.theirs, how.to or self.empty, self:directions(how.along)
   local to, from = carry(self, how, function(from)
-    local beyond = self.none
-    for _, direction in ipairs(directions) do beyond = beyond | (from:shift(direction) & over):shift(direction) end
-    return beyond
+    local all = self.none
+    for _, way in ipairs(ways) do
+      local at = from
+      for _ = 1, how.repeats and math.max(self.rows, self.columns) // 2 or 1 do
+        at = (at:shift(way) & over):shift(way) & landing
+        all = all | at
+      end
+    end
+    return all
   end)
-  local between = self.none
-  for _, direction in ipairs(directions) do
-    between = between | from:shift(direction) & to:shift(self:reverse(direction))
+  local first, passed = self.none, self.none
+  for _, way in ipairs(ways) do
+    local back = self:reverse(way)
+    local between = how.repeats and from:ray(way, ~to) & to:ray(back, ~from) or from:shift(way) & to:shift(back)
+    first, passed = first | between & from:shift(way), passed | between
   end
-  between = self:choose(between & over, false)
-  if how.capture ~= false then self:remove(between) end
-  return to, from, between
+  -- Choosing the one cell shows grundy that a piece is always taken, so that play cannot repeat.
+  if not arrivals[from] then first = self:choose(first & over, false) end
+  passed = how.repeats and first & over | passed & over or first & over
+  if how.capture ~= false then self:remove(passed) end
+  return to, from, passed
 end)
+
+-- The cells of `how.from` that have a hop.
+function b:hoppers(how)
+  how = options(how, "from, along, over, to, repeats, capture, joint")
+  local all = self.none
+  for _, way in ipairs(self:directions(how.along)) do
+    local back = self:reverse(way)
+    all = all | ((how.to or self.empty):shift(back) & (how.over or self.theirs)):shift(back)
+  end
+  return all & (how.from or self.mine)
+end
 
 b.capture = move_or_part(function(self, cells)
   local cell = self:choose(cells or self.theirs, "x")
@@ -108,7 +151,9 @@ end
 
 -- Whether one group among `cells` touches each of some edges or sets.
 function b:connects(cells, goals, along)
-  if type(goals) ~= "table" or getmetatable(goals) then error("expected a list of edges or sets, as in { \"north\", \"south\" }", 0) end
+  if type(goals) ~= "table" or getmetatable(goals) then
+    error("expected a list of edges or sets, as in { \"north\", \"south\" }", 0)
+  end
   local groups = self.all
   for _, goal in ipairs(goals) do
     groups = groups & (type(goal) == "string" and self:edge(goal) or goal):flood(cells, along)

@@ -4,7 +4,7 @@
 //! Lua tests is first joined to a sentinel by one of those, which gives the value back or objects.
 //! Lines keep their numbers.
 
-/// The global that holds the sentinel.
+/// The global that holds the sentinels: the first for tests, and the second for what `or` follows.
 pub(super) const SENTINEL: &str = "__tested";
 
 /// The length of a long string at the start of `text`, such as `[==[ … ]==]`.
@@ -75,9 +75,9 @@ pub(super) fn guarded(mut text: &str) -> String {
             _ => false,
         };
         if *own == "not" {
-            guarded += &format!(" {SENTINEL}^");
+            guarded += &format!(" {SENTINEL}[1]^");
         } else if is_tested {
-            guarded += &format!("|{SENTINEL} ");
+            guarded += &format!("|{SENTINEL}[{}] ", 1 + usize::from(next == "or"));
         }
         guarded += space;
     }
@@ -93,10 +93,10 @@ mod tests {
         let plain = "x = 'a \\' or b' .. [=[ ]] and ]=] -- not this\n--[[ or\nthis ]] y = z ~= nil";
         assert_eq!(guarded(plain), plain);
         let guard = |text| guarded(text).replace(SENTINEL, "T");
-        assert_eq!(guard("if not a then"), "if not T^ a|T  then");
+        assert_eq!(guard("if not a then"), "if not T[1]^ a|T[1]  then");
         assert_eq!(
             guard("x = a and b or c; y = f(d or e)"),
-            "x = a|T  and b or c; y = f(d|T  or e)"
+            "x = a|T[1]  and b or c; y = f(d|T[2]  or e)"
         );
     }
 }

@@ -26,9 +26,13 @@ fn library(lua: &Lua) -> mlua::Result<Function> {
     })?;
     let load = |text| lua.load(text).set_name("=board");
     let algebra: Table = load(include_str!("algebra.lua")).call(&line)?;
-    lua.globals().raw_set(guard::SENTINEL, algebra.get::<Table>("TESTED")?)?;
+    lua.globals().raw_set(guard::SENTINEL, algebra.get::<Table>("sentinels")?)?;
     let shapes: Table = load(include_str!("shapes.lua")).call(&algebra)?;
-    let rules: Table = load(include_str!("rules.lua")).call((&algebra, line))?;
+    let rules: Table = load(include_str!("rules.lua")).call((
+        &algebra,
+        line,
+        super::stack::upvalue_reader(lua)?,
+    ))?;
     let conveniences: Table = load(include_str!("conveniences.lua")).call(())?;
     load(include_str!("run.lua")).call((shapes, rules, conveniences))
 }
@@ -47,6 +51,18 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
     );
     let (arguments, typed) = Typed::new(words, most);
     let size = typed.size().filter(|_| most > 0 && arguments.is_empty());
+    let missing = match arguments.len() {
+        _ if program.code().contains("function game:board") => {
+            "\n  write `function game.board`, with a dot".to_owned()
+        }
+        given if given < info.num_params.into() && size.is_none() => {
+            format!(
+                "\n  `game.board` has been given {given} of its {} arguments; they go after the game's name",
+                info.num_params
+            )
+        }
+        _ => String::new(),
+    };
     let board = |side: usize| {
         let argument = |word: &&str| match super::value::integer_word(word) {
             Some(number) => number.into_lua(lua),
@@ -60,7 +76,7 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
                 arguments.iter().map(argument).collect::<mlua::Result<MultiValue>>()?,
             ))
         };
-        interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, ""))
+        interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, &missing))
     };
     let description = read::description(&[board(1)?, board(2)?], name, line, typed.has_board())?;
     let opened = description.open(&typed).map_err(|error| match error.kind() {

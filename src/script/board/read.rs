@@ -207,6 +207,7 @@ impl<'b> Reader<'b> {
                 let patterns = get::<Vec<Vec<usize>>>(node, 3)?.into_iter().map(cells);
                 Node::Patterns(operand(1)?, patterns.collect::<Result<_>>()?)
             }
+            "first" => Node::First(operand(1)?),
             "any" => Node::Any(operand(1)?),
             "count" => Node::Count(operand(1)?),
             "sum" => Node::Sum(vec![operand(1)?, operand(2)?]),

@@ -3,8 +3,8 @@
 -- A move's function runs once, not in the search. While it runs, `planes` and `counters` hold
 -- expressions for what the move has made of each so far.
 
----@type table, fun(): integer
-local algebra, line = ...
+---@type table, fun(): integer, fun(f: function, n: integer): string?, any
+local algebra, line, upvalue = ...
 local fail, describe, make, whole = algebra.fail, algebra.describe, algebra.make, algebra.whole
 local ipairs, pairs, rawget, rawset, setmetatable, type = ipairs, pairs, rawget, rawset, setmetatable, type
 local move_items = table.move
@@ -53,25 +53,39 @@ function Field.first(board) return board.side == 1 end
 function Field.rows(board) return board.shape.rows end
 function Field.columns(board) return board.shape.columns end
 
--- The cells of a row or a column. Negative ones count from the far end.
-local function rank(board, number, what, count, is_turned)
-  local place = whole(number, "a " .. what, -count, count)
-  if place == 0 then fail("%ss count from 1, or from -1 at the far end", what) end
-  place = place < 0 and count + 1 + place or place
-  place = is_turned and count + 1 - place or place
-  return constant(board, board.shape:where(function(column, row) return (what == "row" and row or column) == place end))
+-- The number of a row or a column. Negative ones count from the far end.
+---@param what "row"|"column"
+---@return integer
+local function coordinate(board, what, number)
+  if board.shape.style == "graph" then fail("points have rows and columns only if all have names such as c3") end
+  local count = board.shape[what .. "s"]
+  number = whole(number, "a " .. what, -count, count)
+  if number == 0 then fail("%ss count from 1, or from -1 at the far end", what) end
+  return number < 0 and count + 1 + number or number
 end
 
-function Board.row(board, number) return rank(board, number, "row", board.shape.rows, board.side == 2) end
-function Board.column(board, number) return rank(board, number, "column", board.shape.columns) end
+function Board.where(board, test)
+  if type(test) ~= "function" then fail("b:where takes a function of column and row, but has %s", describe(test)) end
+  return constant(board, board.shape:where(test))
+end
+
+function Board.row(board, number)
+  local own = coordinate(board, "row", number)
+  return Board.where(board, function(_, row) return row == (board.side == 1 and own or board.shape.rows + 1 - own) end)
+end
+
+function Board.column(board, number)
+  local own = coordinate(board, "column", number)
+  return Board.where(board, function(column) return column == own end)
+end
+
 function Board.edge(board, name) return constant(board, board.shape:edge(name)) end
 function Board.cells(board, names) return constant(board, board.shape:cells(names)) end
 function Board.directions(board, along) return board.shape:directions(along) end
 function Board.reverse(board, direction) return board.shape:reverse(board.shape:directions(direction)[1]) end
 
 function Board.cell(board, column, row)
-  local shape = board.shape
-  local cell = shape:at(whole(column, "a column", 1, shape.columns), whole(row, "a row", 1, shape.rows))
+  local cell = board.shape:at(coordinate(board, "column", column), coordinate(board, "row", row))
   return constant(board, { cell or fail("the board has no cell in column %d, row %d", column, row) })
 end
 
@@ -84,7 +98,7 @@ local function declare(board, name, list, item)
     fail("the name `%s` is taken", name)
   end
   for _, other in ipairs(item.mark and list or {}) do
-    if other.mark == item.mark then fail("`%s` and `%s` both have the mark `%s`", other.name, item.name, item.mark) end
+    if other.mark == item.mark then fail("`%s` and `%s` share the mark `%s`", other.name, item.name, item.mark) end
   end
   list[#list + 1] = item
   local is_plane = list == board.kinds
@@ -115,8 +129,9 @@ function Board.marker(board, name) declare(board, name, board.kinds, { name = na
 
 local function counter(name, start, most, owner)
   start = whole(start, "a counter's start", 0, MOST_COUNT)
-  if start == 0 and not most then fail("a counter that starts at 0 needs its most, as in b:counter(\"taken\", 0, 5)") end
-  return { name = name, start = start, most = whole(most or start, "a counter's most", start, MOST_COUNT), owner = owner }
+  if start == 0 and not most then fail("a counter from 0 needs its most, as in b:counter(\"taken\", 0, 5)") end
+  most = whole(most or start, "a counter's most", start, MOST_COUNT)
+  return { name = name, start = start, most = most, owner = owner }
 end
 
 function Board.counter(board, name, start, most)
@@ -156,7 +171,7 @@ function Board.move(board, name, body)
   outside_moves(board, "another b:move")
   if type(name) == "function" then name, body = "", name end
   if type(name) ~= "string" or type(body) ~= "function" then
-    fail("b:move takes a function, perhaps after a name; for a plain move there are b:place, b:step, b:slide and b:hop")
+    fail("b:move takes a function, perhaps after a name; plain moves are b:place, b:step, b:slide and b:hop")
   end
   local planes, counters, forks = board.planes, board.counters, {}
   board.is_in_use = true
@@ -165,7 +180,10 @@ function Board.move(board, name, body)
     local always = Field.always(board)
     local move = { name = name, forks = forks, depth = 0, choices = {}, guard = always, legal = always, again = ~always }
     board.move, board.planes, board.counters = move, copy(planes), copy(counters)
-    body()
+    local result = body()
+    if algebra.is_expression(result) and result.sort == "condition" then
+      fail("what a move's function returns is not used; to make it a condition of the move, write b:require(...)")
+    end
     board.rules[#board.rules + 1] = {
       name = move.name, tier = board.tier, choices = move.choices, legal = move.legal.node, again = move.again.node,
       planes = nodes(board.planes), counters = nodes(board.counters),
@@ -191,22 +209,29 @@ end
 
 local function choose(board, among, joint, may_skip)
   local move = current_move(board, "b:choose")
-  local choices, is_first = move.choices, true
-  if #choices == MOST_CHOICES then fail("a move has at most %d choices", MOST_CHOICES) end
+  local choices = move.choices
+  if #choices == MOST_CHOICES then
+    fail("a move has at most %d choices; a step or a slide takes two, and a hop three", MOST_CHOICES)
+  end
   if joint ~= nil and joint ~= false and type(joint) ~= "string" then
     fail("what goes before a cell in a move's name must be text or false, but is %s", describe(joint))
   end
-  for _, earlier in ipairs(choices) do is_first = is_first and not earlier.joint end
   choices[#choices + 1] = {
     among = (expect(board, "set", among) & move.guard).node,
     skip = (may_skip and Field.always(board) or ~move.guard).node,
-    joint = joint or joint == nil and (is_first and "" or "-") or nil,
+    joint = joint or joint == nil and "-" or nil,
   }
   return rawset(make(board, "set", "chosen", #choices), "move", move)
 end
 
 function Board.choose(board, among, joint) return choose(board, among, joint, false) end
 function Board.maybe(board, among, joint) return choose(board, among, joint, true) end
+
+function Board.name(board, text)
+  local move = current_move(board, "b:name")
+  if type(text) ~= "string" then fail("b:name takes text, but has %s", describe(text)) end
+  move.name = move.name .. text
+end
 
 function Board.remove(board, cells)
   current_move(board, "b:remove")
@@ -231,7 +256,8 @@ function Board.put(board, cells, kind)
   current_move(board, "b:put")
   local named = board.names[kind or "piece"]
   if not named or not named.mark then
-    fail("there is no kind of piece %s; this game has %s", describe(kind), table.concat(Board.kinds(board), ", "))
+    local kinds = table.concat(Board.kinds(board), '", "')
+    fail('expected the name of a kind of piece, one of "%s", but found %s', kinds, describe(kind))
   end
   local before = board.planes[named.place]
   Board.remove(board, cells)
@@ -248,12 +274,36 @@ function Board.again(board, ...)
   move.again = move.again | move.guard & (select("#", ...) == 0 and move.guard or expect(board, "condition", ...))
 end
 
+-- The outer locals that a function can set, by name.
+local function outer_locals(body)
+  local values = {}
+  for place = 1, 255 do
+    local name, value = upvalue(body, place)
+    if not name then break end
+    values[name] = { value }
+  end
+  return values
+end
+
+-- The function of a `when` always runs. Only a choice knows of the condition: it is empty without it.
+local function run_conditional(board, body)
+  local before = outer_locals(body)
+  body()
+  for name, held in pairs(outer_locals(body)) do
+    local value = held[1]
+    local is_choice = algebra.is_expression(value) and board.nodes[value.node][1] == "chosen"
+    if not rawequal(value, before[name][1]) and not is_choice then
+      fail("`%s` is set in b:when, whose function always runs; write `%s = condition:pick(new, %s)`", name, name, name)
+    end
+  end
+end
+
 function Board.when(board, condition, body)
   local move = current_move(board, "b:when")
   if type(body) ~= "function" then fail("b:when takes a condition and a function, but has %s", describe(body)) end
   local guard, before = move.guard, { planes = copy(board.planes), counters = copy(board.counters) }
   move.guard = guard & expect(board, "condition", condition)
-  body()
+  run_conditional(board, body)
   move.guard = guard
   for name, values in pairs(before) do
     for place, old in ipairs(values) do
@@ -291,7 +341,8 @@ function Board.refuse(board, condition, cause)
   board.refusals[#board.refusals + 1] = { condition = expect(board, "condition", condition).node, cause = cause }
 end
 
-function Board.is_moving(board) return board.move ~= nil end
+-- The same for all steps of one move, and nil outside moves.
+function Board.current_move(board) return board.move end
 
 local function read(board, name)
   local named, method = board.names[name], Board[name] or board.conveniences[name]

@@ -83,7 +83,7 @@ end
 ---@param names string such as "a1 b2"
 ---@return integer[]
 function Shape:cells(names)
-  if type(names) ~= "string" then fail("expected the names of cells, such as \"a1 b2\", but found %s", describe(names)) end
+  if type(names) ~= "string" then fail("expected names of cells, such as \"a1 b2\", but found %s", describe(names)) end
   local cells = {}
   for name in names:gmatch "[^%s,]+" do
     cells[#cells + 1] = self.numbers[name] or self.numbers[name:lower()] or fail("the board has no cell `%s`", name)
@@ -105,7 +105,7 @@ function Shape:directions(along, found)
     found[#found + 1] = along
   elseif type(along) == "string" then
     local name = along:gsub("[ _]", "-")
-    local meaning = self.named[name] or self.named[name:gsub("-", "")] or FACING[name] and self.named[FACING[name][self.side]]
+    local meaning = self.named[FACING[name] and FACING[name][self.side] or (name:gsub("-", ""))]
     if not meaning then
       local facing = {}
       for word, compass in pairs(FACING) do facing[word] = self.named[compass[1]] end
@@ -165,6 +165,8 @@ function Shape:patterns(texts)
         end
         if #pattern == #marks then patterns[#patterns + 1] = pattern end
       end
+    elseif type(text) == "string" and text:find "[.|/]" then
+      fail("a drawing has only `X` and `.`, and needs squares or hexagons, but this is %s", describe(text))
     else
       patterns[#patterns + 1] = self:cells(text)
     end
@@ -226,9 +228,12 @@ function shapes.square(side, typed, rows, columns)
     local lines = {}
     for line in rows:gsub(" ", ""):gmatch "[^|/%s]+" do
       lines[#lines + 1] = line
-      if #line ~= #lines[1] then fail("the board is ragged: row %d has %d cells, but row 1 has %d", #lines, #line, #lines[1]) end
+      if #line ~= #lines[1] then
+        fail("the board is ragged: row %d has %d cells, but row 1 has %d", #lines, #line, #lines[1])
+      end
     end
-    return tiling("squares", side, #lines, #(lines[1] or ""), function(column, row) return lines[row]:sub(column, column) == "." end)
+    local function is_cell(column, row) return lines[row]:sub(column, column) == "." end
+    return tiling("squares", side, #lines, #(lines[1] or ""), is_cell)
   end
   return tiling("squares", side, size(typed and typed[1] or rows, typed and typed[2] or columns))
 end
@@ -258,6 +263,22 @@ function shapes.hexagon(side, typed, length)
   return shape
 end
 
+-- Files a step between points under the point of the compass that it heads for.
+function Shape:orient(from, to)
+  local function sign(number) return number > 0 and 1 or number < 0 and -1 or 0 end
+  local here, there = self.points[from], self.points[to]
+  for name, step in pairs(COMPASS.squares) do
+    self.named[name] = self.named[name] or {}
+    if step[1] == sign(there.column - here.column) and step[2] == sign(there.row - here.row) then
+      -- A direction leads from a point to one other at most, and back.
+      local ways, place = self.named[name], 1
+      while ways[place] and (ways[place][from] or self:reverse(ways[place])[to]) do place = place + 1 end
+      ways[place] = ways[place] or setmetatable({}, Direction)
+      ways[place][from] = to
+    end
+  end
+end
+
 -- Names such as `c3` give the points their places.
 ---@param lines string[]
 function shapes.graph(side, _, lines)
@@ -266,7 +287,7 @@ function shapes.graph(side, _, lines)
   end
   local points, seen, has_places = {}, {}, true
   for _, line in ipairs(lines) do
-    if type(line) ~= "string" or line:find "[=|/.#]" then
+    if type(line) ~= "string" or line:find "[-=|/.#]" then
       fail("a line is the names of its points, such as \"a1 b1 c1\", but this is %s", describe(line))
     end
     for name in line:gmatch "[^%s,]+" do
@@ -278,7 +299,9 @@ function shapes.graph(side, _, lines)
   end
   if has_places then sort(points, function(a, b) return a[3] * 32 + a[2] < b[3] * 32 + b[2] end) end
   local shape, around = new_shape(has_places and "points" or "graph", side), {}
-  for place, point in ipairs(points) do shape:add(point[1], has_places and point[2] or place, has_places and point[3] or 1) end
+  for place, point in ipairs(points) do
+    shape:add(point[1], has_places and point[2] or place, has_places and point[3] or 1)
+  end
   if not shape.rows then fail("the board has no cell") end
   for _, line in ipairs(lines) do
     local cells, forward, back = shape:cells(line), setmetatable({}, Direction), setmetatable({}, Direction)
@@ -286,6 +309,7 @@ function shapes.graph(side, _, lines)
       local from, to = cells[place - 1], cells[place]
       if forward[from] or back[to] or from == to then fail("the line %q passes a point twice", line) end
       forward[from], back[to] = to, from
+      if has_places then shape:orient(from, to) shape:orient(to, from) end
     end
     around[#around + 1], around[#around + 2] = forward, back
   end

@@ -115,6 +115,10 @@ impl Game for Board {
     fn acyclic(&self) -> bool {
         self.0.0.acyclic()
     }
+
+    fn bounds_see_wins(&self) -> bool {
+        true
+    }
 }
 
 impl Notation for Board {
