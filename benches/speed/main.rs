@@ -1,6 +1,7 @@
 //! Times whole processes side by side: `cargo bench [-- SUITE…]`. docs/benchmarks.md has the method.
 
 mod bare;
+mod board_scripts;
 mod boards;
 mod contests;
 mod databases;
@@ -19,6 +20,7 @@ const SUITES: &[(&str, fn())] = &[
     ("empty-board", boards::empty_board),
     ("boards", boards::others),
     ("learning", learning::run),
+    ("board-scripts", board_scripts::run),
     ("nimbers", nimbers::run),
     ("partizan", partizan::run),
     ("databases", databases::run),

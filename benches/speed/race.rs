@@ -13,6 +13,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// One text of grundy's JSON result.
+    pub fn text(&self, key: &str) -> String {
+        serde_json::from_str::<serde_json::Value>(&self.output).unwrap()[key].to_string()
+    }
+
     /// One number from each of grundy's JSON results.
     pub fn column(&self, key: &str) -> Vec<i64> {
         let number = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()[key].as_i64();

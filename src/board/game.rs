@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::code::Code;
 use super::key::{Keys, Mirrors};
 use super::layout::Layout;
-use super::moves::{Move, NOTHING};
+use super::moves::{Move, Moves, NOTHING};
 use super::progress::Measure;
 use super::rules::Status;
 use super::state::{State, THREAT, Word};
@@ -23,6 +23,18 @@ pub(super) struct Compiled<W: Word> {
     pub is_acyclic: bool,
     /// No value is above it, or below its opposite.
     pub largest: Score,
+}
+
+/// Each move with no priority. Unlike `map`, it is sure to be inlined into the search.
+struct Unranked<'c, W: Word>(Moves<'c, W>);
+
+impl<W: Word> Iterator for Unranked<'_, W> {
+    type Item = (Move<W>, i32);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((self.0.next()?, 0))
+    }
 }
 
 impl<W: Word> Game for Compiled<W> {
@@ -61,6 +73,11 @@ impl<W: Word> Game for Compiled<W> {
             _ => self.score(state),
         };
         value..=value
+    }
+
+    #[inline(always)]
+    fn candidates(&self, state: &State<W>) -> impl Iterator<Item = (Move<W>, i32)> {
+        Unranked(self.code.moves(*state))
     }
 
     fn key_bits(&self) -> Option<u32> {

@@ -126,8 +126,14 @@ pub(crate) struct State<W: Word> {
 impl<W: Word> Hash for State<W> {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.rest);
-        self.planes.as_ref().iter().for_each(|plane| plane.hash(hasher));
+        // The first two are most often X's pieces and O's. With the mover's first, what the search
+        // learns about one side's moves serves for the other's.
+        let (planes, turn) = (self.planes.as_ref(), self.turn());
+        hasher.write_u64(self.rest & !1);
+        [planes[turn], planes[1 - turn]]
+            .iter()
+            .chain(&planes[2..])
+            .for_each(|plane| plane.hash(hasher));
     }
 }
 

@@ -29,13 +29,16 @@ fn each(mut cells: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// Solves `GAME ROWSxCOLUMNS outcome|value [THREADS]`, and prints the result as JSON.
+/// Solves `GAME ROWSxCOLUMNS outcome|value|openings [THREADS]`, and prints the result as JSON.
 pub fn run(words: &str) {
     let (name, words) = words.split_once(' ').unwrap();
     let words: Vec<_> = words.split([' ', 'x']).collect();
     let [rows, columns] = [0, 1].map(|place| words[place].parse().unwrap());
     let threads = words.get(3).map_or(1, |it| it.parse().unwrap());
-    let options = Options::new().threads(threads).outcome_only(words[2] == "outcome");
+    let options = Options::new()
+        .threads(threads)
+        .outcome_only(words[2] != "value")
+        .moves(words[2] == "openings");
     match name {
         "breakthrough" => solve(&Breakthrough::new(rows, columns), options),
         "connect4" => solve(&ConnectFour { rows, order: (0..columns).collect() }, options),

@@ -42,8 +42,9 @@ local arrivals = {}
 local function carry(self, how, reach)
   local from, kind = how.from, arrivals[how.from]
   if not kind then
-    kind = self:either(self:kinds())
-    from = self:choose(self[kind] & (from or self.mine), ",")
+    from = from or self.mine
+    kind = self:either(self:kinds(from))
+    from = self:choose(self[kind] & from, ",")
   end
   local to = self:choose(reach(from) & (how.to or self.empty), how.joint)
   self:remove(from)

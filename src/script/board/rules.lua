@@ -178,7 +178,8 @@ function Board.move(board, name, body)
   repeat
     if #board.rules >= MOST_RULES then fail("the game has more than %d ways to move", MOST_RULES) end
     local always = Field.always(board)
-    local move = { name = name, forks = forks, depth = 0, choices = {}, guard = always, legal = always, again = ~always }
+    local move = { name = name, forks = forks, depth = 0, choices = {} }
+    move.guard, move.legal, move.again = always, always, ~always
     board.move, board.planes, board.counters = move, copy(planes), copy(counters)
     local result = body()
     if algebra.is_expression(result) and result.sort == "condition" then
@@ -241,15 +242,28 @@ function Board.remove(board, cells)
   end
 end
 
--- The names of all kinds of piece, the mover's first.
----@return string[]
-function Board.kinds(board)
-  local own, others = {}, {}
-  for _, plane in ipairs(board.kinds) do
-    local list = plane.owner == board.side and own or others
-    if plane.mark then list[#list + 1] = their(board, plane.owner or board.side, plane.name) end
+-- `false` if a set is seen to have no piece of a plane, as `b.mine` has none of the opponent's.
+local function may_hold(board, node, place, depth)
+  for other, plane in ipairs(board.planes) do
+    if plane.node == node and board.kinds[other].mark then return other == place end
   end
-  return move_items(others, 1, #others, #own + 1, own)
+  local operation, a, b = table.unpack(board.nodes[node])
+  if depth == 0 or operation ~= "and" and operation ~= "or" then return operation ~= "cells" or #a > 0 end
+  a, b = may_hold(board, a, place, depth - 1), may_hold(board, b, place, depth - 1)
+  return a and b or operation == "or" and (a or b)
+end
+
+-- The names of the kinds of piece, the mover's first: all, or those that may be on some `cells`.
+---@return string[]
+function Board.kinds(board, cells)
+  local own, others, node = {}, {}, cells and expect(board, "set", cells).node
+  for place, plane in ipairs(board.kinds) do
+    local list = plane.owner == board.side and own or others
+    if plane.mark and (not node or may_hold(board, node, place, 10)) then
+      list[#list + 1] = their(board, plane.owner or board.side, plane.name)
+    end
+  end
+  return #own + #others > 0 and move_items(others, 1, #others, #own + 1, own) or { "piece" }
 end
 
 function Board.put(board, cells, kind)
