@@ -1,0 +1,15 @@
+//! Board scripts against plain versions of their rules, which work cell by cell.
+
+#![cfg(feature = "lua")]
+
+mod brute_force;
+mod built_in;
+mod compare;
+mod hints;
+mod limits;
+mod mistakes;
+mod plain;
+mod random;
+mod rng;
+mod scripts;
+mod typed;
