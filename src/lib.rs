@@ -23,7 +23,9 @@
 //! | add games | [`Sum`] |
 //! | solve it | [`solve`] and [`nimber`]; a [`Solver`] for limits, threads and many positions |
 //! | play against it | [`Position`] |
-//! | solve every position once | `db` |
+//! | solve every position once, or the openings | `db` |
+//! | show a sceptic | `proof` |
+//! | judge a design, and find puzzles | [`study`] |
 //! | give it a command line | [`Notation`], `plugin` and `cli`; [`input`] reads its users' files |
 //!
 //! # Features
@@ -32,7 +34,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `db` | the module `db` |
+//! | `db` | the modules `db` and `proof`, and checkpoints |
 //! | `cli` | `plugin`, `cli` and the re-export of `clap`; implies `db` |
 //! | `cluster` | database builds on several machines; implies `cli` |
 //! | `games` | `games`, and the `grundy` binary; implies `cli` |
@@ -80,8 +82,14 @@ mod check;
 #[cfg(feature = "db")]
 pub mod db;
 pub mod graph;
+#[cfg(feature = "db")]
+pub mod proof;
 #[cfg(feature = "lua")]
 pub mod script;
+pub mod study;
+
+#[cfg(feature = "db")]
+mod checkpoint;
 
 #[cfg(feature = "db")]
 mod session;

@@ -1,10 +1,13 @@
-//! What knows nothing of games: errors, users' text, hashing, periods, and the machine.
+//! What knows nothing of games: errors, users' text, hashing, periods, files, and the machine.
 
 pub(crate) mod cpu;
 pub(crate) mod error;
+pub(crate) mod file;
 pub(crate) mod halt;
 pub(crate) mod hash;
 pub(crate) mod period;
+#[cfg(feature = "db")]
+pub(crate) mod summed;
 pub(crate) mod system;
 pub(crate) mod text;
 

@@ -7,6 +7,9 @@ use crate::{Cell, Picture, Player};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub style: Style,
+    /// Holes count.
+    pub rows: usize,
+    pub columns: usize,
     /// The cells, row by row from the top left.
     pub points: Vec<Point>,
     /// The pairs of cells that are neighbours.
@@ -76,8 +79,7 @@ impl Layout {
             let rows = cells.chunk_by(|&a, &b| self.points[a].row == self.points[b].row);
             return rows.map(|row| row.iter().copied().map(Some).collect()).collect();
         }
-        let end = |of: fn(&Point) -> usize| self.points.iter().map(of).max().unwrap_or(0) + 1;
-        let mut rows = vec![vec![None; end(|it| it.column)]; end(|it| it.row)];
+        let mut rows = vec![vec![None; self.columns]; self.rows];
         for (cell, point) in self.points.iter().enumerate() {
             rows[point.row][point.column] = Some(cell);
         }

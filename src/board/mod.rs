@@ -64,8 +64,8 @@ impl Description {
         let whole = typed.placement(&self.layout, &self.start)?;
         let mut placement = whole.clone();
         // The rules are asked about the start before they lose the planes that it does not use.
-        let has_moved = typed.has_board() && whole != self.start;
-        let verdicts = [0, 1].map(|turn| self.judge(&whole, turn, has_moved));
+        let has_moved = [whole != self.start, true].map(|it| it && typed.has_board());
+        let verdicts = [0, 1].map(|turn| self.judge(&whole, turn, has_moved[turn]));
         self.simplify(&mut placement);
         let progress = Progress::new(&self);
         let turn = typed.turn.map_or_else(|| self.turn_at(&placement, &progress), Ok)?;

@@ -46,6 +46,12 @@ impl<W: Word> Proofs<W> {
         self.uses.push(promise);
     }
 
+    /// Each, with its uses.
+    pub fn list(&self) -> impl Iterator<Item = (Proof<W>, f32)> {
+        (0..self.uses.len())
+            .map(|at| (Proof { stones: self.stones[at], zone: self.zones[at] }, self.uses[at]))
+    }
+
     /// The places of those that fit but for one stone at most.
     #[inline(never)]
     fn near(&self, own: W, other: W) -> Vec<usize> {
@@ -156,6 +162,12 @@ impl<W: Word> Results<W> {
     pub fn new(ledger: &Arc<Ledger>) -> Self {
         let buckets = vec![Default::default(); threshold(256, 2)];
         Results { buckets, puts: 0, lease: Lease::new(ledger), ledger: ledger.clone() }
+    }
+
+    /// Those that took more than a few nodes, each as [`put`](Self::put) takes it.
+    pub fn list(&self) -> impl Iterator<Item = (usize, [W; 2], Verdict<W>, u64)> {
+        let costly = self.buckets.iter().flatten().filter(|it| it.work > 1);
+        costly.map(|it| (usize::from(it.side - 1), it.stones, it.verdict, 1 << it.work))
     }
 
     fn bucket(&self, stones: [W; 2]) -> usize {

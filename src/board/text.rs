@@ -27,7 +27,7 @@ fn is_board(word: &str) -> bool {
 
 /// The rows of a typed board, without spaces.
 pub(crate) fn rows(board: &str) -> Vec<Vec<char>> {
-    let rows = board.trim_matches(is_space).split(['|', '/', '\n']);
+    let rows = board.trim_matches(is_space).trim_end_matches('|').split(['|', '/', '\n']);
     rows.map(|row| row.chars().filter(|&c| !is_space(c)).collect()).collect()
 }
 
@@ -107,7 +107,7 @@ impl Layout {
             if typed.len() != own.len() {
                 let (found, expected) = (typed.len(), own.len());
                 return Err(wrong(format!(
-                    "is ragged: row {number} has {found} cells, but needs {expected}"
+                    "is ragged, or of another size: row {number} has a length of {found}, but needs {expected}"
                 )));
             }
             for (column, (&mark, &cell)) in (1..).zip(typed.iter().zip(own)) {
@@ -191,7 +191,11 @@ impl Layout {
         };
         let rows: Vec<String> =
             self.rows().into_iter().map(|row| row.into_iter().map(mark).collect()).collect();
+        // A single row may need the bar to be known for a board.
         let mut words = vec![rows.join("|")];
+        if !is_board(&words[0]) {
+            words[0] += "|";
+        }
         words.extend(turn.map(|side| SIDES[side].to_owned()));
         words.extend(self.settings(placement));
         words.join(" ")

@@ -19,7 +19,7 @@ use crate::base::halt::Halt;
 use crate::base::hash::{GOLDEN, mix};
 use crate::game::Bounds;
 use crate::limits::{Budget, Ledger};
-use crate::model::{self, Move, Rules, Search};
+use crate::model::{self, Finding, Keep, Move, Rules, Search, Subject};
 
 /// So many random fillings of the board, times the root of a node's usual work, order its moves.
 const FILLINGS: f32 = 32.0;
@@ -70,8 +70,8 @@ struct Zones<W: Word> {
 /// How a position stands. The proof is the winner's; `cell` is the winning move, if the mover has one.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Verdict<W> {
-    proof: Proof<W>,
-    cell: Option<u8>,
+    pub proof: Proof<W>,
+    pub cell: Option<u8>,
 }
 
 impl<W: Word> Zones<W> {
@@ -230,6 +230,52 @@ impl<W> Verdict<W> {
     }
 }
 
+/// All is in the notes: sets of cells, as two words each.
+impl<W: Word> Keep for Zones<W> {
+    fn findings(&mut self, _: &mut dyn FnMut(Subject, Finding)) {}
+
+    fn notes(&mut self) -> Vec<u64> {
+        let proofs = (0..2).flat_map(|side| {
+            self.proofs[side].list().map(move |(proof, uses)| {
+                [side as u128, uses as u128, proof.stones.cells(), proof.zone.cells(), 0, 0]
+            })
+        });
+        let results =
+            self.results.list().map(|(side, [mine, theirs], Verdict { proof, cell }, work)| {
+                let kind = 2 + side as u128 + 2 * cell.map_or(0, |it| u128::from(it) + 1);
+                [
+                    kind,
+                    work.into(),
+                    proof.stones.cells(),
+                    proof.zone.cells(),
+                    mine.cells(),
+                    theirs.cells(),
+                ]
+            });
+        proofs.chain(results).flatten().flat_map(|it| [it as u64, (it >> 64) as u64]).collect()
+    }
+
+    fn take_notes(&mut self, _: Rules, notes: &[u64], _: usize) -> Result<(), Halt> {
+        for row in notes.as_chunks::<12>().0 {
+            let [stones, zone, mine, theirs] =
+                [4, 6, 8, 10].map(|at| W::new(u128::from(row[at]) | u128::from(row[at + 1]) << 64));
+            let (side, proof) = (row[0] as usize % 2, Proof { stones, zone });
+            match (row[0] / 2).checked_sub(1) {
+                None => self.proofs[side].learn(proof, row[2] as f32),
+                Some(cell) => {
+                    let verdict = Verdict { proof, cell: cell.checked_sub(1).map(|it| it as u8) };
+                    self.results.put(side, [mine, theirs], verdict, row[2].min(1 << 62));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_finding(&mut self, _: Rules, _: Subject, _: Finding) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
 impl<W: Word> Search for Zones<W> {
     fn known(&mut self, _: Rules, _: &mut Budget, state: &model::State) -> Bounds {
         let (side, stones) = sides::<W>(state.get());
@@ -244,6 +290,10 @@ impl<W: Word> Search for Zones<W> {
         _: Bounds,
     ) -> Result<Bounds, Halt> {
         self.root(rules, budget, state.get()).map(Verdict::bounds)
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        Some(self)
     }
 
     fn path(&self) -> Vec<model::State> {

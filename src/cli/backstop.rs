@@ -136,7 +136,9 @@ impl Monitor {
     }
 
     fn overdue(&mut self, state: &State) -> Option<Limit> {
-        if INTERRUPT.is_cancelled() {
+        if file::has_reprieve() {
+            return None;
+        } else if INTERRUPT.is_cancelled() {
             let waited = self.interrupted.get_or_insert_with(Instant::now).elapsed();
             return (state.stage == Stage::Opening || waited >= GRACE).then_some(Limit::Cancelled);
         }

@@ -6,7 +6,8 @@ use super::grammar::Call;
 use super::options::Allowance;
 use super::terminal::Terminal;
 use super::{
-    Status, check, completions, db, draw, judge, list, new, period, play, solve, table, value,
+    Status, check, completions, db, draw, judge, list, new, period, play, proof, puzzles, solve,
+    survey, table, value,
 };
 use crate::plugin::Registry;
 use crate::{Error, Result};
@@ -44,6 +45,18 @@ const COMMANDS: &[Row] = &[
     },
     Row { name: "play", grammar: play::command, run: Some(play::run), refuses: &[] },
     Row { name: "draw", grammar: draw::command, run: Some(draw::run), refuses: &[] },
+    Row { name: "survey", grammar: survey::command, run: Some(survey::run), refuses: &[] },
+    Row { name: "puzzles", grammar: puzzles::command, run: Some(puzzles::run), refuses: &[] },
+    Row { name: "prove", grammar: proof::prove_command, run: Some(proof::prove), refuses: &[] },
+    Row {
+        name: "verify",
+        grammar: proof::verify_command,
+        run: Some(proof::verify),
+        refuses: &[Refusal {
+            options: &["db", "solver", "plain", "no-symmetry"],
+            reason: "it goes by the plain rules alone",
+        }],
+    },
     Row { name: "db", grammar: |_| db::command(), run: None, refuses: &[] },
     Row {
         name: "db build",
@@ -77,7 +90,7 @@ const COMMANDS: &[Row] = &[
                 reason: "it prints the contest's own format; for JSON use `solve`",
             },
             Refusal {
-                options: &["misere", "first"],
+                options: &["misere", "first", "after"],
                 reason: "it plays the contest's own rules; use `solve`",
             },
         ],

@@ -1,16 +1,15 @@
-//! Writes a file whole or not at all.
+//! The files that commands write: their names, and what is said of them.
 
-use std::fs::{self, File, Metadata};
-use std::io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io::Write;
+use std::path::Path;
 
 use serde_json::json;
 
 use super::grammar::Call;
+pub(super) use crate::base::file::{abandon, has_reprieve, uninterrupted};
+use crate::base::file::{cannot_write, replace_with};
 use crate::base::text::printable;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
@@ -50,60 +49,6 @@ pub(super) fn receipt(call: &Call, json: bool, path: &Path, counts: &[(&str, usi
     format!("Wrote {}: {}.", printable(&name), counts.join(", "))
 }
 
-/// The file that is being written, if any. The backstop does not end the process while this is held.
-fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
-    static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
-    DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes what is half written, and lets no other file be begun. The process is about to end.
-pub(super) fn abandon() {
-    let draft = unfinished();
-    let _ = draft.as_ref().map(fs::remove_file);
-    std::mem::forget(draft);
-}
-
-/// Keeps Ctrl-C from cutting `write` short. It must be quick.
-pub(super) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
-    let _held = unfinished();
-    write()
-}
-
-fn write_draft(draft: &Path, text: &str, old: Option<Metadata>) -> io::Result<()> {
-    let mut file = {
-        let mut unfinished = unfinished();
-        File::create(unfinished.insert(draft.to_owned()))?
-    };
-    // Before the text, which may be private. Not every user or file system is able to.
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = fchown(&file, None, Some(old.gid()));
-            let _ = fchown(&file, Some(old.uid()), None);
-        }
-        let _ = file.set_permissions(old.permissions());
-    }
-    file.write_all(text.as_bytes())
-}
-
-/// Writes beside `path` and then renames, so that a failure leaves what was there.
 pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
-    // A link is followed, not replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-    let written = match fs::metadata(&target) {
-        Ok(found) if !found.is_file() => fs::write(&target, text),
-        old => write_draft(&draft, text, old.ok())
-            .and_then(|()| uninterrupted(|| fs::rename(&draft, &target))),
-    };
-    written.map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        let users =
-            matches!(error.kind(), NotFound | PermissionDenied | IsADirectory | NotADirectory);
-        Error::new(
-            if users { ErrorKind::Input } else { ErrorKind::System },
-            format!("cannot write {}: {error}", path.display()),
-        )
-    })
+    replace_with(path, |file| file.write_all(text.as_bytes()).map_err(|it| cannot_write(path, &it)))
 }

@@ -213,6 +213,11 @@ impl Call {
         }
     }
 
+    /// Whether it writes what only the same game, from the same files, may read.
+    pub fn keeps_work(&self) -> bool {
+        self.command == "db build" || self.options.try_contains_id("checkpoint").unwrap_or(false)
+    }
+
     pub fn game_name(&self) -> String {
         game_name(&self.words())
     }

@@ -24,6 +24,7 @@ pub(super) struct Opener<'c> {
     call: &'c Call,
     options: Options,
     first: Option<Side>,
+    after: Vec<String>,
     database: Option<Database>,
     /// The game as the database's own setup opens it, once that has been needed.
     reference: Option<Setup>,
@@ -72,14 +73,15 @@ impl<'c> Opener<'c> {
         if options.limits.whole_process {
             backstop::watch(&options.limits);
         }
-        let Shared { first, db, .. } = call.options()?;
+        let Shared { first, after, db, .. } = call.options()?;
         let (database, options) = (db.map(Database::open).transpose()?, options.clone());
-        let inputs = (database.is_some() || call.command == "db build").then(BTreeSet::new);
+        let inputs = (database.is_some() || call.keeps_work()).then(BTreeSet::new);
         let mut opener = Opener {
             registry,
             call,
             options,
             first,
+            after,
             database,
             reference: None,
             inputs,
@@ -92,9 +94,15 @@ impl<'c> Opener<'c> {
         Ok(opener)
     }
 
-    /// Has each setup read from `database`, as `--db` does. The game must be no script.
+    /// Has each setup read from `database`, as `--db` does.
     pub fn reading(self, database: &Database) -> Self {
-        Opener { database: Some(database.clone()), inputs: Some(BTreeSet::new()), ..self }
+        // A script has been read already, unseen.
+        Opener {
+            database: Some(database.clone()),
+            inputs: Some(BTreeSet::new()),
+            terms: Vec::new(),
+            ..self
+        }
     }
 
     fn witnessed<T>(&mut self, open: impl FnOnce(&mut Self) -> T) -> T {
@@ -139,6 +147,7 @@ impl<'c> Opener<'c> {
             let mut opener = Opener {
                 options: self.options.clone(),
                 database: None,
+                after: Vec::new(),
                 reference: None,
                 inputs: Some(BTreeSet::new()),
                 terms: Vec::new(),
@@ -239,6 +248,11 @@ impl<'c> Opener<'c> {
 
     fn begin(&mut self, mut setup: Setup, words: &[&str]) -> Result<Setup> {
         self.first.map_or(Ok(()), |first| setup.session.let_begin(first))?;
+        if !self.after.is_empty() {
+            let moves: Vec<_> = self.after.iter().map(String::as_str).collect();
+            setup.session =
+                catch(|| setup.session.after(&moves))?.map_err(|error| error.at("--after"))?;
+        }
         if let Some(database) = self.database.clone() {
             self.match_with(&database, &setup, words)?;
             setup.session.attach(&database, &self.options)?;

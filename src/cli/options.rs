@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::grammar::Call;
 use super::terminal::Terminal;
 use crate::partizan::Side;
+use crate::session::Sampling;
 use crate::{Algorithm, Options};
 
 const SOLVERS: [Algorithm; 7] = [
@@ -30,6 +32,9 @@ pub(super) struct Shared {
     /// Who moves first in a partizan game [default: left]
     #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
     pub first: Option<Side>,
+    /// Begin after this move; give it once for each
+    #[arg(long, value_name = "MOVE", allow_hyphen_values = true)]
+    pub after: Vec<String>,
     /// Take the positions that the database in DIR has from there
     #[arg(long, value_name = "DIR")]
     pub db: Option<std::path::PathBuf>,
@@ -60,7 +65,42 @@ pub(super) struct Allowance {
     pub memory: Option<usize>,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct SamplingOptions {
+    /// The seed of the random games
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Allow this many times the usual work, for listing and for each search
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    effort: u64,
+}
+
+impl From<SamplingOptions> for Sampling {
+    fn from(SamplingOptions { seed, effort }: SamplingOptions) -> Self {
+        Sampling { seed, effort }
+    }
+}
+
+/// `word` as a shell would need it.
+pub(super) fn shell_word(word: &str) -> String {
+    match !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=_".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
 impl Shared {
+    /// The game and all that says where it begins, as words to paste back.
+    pub fn title(&self, call: &Call) -> String {
+        let mut words: Vec<_> = call.words().into_iter().map(shell_word).collect();
+        let options = self.first.map(|side| format!("--first {}", side.to_string().to_lowercase()));
+        let options = options.into_iter().chain(self.misere.then(|| "--misere".to_owned()));
+        words.extend(
+            options.chain(self.after.iter().map(|it| format!("--after {}", shell_word(it)))),
+        );
+        words.join(" ")
+    }
+
     pub fn options(&self, terminal: &mut Terminal) -> Options {
         let options = Options::new().algorithm(self.solver).hints(!self.plain).misere(self.misere);
         let mut options = terminal.watch(options.symmetry(!self.no_symmetry));

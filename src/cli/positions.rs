@@ -24,12 +24,30 @@ pub(super) enum Style {
     Page,
 }
 
+/// What a result is about, besides its position.
+#[derive(Clone, Copy)]
+pub(super) struct Label<'l> {
+    pub game: &'l str,
+    /// The line of a batch.
+    pub input: Option<&'l str>,
+    /// With a checkpoint, whether the search has gone on from it.
+    pub resumed: Option<bool>,
+}
+
+impl Label<'_> {
+    /// What a row begins with. Variants of the rules may have the same position, but not the same line.
+    pub fn name(&self, position: &str) -> String {
+        let input = self.input.filter(|&input| input != position);
+        input.map_or(String::new(), |it| format!("{} => ", printable(it))) + &printable(position)
+    }
+}
+
 /// What a command finds out about a position.
 pub(super) trait Question: Send + Sync {
     /// Prints the results for a setup of `game`, and tells which limit was reached, if any.
     fn answer(
         &self,
-        game: &str,
+        label: Label,
         setup: &mut Setup,
         style: Style,
         terminal: &mut Terminal,
@@ -37,7 +55,7 @@ pub(super) trait Question: Send + Sync {
     /// Prints the result for a position that a limit kept from being solved or shown.
     fn give_up(
         &self,
-        game: &str,
+        label: Label,
         position: String,
         limit: Limit,
         style: Style,
@@ -48,7 +66,7 @@ pub(super) trait Question: Send + Sync {
 /// Answers `question` for the command line's position, or for each one in the file `batch`.
 pub(super) fn ask(
     question: Arc<dyn Question>,
-    batch: Option<&Path>,
+    [batch, checkpoint]: [Option<&Path>; 2],
     registry: &Registry,
     call: &Call,
     options: &Options,
@@ -60,11 +78,28 @@ pub(super) fn ask(
         return positions.batch(Opener::new(registry, call, options)?, file);
     }
     positions.announce("");
-    let mut setup = Opener::new(registry, call, options)?.open("")?;
-    let reached = positions.answer(&mut setup, false);
+    let mut opener = Opener::new(registry, call, options)?;
+    let (mut setup, mut resumed) = (opener.open("")?, None);
+    if let Some(path) = checkpoint {
+        resumed = Some(setup.session.checkpoint(path, &opener.origin(&call.words()), options)?);
+        // However long that has taken, the search must get on.
+        backstop::restart();
+        backstop::opened();
+    }
+    let reached = positions.answer(&mut setup, None, resumed);
     // The system frees large tables faster than their destructors do.
     std::mem::forget(setup);
-    terminal.conclude(reached?)
+    let reached = reached?;
+    if let Some(path) = checkpoint.filter(|_| reached.is_some()) {
+        terminal.say(
+            "note",
+            format_args!(
+                "the work is saved in {}; the same command goes on from it",
+                path.display()
+            ),
+        );
+    }
+    terminal.conclude(reached)
 }
 
 struct Positions<'a> {
@@ -80,21 +115,36 @@ impl Positions<'_> {
     /// A limit may come before the game can show its position. The user's words then stand for it.
     fn announce(&self, line: &str) {
         let (question, game) = (self.question.clone(), self.game.clone());
-        let position = [&self.setup, " ", line].concat();
+        let (position, line) = ([&self.setup, " ", line].concat(), line.to_owned());
         let style = if self.json { Style::Json } else { Style::Row };
         output::set_fallback(move |out, limit| {
-            question.give_up(&game, position.trim().to_owned(), limit, style, out)
+            let label = Label {
+                game: &game,
+                input: Some(&line[..]).filter(|it| !it.is_empty()),
+                resumed: None,
+            };
+            question.give_up(label, position.trim().to_owned(), limit, style, out)
         });
     }
 
-    fn answer(&mut self, setup: &mut Setup, in_batch: bool) -> Result<Option<Limit>> {
+    fn answer(
+        &mut self,
+        setup: &mut Setup,
+        input: Option<&str>,
+        resumed: Option<bool>,
+    ) -> Result<Option<Limit>> {
         self.terminal.notes(setup);
-        let style = match (self.json, in_batch || setup.session.is_many()) {
+        let style = match (self.json, input.is_some() || setup.session.is_many()) {
             (true, _) => Style::Json,
             (false, true) => Style::Row,
             (false, false) => Style::Page,
         };
-        self.question.answer(&self.game, setup, style, self.terminal)
+        self.question.answer(
+            Label { game: &self.game, input, resumed },
+            setup,
+            style,
+            self.terminal,
+        )
     }
 
     fn batch(&mut self, mut opener: Opener, file: &Path) -> Result<Status> {
@@ -117,7 +167,7 @@ impl Positions<'_> {
                 if let Some(earlier) = earlier.take() {
                     setup.session.inherit(earlier.session);
                 }
-                self.answer(earlier.insert(setup), true)
+                self.answer(earlier.insert(setup), Some(line), None)
             });
             // The time is each position's, and a reader that pauses is no fault of any.
             backstop::stop_clock();

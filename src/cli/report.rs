@@ -7,6 +7,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
+use super::positions::Label;
 use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
 use crate::partizan::Side;
@@ -17,10 +18,10 @@ use crate::{Choice, Outcome, Score, Solution};
 const NO_PROGRESS: &str = "It keeps the value, but is not proved to make progress. If play never \
     repeats a position, say so with the hint `acyclic`; if it can, use --solver retrograde.";
 
-pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<()> {
+pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result<()> {
     let solution = &report.solution;
     let mut object = json!({
-        "game": game,
+        "game": label.game,
         "position": report.position,
         "outcome": solution.outcome().to_string(),
         "value": solution.value(),
@@ -30,10 +31,11 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
         "nodes": solution.nodes(),
         "seconds": seconds(solution.elapsed()),
     });
-    let choice = |choice: &Choice<String>| json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
     let details: Map<_, _> =
         report.details.iter().map(|(name, figure)| (name.clone(), json!(figure))).collect();
     for (key, value) in [
+        ("input", label.input.map(Value::from)),
+        ("resumed", label.resumed.map(Value::from)),
         ("side", report.side.map(side)),
         ("moves", solution.moves().map(|moves| moves.iter().map(choice).collect())),
         ("line", solution.line().map(Value::from)),
@@ -51,15 +53,21 @@ pub(super) fn json(out: &mut dyn Write, game: &str, report: &Report) -> Result<(
     writeln!(out)
 }
 
+pub(super) fn choice(choice: &Choice<String>) -> Value {
+    let mut object = json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
+    choice.remoteness().inspect(|plies| object["remoteness"] = json!(plies));
+    object
+}
+
 /// A side, as `--first` names it.
 pub(super) fn side(side: Side) -> Value {
     side.to_string().to_lowercase().into()
 }
 
 /// One result among many, on one line.
-pub(super) fn row(out: &mut dyn Write, report: &Report) -> Result<()> {
+pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<()> {
     let solution = &report.solution;
-    write!(out, "{}: {}", printable(&report.position), solution.outcome())?;
+    write!(out, "{}: {}", label.name(&report.position), solution.outcome())?;
     if let Some(value) = value(solution) {
         write!(out, ", value {value}")?;
     }
@@ -172,7 +180,7 @@ pub(super) fn move_list<'m>(moves: impl Iterator<Item = (&'m str, Bounds)>) -> S
     "Moves:".to_owned() + &lines.collect::<String>()
 }
 
-fn worth(bounds: Bounds) -> String {
+pub(super) fn worth(bounds: Bounds) -> String {
     match bounds.exact() {
         Some(value) if value != 0 => format!("{} {value:+}", bounds.outcome()),
         _ => bounds.outcome().to_string(),

@@ -8,9 +8,9 @@ use clap::{Args, Command};
 
 use super::grammar::{self, Call};
 use super::options::Shared;
-use super::positions::{self, Question, Style};
+use super::positions::{self, Label, Question, Style};
 use super::terminal::Terminal;
-use super::{Status, report};
+use super::{Status, file, report};
 use crate::plugin::{Registry, Setup};
 use crate::session::Report;
 use crate::{Limit, Options, Result};
@@ -29,6 +29,9 @@ struct Solve {
     /// Solve one position for each line of FILE
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
+    /// Save the search's work in FILE at a limit, at Ctrl-C and every few minutes, and go on from there
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     shared: Shared,
 }
@@ -41,10 +44,18 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Solve { outcome, moves, line, batch, shared } = call.options()?;
+    let Solve { outcome, moves, line, batch, checkpoint, shared } = call.options()?;
+    checkpoint.as_deref().map_or(Ok(()), file::prepare)?;
     let options = shared.options(terminal).outcome_only(outcome).moves(moves).line(line);
     let question = Arc::new(Solving(options.clone()));
-    positions::ask(question, batch.as_deref(), registry, call, &options, terminal)
+    positions::ask(
+        question,
+        [batch.as_deref(), checkpoint.as_deref()],
+        registry,
+        call,
+        &options,
+        terminal,
+    )
 }
 
 struct Solving(Options);
@@ -52,7 +63,7 @@ struct Solving(Options);
 impl Question for Solving {
     fn answer(
         &self,
-        game: &str,
+        label: Label,
         setup: &mut Setup,
         style: Style,
         terminal: &mut Terminal,
@@ -60,27 +71,27 @@ impl Question for Solving {
         let mut reached = None;
         setup.session.solve(&self.0, |report| {
             reached = reached.or(report.solution.limit());
-            terminal.write(|out| print(game, &report, style, out))
+            terminal.write(|out| print(label, &report, style, out))
         })?;
         Ok(reached)
     }
 
     fn give_up(
         &self,
-        game: &str,
+        label: Label,
         position: String,
         limit: Limit,
         style: Style,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        print(game, &Report::unknown(position, limit), style, out)
+        print(label, &Report::unknown(position, limit), style, out)
     }
 }
 
-fn print(game: &str, report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
+fn print(label: Label, report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
     match style {
-        Style::Json => report::json(out, game, report),
-        Style::Row => report::row(out, report),
+        Style::Json => report::json(out, label, report),
+        Style::Row => report::row(out, label, report),
         Style::Page => report::page(out, report),
     }
 }

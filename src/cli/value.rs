@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::grammar::{self, Call};
 use super::options::Shared;
-use super::positions::{self, Question, Style};
+use super::positions::{self, Label, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, file, report};
 use crate::base::text::printable;
@@ -49,7 +49,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     output.as_deref().map_or(Ok(()), file::prepare_svg)?;
     let options = shared.options(terminal);
     let question = Valuing { options: options.clone(), output, title: call.words().join(" ") };
-    positions::ask(Arc::new(question), batch.as_deref(), registry, call, &options, terminal)
+    positions::ask(Arc::new(question), [batch.as_deref(), None], registry, call, &options, terminal)
 }
 
 struct Valuing {
@@ -61,7 +61,7 @@ struct Valuing {
 impl Question for Valuing {
     fn answer(
         &self,
-        game: &str,
+        label: Label,
         setup: &mut Setup,
         style: Style,
         terminal: &mut Terminal,
@@ -75,27 +75,27 @@ impl Question for Valuing {
             if let (Some(path), Ok(worth)) = (&self.output, &appraisal.worth) {
                 file::replace(path, &thermograph::draw(&worth.thermograph()?, &self.title))?;
             }
-            terminal.write(|out| self.print(game, &appraisal, style, out))
+            terminal.write(|out| self.print(label, &appraisal, style, out))
         })?;
         Ok(reached)
     }
 
     fn give_up(
         &self,
-        game: &str,
+        label: Label,
         position: String,
         limit: Limit,
         style: Style,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        self.print(game, &Appraisal::unknown(position, limit), style, out)
+        self.print(label, &Appraisal::unknown(position, limit), style, out)
     }
 }
 
 impl Valuing {
     fn print(
         &self,
-        game: &str,
+        label: Label,
         it: &Appraisal,
         style: Style,
         out: &mut dyn Write,
@@ -109,7 +109,7 @@ impl Valuing {
             (Some(_), _) => "too long to write".to_owned(),
             _ => "unknown".to_owned(),
         };
-        let mut object = json!({"game": game, "position": it.position, "form": form, "outcome_class": worth.map(|it| it.class().to_string())});
+        let mut object = json!({"game": label.game, "position": it.position, "form": form, "outcome_class": worth.map(|it| it.class().to_string())});
         let mut page = format!("Position: {position}\nValue: {value}");
         match worth {
             Some(Worth::Nimber(nimber)) => {
@@ -136,6 +136,7 @@ impl Valuing {
         if let (Some(path), Some(_)) = (&self.output, worth) {
             object["file"] = json!(path.display().to_string());
         }
+        label.input.inspect(|line| object["input"] = json!(line));
         (object["nodes"], object["seconds"]) =
             (json!(it.nodes), json!(report::seconds(it.elapsed)));
         page.extend(worth.map(Worth::class).map(|class| {
@@ -149,7 +150,7 @@ impl Valuing {
         }));
         match style {
             Style::Json => writeln!(out, "{object}"),
-            Style::Row => writeln!(out, "{position}: {value}"),
+            Style::Row => writeln!(out, "{}: {value}", label.name(&it.position)),
             Style::Page => writeln!(out, "{page}\n({})", report::effort(it.nodes, it.elapsed)),
         }
     }

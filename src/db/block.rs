@@ -64,12 +64,12 @@ pub(super) fn take(bytes: &mut &[u8]) -> Option<u128> {
 }
 
 #[inline(always)]
-pub(super) fn zigzag(value: Score) -> u128 {
+pub(crate) fn zigzag(value: Score) -> u128 {
     ((value << 1 ^ value >> 63) as u64).into()
 }
 
 #[inline(always)]
-pub(super) fn unzigzag(number: u128) -> Score {
+pub(crate) fn unzigzag(number: u128) -> Score {
     (number >> 1) as Score ^ -(number as Score & 1)
 }
 

@@ -12,7 +12,8 @@ use crate::{Error, Result};
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const INDEX: &str = "index.bin";
 pub(super) const BLOCKS: &str = "blocks.bin";
-const FORMAT: u64 = 1;
+/// The latest format. Only a book needs it: all else is written as format 1.
+const FORMAT: u64 = 2;
 
 /// The SHA-256 of `bytes`, in hexadecimal.
 pub(crate) fn digest(bytes: &[u8]) -> String {
@@ -45,6 +46,8 @@ pub(super) struct Scheme {
 pub(super) struct Identity {
     pub origin: Origin,
     pub scheme: Scheme,
+    /// A book's plies.
+    pub depth: Option<u32>,
 }
 
 /// The counts of a database. Outcomes are for the player to move, without points already won.
@@ -63,6 +66,8 @@ pub struct Summary {
     pub longest_win: Option<u64>,
     /// The size of its files.
     pub bytes: u64,
+    /// For an opening book, the plies from the start that it covers.
+    pub depth: Option<u32>,
 }
 
 /// Positions, wins, losses, and the longest win.
@@ -101,9 +106,9 @@ pub(super) struct Manifest {
 
 impl Identity {
     fn json(&self) -> Value {
-        let Identity { origin, scheme } = self;
-        json!({
-            "format": FORMAT,
+        let Identity { origin, scheme, depth } = self;
+        let mut object = json!({
+            "format": if depth.is_some() { FORMAT } else { 1 },
             "game": origin.words,
             "inputs": origin.inputs,
             "misere": origin.misere,
@@ -112,14 +117,17 @@ impl Identity {
             "layers": scheme.layers,
             "start": scheme.start.to_string(),
             "fingerprint": scheme.fingerprint,
-        })
+        });
+        depth.inspect(|depth| object["depth"] = json!(depth));
+        object
     }
 
     /// Whether this is what a build of `plan` comes to. Without keys, only the build itself shows
     /// whether there are layers.
     pub fn is_of(&self, plan: &Identity) -> bool {
         let layers = if plan.scheme.key_bits.is_some() { plan } else { self }.scheme.layers;
-        self.origin == plan.origin && self.scheme == Scheme { layers, ..plan.scheme.clone() }
+        (&self.origin, self.depth) == (&plan.origin, plan.depth)
+            && self.scheme == Scheme { layers, ..plan.scheme.clone() }
     }
 
     pub fn id(&self) -> String {
@@ -146,7 +154,15 @@ impl Identity {
         let (symmetry, layers) = (object["symmetry"].as_bool()?, object["layers"].as_bool()?);
         let (start, fingerprint) =
             (object["start"].as_str()?.parse().ok()?, object["fingerprint"].as_str()?.to_owned());
-        Some(Identity { origin, scheme: Scheme { key_bits, symmetry, layers, start, fingerprint } })
+        let depth = match object.get("depth") {
+            Some(depth) => Some(depth.as_u64()?.try_into().ok()?),
+            None => None,
+        };
+        Some(Identity {
+            origin,
+            scheme: Scheme { key_bits, symmetry, layers, start, fingerprint },
+            depth,
+        })
     }
 }
 
@@ -224,7 +240,16 @@ impl Manifest {
         let Tally([positions, wins, losses, longest]) = self.tally;
         let bytes =
             self.bytes().len() as u64 + self.blocks * super::block::ENTRY as u64 + self.block_bytes;
-        let longest_win = (wins > 0 && !self.rewards).then_some(longest);
-        Summary { positions, wins, losses, draws: positions - wins - losses, longest_win, bytes }
+        let depth = self.identity.depth;
+        let longest_win = (wins > 0 && !self.rewards && depth.is_none()).then_some(longest);
+        Summary {
+            positions,
+            wins,
+            losses,
+            draws: positions - wins - losses,
+            longest_win,
+            bytes,
+            depth,
+        }
     }
 }

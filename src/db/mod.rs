@@ -25,16 +25,17 @@ mod stored;
 
 use std::path::Path;
 
-pub(crate) use self::block::Record;
+pub(crate) use self::block::{Record, unzigzag, zigzag};
 #[cfg(feature = "cli")]
 pub(crate) use self::build::Cluster;
 pub(crate) use self::build::{Built, Job};
 pub use self::manifest::Summary;
 pub(crate) use self::manifest::{Origin, digest};
 pub use self::reader::Database;
+pub(crate) use self::space::fingerprint;
 pub(crate) use self::stored::attach;
 use crate::base::error::catch;
-use crate::model::State;
+use crate::model::Notated;
 use crate::{Error, ErrorKind, Notation, Options, Result};
 
 /// Solves every position that can be reached from a game's start, into `folder`.
@@ -51,10 +52,35 @@ pub fn build<G: Notation>(
     folder: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Summary> {
+    build_to(game, rules, None, folder.as_ref(), options)
+}
+
+/// The same for an opening book: the positions within `depth` plies of the start, each solved by search.
+/// It has values, but no remoteness.
+///
+/// # Errors
+/// As for [`build`].
+pub fn build_book<G: Notation>(
+    game: &G,
+    rules: &str,
+    depth: u32,
+    folder: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Summary> {
+    build_to(game, rules, Some(depth), folder.as_ref(), options)
+}
+
+fn build_to(
+    game: &dyn Notated,
+    rules: &str,
+    depth: Option<u32>,
+    folder: &Path,
+    options: &Options,
+) -> Result<Summary> {
     let origin =
         Origin { words: vec![rules.to_owned()], inputs: Vec::new(), misere: options.misere };
-    let job = Job { origin, folder: folder.as_ref(), options, cluster: None, note: &|_| () };
-    Ok(job.run(game, &[State::new(catch(|| game.start())?)])?.summary)
+    let job = Job { origin, depth, folder, options, cluster: None, note: &|_| () };
+    Ok(job.run(game, &[catch(|| game.start())?])?.summary)
 }
 
 fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Error {

@@ -15,8 +15,9 @@ use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
 use crate::base::text::quote;
 use crate::{Error, Result};
 
-/// How many unpacked blocks are kept.
+/// How many unpacked blocks are kept, unless more are asked for; and about the bytes of one.
 const CACHED: usize = 64;
+const UNPACKED: usize = 4096 * size_of::<Record>() * 3 / 2;
 
 /// A finished database. Its clones share their maps.
 #[derive(Clone)]
@@ -30,7 +31,7 @@ struct Files {
     manifest: Manifest,
     index: Mmap,
     blocks: Mmap,
-    cache: [Mutex<Option<Unpacked>>; CACHED],
+    cache: Vec<Mutex<Option<Unpacked>>>,
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {
@@ -60,7 +61,12 @@ impl Database {
     /// # Errors
     /// When there is none, it is unfinished or of a newer format, or a file has the wrong size.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let (folder, mut text) = (folder.as_ref().to_owned(), Vec::new());
+        Self::with_cache(folder.as_ref(), 0)
+    }
+
+    /// The same, with so many bytes for blocks that are read again and again.
+    pub(crate) fn with_cache(folder: &Path, bytes: usize) -> Result<Self> {
+        let (folder, mut text) = (folder.to_owned(), Vec::new());
         let path = folder.join(MANIFEST);
         if !path.exists() && folder.join("work-0").is_dir() {
             let folder = folder.display();
@@ -79,7 +85,7 @@ impl Database {
             manifest,
             index,
             blocks,
-            cache: [const { Mutex::new(None) }; CACHED],
+            cache: (0..CACHED.max(bytes / UNPACKED)).map(|_| Mutex::new(None)).collect(),
         })))
     }
 
@@ -131,7 +137,8 @@ impl Database {
     }
 
     pub(crate) fn remoteness(&self, worth: Worth) -> Option<u64> {
-        (worth.value != 0 && !self.manifest().rewards).then_some(worth.remoteness.into())
+        let is_known = !self.manifest().rewards && self.manifest().identity.depth.is_none();
+        (worth.value != 0 && is_known).then_some(worth.remoteness.into())
     }
 
     pub(super) fn manifest(&self) -> &Manifest {
@@ -189,8 +196,9 @@ impl Database {
         let Some((entry, place)) = found.filter(|(entry, _)| entry.layer == layer) else {
             return Ok(None);
         };
-        let mut slot =
-            self.0.cache[place as usize % CACHED].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.0.cache[place as usize % self.0.cache.len()]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let (_, records) = match &mut *slot {
             Some(cached) if cached.0 == place => cached,
             slot => slot.insert((place, self.block(entry, place)?)),

@@ -53,6 +53,12 @@ pub(super) fn key_of_text(text: &str) -> u128 {
     u128::from_be_bytes(*Sha256::digest(text).first_chunk().expect("a digest has 32 bytes")) >> 1
 }
 
+/// A digest of the start, which stands for its mirror images, and of some play from there.
+pub(crate) fn fingerprint(game: &dyn Notated, rules: Rules, start: &State) -> String {
+    let scheme = Scheme::new(game, rules, start);
+    format!("{:x}-{}", scheme.start, scheme.fingerprint)
+}
+
 impl Scheme {
     /// The scheme for a game that starts at the representative `start`.
     pub fn new(game: &dyn Notated, rules: Rules, start: &State) -> Self {

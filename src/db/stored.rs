@@ -6,16 +6,20 @@ use super::Database;
 use super::block::Worth;
 use super::space::key_of_text;
 use crate::base::error::catch_panics;
-use crate::model::{Model, Notated, Rules, Settings, Solved, State, Stored};
+use crate::model::{Identifier, Model, Notated, Rules, Settings, Solved, State, Stored};
 use crate::{Notation, Options, Result, Solver};
 
 struct Attached {
     database: Database,
     /// Solvers know no notation, so this is the way to a state's text.
-    identify: fn(&dyn Model, &State) -> String,
+    identify: Identifier,
 }
 
 impl Stored for Attached {
+    fn is_book(&self) -> bool {
+        self.database.manifest().identity.depth.is_some()
+    }
+
     fn get(&self, game: &dyn Model, state: &State) -> Option<Solved> {
         let manifest = self.database.manifest();
         let scheme = &manifest.identity.scheme;

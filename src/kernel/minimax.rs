@@ -7,7 +7,7 @@ use super::rules::Native;
 use crate::base::halt::Halt;
 use crate::game::{Bounds, worth};
 use crate::limits::{Budget, Ledger, Store, heap_bytes};
-use crate::model::{Batch, Rules, Search, State};
+use crate::model::{Batch, Keep, Rules, Search, State};
 use crate::table::{Flat, Memo, Slots, UNKNOWN};
 use crate::{Game, Score, Step};
 
@@ -87,6 +87,10 @@ impl<G: Game> Search for Minimax<G> {
         _: Bounds,
     ) -> Result<Bounds, Halt> {
         self.value(Native::new(&rules), budget, state.get()).map(Bounds::exactly)
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        Some(&mut self.memo)
     }
 
     fn path(&self) -> Vec<State> {

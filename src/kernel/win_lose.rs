@@ -9,7 +9,7 @@ use super::sort::sort;
 use crate::base::halt::Halt;
 use crate::game::Bounds;
 use crate::limits::{Budget, Ledger, Store, heap_bytes};
-use crate::model::{Batch, Rules, Search, State};
+use crate::model::{Batch, Keep, Rules, Search, State};
 use crate::table::{Memo, Slots, UNKNOWN};
 use crate::{Game, Score};
 
@@ -160,6 +160,10 @@ impl<G: Game> Search for WinLose<G> {
         _: Bounds,
     ) -> Result<Bounds, Halt> {
         self.outcome(Native::new(&rules), budget, state.get())
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        Some(&mut self.memo)
     }
 
     fn path(&self) -> Vec<State> {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 pub(super) type Word = [u8; 8];
 
 /// The most words of a state that count.
-const WIDEST: usize = 64;
+pub(super) const WIDEST: usize = 64;
 
 /// How states are laid out as words, so that a cell of a board keeps its place.
 #[derive(Clone)]
@@ -13,7 +13,7 @@ pub(crate) struct Layout {
     /// A typical state. Only what differs from it is an input, so that few are.
     pub(super) reference: Vec<u64>,
     /// Whether a variant numbered 1 and what follows it are one byte, as for `Some(player)`.
-    joins_variants: bool,
+    pub(super) joins_variants: bool,
 }
 
 impl Layout {

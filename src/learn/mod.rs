@@ -4,6 +4,7 @@
 
 mod inputs;
 mod net;
+mod saved;
 mod scorecard;
 
 use std::hash::Hash;
@@ -15,7 +16,7 @@ use self::net::{Lesson, Net};
 pub(crate) use self::scorecard::Scorecard;
 use crate::Score;
 use crate::base::cpu::dispatch;
-use crate::base::hash::{GOLDEN, mix};
+use crate::base::hash::Random;
 use crate::base::threshold;
 use crate::limits::{Lease, Ledger};
 
@@ -210,16 +211,5 @@ impl Learner {
         let (place, width) = (self.random.below(KEPT as u64) as usize, self.states.len());
         self.kept[place] = example;
         self.kept_states[place * width..][..width].copy_from_slice(&self.states);
-    }
-}
-
-/// SplitMix64, so that a run repeats.
-struct Random(u64);
-
-impl Random {
-    #[inline(always)]
-    fn below(&mut self, bound: u64) -> u64 {
-        self.0 = self.0.wrapping_add(GOLDEN);
-        ((u128::from(mix(self.0)) * u128::from(bound)) >> 64) as u64
     }
 }

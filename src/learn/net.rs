@@ -58,6 +58,12 @@ impl Net {
         (BITS + 64 * width) * size_of::<Row>()
     }
 
+    pub fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
+        let rows = self.rows.iter_mut().chain([&mut self.bias]).chain(&mut self.heads);
+        let direct = self.by_replies.iter_mut().chain(&mut self.by_rank).flatten();
+        rows.flat_map(|row| &mut row.0).chain(direct)
+    }
+
     /// At first it prefers the game's own order by `trust` for each rank.
     pub fn new(width: usize, trust: f32, random: &mut Random) -> Self {
         let mut row = |size: f32| {

@@ -25,6 +25,8 @@ pub(crate) struct Limits {
     /// The end of a series of searches that share one time limit.
     deadline: Option<Instant>,
     pub memory: Option<usize>,
+    /// For work that must come out the same on every run. It ends as if the time had run out.
+    pub nodes: Option<u64>,
     pub cancel: Cancel,
     pub progress: Option<Listener>,
     /// The process does nothing else, so all that it comes to hold counts against the memory
@@ -161,6 +163,12 @@ impl Budget {
         Budget { ledger: self.ledger.clone(), started: self.started, ..Budget::new(&limits) }
     }
 
+    /// Starts a search of at most so many `nodes`, within the time and the memory of `leader`.
+    pub fn renew(&mut self, leader: &Budget, nodes: u64) {
+        *self = leader.follower();
+        self.limits.nodes = Some(nodes);
+    }
+
     pub fn follow(&mut self, leader: &Budget) {
         (self.started, self.limits.time, self.reached) =
             (leader.started, leader.limits.time, leader.reached);
@@ -263,8 +271,12 @@ impl Budget {
 
     #[cold]
     fn poll_between_nodes(&mut self) -> Result<(), Halt> {
+        let most = self.limits.nodes.unwrap_or(u64::MAX);
+        if self.nodes >= most {
+            self.stop(Limit::Time);
+        }
         self.poll()?;
-        self.poll_at = (self.nodes + u64::from(self.stride)).min(self.pause_at);
+        self.poll_at = (self.nodes + u64::from(self.stride)).min(self.pause_at).min(most);
         if self.is_paused() { Err(Halt::Paused) } else { Ok(()) }
     }
 

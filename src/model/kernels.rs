@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Batch, Move, Rules, Solved, State};
+use super::{Batch, Keep, Move, Rules, Solved, State};
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
 use crate::game::Bounds;
@@ -52,6 +52,11 @@ pub(crate) trait Search: Send {
     /// The line of play on which the last search stopped.
     fn path(&self) -> Vec<State>;
 
+    /// The search, if a checkpoint can keep its work.
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        None
+    }
+
     /// Adds to `found` the same for the next states of a batch, which may be any mirror images, as
     /// far as it has a quicker way than one by one. The game's bounds count if it may `prune`.
     fn search_batch(
@@ -72,7 +77,7 @@ pub(crate) trait Search: Send {
 }
 
 /// Searches that each ask "is the value at least t?", on one table. Worker 0 is the main thread's.
-pub(crate) trait NullWindow: Send + Sync {
+pub(crate) trait NullWindow: Keep + Send + Sync {
     fn has_table(&self) -> bool;
     /// Replaces the table by one for values of about `magnitude`, and states like `sample`.
     fn new_table(&mut self, rules: Rules, magnitude: u64, sample: &State) -> Result<(), Halt>;
@@ -152,6 +157,10 @@ pub(crate) trait NimberSearch: Send {
     /// Whether an ending has been lost by more than 1, so that nimbers tell outcomes but no values.
     fn has_margins(&self) -> bool {
         false
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        None
     }
 
     /// The parts that the last search stopped in, each from an option of the one before.

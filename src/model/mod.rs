@@ -4,6 +4,7 @@
 //! game's own, on handles; as those do, they [raise](crate::Error::raise) what goes wrong.
 
 mod handle;
+mod kept;
 mod kernels;
 mod notation;
 mod rules;
@@ -12,10 +13,11 @@ mod trail;
 
 pub(crate) use self::handle::{Batch, Move, State, detach};
 use self::handle::{Typed, downcast};
+pub(crate) use self::kept::{Finding, Keep, Subject};
 pub(crate) use self::kernels::{
     Edge, Explorer, Kernels, KeyMove, KeyMoves, Listing, Marks, NimberSearch, NullWindow, Search,
 };
-pub(crate) use self::notation::Notated;
+pub(crate) use self::notation::{Identifier, Notated};
 pub(crate) use self::rules::{Rules, Settings, Solved, Stored};
 pub(crate) use self::sides::{END, Parts, Sides};
 use crate::game::Bounds;
@@ -41,6 +43,8 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State>;
     fn nimber(&self, state: &State) -> Option<Nimber>;
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
+    /// Whether states do, as a script's do. Such rules are slow.
+    fn owns_memory(&self) -> bool;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;
 }
@@ -127,6 +131,10 @@ impl<G: Game> Model for G {
 
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move> {
         Game::move_to_nimber(self, state.get(), target).map(Move::new)
+    }
+
+    fn owns_memory(&self) -> bool {
+        std::mem::needs_drop::<G::State>()
     }
 
     fn sides(&self) -> Option<Box<dyn Sides>> {

@@ -5,13 +5,15 @@ use crate::base::text::quote;
 use crate::game::Side;
 use crate::{Error, Notation, Picture, Position, Result, Score};
 
+pub(crate) type Identifier = fn(&dyn Model, &State) -> String;
+
 /// [`Notation`], with its types erased.
 pub(crate) trait Notated: Model {
     fn model(&self) -> &dyn Model;
     fn show(&self, state: &State) -> String;
     fn identify(&self, state: &State) -> String;
     /// The same, for whoever has the game only as a [`Model`].
-    fn identifier(&self) -> fn(&dyn Model, &State) -> String;
+    fn identifier(&self) -> Identifier;
     fn recognize(&self, text: &str) -> Option<State>;
     fn show_move(&self, state: &State, mv: &Move) -> String;
     fn read_move(&self, state: &State, text: &str) -> Option<Move>;
@@ -80,7 +82,7 @@ impl<G: Notation> Notated for G {
         Notation::identify(self, state.get())
     }
 
-    fn identifier(&self) -> fn(&dyn Model, &State) -> String {
+    fn identifier(&self) -> Identifier {
         |game, state| Notated::identify(game.get::<G>().expect("it is the same game"), state)
     }
 

@@ -28,8 +28,10 @@ impl Solved {
     }
 }
 
-/// Solved states, in a database. With any state it has all that play can reach from there.
+/// Solved states, in a database. With any state it has all that play can reach from there, unless it is a book.
 pub(crate) trait Stored: Send + Sync {
+    /// Whether it has values alone, of the states near the start. Searches do not read such a one.
+    fn is_book(&self) -> bool;
     /// It raises what goes wrong.
     fn get(&self, game: &dyn Model, state: &State) -> Option<Solved>;
 }

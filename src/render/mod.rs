@@ -1,5 +1,6 @@
 //! Pictures, game graphs and tables as text, SVG and DOT. Users' text stays text in each.
 
+pub(crate) mod bars;
 pub(crate) mod board;
 pub(crate) mod chart;
 pub(crate) mod dot;

@@ -109,7 +109,11 @@ mod tests {
                 function moves() return {{}} end
                 function score() return 0 end"
             );
-            let script = Script::from_text("test".into(), text.into(), &[""; 0], &Options::new());
+            let script = Script::load(
+                crate::input::Source::new("test", std::io::Cursor::new(text)).unwrap(),
+                &[""; 0],
+                &Options::new(),
+            );
             let value = script.unwrap().start();
             assert_eq!(Value::parse(&format!("{value:?}")), Some(value), "{state}");
         }

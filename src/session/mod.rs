@@ -6,18 +6,20 @@
 mod chart;
 mod play;
 mod report;
+mod takeaway;
 
 use std::sync::Arc;
 
 pub(crate) use self::chart::{Chart, ChartNode, Extent};
 pub(crate) use self::play::{Analyst, Play, Scene};
 pub(crate) use self::report::{Appraisal, Report, Worth};
+pub(crate) use self::takeaway::{Puzzle, Sampling};
 use crate::base::error::catch;
 use crate::check::check_from;
-use crate::db::{self, Built, Database, Job};
+use crate::db::{self, Built, Database, Job, Record};
 use crate::game::Bounds;
 use crate::heaps::{HeapGame, HeapRules};
-use crate::model::{Notated, State, Stored};
+use crate::model::{Move, Notated, State, Stored};
 use crate::partizan::Side;
 use crate::solve::{Engine, Question};
 use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Sum};
@@ -89,7 +91,8 @@ impl Session {
             <dyn Notated>::play_named(&*self.game, &position, place, name)
         };
         let position = moves.iter().enumerate().try_fold(self.starts.one()?.clone(), play)?;
-        Ok(Session { starts: Starts::At(position), ..self })
+        let name = self.name.filter(|_| moves.is_empty());
+        Ok(Session { starts: Starts::At(position), name, ..self })
     }
 
     pub fn among(self, others: Vec<State>) -> Self {
@@ -156,8 +159,31 @@ impl Session {
         Some((rules, self.starts.one().ok()?.state().get::<Vec<u64>>().len()))
     }
 
-    pub fn show_key(&self, key: u128) -> Result<Option<String>> {
-        catch(|| self.game.decode(key).map(|state| self.game.identify(&state)))
+    /// The text of a database's position, and its best move if the database tells that.
+    pub fn describe(
+        &self,
+        Record { key, worth, name }: &Record,
+        options: &Options,
+    ) -> Result<[Option<String>; 2]> {
+        let (game, stored) = (self.played(options).0, self.stored.as_deref());
+        catch(|| {
+            let state =
+                name.as_ref().map_or_else(|| game.decode(*key), |name| game.recognize(name));
+            let best = |state: &State| {
+                let keeps = |mv: &Move| {
+                    let step = game.play(state, mv);
+                    stored.and_then(|it| it.get(game.model(), &step.next)).is_some_and(|next| {
+                        step.worth(Bounds::exactly(next.value)) == Ok(Bounds::exactly(worth.value))
+                            && (worth.remoteness == 0 || worth.remoteness == next.plies + 1)
+                    })
+                };
+                game.moves(state).find(keeps).map(|mv| game.show_move(state, &mv))
+            };
+            [
+                state.as_ref().filter(|_| name.is_none()).map(|it| game.identify(it)),
+                state.as_ref().and_then(best),
+            ]
+        })
     }
 }
 

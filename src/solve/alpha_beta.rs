@@ -8,7 +8,7 @@ use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Budget, Ledger};
-use crate::model::{Model, NullWindow, Rules, Search, State};
+use crate::model::{Finding, Keep, Model, NullWindow, Rules, Search, State, Subject};
 
 /// The nodes that a question gets from one thread before the others are started.
 const ALONE: u64 = threshold(1 << 14, 2);
@@ -26,12 +26,21 @@ pub(super) struct AlphaBeta {
     unfinished: Option<(Score, u64)>,
     /// The questions that have stepped outwards from 0 in this search.
     steps: u32,
+    /// How large the values are that the table was made for, and the latest question's threshold.
+    magnitude: u64,
+    asked: Score,
+    /// That threshold and its steps, from a checkpoint.
+    resumed: Option<(Score, u32)>,
 }
 
 impl Search for AlphaBeta {
     fn known(&mut self, rules: Rules, _: &mut Budget, state: &State) -> Bounds {
         let stored = self.kernel.known(rules, state);
         self.latest.iter().filter(|(root, _)| root == state).fold(stored, |all, it| all.and(it.1))
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        Some(self)
     }
 
     fn path(&self) -> Vec<State> {
@@ -53,8 +62,8 @@ impl Search for AlphaBeta {
         if !self.kernel.has_table() {
             // With no hint, guess that values are small; the table will say if they are not.
             let magnitude = hinted.low.unsigned_abs().max(hinted.high.unsigned_abs());
-            let magnitude = if magnitude < Score::MAX as u64 { magnitude } else { 1 };
-            self.kernel.new_table(rules, magnitude, root)?;
+            self.magnitude = if magnitude < Score::MAX as u64 { magnitude } else { 1 };
+            self.kernel.new_table(rules, self.magnitude, root)?;
         }
         // A wide range means a long game, whose middle questions cost more.
         let allowance = 2 << (hinted.high.abs_diff(hinted.low) / 3).min(13);
@@ -70,9 +79,14 @@ impl Search for AlphaBeta {
             } else if proved.settles(window) {
                 return Ok(proved);
             }
-            let resumed = self.unfinished.map(|(threshold, _)| threshold);
-            let threshold =
-                resumed.unwrap_or_else(|| next_threshold(proved.and(window), self.steps, cheap));
+            let (mut resumed, open) = (self.unfinished.map(|it| it.0), proved.and(window));
+            if let Some((asked, steps)) =
+                self.resumed.take().filter(|it| open.low < it.0 && it.0 <= open.high)
+            {
+                (resumed, self.steps, cheap) = (Some(asked), steps, false);
+            }
+            let threshold = resumed.unwrap_or_else(|| next_threshold(open, self.steps, cheap));
+            self.asked = threshold;
             let before = budget.nodes;
             let bound = self.ask(rules, budget, root, threshold)?;
             if bound.abs() == Score::MAX {
@@ -86,10 +100,51 @@ impl Search for AlphaBeta {
     }
 }
 
+/// A finding is a low bound, a high one, and the logarithm of their work.
+impl Keep for AlphaBeta {
+    fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
+        self.kernel.findings(each);
+        if let Some((root, Bounds { low, high })) = self.latest.clone() {
+            each(Subject::State(root), [low, high, 63]);
+        }
+    }
+
+    fn notes(&mut self) -> Vec<u64> {
+        [vec![self.magnitude, self.asked as u64, self.steps.into()], self.kernel.notes()].concat()
+    }
+
+    fn take_notes(&mut self, rules: Rules, notes: &[u64], findings: usize) -> Result<(), Halt> {
+        let (&[magnitude, asked, steps], rest) = notes.split_first_chunk().ok_or(Halt::Unsuited)?;
+        (self.magnitude, self.resumed) =
+            (magnitude, Some((asked as Score, steps.min(1 << 20) as u32)));
+        self.kernel.new_table(rules, magnitude, &rules.game.start())?;
+        self.kernel.take_notes(rules, rest, findings)
+    }
+
+    fn take_finding(
+        &mut self,
+        rules: Rules,
+        subject: Subject,
+        finding: Finding,
+    ) -> Result<(), Halt> {
+        self.kernel.take_finding(rules, subject, finding)
+    }
+}
+
 impl AlphaBeta {
     pub fn new(game: &dyn Model, pool: Arc<ThreadPool>, ledger: &Arc<Ledger>) -> Self {
         let (kernel, helpers) = (game.null_window(ledger), Helpers::new(pool));
-        AlphaBeta { kernel, helpers, credit: 0, latest: None, unfinished: None, steps: 0 }
+        AlphaBeta {
+            kernel,
+            helpers,
+            credit: 0,
+            latest: None,
+            unfinished: None,
+            steps: 0,
+            magnitude: 1,
+            asked: 0,
+            resumed: None,
+        }
     }
 
     /// Whether the game looks like one of few states and many lines.
@@ -110,7 +165,8 @@ impl AlphaBeta {
             if self.credit == 0 {
                 if let Some(magnitude) = self.kernel.overflow() {
                     spent = None;
-                    self.kernel.new_table(rules, magnitude.saturating_mul(16), root)?;
+                    self.magnitude = magnitude.saturating_mul(16);
+                    self.kernel.new_table(rules, self.magnitude, root)?;
                 }
                 self.credit = self.kernel.make_room(self.helpers.threads());
             }

@@ -25,6 +25,7 @@ impl Question<'_> {
         solution.limit = result.err().map(Error::into_limit).transpose()?;
         if solution.limit.is_some() {
             self.salvage(state, lead, &mut solution);
+            self.save()?;
         }
         solution.algorithm = match (solution.algorithm, self.answered_by) {
             (Algorithm::Database, _) => Algorithm::Database,
@@ -49,7 +50,7 @@ impl Question<'_> {
         self.budget.lead = Some(lead);
         let proved = self.search(state, self.window(lead))?;
         self.budget.lead = None;
-        solution.algorithm = match self.rules.stored(state) {
+        solution.algorithm = match self.looked_up(state) {
             Some(_) => Algorithm::Database,
             None => self.answered_by.map_or(Algorithm::Auto, Method::algorithm),
         };
@@ -62,6 +63,9 @@ impl Question<'_> {
             self.solve_moves(state, lead, solution)?;
         }
         self.improve(state, lead, proved, solution)?;
+        if lead == 0 {
+            self.time_moves(state, solution);
+        }
         if self.options.line {
             self.follow_line(state, lead, proved, solution)?;
         }

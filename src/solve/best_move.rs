@@ -60,6 +60,25 @@ impl<'e> Question<'e> {
         Ok((Some(mv.ok_or(Halt::WrongHints)?), backed))
     }
 
+    /// A move that is worth at least `need`, if there is one. Where cycles have been met, it makes progress.
+    pub fn move_worth(&mut self, state: &State, need: Score) -> crate::Result<Option<Move>> {
+        self.attempt(state, |question| {
+            let proved = question.search(state, Bounds::from(need - 1..=need))?;
+            match (question.solved(state), question.answered_by) {
+                _ if proved.low < need => Ok(None),
+                (Some(solved), _) => question.timely_move(state, solved),
+                (_, Some(method @ (Method::Nimbers | Method::Sums | Method::Zones)))
+                    if proved.low > 0 =>
+                {
+                    question.with(method, |it, rules, budget| it.winning_move(rules, budget, state))
+                }
+                _ => question
+                    .worth_trying(state)
+                    .and_then(|moves| question.reach(state, &moves, need)),
+            }
+        })
+    }
+
     /// Whether a solved state's moves go by their plies, and its remoteness is shown. Elsewhere that
     /// would depend on what retrograde analysis happens to have solved for earlier questions.
     pub(super) fn counts_plies(&self, state: &State, solved: Solved) -> bool {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::plan::Method;
 use super::question::Question;
+use super::saving::{Saver, Saving};
 use super::tables::Tables;
 use crate::base::error::catch;
 use crate::base::halt::Halt;
@@ -19,13 +20,14 @@ pub(crate) struct Engine {
     pub options: Options,
     pub budget: Budget,
     pub stored: Option<Arc<dyn Stored>>,
+    pub saver: Option<Saver>,
     tables: Tables,
 }
 
 impl Engine {
     pub fn new(options: Options) -> Self {
         let (budget, tables) = (Budget::new(&options.limits), Tables::new(&options));
-        Engine { options, budget, stored: None, tables }
+        Engine { options, budget, stored: None, saver: None, tables }
     }
 
     /// Gives the next questions the whole time limit and, if it ran out, the memory.
@@ -48,8 +50,11 @@ impl Engine {
     }
 
     pub fn question<'e>(&'e mut self, game: &'e dyn Model) -> Question<'e> {
-        let rules = Rules { stored: self.stored.as_deref(), ..self.options.rules(game) };
-        Question::new(rules, &self.options, &mut self.budget, &mut self.tables)
+        let [stored, book] =
+            [false, true].map(|book| self.stored.as_deref().filter(|it| it.is_book() == book));
+        let rules = Rules { stored, ..self.options.rules(game) };
+        let question = Question::new(rules, &self.options, &mut self.budget, &mut self.tables);
+        Question { book, saving: self.saver.clone().map(Saving::new), ..question }
     }
 }
 
@@ -61,6 +66,15 @@ impl Question<'_> {
     /// The value or the outcome of `position`, without a best move. More such questions are expected.
     pub fn bounds(&mut self, position: &Position<State>) -> Result<Bounds> {
         let bounds = self.one_of_many(position.state(), self.window(position.lead()))?;
+        bounds.plus(position.lead()).map_err(|_| Error::overflow())
+    }
+
+    /// Bounds that settle `window` for a position that may be costly, so that all that can be pruned is.
+    pub fn within(&mut self, position: &Position<State>, window: Bounds) -> Result<Bounds> {
+        let (state, window) =
+            (position.state(), window.plus(-position.lead()).unwrap_or(Bounds::ANY));
+        let bounds =
+            self.attempt(state, |it| it.vet(state, 0).and_then(|()| it.search(state, window)))?;
         bounds.plus(position.lead()).map_err(|_| Error::overflow())
     }
 

@@ -13,6 +13,7 @@ mod engine;
 mod plan;
 mod question;
 mod race;
+mod saving;
 mod tables;
 
 // From values to moves.

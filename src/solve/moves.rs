@@ -27,7 +27,7 @@ impl Question<'_> {
         let mut choices = Store::weighed(&self.budget.ledger, |_| 32);
         for mv in self.rules.game.moves(state) {
             self.budget.pace(choices.len())?;
-            choices.push(Choice { mv, bounds: Bounds::ANY })?;
+            choices.push(Choice::unknown(mv))?;
         }
         for (done, choice) in solution.moves.insert(choices.into_vec()).iter_mut().enumerate() {
             self.budget.pace(done)?;
@@ -38,6 +38,16 @@ impl Question<'_> {
             choice.bounds = self.search_step(&step, self.window(lead))?.plus(lead)?;
         }
         Ok(())
+    }
+
+    /// Gives the moves their remoteness, if the position shows its own.
+    pub(super) fn time_moves(&self, state: &State, solution: &mut Solution<Move>) {
+        let is_shown =
+            self.solved(state).is_some_and(|it| self.counts_plies(state, it) && !it.reaches_reward);
+        for choice in solution.moves.iter_mut().flatten().filter(|_| is_shown) {
+            let next = self.solved(&self.rules.play(state, &choice.mv).next);
+            choice.remoteness = next.and_then(|it| it.remoteness()).map(|plies| plies + 1);
+        }
     }
 
     /// Adds what the hints and the tables say to a solution that a limit has cut short.
@@ -66,7 +76,7 @@ impl Question<'_> {
     ) -> Result<(), Halt> {
         if moves.is_none() {
             let listed = self.rules.game.moves(state).take(SALVAGED + 1);
-            let listed: Vec<_> = listed.map(|mv| Choice { mv, bounds: Bounds::ANY }).collect();
+            let listed: Vec<_> = listed.map(|mv| Choice::unknown(mv)).collect();
             *moves = (listed.len() <= SALVAGED).then_some(listed);
         }
         let (choices, mut steps) = (moves.as_deref_mut().unwrap_or_default(), Vec::new());

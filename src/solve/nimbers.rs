@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::halt::Halt;
 use crate::game::Bounds;
 use crate::limits::{Budget, Ledger};
-use crate::model::{Move, NimberSearch, Rules, Search, State};
+use crate::model::{Keep, Move, NimberSearch, Rules, Search, State};
 use crate::sum::{Sum, SumNimbers};
 
 pub(super) struct Nimbers(pub Box<dyn NimberSearch>);
@@ -45,6 +45,10 @@ impl Search for Nimbers {
     ) -> Result<Bounds, Halt> {
         let is_won = self.0.nimber(rules, budget, state, Some(0))? != Some(0);
         if self.0.has_margins() { Err(Halt::Margin) } else { Ok(decided(is_won)) }
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        self.0.keep()
     }
 
     fn path(&self) -> Vec<State> {

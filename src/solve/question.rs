@@ -2,12 +2,13 @@
 
 use super::nimbers::impartial_sum;
 use super::plan::{self, Fallback, Method, Situation};
+use super::saving::Saving;
 use super::tables::Tables;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::Budget;
-use crate::model::{Rules, Search, Solved, State};
+use crate::model::{Rules, Search, Solved, State, Stored};
 use crate::{Algorithm, Options};
 
 /// In a game with cycles, how many moves may lie between a state and those that retrograde analysis
@@ -16,6 +17,8 @@ const NEAR: usize = threshold(1 << 12, 4);
 
 pub(crate) struct Question<'e> {
     pub(super) rules: Rules<'e>,
+    pub(super) book: Option<&'e dyn Stored>,
+    pub(super) saving: Option<Saving>,
     pub(super) options: &'e Options,
     pub(super) budget: &'e mut Budget,
     pub(super) tables: &'e mut Tables,
@@ -43,6 +46,8 @@ impl<'e> Question<'e> {
         tables.experience.race.restart();
         Question {
             plan: Method::forced(options.algorithm),
+            book: None,
+            saving: None,
             wants_many: false,
             answered_by: None,
             has_met_cycle: false,
@@ -71,12 +76,16 @@ impl<'e> Question<'e> {
         rules.stored(state).or_else(|| table?.solved(rules, &rules.canonical(state)))
     }
 
+    /// The value of `state`, if a database or a book has it.
+    pub(super) fn looked_up(&self, state: &State) -> Option<Bounds> {
+        let solved = self.rules.stored(state).or_else(|| self.book?.get(self.rules.game, state));
+        solved.map(|it| Bounds::exactly(it.value))
+    }
+
     /// What the hints and the tables say about `state`, without a search.
     pub(super) fn known(&mut self, state: &State) -> Bounds {
-        match self.rules.stored(state) {
-            Some(solved) => Bounds::exactly(solved.value),
-            None => self.look_up(&self.rules.canonical(state), Bounds::ANY).0,
-        }
+        self.looked_up(state)
+            .unwrap_or_else(|| self.look_up(&self.rules.canonical(state), Bounds::ANY).0)
     }
 
     /// Reads the hints and then the tables until they settle `window`, and tells which table did.
@@ -109,8 +118,8 @@ impl<'e> Question<'e> {
     /// search gives the sign, whatever the window.
     pub(super) fn search(&mut self, state: &State, window: Bounds) -> Result<Bounds, Halt> {
         self.answered_by = None;
-        if let Some(solved) = self.rules.stored(state) {
-            return Ok(Bounds::exactly(solved.value));
+        if let Some(value) = self.looked_up(state) {
+            return Ok(value);
         }
         let state = &self.rules.canonical(state);
         let (known, source) = self.look_up(state, window);
@@ -225,7 +234,10 @@ impl<'e> Question<'e> {
         window: Bounds,
     ) -> Result<Bounds, Halt> {
         self.answered_by = Some(method);
-        self.with(method, |search, rules, budget| search.search(rules, budget, state, window))
+        match self.saving {
+            Some(_) => self.run_saving(method, state, window),
+            None => self.with(method, |it, rules, budget| it.search(rules, budget, state, window)),
+        }
     }
 
     /// Lends out a method's search. If that stops, the way to the trouble is asked of it.

@@ -53,9 +53,19 @@ impl fmt::Display for Outcome {
 pub struct Choice<M> {
     pub(crate) mv: M,
     pub(crate) bounds: Bounds,
+    pub(crate) remoteness: Option<u64>,
 }
 
 impl<M> Choice<M> {
+    pub(crate) fn unknown(mv: M) -> Self {
+        Choice { mv, bounds: Bounds::ANY, remoteness: None }
+    }
+
+    /// The plies of perfect play until the game is won or lost, this move included, where that is known.
+    pub fn remoteness(&self) -> Option<u64> {
+        self.remoteness
+    }
+
     /// The move.
     pub fn mv(&self) -> &M {
         &self.mv
@@ -120,7 +130,11 @@ impl<M> Solution<M> {
 
     /// The same with its moves converted. `later` is given those of the line, in order.
     pub(crate) fn map<N>(&self, now: impl Fn(&M) -> N, later: impl FnMut(&M) -> N) -> Solution<N> {
-        let choice = |choice: &Choice<M>| Choice { mv: now(&choice.mv), bounds: choice.bounds };
+        let choice = |choice: &Choice<M>| Choice {
+            mv: now(&choice.mv),
+            bounds: choice.bounds,
+            remoteness: choice.remoteness,
+        };
         Solution {
             best_move: self.best_move().map(&now),
             moves: self.moves().map(|moves| moves.iter().map(choice).collect()),

@@ -12,6 +12,7 @@ use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Ledger, heap_bytes};
+use crate::model::{Finding, Subject};
 
 /// What a search needs of a table. `hash` is always the state's own.
 pub(crate) trait Transpositions<G: Game>: Sync {
@@ -63,10 +64,44 @@ impl<G: Game> Bounded<G> {
 
     /// Grows if the table is filling up, and tells how many nodes may pass before it is asked again.
     pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> u64 {
-        let slots = match self {
-            Bounded::Packed(packed) => packed.make_room(ledger, threads),
-            Bounded::Wide(wide) => wide.make_room(ledger),
-        };
-        (slots as u64 / 8).max(threshold(1 << 12, 4))
+        (self.grow(ledger, threads, 0) as u64 / 8).max(threshold(1 << 12, 4))
+    }
+
+    fn grow(&mut self, ledger: &Arc<Ledger>, threads: usize, wanted: usize) -> usize {
+        match self {
+            Bounded::Packed(packed) => packed.make_room(ledger, threads, wanted),
+            Bounded::Wide(wide) => wide.make_room(ledger, wanted),
+        }
+    }
+
+    /// Grows until it has room for so many entries, or the memory ends.
+    pub fn reserve(&mut self, ledger: &Arc<Ledger>, entries: usize) {
+        let mut slots = 0;
+        loop {
+            let grown = self.grow(ledger, 1, entries.saturating_add(entries / 3));
+            if std::mem::replace(&mut slots, grown) == grown {
+                return;
+            }
+        }
+    }
+
+    /// Each entry's bounds and work.
+    pub fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
+        let mut each =
+            |subject, Bounds { low, high }, work: u32| each(subject, [low, high, work.into()]);
+        match self {
+            Bounded::Packed(it) => {
+                it.entries(&mut |key, bounds, work| each(Subject::Key(key), bounds, work))
+            }
+            Bounded::Wide(it) => it.entries(&mut each),
+        }
+    }
+
+    pub fn insert(&self, game: &G, subject: &Subject, [low, high, work]: Finding) {
+        let (bounds, work) = (Bounds::from(low..=high), work.clamp(0, 63) as u8);
+        match self {
+            Bounded::Packed(it) => it.insert(subject.key(game), bounds, work.into()),
+            Bounded::Wide(it) => it.insert(game, subject, bounds, work),
+        }
     }
 }

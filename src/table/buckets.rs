@@ -14,6 +14,13 @@ pub(super) fn scramble(key: u128, bits: u32) -> u64 {
     (key as u64).wrapping_mul(GOLDEN) << (64 - bits)
 }
 
+/// The way back from [`scramble`].
+pub(super) fn unscramble(hash: u64, bits: u32) -> u128 {
+    const INVERSE: u64 = 0xf1de_83e1_9937_733d;
+    const _: () = assert!(INVERSE.wrapping_mul(GOLDEN) == 1);
+    ((hash >> (64 - bits)).wrapping_mul(INVERSE) & u64::MAX >> (64 - bits)).into()
+}
+
 /// The memory that a table may take. A sixteenth of all is left for the stacks.
 pub(super) fn free_bytes(ledger: &Ledger) -> usize {
     ledger.free().saturating_sub(ledger.limit() / 16)

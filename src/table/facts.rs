@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Interner;
-use super::buckets::{bucket_of, free_bytes, scramble};
+use super::buckets::{bucket_of, free_bytes, scramble, unscramble};
 use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::system::zeroed;
 use crate::base::threshold;
 use crate::limits::{Lease, Ledger, Store};
+use crate::model::{Finding, Keep, Rules, State, Subject};
 use crate::{Game, Nimber};
 
 /// A nimber, or a set of values below 63 that it is not. The lowest bit tells which.
@@ -93,6 +94,50 @@ impl<G: Game> Facts<G> {
                 self.facts[slot] = fact;
                 Ok(())
             }
+        }
+    }
+}
+
+/// A finding is the bits of a fact.
+impl<G: Game> Keep for Facts<G> {
+    fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
+        if let Some(Words { entries, key_bits, payload, .. }) = &self.packed {
+            for entry in entries.iter().filter(|&&it| it != 0) {
+                each(Subject::Key(unscramble(*entry, *key_bits)), [(entry & payload) as i64, 0, 0]);
+            }
+        }
+        for (state, fact) in self.states.iter().zip(self.facts.iter()) {
+            each(Subject::State(State::new(state.clone())), [fact.0 as i64, 0, 0]);
+        }
+    }
+
+    /// Entries come in the order of their tags, and would all crowd the start of a small table.
+    fn take_notes(&mut self, _: Rules, _: &[u64], findings: usize) -> Result<(), Halt> {
+        if let Some(old) = self.packed.as_mut().filter(|it| it.room < findings) {
+            *old = Words::new(
+                old.key_bits,
+                findings.saturating_mul(3).min(isize::MAX as usize / 8),
+                &old.ledger,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn take_finding(
+        &mut self,
+        rules: Rules,
+        subject: Subject,
+        [bits, ..]: Finding,
+    ) -> Result<(), Halt> {
+        let (game, fact): (&G, _) =
+            (rules.game.get().expect("a table gets its own game"), Fact(bits as u64));
+        match (&mut self.packed, &subject) {
+            (Some(packed), &Subject::Key(key)) if fact.0 <= packed.payload => {
+                packed.put(scramble(key, packed.key_bits), fact.0)
+            }
+            _ => subject
+                .state(game)
+                .map_or(Ok(()), |state| self.put(self.locate(game, &state), &state, fact)),
         }
     }
 }

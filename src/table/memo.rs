@@ -7,6 +7,7 @@ use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::system::zeroed;
 use crate::limits::{Lease, Ledger, Store};
+use crate::model::{Finding, Keep, Rules, State, Subject};
 use crate::{Error, Game, Score};
 
 /// The score of a slot that has not been set. No state has it for a value.
@@ -52,6 +53,48 @@ impl<G: Game> Memo<G> {
             Memo::Hashed(hashed) => hashed.get(hashed.find(game, state)?),
         };
         (score != UNKNOWN).then_some(score)
+    }
+}
+
+/// A finding is a score.
+impl<G: Game> Keep for Memo<G> {
+    fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
+        let slots = match &*self {
+            Memo::Flat(flat) => flat.cells.len(),
+            Memo::Hashed(hashed) => hashed.scores.len(),
+        };
+        for slot in (0..slots).filter(|&slot| self.get(slot) != UNKNOWN) {
+            let subject = match &*self {
+                Memo::Flat(_) => Subject::Key(slot as u128),
+                Memo::Hashed(Hashed { index: Index::Keys(keys), .. }) => Subject::Key(keys[slot]),
+                Memo::Hashed(Hashed { index: Index::States(all), .. }) => {
+                    Subject::State(State::new(all[slot].clone()))
+                }
+            };
+            each(subject, [self.get(slot), 0, 0]);
+        }
+    }
+
+    fn take_finding(
+        &mut self,
+        rules: Rules,
+        subject: Subject,
+        [score, ..]: Finding,
+    ) -> Result<(), Halt> {
+        let game: &G = rules.game.get().expect("a table gets its own game");
+        let slot = match self {
+            Memo::Flat(flat) => flat.place(subject.key(game)),
+            Memo::Hashed(Hashed { index: Index::Keys(keys), scores }) => {
+                let slot = keys.intern(&subject.key(game))?;
+                scores.resize(keys.len(), UNKNOWN).map(|()| slot)?
+            }
+            Memo::Hashed(hashed) => match subject.state(game) {
+                Some(state) => hashed.slot(game, &state)?,
+                None => return Ok(()),
+            },
+        };
+        self.set(slot, score);
+        Ok(())
     }
 }
 

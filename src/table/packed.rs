@@ -18,7 +18,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bounded::Transpositions;
-use super::buckets::{Growth, bucket_of, scramble};
+use super::buckets::{Growth, bucket_of, scramble, unscramble};
 use crate::base::cpu::prefetch;
 use crate::base::threshold;
 use crate::game::Bounds;
@@ -90,13 +90,13 @@ impl Packed {
         Some(self.overflow.load(Relaxed)).filter(|&magnitude| magnitude > 0)
     }
 
-    /// Grows when three quarters full, and gives the number of entries. Only the last size need not be a
+    /// Grows when three quarters full or smaller than `wanted`, and gives the number of entries. Only the last size need not be a
     /// power of two.
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>, threads: usize, wanted: usize) -> usize {
         let count = self.buckets.len();
         let sample = &self.buckets[..count.min(128)];
         let used = sample.iter().flat_map(|it| &it.0).filter(|it| it.load(Relaxed) != 0).count();
-        if 4 * used > 3 * sample.len() * WAYS
+        if (4 * used > 3 * sample.len() * WAYS || count * WAYS < wanted)
             && count.is_power_of_two()
             && count.ilog2() < self.key_bits
             && let Some(growth) = Growth::after(count, size_of::<Bucket>(), ledger, &mut self.lease)
@@ -142,6 +142,55 @@ impl Packed {
     }
 
     #[inline(always)]
+    fn bounds(&self, payload: u64) -> Bounds {
+        let bound =
+            |field: u64| if field == 0 { -Score::MAX } else { field as Score - self.reach - 1 };
+        let [low, high] = self.fields(payload);
+        Bounds { low: bound(low), high: -bound(high) }
+    }
+
+    /// Each entry's key, bounds and work.
+    pub fn entries(&self, each: &mut dyn FnMut(u128, Bounds, u32)) {
+        let (shift, tags) = (64 - self.key_bits, u64::MAX >> self.payload_bits());
+        for (index, bucket) in self.buckets.iter().enumerate() {
+            // The first product that comes to this bucket. The entry's is the next with its low bits.
+            let first =
+                (((index as u128) << 64).div_ceil(self.buckets.len() as u128) as u64) >> shift;
+            for entry in bucket.0.iter().map(|it| it.load(Relaxed)).filter(|&it| it != 0) {
+                let product = first + ((entry >> self.payload_bits()).wrapping_sub(first) & tags);
+                let (key, payload) = (
+                    unscramble(product << shift, self.key_bits),
+                    entry & !(tags << self.payload_bits()),
+                );
+                // Where the size is no power of two, that may be the last of the bucket before.
+                if bucket_of(product << shift, self.buckets.len()) == index {
+                    each(key, self.bounds(payload), (payload & WORK) as u32 - 1);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, hash: u64, bounds: Bounds, work: u32) {
+        let (slots, blank) = (self.bucket(hash), self.blank(hash));
+        let entries = slots.each_ref().map(|slot| slot.load(Relaxed));
+        let (mut low, mut high) = (self.field(bounds.low), self.field(-bounds.high));
+        let (mut way, mut work) = (cheapest(entries), u64::from(work + 1).min(WORK));
+        for (own, entry) in entries.into_iter().enumerate() {
+            if (entry ^ blank) >> self.payload_bits() == 0 && entry != 0 {
+                let [old_low, old_high] = self.fields(entry ^ blank);
+                (way, low, high, work) =
+                    (own, low.max(old_low), high.max(old_high), work.max(entry & WORK));
+            }
+        }
+        slots[way].store(blank | (low << self.value_bits | high) << WORK_BITS | work, Relaxed);
+    }
+
+    pub fn insert(&self, key: u128, bounds: Bounds, work: u32) {
+        self.store(scramble(key, self.key_bits), bounds, work);
+    }
+
+    #[inline(always)]
     fn fields(&self, payload: u64) -> [u64; 2] {
         [
             payload >> (WORK_BITS + self.value_bits),
@@ -179,25 +228,11 @@ impl<G: Game> Transpositions<G> for Packed {
         if payload >> self.payload_bits() != 0 {
             return Bounds::ANY;
         }
-        let bound =
-            |field: u64| if field == 0 { -Score::MAX } else { field as Score - self.reach - 1 };
-        let [low, high] = self.fields(payload);
-        Bounds { low: bound(low), high: -bound(high) }
+        self.bounds(payload)
     }
 
     #[inline(always)]
     fn put(&self, _: &G, hash: u64, _: &G::State, bounds: Bounds, work: u32) {
-        let (slots, blank) = (self.bucket(hash), self.blank(hash));
-        let entries = slots.each_ref().map(|slot| slot.load(Relaxed));
-        let (mut low, mut high) = (self.field(bounds.low), self.field(-bounds.high));
-        let (mut way, mut work) = (cheapest(entries), u64::from(work + 1).min(WORK));
-        for (own, entry) in entries.into_iter().enumerate() {
-            if (entry ^ blank) >> self.payload_bits() == 0 && entry != 0 {
-                let [old_low, old_high] = self.fields(entry ^ blank);
-                (way, low, high, work) =
-                    (own, low.max(old_low), high.max(old_high), work.max(entry & WORK));
-            }
-        }
-        slots[way].store(blank | (low << self.value_bits | high) << WORK_BITS | work, Relaxed);
+        self.store(hash, bounds, work);
     }
 }

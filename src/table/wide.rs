@@ -13,6 +13,7 @@ use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Lease, Ledger, heap_bytes};
+use crate::model::{State, Subject};
 use crate::{Game, Score};
 
 const WAYS: usize = 4;
@@ -29,6 +30,8 @@ pub(crate) struct Buckets<K> {
     buckets: Vec<Bucket<K>>,
     /// A byte of each entry's hash, kept apart so that a miss takes no lock and little cache.
     tags: Vec<AtomicU32>,
+    /// What a key owns, by the first that it was made for.
+    heap: usize,
     lease: Lease,
 }
 
@@ -83,10 +86,25 @@ impl<G: Game> Wide<G> {
         }
     }
 
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>, wanted: usize) -> usize {
         match self {
-            Wide::Keys(keys) => keys.make_room(ledger),
-            Wide::States(states) => states.make_room(ledger),
+            Wide::Keys(keys) => keys.make_room(ledger, wanted),
+            Wide::States(states) => states.make_room(ledger, wanted),
+        }
+    }
+
+    /// Each entry's subject, bounds and work.
+    pub fn entries(&mut self, each: &mut dyn FnMut(Subject, Bounds, u32)) {
+        match self {
+            Wide::Keys(keys) => keys.list(|&key| Subject::Key(key), each),
+            Wide::States(states) => states.list(|it| Subject::State(State::new(it.clone())), each),
+        }
+    }
+
+    pub fn insert(&self, game: &G, subject: &Subject, bounds: Bounds, work: u8) {
+        match self {
+            Wide::Keys(keys) => keys.insert(Some(subject.key(game)), bounds, work),
+            Wide::States(states) => states.insert(subject.state(game), bounds, work),
         }
     }
 }
@@ -100,7 +118,7 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
         let fits = |&count: &usize| ledger.has_room(4 * count * Self::bucket_bytes(heap));
         let count = [threshold(1024, 2), 64].into_iter().find(fits).unwrap_or(1);
         let mut table =
-            Buckets { buckets: Vec::new(), tags: Vec::new(), lease: Lease::new(ledger) };
+            Buckets { buckets: Vec::new(), tags: Vec::new(), heap, lease: Lease::new(ledger) };
         table.lease.take(count * Self::bucket_bytes(heap))?;
         table.extend(Growth::first(count)).ok_or(Halt::MEMORY).map(|()| table)
     }
@@ -117,8 +135,22 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
         self.buckets[place].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Grows when it is crowded, and gives the number of entries.
-    fn make_room(&mut self, ledger: &Arc<Ledger>) -> usize {
+    fn list(&mut self, subject: fn(&K) -> Subject, each: &mut dyn FnMut(Subject, Bounds, u32)) {
+        for place in 0..self.buckets.len() {
+            let Entries { work, gaps, values, keys } = self.entries(place);
+            for (way, key) in keys.iter().flatten().enumerate().filter(|it| work[it.0] > 0) {
+                each(subject(key), unpack(values[way], gaps[way]), u32::from(work[way] - 1));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn insert(&self, key: Option<K>, bounds: Bounds, work: u8) {
+        key.inspect(|key| self.put(HASHER.hash_one(key), key, bounds, work + 1));
+    }
+
+    /// Grows when it is crowded or smaller than `wanted`, and gives the number of entries.
+    fn make_room(&mut self, ledger: &Arc<Ledger>, wanted: usize) -> usize {
         let (count, mut sample) = (self.buckets.len(), Sample::default());
         for place in 0..count.min(128) {
             let Entries { work, keys, .. } = self.entries(place);
@@ -129,8 +161,8 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
                 );
             }
         }
-        let bytes = Self::bucket_bytes(sample.heap / sample.used.max(1));
-        if sample.is_crowded(count * bytes)
+        let bytes = Self::bucket_bytes(sample.heap.checked_div(sample.used).unwrap_or(self.heap));
+        if (sample.is_crowded(count * bytes) || count * WAYS < wanted)
             && let Some(growth) = Growth::after(count, bytes, ledger, &mut self.lease)
             && self.extend(growth).is_some()
         {

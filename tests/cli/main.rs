@@ -36,3 +36,4 @@ mod run;
 #[cfg(feature = "lua")]
 mod scripts;
 mod solve;
+mod takeaway;

@@ -25,6 +25,9 @@ struct Build {
     /// The folder to build in, which is required. The same command resumes a build that was stopped
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Make an opening book: only the positions within N plies, each solved by search
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
     /// Build on several machines: FILE has a HOST:PORT on each line. The network must be trusted
     #[arg(long, value_name = "FILE", requires = "process")]
     hosts: Option<PathBuf>,
@@ -44,7 +47,11 @@ pub(in super::super) fn command(registry: &Registry) -> Command {
         .about("Solve every position that can be reached from the start")
         .after_help(grammar::sample(
             "db build",
-            &["quixo --side 4 --out quixo", "my-game.lua 100 --out mine"],
+            &[
+                "quixo --side 4 --out quixo",
+                "connect4 --depth 4 --out book",
+                "my-game.lua 100 --out mine",
+            ],
         ));
     grammar::on_any_game("db build", command, registry)
 }
@@ -54,7 +61,7 @@ pub(in super::super) fn run(
     call: &Call,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let Build { out, hosts, process, peer_timeout, shared } = call.options()?;
+    let Build { out, depth, hosts, process, peer_timeout, shared } = call.options()?;
     let out = out.ok_or_else(|| Error::input("name the folder to build in, with --out DIR"))?;
     let timeout = Duration::from_secs(peer_timeout.unwrap_or(PEER_TIMEOUT).into());
     let cluster = hosts
@@ -69,7 +76,7 @@ pub(in super::super) fn run(
     terminal.notes(&setup);
     let (origin, listener) = (opener.origin(&call.words()), RefCell::new(&mut *terminal));
     let note = &|note: &str| listener.borrow_mut().say("note", note);
-    let job = Job { origin, folder: &out, options: &options, cluster, note };
+    let job = Job { origin, depth, folder: &out, options: &options, cluster, note };
     let built = match setup.session.build(job) {
         Ok(built) => built,
         Err(error) => {

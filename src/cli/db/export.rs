@@ -11,6 +11,7 @@ use super::super::open::Opener;
 use super::super::terminal::Terminal;
 use crate::base::text::printable;
 use crate::db::{Database, Record};
+use crate::limits::Ledger;
 use crate::plugin::{Registry, Setup};
 use crate::{Error, Options, Outcome, Result};
 
@@ -26,7 +27,7 @@ struct Export {
 
 pub(in super::super) fn command() -> Command {
     Export::augment_args(Command::new("export"))
-        .about("Write every position as CSV: position, outcome, value, remoteness, key")
+        .about("Write every position as CSV: position, outcome, value, remoteness, key, best move")
         .after_help(grammar::sample("db export", &["quixo > quixo.csv"]))
 }
 
@@ -36,29 +37,31 @@ pub(in super::super) fn run(
     terminal: &mut Terminal,
 ) -> Result<Status> {
     let Export { folder, json } = call.options()?;
-    let database = Database::open(folder)?;
+    // Best moves look up every position's options, which lie in a few other layers.
+    let database = Database::with_cache(
+        &folder,
+        Ledger::new(call.allowance().memory).limit().min(4 << 30) / 2,
+    )?;
+    let options = Options::new().misere(database.origin().misere);
     // So that damage gives an error alone, and no table that looks whole.
     database.verify()?;
-    let mut setup = database.has_keys().then(|| reopen(registry, &database)).and_then(|setup| {
-        setup
-            .inspect_err(|error| {
-                terminal.say(
-                    "note",
-                    format_args!(
-                        "the positions are left blank, since their game cannot be opened: {error}"
-                    ),
-                )
-            })
-            .ok()
-    });
+    let blank = if database.has_keys() { "positions and best moves" } else { "best moves" };
+    let note = |error: &Error| {
+        terminal.say(
+            "note",
+            format_args!("the {blank} are left blank, since their game cannot be opened: {error}"),
+        )
+    };
+    let setup = reopen(registry, &database, &options).inspect_err(note).ok();
     if !json {
-        terminal.print("position,outcome,value,remoteness,key")?;
+        terminal.print("position,outcome,value,remoteness,key,best_move")?;
     }
     database.for_each_block(|records| {
         let mut table = csv::Writer::from_writer(Vec::new());
-        for Record { key, worth, name } in records {
-            let shown =
-                setup.as_mut().map(|setup| setup.session.show_key(*key)).transpose()?.flatten();
+        for record @ Record { key, worth, name } in records {
+            let [shown, best] = setup
+                .as_ref()
+                .map_or(Ok([None, None]), |it| it.session.describe(record, &options))?;
             let position = name.as_deref().or(shown.as_deref());
             let outcome = Outcome::from(worth.value).to_string();
             let remoteness = database.remoteness(*worth);
@@ -70,6 +73,7 @@ pub(in super::super) fn run(
                     "value": worth.value,
                     "remoteness": remoteness,
                     "key": key,
+                    "best_move": best,
                 }))?;
             } else {
                 let row = [
@@ -78,6 +82,7 @@ pub(in super::super) fn run(
                     Some(worth.value.to_string()),
                     remoteness.map(|plies| plies.to_string()),
                     key,
+                    best.as_deref().map(inert),
                 ];
                 table.write_record(row.map(Option::unwrap_or_default)).map_err(Error::input)?;
             }
@@ -89,14 +94,13 @@ pub(in super::super) fn run(
 }
 
 /// The game that a database was built of, which can write its keys as positions.
-fn reopen(registry: &Registry, database: &Database) -> Result<Setup> {
+fn reopen(registry: &Registry, database: &Database, options: &Options) -> Result<Setup> {
     let origin = database.origin();
     if origin.words.iter().any(|word| word == "-") {
         return Err(Error::input("it was read from standard input"));
     }
     let call = Call::of_game(registry, &origin.words).map_err(Error::input)?;
-    let mut opener =
-        Opener::new(registry, &call, &Options::new().misere(origin.misere))?.reading(database);
+    let mut opener = Opener::new(registry, &call, options)?.reading(database);
     opener.open("")
 }
 

@@ -19,9 +19,11 @@ pub(super) fn command() -> Command {
 }
 
 fn object(words: &[impl AsRef<str>], summary: &Summary) -> Value {
-    let Summary { positions, wins, losses, draws, longest_win, bytes } = summary;
+    let Summary { positions, wins, losses, draws, longest_win, bytes, depth } = summary;
     let rules = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
-    json!({"game": super::grammar::game_name(words), "rules": rules, "positions": positions, "wins": wins, "losses": losses, "draws": draws, "longest_win": longest_win, "bytes": bytes})
+    let mut object = json!({"game": super::grammar::game_name(words), "rules": rules, "positions": positions, "wins": wins, "losses": losses, "draws": draws, "longest_win": longest_win, "bytes": bytes});
+    depth.inspect(|depth| object["depth"] = json!(depth));
+    object
 }
 
 fn page(rules: &str, summary: &Summary) -> String {
@@ -34,7 +36,9 @@ fn page(rules: &str, summary: &Summary) -> String {
     format!(
         "Game: {}\nPositions: {positions} ({wins} won, {losses} lost and {draws} drawn for the player to move){}\nSize: {bytes} bytes, {:.2} a position",
         printable(rules),
-        longest.unwrap_or_default(),
+        longest
+            .or(summary.depth.map(|it| format!("\nAn opening book, to ply {it}")))
+            .unwrap_or_default(),
         bytes.0 as f64 / positions.0.max(1) as f64,
     )
 }

@@ -7,6 +7,7 @@
 //! their texts is first explored into a log, which those steps read in place of its rules.
 
 mod backward;
+mod book;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod explore;
@@ -27,6 +28,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::book::Book;
 use self::folder::Folder;
 use self::log::Log;
 use self::team::{Stop, Team};
@@ -44,6 +46,8 @@ const MOST_THREADS: usize = 64;
 
 pub(crate) struct Job<'j> {
     pub origin: Origin,
+    /// For a book, how many plies it covers.
+    pub depth: Option<u32>,
     pub folder: &'j Path,
     pub options: &'j Options,
     pub cluster: Option<Cluster>,
@@ -72,6 +76,7 @@ pub(crate) struct Built {
 enum Source<'s> {
     Rules(Arc<dyn Space + 's>),
     Log(Log<'s>),
+    Book(Arc<Book<'s>>),
     /// The database is finished, so there are no steps.
     Nothing,
 }
@@ -91,7 +96,7 @@ struct Task<'t> {
     roots: Vec<State>,
     identity: Identity,
     /// There is none if the game is to be explored.
-    space: Option<Arc<dyn Space + 't>>,
+    source: Option<Source<'t>>,
     budget: Budget,
     stop: Stop,
 }
@@ -99,11 +104,11 @@ struct Task<'t> {
 impl Job<'_> {
     /// The first of `roots` is the start.
     pub fn run(self, game: &dyn Notated, roots: &[State]) -> Result<Built> {
-        let task = catch(|| Task::new(game, roots, self.origin.clone(), self.options)).flatten();
+        let task = catch(|| Task::new(game, roots, &self)).flatten();
         let task = task.inspect_err(|error| self.note_nothing_saved(error.kind()))?;
         let place = self.cluster.as_ref().map_or([1, 0], |it| [it.hosts.len(), it.process]);
         let folder = Folder::claim(self.folder, &task.identity, place, &task.stop);
-        let is_explored = task.space.is_none();
+        let is_explored = task.source.is_none();
         let result = self.gather(task, folder.as_ref());
         let folder = folder?;
         match result.as_ref().map_err(Error::kind) {
@@ -130,6 +135,8 @@ impl Job<'_> {
     /// Brings the workers together, and has them do the task.
     fn gather(&self, task: Task, folder: Result<&Folder, &Error>) -> Result<Built> {
         let threads = match task.identity.scheme.key_bits {
+            // The threads of a book's one worker share each search.
+            _ if self.depth.is_some() => 1,
             Some(_) => self.options.threads.unwrap_or_else(cores).min(MOST_THREADS),
             // Such a game is often deep and narrow, so threads would only wait for each other.
             None => 1,
@@ -157,37 +164,41 @@ impl Job<'_> {
 }
 
 impl<'t> Task<'t> {
-    fn new(
-        game: &'t dyn Notated,
-        roots: &[State],
-        origin: Origin,
-        options: &Options,
-    ) -> Result<Self> {
+    fn new(game: &'t dyn Notated, roots: &[State], job: &Job) -> Result<Self> {
+        let Job { options, depth, .. } = *job;
         let (rules, mut budget) = (options.rules(game.model()), Budget::new(&options.limits));
         budget.restart();
         rules.allow_misere()?;
         let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
         let scheme = Scheme::new(game, rules, &roots[0]);
-        let space: Option<Arc<dyn Space>> = match scheme.key_bits {
-            Some(_) => Some(Arc::new(Keyed { game, rules })),
-            None if explore::is_recognized(game, &roots[0]) => None,
-            None => Some(Arc::new(Listed::new(game, rules, &roots, &mut budget))),
+        let source = match (depth, scheme.key_bits) {
+            (Some(depth), _) => Some(Source::Book(Arc::new(Book::new(
+                game,
+                &scheme,
+                &roots,
+                depth,
+                options,
+                &mut budget,
+            )))),
+            (_, Some(_)) => Some(Source::Rules(Arc::new(Keyed { game, rules }))),
+            _ if explore::is_recognized(game, &roots[0]) => None,
+            _ => Some(Source::Rules(Arc::new(Listed::new(game, rules, &roots, &mut budget)))),
         };
-        let (identity, stop) = (Identity { origin, scheme }, Stop::new(&options.limits));
-        Ok(Task { game, rules, roots, identity, space, budget, stop })
+        let identity = Identity { origin: job.origin.clone(), scheme, depth };
+        Ok(Task { game, rules, roots, identity, source, budget, stop: Stop::new(&options.limits) })
     }
 
     /// Does this process's share, with a worker for each of `teams`.
     fn run(self, folder: &'t Folder, teams: Vec<Team>, finished: bool) -> Result<Built> {
-        let Task { game, rules, roots, mut identity, space, mut budget, stop } = self;
+        let Task { game, rules, roots, mut identity, source, mut budget, stop } = self;
         let mut logged = 0;
         let site = catch(|| {
             if !finished {
                 folder.prepare(&identity, teams.len())?;
             }
-            let source = match space {
+            let source = match source {
                 _ if finished => Source::Nothing,
-                Some(space) => Source::Rules(space),
+                Some(source) => source,
                 None => {
                     let lease = Lease::new(&budget.ledger);
                     let mut log = Log::open(folder, identity.id(), lease, &stop)?;

@@ -24,6 +24,8 @@ pub(super) const SEEDED: u64 = 0;
 pub(super) const LISTED: u64 = 1;
 /// Its other notes, for worker 0, are the [`Written`](super::publish::Written) so far.
 pub(super) const SOLVED: u64 = 2;
+/// A step of a book. Its one section has the number and the value of each position that it has solved.
+pub(super) const SEARCHED: u64 = 3;
 
 pub(super) struct Worker<'w, K> {
     pub site: &'w Site<'w>,
@@ -68,19 +70,9 @@ impl<'w, K: Key> Worker<'w, K> {
         let sound = self.written_steps()?;
         let resumed = self.team.least(Some([sound as u64]))?.map_or(0, |[count]| count as usize);
         self.journal.truncate(resumed);
-        if resumed == 0 {
-            self.seed()?;
-        }
-        while let Some(layer) = self.next_layer()? {
-            self.list(layer)?;
-        }
-        let listed: Vec<_> = (0..self.journal.steps.len())
-            .filter(|&step| self.journal.steps[step].notes[0] == LISTED)
-            .collect();
-        self.rewards = listed.iter().any(|&step| self.journal.steps[step].notes[3] == 1);
-        let solved = self.journal.steps.len() - listed.len() - 1;
-        for &step in listed.iter().rev().skip(solved) {
-            self.solve(step)?;
+        match &self.site.source {
+            Source::Book(book) => self.write_book(book)?,
+            _ => self.solve_all()?,
         }
         let written = self.written();
         let manifest = Manifest {
@@ -97,16 +89,43 @@ impl<'w, K: Key> Worker<'w, K> {
         self.conclude(manifest, resumed)
     }
 
+    fn solve_all(&mut self) -> Result<()> {
+        if self.journal.steps.is_empty() {
+            self.seed()?;
+        }
+        while let Some(layer) = self.next_layer()? {
+            self.list(layer)?;
+        }
+        let listed: Vec<_> = (0..self.journal.steps.len())
+            .filter(|&step| self.journal.steps[step].notes[0] == LISTED)
+            .collect();
+        self.rewards = listed.iter().any(|&step| self.journal.steps[step].notes[3] == 1);
+        let solved = self.journal.steps.len() - listed.len() - 1;
+        for &step in listed.iter().rev().skip(solved) {
+            self.solve(step)?;
+        }
+        Ok(())
+    }
+
     /// Worker 0, which has the manifest, tells the others its counts.
     fn conclude(self, manifest: Option<Manifest>, resumed: usize) -> Result<Built> {
         let words = manifest.map(|manifest| {
-            let Summary { positions, wins, losses, draws, longest_win, bytes } = manifest.summary();
+            let Summary { positions, wins, losses, draws, longest_win, bytes, .. } =
+                manifest.summary();
             [positions, wins, losses, draws, longest_win.map_or(0, |plies| plies + 1), bytes]
         });
         let [positions, wins, losses, draws, longest, bytes] =
             self.team.least(words)?.unwrap_or_default();
         let longest_win = longest.checked_sub(1);
-        let summary = Summary { positions, wins, losses, draws, longest_win, bytes };
+        let summary = Summary {
+            positions,
+            wins,
+            losses,
+            draws,
+            longest_win,
+            bytes,
+            depth: self.site.identity.depth,
+        };
         Ok(Built { summary, resumed, sent: self.team.sent })
     }
 
@@ -116,6 +135,7 @@ impl<'w, K: Key> Worker<'w, K> {
         let space: Arc<dyn Space> = match &self.site.source {
             _ if self.space.is_some() => return Ok(()),
             Source::Rules(space) => space.clone(),
+            Source::Book(book) => book.clone(),
             Source::Log(log) => {
                 let only = self.site.identity.scheme.layers.then_some(layer);
                 Arc::new(Logged::load(log, only, &self.team.stop, &self.budget)?)

@@ -28,6 +28,7 @@ impl<G: Game> Worker<G> {
     /// Rules whose states own memory, as a script's do, are dear beside the net. It then learns sooner
     /// and more, and takes the place of looks ahead.
     pub(super) const IS_DEAR: bool = !is_plain::<G::State>();
+    pub(super) const PACE: Pace = if Self::IS_DEAR { Pace::THOROUGH } else { Pace::QUICK };
     /// The nodes after which a question has proved costly. Each later turn has half as many again.
     pub(super) const FIRST_TURN: u64 = threshold(if Self::IS_DEAR { 1 << 9 } else { 1 << 11 }, 3);
 
@@ -42,7 +43,14 @@ impl<G: Game> Worker<G> {
             return;
         }
         // Looking three plies ahead takes about as many nodes as the square of the moves; bounds may spare a ply.
-        let cost = if rules.game.bounds_see_wins() { count } else { count * count };
+        let cost = if rules.game.bounds_see_wins() {
+            static K: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+                std::env::var("SC").map_or(1, |it| it.parse().unwrap())
+            });
+            count * *K
+        } else {
+            count * count
+        };
         let scouts = !is_hinted && !Self::IS_DEAR && usual >= SCOUTING * cost as f32;
         for place in 0..count {
             let own = children[place].order();
@@ -96,8 +104,8 @@ impl<G: Game> Worker<G> {
         self.turn_left = self.turn;
         if self.learner.is_none() && self.scorecard.calls_for_learning(self.turn) {
             let layout = Layout::new(&mut self.nodes.iter().map(|node| &node.state));
-            let pace = if Self::IS_DEAR { Pace::THOROUGH } else { Pace::QUICK };
-            self.learner = Learner::new(layout, pace, self.scorecard.has_order(), &budget.ledger);
+            self.learner =
+                Learner::new(layout, Self::PACE, self.scorecard.has_order(), &budget.ledger);
         }
         // A long line would only be walked once more.
         let Some(learner) = self.learner.as_mut().filter(|_| self.frames.len() < LONG_LINE) else {

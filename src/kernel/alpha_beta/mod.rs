@@ -11,8 +11,9 @@ use self::worker::Worker;
 use super::rules::Native;
 use crate::base::halt::Halt;
 use crate::game::Bounds;
+use crate::learn::Learner;
 use crate::limits::{Budget, Ledger};
-use crate::model::{Marks, NullWindow, Rules, State};
+use crate::model::{Finding, Keep, Marks, NullWindow, Rules, State, Subject};
 use crate::table::Bounded;
 use crate::{Game, Score};
 
@@ -30,6 +31,43 @@ impl<G: Game> AlphaBeta<G> {
 
     fn worker(&self, number: usize) -> Option<MutexGuard<'_, Worker<G>>> {
         Some(self.workers.get(number)?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The notes are the main worker's turn and its learner. The table is made before they are taken.
+impl<G: Game> Keep for AlphaBeta<G> {
+    fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
+        self.table.iter_mut().for_each(|table| table.findings(each));
+    }
+
+    fn notes(&mut self) -> Vec<u64> {
+        let Some(main) = self.worker(0) else { return Vec::new() };
+        [main.turn].into_iter().chain(main.learner.iter().flat_map(|it| it.save())).collect()
+    }
+
+    fn take_notes(&mut self, _: Rules, notes: &[u64], findings: usize) -> Result<(), Halt> {
+        if let [turn, learned @ ..] = notes {
+            let mut main = Worker::new(&self.ledger);
+            (main.first_turn, main.learner) = (
+                (*turn).clamp(1, 1 << 40),
+                Learner::load(learned, Worker::<G>::PACE, &self.ledger),
+            );
+            self.workers = vec![Mutex::new(main)];
+        }
+        self.table.iter_mut().for_each(|table| table.reserve(&self.ledger, findings));
+        Ok(())
+    }
+
+    fn take_finding(
+        &mut self,
+        rules: Rules,
+        subject: Subject,
+        finding: Finding,
+    ) -> Result<(), Halt> {
+        self.table
+            .iter()
+            .for_each(|table| table.insert(Native::new(&rules).game, &subject, finding));
+        Ok(())
     }
 }
 

@@ -44,6 +44,8 @@ pub(super) struct Worker<G: Game> {
     /// The nodes of the present turn, and how many of them are left.
     pub turn: u64,
     pub turn_left: u64,
+    /// The nodes of the next question's first turn.
+    pub first_turn: u64,
     /// The nodes that a search takes, of late, at each depth.
     pub usual_work: [f32; DEPTHS],
     /// Whether it has met a reward, a very long line or very many moves.
@@ -63,6 +65,7 @@ impl<G: Game> Worker<G> {
             scorecard: Scorecard::default(),
             turn: 0,
             turn_left: 0,
+            first_turn: Self::FIRST_TURN,
             usual_work: [0.0; DEPTHS],
             suits_minimax: false,
         }
@@ -72,7 +75,8 @@ impl<G: Game> Worker<G> {
         self.nodes.clear();
         self.frames.clear();
         (self.threshold, self.cycle_guard) = (threshold, CycleGuard::new(acyclic));
-        (self.turn, self.turn_left) = (Self::FIRST_TURN, Self::FIRST_TURN);
+        self.turn = std::mem::replace(&mut self.first_turn, Self::FIRST_TURN);
+        self.turn_left = self.turn;
         self.nodes.push(Node::new(Step::to(root.clone()), 0, 0))
     }
 

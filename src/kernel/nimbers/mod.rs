@@ -11,7 +11,7 @@ pub(crate) use self::sequence::Sequence;
 use super::rules::Native;
 use crate::base::halt::Halt;
 use crate::limits::Budget;
-use crate::model::{Move, NimberSearch, Rules, State};
+use crate::model::{Keep, Move, NimberSearch, Rules, State};
 use crate::{Game, Nimber};
 
 impl<G: Game> NimberSearch for PartNimbers<G> {
@@ -41,6 +41,10 @@ impl<G: Game> NimberSearch for PartNimbers<G> {
 
     fn has_margins(&self) -> bool {
         self.margins
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        (!self.margins).then_some(&mut self.facts as _)
     }
 
     fn path(&self) -> Vec<State> {

@@ -73,7 +73,7 @@ enum Next {
 }
 
 pub(in crate::kernel) struct PartNimbers<G: Game> {
-    facts: Facts<G>,
+    pub facts: Facts<G>,
     parts: Store<Part<G::State>>,
     sums: Store<Sum>,
     frames: Store<Frame>,

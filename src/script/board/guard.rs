@@ -56,7 +56,11 @@ pub(super) fn guarded(mut text: &str) -> String {
     // For each open bracket, whether an `and` came last: in `a and b or c`, b may be anything.
     let (mut follows_and, mut guarded) = (vec![false], String::new());
     for (place, (own, space)) in tokens.iter().enumerate() {
-        let [next, after] = [place + 1, place + 2].map(|at| tokens.get(at).map_or("", |it| it.0));
+        let token = |offset| {
+            place.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |it| it.0)
+        };
+        let (next, is_beside_nil) =
+            (token(1), token(-2) == "nil" && ["==", "~="].contains(&token(-1)));
         match *own {
             "(" | "[" | "{" => follows_and.push(false),
             ")" | "]" | "}" => drop(follows_and.pop()),
@@ -71,12 +75,12 @@ pub(super) fn guarded(mut text: &str) -> String {
         let is_tested = match next {
             "and" | "then" => true,
             "or" => follows_and.last() != Some(&true),
-            "==" | "~=" => after != "nil",
+            "==" | "~=" => token(2) != "nil",
             _ => false,
         };
-        if *own == "not" {
+        if ["not", "while", "until"].contains(own) {
             guarded += &format!(" {SENTINEL}[1]^");
-        } else if is_tested {
+        } else if is_tested && !is_beside_nil {
             guarded += &format!("|{SENTINEL}[{}] ", 1 + usize::from(next == "or"));
         }
         guarded += space;

@@ -130,8 +130,9 @@ fn layout(board: &Table) -> Result<Layout> {
         "points" => Style::Points,
         _ => Style::Graph,
     };
+    let [rows, columns] = [get::<u8>(&shape, "rows")?, get(&shape, "columns")?].map(usize::from);
     let points = list(&shape, "points", |it| {
-        let (column, row) = (below(get(it, "column")?, 255)?, below(get(it, "row")?, 255)?);
+        let (column, row) = (below(get(it, "column")?, columns)?, below(get(it, "row")?, rows)?);
         Ok(Point { name: get(it, "name")?, column, row })
     })?;
     below(points.len(), Cells::BITS as usize)?;
@@ -146,7 +147,7 @@ fn layout(board: &Table) -> Result<Layout> {
     let counters = list(board, "tallies", |it| {
         Ok(Counter { name: get(it, "name")?, most: get::<u16>(it, "most")?.into() })
     })?;
-    Ok(Layout { style, links: links.collect(), points, planes, counters })
+    Ok(Layout { style, rows, columns, links: links.collect(), points, planes, counters })
 }
 
 fn relation(directions: &[Table], cells: usize) -> Result<Relation> {

@@ -117,6 +117,7 @@ function Shape:directions(along, found)
   elseif type(along[1]) == "number" then
     if not COMPASS[self.style] then fail("a board of points and lines has no steps by number") end
     local right, ahead = whole(along[1], "a step", -127, 127), whole(along[2], "a step", -127, 127)
+    if right == 0 and ahead == 0 then fail("the step { 0, 0 } goes nowhere") end
     found[#found + 1] = self.side == 1 and self:offset(-right, ahead) or self:offset(right, -ahead)
   else
     for _, each in ipairs(along) do self:directions(each, found) end
@@ -179,7 +180,7 @@ end
 function Shape:edge(name)
   local edge = self.edges[FACING[name] and FACING[name][self.side] or name]
   if not edge then
-    fail("there is no edge %s; this board has %s", describe(name), next(self.edges) and names_in(self.edges) or "none")
+    fail("there is no edge `%s`; this board has %s", tostring(name), next(self.edges) and names_in(self.edges) or "none")
   end
   return self:where(edge)
 end
@@ -193,6 +194,8 @@ local function tiling(style, side, rows, columns, test)
     end
   end
   if not shape.rows then fail("the board has no cell") end
+  if math.max(rows, columns) > MOST_CELLS then fail("the board has more than %d rows or columns", MOST_CELLS) end
+  shape.rows, shape.columns = rows, columns
   local around = {}
   for name, step in pairs(COMPASS[style]) do
     shape.named[name], around[#around + 1] = shape:offset(step[1], step[2]), name

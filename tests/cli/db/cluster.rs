@@ -53,6 +53,7 @@ fn several_processes_build_what_one_does() {
         ("graph draws.txt", 3, false),
         ("kalah --pits 3 --seeds 2", 3, true),
         ("nim 3 4 + kayles 4", 2, false),
+        ("connect4 --columns 5 --rows 4 --depth 4", 3, false),
     ] {
         let desk = Desk::new();
         let edges = |at| format!("v{at} v{}\nv{at} v{}\n", (at * 7 + 1) % 300, at * at % 331);

@@ -50,3 +50,21 @@ fn the_script_loses_0_and_2_modulo_7() {
         assert_eq!(answer["nodes"], 0);
     }
 }
+
+/// One for each kind of key: digits for cells, bits, and digits for pieces.
+#[cfg(feature = "lua")]
+#[test]
+fn board_scripts_answer_as_the_search_does() {
+    let desk = Desk::new();
+    for (name, game) in [
+        ("morris", "morris 3 a1"),
+        ("breakthrough", "breakthrough 'X.X|...|...|...|...|...|.O.'"),
+        ("amazons", "amazons 'X..|..O'"),
+    ] {
+        let stored = desk.solve(&format!("{game} --moves --db {}", fixture(name)));
+        assert_eq!(
+            (&stored["nodes"], &stored["moves"]),
+            (&0.into(), &desk.solve(&format!("{game} --moves --solver retrograde"))["moves"])
+        );
+    }
+}

@@ -1,5 +1,6 @@
 //! Databases: `db build`, `db info`, `db export` and `--db`.
 
+mod books;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod damage;

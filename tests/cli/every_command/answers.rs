@@ -276,3 +276,46 @@ fn databases() {
         assert_eq!((&read["solver"], &read["nodes"]), (&json!("database"), &json!(0)));
     });
 }
+
+#[test]
+fn prove_and_verify() {
+    walk(|game| {
+        let ((_, proof), (data, strategy)) = (game.file("proof"), game.file("strategy.json"));
+        let made = game.json("prove", &format!("-o {proof}"), "outcome positions bytes");
+        let checked = game.json("verify", &format!("--proof {proof}"), "verified");
+        assert_eq!([&made["outcome"], &checked["outcome"]], [&game.solved["outcome"]; 2]);
+        assert_eq!(checked["positions"], made["positions"]);
+        contains(&game.text("prove", &format!("-o {strategy}")), "Wrote");
+        has_keys(
+            &serde_json::from_slice(&std::fs::read(data).unwrap()).unwrap(),
+            "start first second",
+        );
+    });
+}
+
+#[test]
+fn survey_and_puzzles() {
+    walk(|game| {
+        let (path, chart) = game.file("survey.svg");
+        game.agrees(&game.json("survey", &format!("-o {chart}"), "complete plies openings"));
+        is_svg(&path);
+        contains(&game.text("survey", ""), "Positions: ");
+        for puzzle in game.run("puzzles", "--plies 1 --count 1 --json").exits(0).objects() {
+            let after = puzzle["after"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| format!("--after {} ", quoted(string(it))));
+            assert_eq!(game.solve(&after.collect::<String>())["best_move"], puzzle["move"]);
+        }
+    });
+}
+
+#[test]
+fn a_book() {
+    walk(|game| {
+        let (_, book) = game.file("book");
+        game.json("db build", &format!("--depth 2 --out {book}"), "positions depth");
+        game.agrees(&game.solve(&format!("--db {book}")));
+    });
+}

@@ -14,7 +14,11 @@ use serde_json::{Value, json};
 use crate::run::{Run, fed, grundy};
 
 /// The commands that are walked with each game.
-const ON_GAMES: [&str; 10] = [
+const ON_GAMES: [&str; 14] = [
+    "survey",
+    "puzzles",
+    "prove",
+    "verify",
     "solve",
     "value",
     "table",

@@ -10,6 +10,8 @@ pub mod oracle;
 pub mod random_game;
 mod reuse;
 mod seeded;
+#[cfg(feature = "db")]
+mod takeaway;
 
 use grundy::Algorithm;
 

@@ -1,0 +1,52 @@
+//! Opening books.
+
+use super::Desk;
+
+const GAME: &str = "connect4 --columns 5 --rows 4";
+
+#[test]
+fn a_book_gives_values_and_moves_without_a_search() {
+    let desk = Desk::new();
+    assert_eq!(desk.build(&format!("{GAME} --depth 3"), "book")["depth"], 3);
+    for moves in ["", "1", "32", "54"] {
+        let [searched, stored] =
+            ["", "--db book"].map(|db| desk.solve(&format!("{GAME} {moves} --moves {db}")));
+        assert_eq!((&stored["nodes"], &stored["moves"]), (&0.into(), &searched["moves"]));
+        assert!(stored.get("remoteness").is_none());
+    }
+    desk.run(&format!("db build {GAME} --depth 4 --out book")).refuses(&["another database"]);
+    desk.run(&format!("db build {GAME} --out book")).refuses(&["another database"]);
+}
+
+#[test]
+fn short_runs_build_the_same_book() {
+    let (desk, game) = (Desk::new(), "connect4 --columns 6 --rows 4 --depth 4");
+    desk.build(game, "model");
+    let run = || desk.run(&format!("db build {game} --out book --time 0.3 --threads 1"));
+    std::iter::repeat_with(run).take(1000).find(|it| it.code != Some(3)).unwrap().exits(0);
+    assert_eq!(desk.read("book/blocks.bin"), desk.read("model/blocks.bin"));
+}
+
+#[test]
+fn the_stored_book_still_opens() {
+    let (desk, book) =
+        (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-2/book"));
+    let stored = desk.solve(&format!("{GAME} 3 --moves --db {}", shlex::try_quote(book).unwrap()));
+    assert_eq!(
+        (&stored["nodes"], &stored["moves"]),
+        (&0.into(), &desk.solve(&format!("{GAME} 3 --moves"))["moves"])
+    );
+}
+
+#[test]
+fn export_has_the_move_that_solve_gives() {
+    let desk = Desk::new();
+    desk.build("subtraction --take 1,3,4 30", "db");
+    for row in desk.run("db export db --json").exits(0).objects() {
+        let solved = desk.solve(&format!(
+            "subtraction --take 1,3,4 {} --db db",
+            row["position"].as_str().unwrap()
+        ));
+        assert_eq!(row["best_move"], solved["best_move"]);
+    }
+}
