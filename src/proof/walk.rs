@@ -153,8 +153,8 @@ impl<'g> Walk<'g> {
                 tasks[first..].reverse();
             }
             if self.bytes() > paid {
-                lease.take(1024 * self.weight).map_err(limit)?;
-                paid += 1024 * self.weight;
+                lease.take(64 * self.weight).map_err(limit)?;
+                paid += 64 * self.weight;
             }
         }
         Ok(None)

@@ -42,15 +42,10 @@ impl<G: Game> Worker<G> {
         if is_hinted && usual < NEAR_LEAVES {
             return;
         }
-        // Looking three plies ahead takes about as many nodes as the square of the moves; bounds may spare a ply.
-        let cost = if rules.game.bounds_see_wins() {
-            static K: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
-                std::env::var("SC").map_or(1, |it| it.parse().unwrap())
-            });
-            count * *K
-        } else {
-            count * count
-        };
+        // Looking three plies ahead takes about as many nodes as the square of the moves. Bounds may spare
+        // a ply; but in a game of points, what is seen so often misleads.
+        let is_cheap = rules.game.bounds_see_wins() && rules.bounds(&children[0].state).high <= 1;
+        let cost = if is_cheap { count } else { count * count };
         let scouts = !is_hinted && !Self::IS_DEAR && usual >= SCOUTING * cost as f32;
         for place in 0..count {
             let own = children[place].order();

@@ -59,7 +59,7 @@ fn board_scripts_answer_as_the_search_does() {
     for (name, game) in [
         ("morris", "morris 3 a1"),
         ("breakthrough", "breakthrough 'X.X|...|...|...|...|...|.O.'"),
-        ("amazons", "amazons 'X..|..O'"),
+        ("king-rook", "king-rook"),
     ] {
         let stored = desk.solve(&format!("{game} --moves --db {}", fixture(name)));
         assert_eq!(

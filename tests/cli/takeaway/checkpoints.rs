@@ -3,12 +3,12 @@ use super::Folder;
 #[test]
 fn stored_checkpoints_still_save_work() {
     for (file, game) in [
-        ("alpha-beta", "connect4 --columns 5 --rows 4"),
+        ("alpha-beta", "connect4 --columns 6 --rows 5"),
         ("learned", "connect4 --columns 5 --rows 4 --plain"),
-        ("minimax", "tictactoe --solver minimax"),
-        ("nimbers", "cram 5x5"),
+        ("minimax", "connect4 --columns 4 --rows 4 --solver minimax"),
+        ("nimbers", "cram 5x6"),
         #[cfg(feature = "lua")]
-        ("zones", "hex 4"),
+        ("zones", "hex 5"),
     ] {
         let folder = Folder::with_fixture(&format!("checkpoint-1/{file}"), "c");
         let solve =

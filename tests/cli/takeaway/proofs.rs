@@ -7,7 +7,7 @@ fn stored_proofs_still_hold() {
     for (file, game, outcome) in [
         ("tictactoe", "tictactoe", "draw"),
         ("kalah", "kalah --pits 2 --seeds 3 --empty-capture", "loss"),
-        ("forgetful", "connect4 --columns 4 --rows 3", "draw"),
+        ("forgetful", "connect4 --columns 4 --rows 4", "draw"),
         ("misere", "nim 1 1 --misere", "win"),
     ] {
         let folder = Folder::with_fixture(&format!("proof-1/{file}"), "p");
