@@ -131,7 +131,7 @@ impl Reader {
         for shift in (0..128).step_by(7) {
             let byte = *self.input.fill_buf().ok()?.first()?;
             self.input.consume(1);
-            number |= u128::from(byte & 127) << shift;
+            number |= u128::from(byte & 127).checked_mul(1 << shift)?;
             if byte < 128 {
                 return Some(number);
             }

@@ -4,6 +4,8 @@
 
 mod backstop;
 mod batch_file;
+#[doc(hidden)]
+pub mod bridge;
 mod check;
 mod commands;
 mod completions;

@@ -47,13 +47,13 @@ pub(super) fn command(registry: &Registry) -> Command {
 
 /// What the nimbers of the first `heaps` heaps show.
 #[derive(Default)]
-struct Finding {
+pub(super) struct Finding {
     heaps: usize,
-    period: Option<Period>,
-    proved: bool,
+    pub period: Option<Period>,
+    pub proved: bool,
     /// The start of the part that repeats.
     cycle: Vec<Nimber>,
-    limit: Option<Limit>,
+    pub limit: Option<Limit>,
 }
 
 impl Finding {
@@ -127,7 +127,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             &rules,
             count(if rules.unequal { 10_000 } else { 100_000_000 }),
             &options,
-            &printer,
+            |heaps| printer.fall_back_on(move || Finding { heaps, ..Finding::default() }),
         )?,
         _ => heap_by_heap(&mut opener, first, count(10_000), &options, &printer)?,
     };
@@ -136,11 +136,12 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     terminal.conclude(finding.limit)
 }
 
-fn by_rules(
+/// `solved` hears how many heaps have been.
+pub(super) fn by_rules(
     rules: &HeapRules,
     count: usize,
     options: &Options,
-    printer: &Printer,
+    solved: impl Fn(usize),
 ) -> Result<Finding> {
     let mut budget = Budget::new(&options.limits);
     let mut sequence = Sequence::new(rules, &budget.ledger);
@@ -149,8 +150,7 @@ fn by_rules(
         let end = count.min(sequence.values.len() + STRIDE);
         extended = catch(|| sequence.extend(&mut budget, end))?;
         // A look for a period among many millions takes seconds, and cannot be stopped.
-        let heaps = sequence.values.len();
-        printer.fall_back_on(move || Finding { heaps, ..Finding::default() });
+        solved(sequence.values.len());
     }
     let looked = sequence.look_for_period(&budget.ledger);
     let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());

@@ -15,8 +15,8 @@ impl Strategy for Reader {
     /// A move is its place plus 1. After 0 comes what to forget.
     fn choose(&mut self, _: &Claim, walk: &mut Walk) -> Result<u64> {
         let mut number = || {
-            let number = self.number().ok_or_else(|| wrong("it has too few moves"))?;
-            Ok::<_, Error>(number.try_into().unwrap_or(u64::MAX))
+            let number = self.number().and_then(|it| u64::try_from(it).ok());
+            number.ok_or_else(|| wrong("a move is missing, or its number is too long"))
         };
         loop {
             match number()? {
@@ -49,7 +49,8 @@ pub(crate) fn verify(
     options: &Options,
 ) -> Result<Summary> {
     let (mut reader, object) = Reader::open(path, KIND, VERSION)?;
-    let header = Header::read(&object).ok_or_else(|| reader.damaged("its header lacks a field"))?;
+    let header = Header::read(&object)
+        .ok_or_else(|| reader.damaged("a field of its header is missing or wrong"))?;
     let (own, mut budget) = (
         Header::new(game, "", start, options.misere, header.outcome),
         Budget::new(&options.limits),

@@ -22,7 +22,7 @@ use crate::heaps::{HeapGame, HeapRules};
 use crate::model::{Move, Notated, State, Stored};
 use crate::partizan::Side;
 use crate::solve::{Engine, Question};
-use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Sum};
+use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Solution, Sum};
 
 type Game = Arc<dyn Notated + Send>;
 
@@ -38,6 +38,25 @@ pub(crate) struct Session {
     /// Boxed, since a sum is set up from a session for each of its terms.
     engine: Option<Box<Engine>>,
     stored: Option<Arc<dyn Stored>>,
+}
+
+/// A session's game without its position and its tables, which threads can share.
+#[derive(Clone)]
+pub(crate) struct Ruleset {
+    game: Game,
+    misere: Option<Game>,
+    stored: Option<Arc<dyn Stored>>,
+}
+
+impl Ruleset {
+    pub fn game(&self) -> &dyn Notated {
+        &*self.game
+    }
+
+    pub fn session(&self, position: Position<State>) -> Session {
+        let Ruleset { game, misere, stored } = self.clone();
+        Session { misere, stored, ..Session::at(game, position) }
+    }
 }
 
 enum Starts {
@@ -141,6 +160,18 @@ impl Session {
         matches!(self.starts, Starts::Each(_))
     }
 
+    pub fn ruleset(&self) -> Ruleset {
+        Ruleset {
+            game: self.game.clone(),
+            misere: self.misere.clone(),
+            stored: self.stored.clone(),
+        }
+    }
+
+    pub fn position(&self) -> Result<&Position<State>> {
+        self.starts.one()
+    }
+
     pub fn is_impartial(&self) -> bool {
         self.game.impartial()
     }
@@ -150,7 +181,7 @@ impl Session {
     }
 
     pub fn has_rules_of(&self, other: &Session) -> bool {
-        self.game.same_rules(other.game.model())
+        Arc::ptr_eq(&self.game, &other.game) || self.game.same_rules(other.game.model())
     }
 
     /// The rules and the number of heaps, if the tuned path for heaps applies.
@@ -212,6 +243,18 @@ impl Session {
             let found = catch(|| Report::new(game, &position, solution, alone))?;
             report(Report { position: name.clone().unwrap_or(found.position), ..found })
         })
+    }
+
+    /// The one position's, with the game's own moves. What is asked may change from call to call.
+    pub fn solution(&mut self, options: &Options) -> Result<Solution<Move>> {
+        let (game, engine, starts) = self.ready(options, true);
+        let (own, position) = (&mut engine.options, starts.one()?);
+        (own.moves, own.line, own.outcome_only) =
+            (options.moves, options.line, options.outcome_only);
+        engine
+            .question(game.model())
+            .solve(position)
+            .map_err(|it| it.explain_from(game, position.state()))
     }
 
     pub fn appraise(

@@ -1,0 +1,88 @@
+"""What grundy takes from the rules, and what it gives back."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Outcome = Literal["win", "loss", "draw", "unknown"]
+Side = Literal["left", "right"]
+
+
+class Step(NamedTuple):
+    """What `play` may return in place of a bare state."""
+
+    state: Hashable
+    reward: int = 0
+    """The points that the mover wins."""
+    again: bool = False
+    """Whether the mover moves again."""
+
+
+class Choice(NamedTuple):
+    """A move, and what it is worth to the player who makes it."""
+
+    move: Any
+    outcome: Outcome
+    value: int | None
+    remoteness: int | None
+
+
+@dataclass(frozen=True)
+class Result:
+    """A solved position, from the view of the player to move. Points already won are included."""
+
+    outcome: Outcome
+    """It is "unknown" if a limit came first."""
+    value: int | None
+    best_move: Any
+    """None when the game is over, or a limit came first."""
+    remoteness: int | None
+    """The plies to the end, where that is known."""
+    bounds: tuple[int, int] | None
+    """What was proved about the value, if that is not all."""
+    moves: list[Choice] | None
+    line: list[Any] | None
+    progress: bool
+    """False if the best move is only known to keep the value, and might go round a cycle."""
+    limit: str | None
+    solver: str
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much `check` has tested without finding a fault."""
+
+    positions: int
+    complete: bool
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What a proof shows, and how large it is."""
+
+    outcome: Outcome
+    positions: int
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Period:
+    """From the term `preperiod` on, each equals the one `period` later."""
+
+    period: int
+    preperiod: int
+    proved: bool
+    """Whether it holds for ever, and not only as far as it was seen."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing, which a notebook shows."""
+
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg

@@ -1,0 +1,65 @@
+"""A solver that keeps its tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from ._native import Settings, Tables
+from ._results import Choice, Result
+from ._values import Value
+
+if TYPE_CHECKING:
+    from ._game import Game
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every search takes."""
+
+    time: float
+    """Seconds, for each question."""
+    memory: int
+    """Bytes, for the tables."""
+    threads: int
+    """For a built-in game or a script. By default, one for each core."""
+    solver: str
+    """One of "auto", "minimax", "win-lose", "alpha-beta", "retrograde", "nimbers" or "sums"."""
+    misere: bool
+    hints: bool
+    symmetry: bool
+
+
+def settings(options: Options) -> Settings:
+    unknown = options.keys() - Options.__annotations__.keys()
+    if unknown:
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"there is no option {min(unknown)!r}; a search takes {known}")
+    flags = options.get("misere", False), options.get("hints", True), options.get("symmetry", True)
+    limits = options.get("time"), options.get("memory"), options.get("threads")
+    return Settings(*limits, options.get("solver", "auto"), flags)
+
+
+class Solver:
+    """Answers questions, and keeps what it learns for the next ones about the same rules."""
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._settings, self._tables = settings(options), Tables()
+
+    def solve(
+        self, game: Game, *, outcome_only: bool = False, moves: bool = False, line: bool = False
+    ) -> Result:
+        """Who wins, by how much, and a best move. At a limit, the outcome is "unknown".
+
+        `moves` asks for every move's value too, and `line` for perfect play to the end.
+        """
+        found = self._tables.solve(game._position, self._settings, (outcome_only, moves, line))
+        if found["moves"] is not None:
+            found["moves"] = [Choice(*choice) for choice in found["moves"]]
+        return Result(**found)
+
+    def nimber(self, game: Game) -> int:
+        """The nimber of an impartial game."""
+        return self._tables.nimber(game._position, self._settings)
+
+    def value(self, game: Game) -> Value:
+        """The canonical form of a partizan or an impartial game."""
+        return Value(self._tables.form(game._position, self._settings))

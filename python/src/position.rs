@@ -1,0 +1,313 @@
+//! A position of any game, and the tables that solve it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use grundy::Options;
+use grundy::cli::bridge::{self, Game};
+use grundy::partizan::Side;
+use grundy::plugin::Setup;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::calls::{InputError, Settings, detached, exception, inline, switch};
+use crate::rules::{self, Callbacks, Rules, TwoSided};
+use crate::state::State;
+
+#[pyclass(frozen)]
+pub struct Position {
+    game: Game,
+    kind: Kind,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Native,
+    Python(Arc<Callbacks>),
+    /// A sum with a term of Python's.
+    Mixed,
+}
+
+fn side(name: &str) -> PyResult<Side> {
+    match name {
+        "left" => Ok(Side::Left),
+        "right" => Ok(Side::Right),
+        _ => Err(InputError::new_err(format!("a side is \"left\" or \"right\", not {name:?}"))),
+    }
+}
+
+impl Position {
+    /// Something quick.
+    fn look<T>(&self, py: Python, work: impl FnOnce(&Game) -> grundy::Result<T>) -> PyResult<T> {
+        inline(py, || work(&self.game))?.map_err(|error| exception(error, false))
+    }
+
+    /// Something that may take long.
+    fn search<T: Send>(
+        &self,
+        py: Python,
+        options: &Options,
+        work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
+    ) -> PyResult<grundy::Result<T>> {
+        match &self.kind {
+            Kind::Native => detached(py, || work(&self.game, options)),
+            _ => inline(py, || work(&self.game, &options.clone().threads(1))),
+        }
+    }
+
+    fn find<T: Send>(
+        &self,
+        py: Python,
+        settings: &Settings,
+        work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
+    ) -> PyResult<T> {
+        self.search(py, &settings.0, work)?.map_err(|error| exception(error, false))
+    }
+
+    fn with(&self, game: Game) -> Self {
+        Position { game, kind: self.kind.clone() }
+    }
+
+    /// The user's own object, or else the move's name.
+    fn move_object(&self, py: Python, mv: &bridge::Move) -> PyResult<Py<PyAny>> {
+        match &self.kind {
+            Kind::Python(rules) if rules.partizan => Ok(mv.get::<State>().object().clone_ref(py)),
+            Kind::Python(_) => Ok(mv.get::<rules::Move>().clone_ref(py)),
+            _ => Ok(PyString::new(py, &self.look(py, |game| game.name(mv))?).into_any().unbind()),
+        }
+    }
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(start: Bound<PyAny>, callbacks: Callbacks) -> PyResult<Self> {
+        let callbacks = Arc::new(callbacks);
+        let rules = Rules { start: State::new(start, &callbacks)?, callbacks: callbacks.clone() };
+        let setup =
+            if callbacks.partizan { Setup::partizan(TwoSided(rules)) } else { Setup::new(rules) };
+        Ok(Position {
+            game: Game::new(setup).map_err(|it| exception(it, false))?,
+            kind: Kind::Python(callbacks),
+        })
+    }
+
+    #[staticmethod]
+    fn open(
+        py: Python,
+        words: Vec<String>,
+        database: Option<PathBuf>,
+        misere: bool,
+    ) -> PyResult<(Self, Vec<String>)> {
+        let options = Options::new().misere(misere).cancel(switch().clone());
+        let open = || Game::open(&grundy::games::registry(), words, database.as_deref(), &options);
+        let (game, notes) = detached(py, open)?.map_err(|error| exception(error, false))?;
+        Ok((Position { game, kind: Kind::Native }, notes))
+    }
+
+    fn plus(&self, py: Python, other: &Position, names: [String; 2]) -> PyResult<Self> {
+        let game = self.look(py, |own| Game::sum([(&names[0], own), (&names[1], &other.game)]))?;
+        let is_native = matches!([&self.kind, &other.kind], [Kind::Native, Kind::Native]);
+        Ok(Position { game, kind: if is_native { Kind::Native } else { Kind::Mixed } })
+    }
+
+    fn at(&self, state: Bound<PyAny>) -> PyResult<Self> {
+        let Kind::Python(rules) = &self.kind else {
+            return Err(InputError::new_err(
+                "only a game of Python functions has states; open another with grundy.game",
+            ));
+        };
+        let state = State::new(state, rules)?;
+        Ok(self.with(self.game.side().map_or_else(
+            || self.game.at(state.clone()),
+            |side| self.game.at((state.clone(), side)),
+        )))
+    }
+
+    fn first(&self, py: Python, name: &str) -> PyResult<Self> {
+        let side = side(name)?;
+        Ok(self.with(self.look(py, |game| game.first(side))?))
+    }
+
+    fn is_python(&self) -> bool {
+        matches!(self.kind, Kind::Python(_))
+    }
+
+    fn state(&self, py: Python) -> PyResult<Py<PyAny>> {
+        match &self.kind {
+            Kind::Python(rules) if rules.partizan => {
+                Ok(self.game.state::<(State, Side)>().0.object().clone_ref(py))
+            }
+            Kind::Python(_) => Ok(self.game.state::<State>().object().clone_ref(py)),
+            _ => Ok(PyString::new(py, &self.look(py, |game| game.text(true))?).into_any().unbind()),
+        }
+    }
+
+    /// The player to move, that player's side, each player's points, and whether it is impartial.
+    fn facts(&self) -> (String, Option<String>, [i64; 2], bool) {
+        let side = self.game.side().map(|it| it.to_string().to_lowercase());
+        (self.game.to_move().to_string(), side, self.game.points(), self.game.is_impartial())
+    }
+
+    fn text(&self, py: Python) -> PyResult<String> {
+        self.look(py, |game| game.text(false))
+    }
+
+    fn picture(&self, py: Python) -> PyResult<Option<String>> {
+        self.look(py, Game::picture)
+    }
+
+    fn moves(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
+        self.look(py, Game::moves)?.iter().map(|mv| self.move_object(py, mv)).collect()
+    }
+
+    /// Each move, with the position that it leads to.
+    fn options(&self, py: Python) -> PyResult<Vec<(Py<PyAny>, Self)>> {
+        let option =
+            |mv| Ok((self.move_object(py, mv)?, self.with(self.look(py, |game| game.play(mv))?)));
+        self.look(py, Game::moves)?.iter().map(option).collect()
+    }
+
+    fn play(&self, py: Python, chosen: Bound<PyAny>) -> PyResult<Self> {
+        if !self.is_python() {
+            let name = chosen.str()?.to_string();
+            return Ok(self.with(self.look(py, |game| game.play_named(&name))?));
+        }
+        for mv in self.look(py, Game::moves)? {
+            if chosen.eq(self.move_object(py, &mv)?)? {
+                return Ok(self.with(self.look(py, |game| game.play(&mv))?));
+            }
+        }
+        Err(InputError::new_err(format!("{chosen:?} is not a legal move in {}", self.text(py)?)))
+    }
+
+    fn chart(
+        &self,
+        py: Python,
+        settings: &Settings,
+        depth: Option<usize>,
+        strategy: bool,
+    ) -> PyResult<String> {
+        self.find(py, settings, |game, options| game.chart(depth, strategy, options))
+    }
+
+    /// The positions tested, whether those were all, the warnings, and whether a limit came first.
+    fn check(
+        &self,
+        py: Python,
+        settings: &Settings,
+        seed: u64,
+    ) -> PyResult<(u64, bool, Vec<String>, bool)> {
+        let (coverage, limit) =
+            self.find(py, settings, |game, options| game.check(seed, options))?;
+        Ok((coverage.positions, coverage.complete, coverage.warnings(), limit.is_some()))
+    }
+
+    fn proof(
+        &self,
+        py: Python,
+        settings: &Settings,
+        path: PathBuf,
+        verify: bool,
+    ) -> PyResult<(String, u64, u64)> {
+        let work = |game: &Game, options: &Options| {
+            if verify { game.verify(&path, options) } else { game.prove(&path, options) }
+        };
+        let summary =
+            self.search(py, &settings.0, work)?.map_err(|error| exception(error, true))?;
+        Ok((summary.outcome.to_string(), summary.positions, summary.bytes))
+    }
+
+    fn period(
+        &self,
+        py: Python,
+        settings: &Settings,
+        heaps: usize,
+    ) -> PyResult<Option<(Option<[usize; 2]>, bool)>> {
+        self.find(py, settings, |game, options| game.period(heaps, options))
+    }
+}
+
+/// A solver's tables.
+#[pyclass(frozen)]
+#[derive(Default)]
+pub struct Tables(Mutex<bridge::Solver>);
+
+impl Tables {
+    /// To wait for the lock might be to wait for ever, since its holder may need the interpreter's.
+    fn lend<T>(
+        &self,
+        work: impl FnOnce(&mut bridge::Solver) -> grundy::Result<T>,
+    ) -> grundy::Result<T> {
+        let busy =
+            |_| grundy::Error::input("this Solver is at work already; give each thread its own");
+        work(&mut *self.0.try_lock().map_err(busy)?)
+    }
+}
+
+#[pymethods]
+impl Tables {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// `asked` says whether to find the outcome alone, every move's value, and the line.
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        at: &Position,
+        settings: &Settings,
+        asked: [bool; 3],
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let options =
+            Settings(settings.0.clone().outcome_only(asked[0]).moves(asked[1]).line(asked[2]));
+        let solution =
+            at.find(py, &options, |game, options| self.lend(|it| it.solve(game, options)))?;
+        let choice = |it: &grundy::Choice<_>| {
+            Ok((
+                at.move_object(py, it.mv())?,
+                it.outcome().to_string(),
+                it.value(),
+                it.remoteness(),
+            ))
+        };
+        let (mut line, mut later) = (Vec::new(), None::<Position>);
+        for mv in solution.line().unwrap_or_default() {
+            let here = later.as_ref().unwrap_or(at);
+            line.push(here.move_object(py, mv)?);
+            later = Some(at.with(here.look(py, |game| game.play(mv))?));
+        }
+        let result = PyDict::new(py);
+        result.set_item("outcome", solution.outcome().to_string())?;
+        result.set_item("value", solution.value())?;
+        result.set_item(
+            "best_move",
+            solution.best_move().map(|mv| at.move_object(py, mv)).transpose()?,
+        )?;
+        result.set_item("remoteness", solution.remoteness())?;
+        result.set_item("bounds", solution.bounds().map(std::ops::RangeInclusive::into_inner))?;
+        result.set_item(
+            "moves",
+            solution
+                .moves()
+                .map(|all| all.iter().map(choice).collect::<PyResult<Vec<_>>>())
+                .transpose()?,
+        )?;
+        result.set_item("line", solution.line().map(|_| line))?;
+        result.set_item("progress", solution.makes_progress())?;
+        result.set_item("limit", solution.limit().map(|it| it.to_string()))?;
+        result.set_item("solver", solution.algorithm().to_string())?;
+        result.set_item("nodes", solution.nodes())?;
+        result.set_item("seconds", solution.elapsed().as_secs_f64())?;
+        Ok(result)
+    }
+
+    fn nimber(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<u64> {
+        at.find(py, settings, |game, options| self.lend(|it| it.nimber(game, options)))
+    }
+
+    fn form(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
+        at.find(py, settings, |game, options| self.lend(|it| it.form(game, options)))
+    }
+}

@@ -1,0 +1,324 @@
+//! Python functions as a game.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use grundy::partizan::{Partizan, PartizanNotation, Side};
+use grundy::{Game, Notation, Score, Step};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::calls::{RulesError, attached};
+use crate::state::{Bytes, State, encode};
+
+type Function = Option<Py<PyAny>>;
+
+/// What `grundy.Game` has been given.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Callbacks {
+    /// In a partizan game it takes the side too, and gives states.
+    moves: Py<PyAny>,
+    play: Function,
+    score: Function,
+    bounds: Function,
+    candidates: Function,
+    canonical: Function,
+    parts: Function,
+    show: Function,
+    /// The class `grundy.Step`.
+    step: Py<PyAny>,
+    rewards: bool,
+    impartial: bool,
+    acyclic: bool,
+    pub partizan: bool,
+    #[pyo3(default)]
+    comparisons: Counter,
+}
+
+#[derive(Default)]
+struct Counter(AtomicU64);
+
+impl FromPyObject<'_, '_> for Counter {
+    type Error = PyErr;
+
+    fn extract(_: Borrowed<PyAny>) -> PyResult<Self> {
+        Ok(Counter::default())
+    }
+}
+
+pub type Move = Arc<Py<PyAny>>;
+
+#[derive(Clone)]
+pub struct Rules {
+    pub callbacks: Arc<Callbacks>,
+    pub start: State,
+}
+
+/// Adds to an exception where it came from.
+fn noted<T>(py: Python, name: &str, arguments: &[&Py<PyAny>], result: PyResult<T>) -> PyResult<T> {
+    result.inspect_err(|error| {
+        let text =
+            |it: &&Py<PyAny>| format!("{:?}", it.bind(py)).chars().take(300).collect::<String>();
+        let arguments: Vec<_> = arguments.iter().map(text).collect();
+        let _ = error
+            .value(py)
+            .call_method1("add_note", (format!("in {name}({})", arguments.join(", ")),));
+    })
+}
+
+fn list<T>(items: Bound<PyAny>, read: impl Fn(Bound<PyAny>) -> PyResult<T>) -> PyResult<Vec<T>> {
+    match items.cast_exact::<PyList>() {
+        Ok(list) => list.iter().map(read).collect(),
+        Err(_) if items.is_none() => {
+            Err(PyTypeError::new_err("expected a list or another iterable, but got None"))
+        }
+        Err(_) => items.try_iter()?.map(|item| read(item?)).collect(),
+    }
+}
+
+fn integer(value: &Bound<PyAny>) -> PyResult<Score> {
+    value.extract().map_err(|_| {
+        RulesError::new_err(format!("expected an integer of 64 bits, but got {value:?}"))
+    })
+}
+
+fn side_name(side: Side) -> &'static str {
+    if side == Side::Left { "left" } else { "right" }
+}
+
+impl Callbacks {
+    /// Compares by `==`. That is the user's own, so at first and then now and again it is tested.
+    pub fn are_equal(&self, a: &Bound<PyAny>, b: &Bound<PyAny>) -> PyResult<bool> {
+        if a.is(b) || !a.eq(b)? {
+            return Ok(a.is(b));
+        }
+        let count = self.comparisons.0.fetch_add(1, Relaxed);
+        let moves = |state: &Bound<PyAny>| {
+            let moves = self.moves.bind(state.py());
+            let all =
+                if self.partizan { moves.call1((state, "left")) } else { moves.call1((state,)) };
+            let written = |mv: Bound<PyAny>| {
+                let mut bytes = Bytes::new();
+                Ok(encode(&mv, false, 0, &mut bytes).then_some(bytes))
+            };
+            let mut all = list(all?, written)?;
+            all.sort();
+            Ok::<_, PyErr>(all)
+        };
+        if (count < 4096 || count.is_multiple_of(64)) && moves(a)? != moves(b)? {
+            return Err(RulesError::new_err(format!(
+                "the states {a:?} and {b:?} are equal, but have different moves; `==` must compare all that the rules read"
+            )));
+        }
+        Ok(true)
+    }
+}
+
+impl Rules {
+    /// Calls a function of one state, and reads what it gives.
+    fn ask<T>(
+        &self,
+        name: &str,
+        function: &Py<PyAny>,
+        state: &State,
+        read: impl FnOnce(Bound<PyAny>) -> PyResult<T>,
+    ) -> T {
+        attached(|py| {
+            noted(
+                py,
+                name,
+                &[state.object()],
+                function.bind(py).call1((state.object(),)).and_then(read),
+            )
+        })
+    }
+
+    fn state(&self, object: Bound<PyAny>) -> PyResult<State> {
+        State::new(object, &self.callbacks)
+    }
+
+    fn moves_of(&self, name: &str, function: &Py<PyAny>, state: &State) -> Vec<Move> {
+        self.ask(name, function, state, |all| list(all, |mv| Ok(Arc::new(mv.unbind()))))
+    }
+
+    fn step(&self, result: Bound<PyAny>) -> PyResult<Step<State>> {
+        let is_step = self.callbacks.rewards || result.get_type().is(&self.callbacks.step);
+        if !is_step {
+            return self.state(result).map(Step::to);
+        }
+        let Some(parts) = result.cast::<PyTuple>().ok().filter(|it| matches!(it.len(), 2 | 3))
+        else {
+            return Err(RulesError::new_err(format!(
+                "with rewards=True, expected (state, reward) or (state, reward, again), but got {result:?}"
+            )));
+        };
+        let step = Step::to(self.state(parts.get_item(0)?)?).reward(integer(&parts.get_item(1)?)?);
+        Ok(if parts.len() == 3 && parts.get_item(2)?.is_truthy()? { step.again() } else { step })
+    }
+
+    fn least(&self, state: State) -> State {
+        let Some(canonical) = &self.callbacks.canonical else { return state };
+        self.ask("canonical", canonical, &state, |it| self.state(it))
+    }
+
+    fn split(&self, state: &State) -> std::vec::IntoIter<State> {
+        let Some(parts) = &self.callbacks.parts else { return vec![state.clone()].into_iter() };
+        self.ask("parts", parts, state, |all| list(all, |it| self.state(it))).into_iter()
+    }
+
+    fn text(&self, state: &State) -> String {
+        match &self.callbacks.show {
+            Some(show) => self.ask("show", show, state, |it| Ok(it.str()?.to_string())),
+            None => written(state.object()),
+        }
+    }
+}
+
+/// A string as itself, and anything else as its `repr`.
+fn written(object: &Py<PyAny>) -> String {
+    attached(|py| object.extract::<String>(py).or_else(|_| Ok(object.bind(py).repr()?.to_string())))
+}
+
+fn exact(state: &State) -> String {
+    attached(|py| Ok(state.object().bind(py).repr()?.to_string()))
+}
+
+impl Game for Rules {
+    type State = State;
+    type Move = Move;
+
+    fn start(&self) -> State {
+        self.start.clone()
+    }
+
+    fn moves(&self, state: &State) -> impl Iterator<Item = Move> {
+        self.moves_of("moves", &self.callbacks.moves, state).into_iter()
+    }
+
+    fn play(&self, state: &State, mv: &Move) -> Step<State> {
+        attached(|py| match &self.callbacks.play {
+            Some(play) => {
+                let step =
+                    play.bind(py).call1((state.object(), &**mv)).and_then(|it| self.step(it));
+                noted(py, "play", &[state.object(), mv], step)
+            }
+            None => noted(py, "moves", &[state.object()], self.step(mv.bind(py).clone())),
+        })
+    }
+
+    fn score(&self, state: &State) -> Score {
+        self.callbacks
+            .score
+            .as_ref()
+            .map_or(-1, |score| self.ask("score", score, state, |it| integer(&it)))
+    }
+
+    fn bounds(&self, state: &State) -> RangeInclusive<Score> {
+        let read =
+            |pair: Bound<PyAny>| match pair.extract::<Option<(Bound<PyAny>, Bound<PyAny>)>>()? {
+                Some((low, high)) => Ok(integer(&low)?..=integer(&high)?),
+                None => Ok(Score::MIN..=Score::MAX),
+            };
+        self.callbacks
+            .bounds
+            .as_ref()
+            .map_or(Score::MIN..=Score::MAX, |it| self.ask("bounds", it, state, read))
+    }
+
+    fn candidates(&self, state: &State) -> impl Iterator<Item = (Move, i32)> {
+        let moves =
+            self.callbacks.candidates.as_ref().map(|it| self.moves_of("candidates", it, state));
+        moves.unwrap_or_default().into_iter().zip(0..).map(|(mv, place)| (mv, -place))
+    }
+
+    fn canonical(&self, state: State) -> State {
+        self.least(state)
+    }
+
+    fn acyclic(&self) -> bool {
+        self.callbacks.acyclic
+    }
+
+    fn impartial(&self) -> bool {
+        self.callbacks.impartial
+    }
+
+    fn parts(&self, state: &State) -> impl Iterator<Item = State> {
+        self.split(state)
+    }
+}
+
+impl Notation for Rules {
+    fn show(&self, state: &State) -> String {
+        self.text(state)
+    }
+
+    fn identify(&self, state: &State) -> String {
+        exact(state)
+    }
+
+    fn show_move(&self, _: &State, mv: &Move) -> String {
+        written(mv)
+    }
+}
+
+/// A move is the state that it leads to.
+pub struct TwoSided(pub Rules);
+
+impl Partizan for TwoSided {
+    type State = State;
+    type Move = State;
+
+    fn start(&self) -> State {
+        self.0.start.clone()
+    }
+
+    /// Options are a set, so one that is listed twice counts once.
+    fn moves(&self, state: &State, side: Side) -> impl Iterator<Item = State> {
+        let options = attached(|py| {
+            let all = self.0.callbacks.moves.bind(py).call1((state.object(), side_name(side)));
+            noted(
+                py,
+                "options",
+                &[state.object()],
+                all.and_then(|all| list(all, |it| self.0.state(it))),
+            )
+        });
+        #[expect(clippy::mutable_key_type, reason = "the counter is no part of a state's hash")]
+        let mut seen = std::collections::HashSet::new();
+        options.into_iter().filter(move |option| seen.insert(option.clone()))
+    }
+
+    fn play(&self, _: &State, _: Side, next: &State) -> State {
+        next.clone()
+    }
+
+    fn parts(&self, state: &State) -> impl Iterator<Item = State> {
+        self.0.split(state)
+    }
+
+    fn canonical(&self, state: State) -> State {
+        self.0.least(state)
+    }
+
+    fn acyclic(&self) -> bool {
+        self.0.callbacks.acyclic
+    }
+}
+
+impl PartizanNotation for TwoSided {
+    fn show(&self, state: &State) -> String {
+        self.0.text(state)
+    }
+
+    fn identify(&self, state: &State) -> String {
+        exact(state)
+    }
+
+    fn show_move(&self, _: &State, _: Side, next: &State) -> String {
+        self.0.text(next)
+    }
+}

@@ -1,0 +1,57 @@
+//! The algebra of values, on their texts.
+
+use std::cmp::Ordering;
+
+use grundy::cli::bridge;
+use grundy::partizan::{Forms, Side};
+use grundy::{Error, Options};
+use pyo3::prelude::*;
+
+use crate::calls::{detached, exception, switch};
+
+fn answer(question: &str, texts: &[String]) -> grundy::Result<Vec<String>> {
+    let forms = &mut Forms::with_options(Options::new().cancel(switch().clone()));
+    let operands =
+        texts.iter().map(|text| forms.parse(text)).collect::<grundy::Result<Vec<_>>>()?;
+    let results = match (question, &operands[..]) {
+        ("read", &[a]) => vec![a],
+        ("negate", &[a]) => vec![forms.negative(a)?],
+        ("add", &[a, b]) => vec![forms.sum(a, b)?],
+        ("left", &[a]) => forms.options(a, Side::Left)?,
+        ("right", &[a]) => forms.options(a, Side::Right)?,
+        ("compare", &[a, b]) => {
+            let order = forms
+                .compare(a, b)?
+                .map(|it| [Ordering::Less, Ordering::Equal].iter().position(|&own| own == it));
+            return Ok(vec![
+                order.map_or("||", |it| it.map_or(">", |it| ["<", "="][it])).to_owned(),
+            ]);
+        }
+        ("outcome", &[a]) => return Ok(vec![forms.outcome_class(a)?.to_string()]),
+        ("temperature and mean", &[a]) => {
+            return forms
+                .thermograph(a)
+                .map(|it| [it.temperature(), it.mean()].map(|it| it.to_string()).into());
+        }
+        ("draw", &[a]) => {
+            return Ok(vec![bridge::draw_thermograph(&forms.thermograph(a)?, &texts[0])]);
+        }
+        _ => {
+            return Err(Error::input(format!(
+                "there is no question {question:?} about so many values"
+            )));
+        }
+    };
+    results.into_iter().map(|form| forms.show(form)).collect()
+}
+
+#[pyfunction]
+#[pyo3(signature = (question, *texts))]
+pub fn calculate(py: Python, question: &str, texts: Vec<String>) -> PyResult<Vec<String>> {
+    detached(py, || answer(question, &texts))?.map_err(|error| exception(error, false))
+}
+
+#[pyfunction]
+pub fn apparent_period(terms: Vec<i128>) -> Option<[usize; 2]> {
+    bridge::apparent_period(&terms)
+}
