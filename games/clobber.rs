@@ -4,19 +4,20 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
+use super::shared::Set;
 use super::shared::bits::members;
 use super::shared::board;
 use super::shared::grid::Grid;
 
 /// Left's stones, and Right's.
-type Stones = [u64; 2];
+type Stones = [Set; 2];
 
 /// A move is the cell that a stone leaves, and the one that it takes.
 struct Clobber {
     grid: Grid,
     stones: Stones,
     /// Only for show: no stone ever moves to an empty cell either.
-    blocked: u64,
+    blocked: Set,
 }
 
 impl Partizan for Clobber {
@@ -55,6 +56,10 @@ impl Partizan for Clobber {
         self.grid.least_pattern(stones.map(|set| set & alive))
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn negative(&self, &[left, right]: &Stones) -> Option<Stones> {
         Some([right, left])
     }
@@ -86,7 +91,7 @@ impl Partizan for Clobber {
 impl Clobber {
     /// The groups that have both colours. In any other, no stone will ever move or be taken.
     #[inline(always)]
-    fn alive(&self, [left, right]: Stones) -> u64 {
+    fn alive(&self, [left, right]: Stones) -> Set {
         self.grid.spread(left & self.grid.neighbours(right), left | right)
     }
 
@@ -131,15 +136,15 @@ impl PartizanNotation for Clobber {
 
 fn checkerboard(grid: &Grid) -> Stones {
     let is_left = |cell: &u32| (cell / grid.columns + cell % grid.columns).is_multiple_of(2);
-    let left: u64 = members(grid.all()).filter(is_left).map(|cell| 1 << cell).sum();
+    let left: Set = members(grid.all()).filter(is_left).map(|cell| 1 << cell).sum();
     [left, grid.all() ^ left]
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// ROWSxCOLUMNS for a checkerboard, or rows of X (Left), O (Right), . (empty) and # (blocked)
-    /// such as 'XO.X|OXXO'; up to 64 cells
-    board: String,
+    /// such as 'XO.X|OXXO'; up to 128 cells
+    pub board: String,
 }
 
 impl Plugin for Args {
@@ -148,6 +153,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
+        if board::needs_more_bits(&self.board) {
+            return super::wide::clobber::Args { board: self.board.clone() }.open();
+        }
         let (grid, drawn) = board::read(&self.board, ['.', '#', 'X', 'O'])?;
         let (stones, blocked) = match drawn {
             Some([_, blocked, left, right]) => ([left, right], blocked),

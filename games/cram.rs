@@ -3,37 +3,38 @@
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::shared::bits::members;
+use super::shared::Set;
+use super::shared::bits::{members, widen};
 use super::shared::board;
 use super::shared::grid::Grid;
 
 /// The state is the empty cells, and a move is the two that it covers.
 struct Cram {
     grid: Grid,
-    empty: u64,
+    empty: Set,
 }
 
 impl Game for Cram {
-    type State = u64;
-    type Move = u64;
+    type State = Set;
+    type Move = Set;
 
-    fn start(&self) -> u64 {
+    fn start(&self) -> Set {
         self.empty
     }
 
     #[inline(always)]
-    fn moves(&self, &empty: &u64) -> impl Iterator<Item = u64> {
-        let upright = 1 | 1_u64.unbounded_shl(self.grid.columns);
+    fn moves(&self, &empty: &Set) -> impl Iterator<Item = Set> {
+        let upright = 1 | Set::unbounded_shl(1, self.grid.columns);
         let across = members(empty & self.grid.left(empty)).map(|cell| 3 << cell);
         across.chain(members(empty & self.grid.up(empty)).map(move |cell| upright << cell))
     }
 
     #[inline(always)]
-    fn play(&self, empty: &u64, domino: &u64) -> Step<u64> {
+    fn play(&self, empty: &Set, domino: &Set) -> Step<Set> {
         Step::to(empty ^ domino)
     }
 
-    fn score(&self, _: &u64) -> Score {
+    fn score(&self, _: &Set) -> Score {
         -1
     }
 
@@ -42,16 +43,16 @@ impl Game for Cram {
     }
 
     #[inline(always)]
-    fn key(&self, &empty: &u64) -> u128 {
-        empty.into()
+    fn key(&self, &empty: &Set) -> u128 {
+        widen(empty)
     }
 
-    fn decode(&self, key: u128) -> Option<u64> {
-        key.try_into().ok()
+    fn decode(&self, key: u128) -> Option<Set> {
+        Some(key as Set).filter(|&empty| widen(empty) == key)
     }
 
     #[inline(always)]
-    fn canonical(&self, empty: u64) -> u64 {
+    fn canonical(&self, empty: Set) -> Set {
         self.grid.least_shape(empty & self.grid.neighbours(empty))
     }
 
@@ -64,14 +65,14 @@ impl Game for Cram {
     }
 
     #[inline(always)]
-    fn parts(&self, &empty: &u64) -> impl Iterator<Item = u64> {
+    fn parts(&self, &empty: &Set) -> impl Iterator<Item = Set> {
         self.grid.regions(self.essential(empty))
     }
 
     /// Where a half turn maps a region to itself and no domino to one that it overlaps, the
     /// second player answers each move with its image.
     #[inline(always)]
-    fn nimber(&self, &empty: &u64) -> Option<Nimber> {
+    fn nimber(&self, &empty: &Set) -> Option<Nimber> {
         let (row, column) = self.grid.centre(empty)?;
         // Only a domino on the centre would; there is none if that is a corner, or is blocked.
         let blocked = empty >> (row / 2 * self.grid.columns + column / 2) & 1 == 0;
@@ -84,7 +85,7 @@ impl Cram {
     /// on a hub may as well cover its dead end as a cell that has only hubs for neighbours, so each
     /// hub keeps one dead end, and all other such cells go.
     #[inline(always)]
-    fn essential(&self, empty: u64) -> u64 {
+    fn essential(&self, empty: Set) -> Set {
         let grid = &self.grid;
         let (east, west) = (grid.left(empty), grid.right(empty));
         let (south, north) = (grid.up(empty), grid.down(empty));
@@ -101,19 +102,19 @@ impl Cram {
 }
 
 impl Notation for Cram {
-    fn show(&self, &empty: &u64) -> String {
+    fn show(&self, &empty: &Set) -> String {
         self.grid.line(board::vacancies(empty))
     }
 
-    fn show_move(&self, _: &u64, &domino: &u64) -> String {
+    fn show_move(&self, _: &Set, &domino: &Set) -> String {
         self.grid.names(domino)
     }
 
-    fn picture(&self, position: &Position<u64>) -> Option<Picture> {
+    fn picture(&self, position: &Position<Set>) -> Option<Picture> {
         self.grid.picture(board::vacancies(*position.state()))
     }
 
-    fn cells(&self, _: &Position<u64>, &domino: &u64) -> Vec<usize> {
+    fn cells(&self, _: &Position<Set>, &domino: &Set) -> Vec<usize> {
         members(domino).map(|cell| cell as usize).collect()
     }
 
@@ -123,9 +124,9 @@ impl Notation for Cram {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
-    /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 64 cells
-    board: String,
+pub struct Args {
+    /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 128 cells
+    pub board: String,
 }
 
 impl Plugin for Args {
@@ -134,6 +135,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
+        if board::needs_more_bits(&self.board) {
+            return super::wide::cram::Args { board: self.board.clone() }.open();
+        }
         let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
         let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
         Ok(Setup::new(Cram { grid, empty }))

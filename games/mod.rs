@@ -25,6 +25,7 @@ mod shared;
 mod subtraction;
 mod toads_and_frogs;
 mod tree;
+mod wide;
 mod wythoff;
 
 use grundy::plugin::Registry;

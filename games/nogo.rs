@@ -4,12 +4,13 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Error, Picture, Result, clap};
 
+use super::shared::Set;
 use super::shared::bits::members;
 use super::shared::board;
 use super::shared::grid::Grid;
 
 /// For each side, the cells that are its own or empty. A blocked cell is in neither set.
-type Board = [u64; 2];
+type Board = [Set; 2];
 
 /// A move is a cell.
 struct NoGo {
@@ -20,7 +21,7 @@ struct NoGo {
 impl NoGo {
     /// The cells where each side may play.
     #[inline(always)]
-    fn legal(&self, board: Board) -> [u64; 2] {
+    fn legal(&self, board: Board) -> [Set; 2] {
         let empty = board[0] & board[1];
         let open = empty & self.grid.neighbours(empty);
         // Where a stone of a side would have a liberty, and the last liberties of its groups.
@@ -89,6 +90,10 @@ impl Partizan for NoGo {
         self.grid.least_pattern(board)
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn negative(&self, &[left, right]: &Board) -> Option<Board> {
         Some([right, left])
     }
@@ -97,7 +102,7 @@ impl Partizan for NoGo {
     #[inline(always)]
     fn candidates(&self, board: &Board, side: Side) -> impl Iterator<Item = (u32, i32)> {
         let (own, other) = (side as usize, side.other() as usize);
-        let count = |set: u64| set.count_ones() as i32;
+        let count = |set: Set| set.count_ones() as i32;
         self.moves(board, side).map(move |cell| {
             let legal = self.legal(self.play(board, side, &cell));
             let around = self.grid.neighbours(1 << cell);
@@ -147,10 +152,10 @@ impl PartizanNotation for NoGo {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty), # (blocked), X (Left) and O (Right) such as 'X..|.O.';
-    /// up to 64 cells
-    board: String,
+    /// up to 128 cells
+    pub board: String,
 }
 
 impl Plugin for Args {
@@ -159,6 +164,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x3";
 
     fn open(&self) -> Result<Setup> {
+        if board::needs_more_bits(&self.board) {
+            return super::wide::nogo::Args { board: self.board.clone() }.open();
+        }
         let (grid, drawn) = board::read(&self.board, ['.', '#', 'X', 'O'])?;
         let board = drawn.map_or([grid.all(); 2], |[empty, _, x, o]| [x | empty, o | empty]);
         let game = NoGo { grid, board };

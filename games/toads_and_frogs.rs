@@ -6,12 +6,13 @@ use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{Plugin, Setup};
 use grundy::{Cell, Error, Picture, Player, Result, clap};
 
+use super::shared::Set;
 use super::shared::bits::members;
 use super::shared::board;
 use super::shared::grid::Grid;
 
 /// For each side, the cells that are its own or empty. A blocked cell is in neither set.
-type Strip = [u64; 2];
+type Strip = [Set; 2];
 
 /// A move is the cell that an animal leaves, and the one that it reaches.
 struct ToadsAndFrogs {
@@ -58,8 +59,12 @@ impl Partizan for ToadsAndFrogs {
         [left, right].map(|set| set.unbounded_shr((left | right).trailing_zeros()))
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn negative(&self, &[left, right]: &Strip) -> Option<Strip> {
-        Some([right, left].map(|set| set.reverse_bits() >> (64 - self.grid.cells())))
+        Some([right, left].map(|set| set.reverse_bits() >> (Set::BITS - self.grid.cells())))
     }
 
     fn key_bits(&self) -> Option<u32> {
@@ -125,9 +130,9 @@ impl PartizanNotation for ToadsAndFrogs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
-    /// A row of T (Left's toads), F (Right's frogs), . (empty) and # (blocked); up to 64 cells
-    strip: String,
+pub struct Args {
+    /// A row of T (Left's toads), F (Right's frogs), . (empty) and # (blocked); up to 128 cells
+    pub strip: String,
 }
 
 impl Plugin for Args {
@@ -136,6 +141,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "TT..FF";
 
     fn open(&self) -> Result<Setup> {
+        if board::needs_more_bits(&self.strip) {
+            return super::wide::toads_and_frogs::Args { strip: self.strip.clone() }.open();
+        }
         match board::read(&self.strip, ['T', 'F', '.', '#'])? {
             (grid, Some([toads, frogs, empty, _])) if grid.rows == 1 => {
                 Ok(Setup::partizan(ToadsAndFrogs { grid, strip: [toads | empty, frogs | empty] }))

@@ -60,7 +60,7 @@ pub type Nimber = u64;
 /// [`score`](Game::score). Otherwise it is worth the best of `reward − value(next)`, or
 /// `reward + value(next)` when the same player moves again. Endless play is worth 0.
 ///
-/// The other methods are *hints*, except for the declaration [`impartial`](Game::impartial). A
+/// The other methods are *hints*, except for the declarations [`impartial`](Game::impartial) and `loopy`. A
 /// true hint changes speed, never a value; [`check`](crate::check) finds false ones. `bounds` and
 /// `candidates` need hold only for the game played alone and normally: sums and misère play ignore them.
 pub trait Game: Sync {
@@ -134,8 +134,14 @@ pub trait Game: Sync {
     /// Whether both players have the same moves, turns alternate, nothing is rewarded, play ends,
     /// and whoever cannot move loses with a score of −1.
     ///
-    /// Such a game has nimbers, sums and misère play. The hints below are for it alone.
+    /// Such a game has nimbers, sums and misère play. `parts`, `nimber` and `move_to_nimber` are for it alone.
     fn impartial(&self) -> bool {
+        false
+    }
+
+    /// Whether the game is as an [`impartial`](Game::impartial) one, except that play may go on for ever, which
+    /// is a draw. Such a game has a [`LoopyNimber`](crate::LoopyNimber), and its sums are solved term by term.
+    fn loopy(&self) -> bool {
         false
     }
 

@@ -132,5 +132,5 @@ pub use self::game::{
 };
 pub use self::limits::{Cancel, Progress};
 pub use self::options::{Algorithm, Options};
-pub use self::solve::{Choice, Outcome, Solution, Solver, nimber, solve};
+pub use self::solve::{Choice, Genus, LoopyNimber, Outcome, Solution, Solver, nimber, solve};
 pub use self::sum::Sum;

@@ -80,6 +80,10 @@ impl Partizan for Domineering {
         self.grid.least_upright(empty)
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn negative(&self, &empty: &u64) -> Option<u64> {
         self.grid.transposed(empty)
     }

@@ -44,6 +44,10 @@ impl Partizan for Coloured {
         whole.into_iter().chain(branches.into_iter().flatten())
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn form(&self, standing: &Edges, forms: &mut Forms) -> Option<Form> {
         match standing.iter().all(|edge| self.colours[edge] == GREEN) {
             true => forms.nimber(Survey::new(&self.drawing, standing).nimber()).ok(),

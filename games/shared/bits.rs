@@ -1,21 +1,28 @@
 //! Sets as the bits of a number.
 
+use super::Set;
+
 /// The members of a set, lowest first. Solvers count moves to order them, so that takes no loop.
 #[inline(always)]
-pub fn members(set: u64) -> Members<u64> {
+pub fn members(set: Set) -> Members<Set> {
     Members(set)
 }
 
-pub struct Members<Set>(pub Set);
+#[inline(always)]
+pub fn widen(set: impl Into<u128>) -> u128 {
+    set.into()
+}
+
+pub struct Members<Bits>(pub Bits);
 
 macro_rules! iterate {
-    ($set:ty => $member:ty) => {
+    ($set:ty) => {
         impl Iterator for Members<$set> {
-            type Item = $member;
+            type Item = u32;
 
             #[inline(always)]
-            fn next(&mut self) -> Option<$member> {
-                let member = (self.0 != 0).then(|| self.0.trailing_zeros() as $member);
+            fn next(&mut self) -> Option<u32> {
+                let member = (self.0 != 0).then(|| self.0.trailing_zeros());
                 self.0 &= self.0.wrapping_sub(1);
                 member
             }
@@ -28,12 +35,12 @@ macro_rules! iterate {
     };
 }
 
-iterate!(u64 => u32);
-iterate!(u128 => usize);
+iterate!(u64);
+iterate!(u128);
 
 /// A permutation of a set's bits, applied a byte at a time.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shuffle(Vec<[u64; 256]>);
+pub struct Shuffle(Vec<[Set; 256]>);
 
 impl Shuffle {
     /// Bit `i` goes to the `i`th of `images`.
@@ -41,13 +48,13 @@ impl Shuffle {
         let images: Vec<_> = images.collect();
         let table = |images: &[u32]| {
             let image = |bit: u32| images.get(bit as usize).map_or(0, |image| 1 << image);
-            std::array::from_fn(|byte| members(byte as u64).map(image).sum())
+            std::array::from_fn(|byte| members(byte as Set).map(image).sum())
         };
         Shuffle(images.chunks(8).map(table).collect())
     }
 
     #[inline(always)]
-    pub fn apply(&self, set: u64) -> u64 {
+    pub fn apply(&self, set: Set) -> Set {
         self.0
             .iter()
             .zip(set.to_le_bytes())

@@ -3,15 +3,16 @@
 use grundy::input::quote;
 use grundy::{Error, Picture, Result};
 
+use super::Set;
 use super::grid::Grid;
 
 /// The marks of a board on which all cells are blocked but the `empty` ones.
-pub fn vacancies(empty: u64) -> impl Fn(u32) -> char {
+pub fn vacancies(empty: Set) -> impl Fn(u32) -> char {
     move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
 }
 
 /// The marks of a board, given for each side the cells that are its own or empty.
-pub fn holdings(pair: [u64; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
+pub fn holdings(pair: [Set; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
     move |cell| match pair.map(|set| set >> cell & 1 == 1) {
         [true, true] => '.',
         [true, false] => left,
@@ -28,7 +29,7 @@ pub fn size(text: &str) -> Result<(u32, u32)> {
 }
 
 /// A size such as `3x4`; or rows such as `.#.|...`, with the cells that have each of `marks`.
-pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Option<[u64; N]>)> {
+pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Option<[Set; N]>)> {
     let text = text.trim();
     if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
         let (rows, columns) = size(text)?;
@@ -63,6 +64,15 @@ pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Optio
     let mut sets = [0; N];
     found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
     Ok((grid, Some(sets)))
+}
+
+/// Whether a board needs more than 64 bits, and this is not yet the copy that has them.
+pub fn needs_more_bits(text: &str) -> bool {
+    let marks = || text.chars().filter(|&c| !c.is_whitespace() && !"|/".contains(c)).count() as u32;
+    Set::BITS == 64
+        && size(text.trim())
+            .map_or_else(|_| marks(), |(rows, columns)| rows.saturating_mul(columns))
+            > 64
 }
 
 pub fn column_name(column: u32) -> String {

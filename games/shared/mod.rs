@@ -9,6 +9,9 @@ pub mod token;
 
 use grundy::{Player, Position, Score};
 
+/// A set of cells. `wide` has a larger one.
+pub type Set = u64;
+
 /// What each player ends with, in a game that shares out `all` its points.
 pub fn totals<S>(position: &Position<S>, value: Score, all: Score) -> Vec<(&'static str, Score)> {
     let lead = if position.to_move() == Player::First { value } else { -value };

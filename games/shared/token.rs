@@ -9,7 +9,7 @@ use grundy::input::{EdgeList, Labels};
 use grundy::petgraph::Directed;
 use grundy::petgraph::algo::toposort;
 use grundy::plugin::Setup;
-use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, clap};
+use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, Sum, clap};
 
 use super::graph_file::{GraphFile, notes};
 
@@ -18,6 +18,8 @@ struct Board {
     game: TokenGame,
     labels: Labels,
     notes: Vec<String>,
+    /// Whether it has no rewards; and no cycles either.
+    is_plain: bool,
     impartial: bool,
 }
 
@@ -68,6 +70,10 @@ impl Game for Labelled {
 
     fn impartial(&self) -> bool {
         self.board.impartial
+    }
+
+    fn loopy(&self) -> bool {
+        self.board.is_plain && !self.board.impartial
     }
 }
 
@@ -124,9 +130,9 @@ impl Notation for Labelled {
 pub struct TokenArgs {
     #[command(flatten)]
     pub graph: GraphFile,
-    /// The vertex that the token starts on
+    /// The vertex that the token starts on; give it once for each of several tokens
     #[arg(long, value_name = "V", conflicts_with = "all_starts")]
-    start: Option<String>,
+    start: Vec<String>,
     /// Give a result for every vertex
     #[arg(long)]
     all_starts: bool,
@@ -144,12 +150,20 @@ impl TokenArgs {
         let read = || {
             let edges = EdgeList::read(self.graph.source()?, self.graph.first_line)?;
             let (game, notes) = (build(&edges)?, notes(&edges));
-            let impartial = edges.rewards().is_none()
-                && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
-            Ok(Arc::new(Board { game, labels: edges.into_labels(), notes, impartial }))
+            let is_plain = edges.rewards().is_none();
+            let impartial =
+                is_plain && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
+            Ok(Arc::new(Board { game, labels: edges.into_labels(), notes, is_plain, impartial }))
         };
         let board = self.board.get_or_init(read).clone()?;
-        let vertex = match start.or(self.start.as_deref()) {
+        if start.is_none() && self.start.len() > 1 {
+            let add = |sum: Sum, label: &String| {
+                let start = self.graph.vertex(&board.labels, label)?;
+                sum.plus("token", Labelled { board: board.clone(), start })
+            };
+            return Ok(Setup::new(self.start.iter().try_fold(Sum::new(), add)?).notes(&board.notes));
+        }
+        let vertex = match start.or(self.start.first().map(String::as_str)) {
             Some(label) => self.graph.vertex(&board.labels, label)?,
             None => board.game.start(),
         };

@@ -12,7 +12,7 @@ Every value is from the view of the player to move.
 from ._errors import Error, InputError, LimitError, ProofError, RulesError
 from ._game import Game, game, solve, token_game
 from ._native import __version__
-from ._results import Choice, Coverage, Period, Picture, Proof, Result, Step
+from ._results import Choice, Coverage, Infinite, Period, Picture, Proof, Result, Step
 from ._sequences import period, table
 from ._solver import Options, Solver
 from ._values import Value
@@ -22,6 +22,7 @@ __all__ = [
     "Coverage",
     "Error",
     "Game",
+    "Infinite",
     "InputError",
     "LimitError",
     "Options",

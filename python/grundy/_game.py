@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 from ._errors import InputError, LimitError
 from ._graphs import solved_graph
 from ._native import Position
-from ._results import Coverage, Picture, Proof, Result, Side, Step
+from ._results import Coverage, Infinite, Picture, Proof, Result, Side, Step
 from ._solver import Options, Solver, settings
 from ._values import Value
 
@@ -31,8 +31,8 @@ class Game:
     `(state, reward, again)`.
 
     `impartial` declares that both players have the same moves and that whoever cannot move loses,
-    which gives nimbers and sums. The rest are hints: they change speed and never a value, and
-    `check` tests them.
+    which gives nimbers and sums; `loopy` says the same of a game in which play may go on for ever.
+    The rest are hints: they change speed and never a value, and `check` tests them.
     """
 
     def __init__(
@@ -44,6 +44,7 @@ class Game:
         *,
         rewards: bool = False,
         impartial: bool = False,
+        loopy: bool = False,
         acyclic: bool = False,
         bounds: Callable[[Any], tuple[int, int] | None] | None = None,
         candidates: Listing | None = None,
@@ -51,7 +52,7 @@ class Game:
         parts: Listing | None = None,
         show: Callable[[Any], str] | None = None,
     ) -> None:
-        flags = {"rewards": rewards, "impartial": impartial, "acyclic": acyclic}
+        flags = {"rewards": rewards, "impartial": impartial, "loopy": loopy, "acyclic": acyclic}
         hints = {"bounds": bounds, "candidates": candidates, "canonical": canonical, "parts": parts}
         functions = {"moves": moves, "play": play, "score": score, "show": show, **hints}
         self._name, self._position = "game", _position(start, functions, flags)
@@ -129,6 +130,10 @@ class Game:
         """A partizan game with that side to move."""
         return self._of(self._name, self._position.first(side))
 
+    def impartial(self) -> Game:
+        """A partizan game in which either player may make either side's moves."""
+        return self._of(self._name, self._position.impartial())
+
     def __add__(self, other: Game) -> Game:
         """The sum of impartial or partizan games: each move is made in one of them."""
         if not isinstance(other, Game):
@@ -149,6 +154,14 @@ class Game:
     def nimber(self, **options: Unpack[Options]) -> int:
         """As `Solver.nimber`, with new tables."""
         return Solver(**options).nimber(self)
+
+    def loopy_nimber(self, **options: Unpack[Options]) -> int | Infinite:
+        """As `Solver.loopy_nimber`, with new tables."""
+        return Solver(**options).loopy_nimber(self)
+
+    def genus(self, **options: Unpack[Options]) -> str:
+        """As `Solver.genus`, with new tables."""
+        return Solver(**options).genus(self)
 
     def value(self, **options: Unpack[Options]) -> Value:
         """As `Solver.value`, with new tables."""
@@ -201,7 +214,7 @@ def _position(start: Hashable, functions: dict[str, Any], flags: dict[str, bool]
         if not callable(function) and (function is not None or name == "moves"):
             raise TypeError(f"`{name}` must be a function, but is {function!r}")
     absent = dict.fromkeys(["play", "score", "bounds", "candidates"])
-    unset = dict.fromkeys(["rewards", "impartial", "partizan"], False)
+    unset = dict.fromkeys(["rewards", "impartial", "loopy", "partizan"], False)
     said = {name: bool(flag) for name, flag in flags.items()}
     return Position(start, {**absent, **unset, **functions, **said, "step": Step})
 
@@ -244,7 +257,7 @@ def token_game(graph: networkx.Graph[Any], start: Hashable, *, reward: str | Non
         raise InputError(f"the graph has no node {start!r}")
     acyclic = graph.is_directed() and networkx.is_directed_acyclic_graph(graph)
     if reward is None:
-        return Game(start, graph.neighbors, acyclic=acyclic, impartial=acyclic)
+        return Game(start, graph.neighbors, acyclic=acyclic, impartial=acyclic, loopy=not acyclic)
 
     def play(node: Hashable, target: Hashable) -> Step:
         edge: Any = graph[node][target]

@@ -79,6 +79,14 @@ class Period:
 
 
 @dataclass(frozen=True)
+class Infinite:
+    """The value of a loopy game that equals no Nim heap. The mover wins if 0 is an exit."""
+
+    exits: tuple[int, ...]
+    """The finite values that one move reaches."""
+
+
+@dataclass(frozen=True)
 class Picture:
     """A drawing, which a notebook shows."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from ._native import Settings, Tables
-from ._results import Choice, Result
+from ._results import Choice, Infinite, Result
 from ._values import Value
 
 if TYPE_CHECKING:
@@ -59,6 +59,15 @@ class Solver:
     def nimber(self, game: Game) -> int:
         """The nimber of an impartial game."""
         return self._tables.nimber(game._position, self._settings)
+
+    def loopy_nimber(self, game: Game) -> int | Infinite:
+        """Smith's generalised nimber of a loopy or an impartial game."""
+        nimber, exits = self._tables.loopy_nimber(game._position, self._settings)
+        return Infinite(tuple(exits)) if nimber is None else nimber
+
+    def genus(self, game: Game) -> str:
+        """The genus of an impartial game, such as `4^146`."""
+        return self._tables.genus(game._position, self._settings)
 
     def value(self, game: Game) -> Value:
         """The canonical form of a partizan or an impartial game."""

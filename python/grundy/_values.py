@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from ._errors import InputError
 from ._native import calculate
 from ._results import Picture
 
@@ -91,6 +92,27 @@ class Value:
     def mean(self) -> Fraction:
         """What it is worth on average in a sum of many copies."""
         return Fraction(calculate("temperature and mean", self._text)[1])
+
+    @property
+    def atomic_weight(self) -> Value:
+        """About how many ups an all-small game is. Any other raises `InputError`."""
+        for weight in self._ask("atomic weight", self):
+            return weight
+        raise InputError(f"only an all-small game has an atomic weight, and {self} is none")
+
+    def cool(self, tax: Operand) -> Value:
+        """The game in which each move costs `tax`, a number of at least 0."""
+        return self._ask("cool", self, tax)[0]
+
+    def heat(self, bonus: Operand) -> Value:
+        """The game in which each move gains `bonus`."""
+        return self._ask("heat", self, bonus)[0]
+
+    def __format__(self, notation: str) -> str:
+        """`f"{value:cgsuite}"` and `f"{value:cgt}"` write it as those programs do."""
+        if notation in ("cgsuite", "cgt"):
+            return calculate(notation, self._text)[0]
+        return format(self._text, notation)
 
     def thermograph(self) -> Picture:
         """Its stops at each temperature."""

@@ -24,7 +24,7 @@ pub struct Position {
 enum Kind {
     Native,
     Python(Arc<Callbacks>),
-    /// A sum with a term of Python's.
+    /// A game that is made of one of Python's, such as a sum.
     Mixed,
 }
 
@@ -127,6 +127,11 @@ impl Position {
     fn first(&self, py: Python, name: &str) -> PyResult<Self> {
         let side = side(name)?;
         Ok(self.with(self.look(py, |game| game.first(side))?))
+    }
+
+    fn impartial(&self, py: Python) -> PyResult<Self> {
+        let kind = if matches!(self.kind, Kind::Native) { Kind::Native } else { Kind::Mixed };
+        Ok(Position { game: self.look(py, Game::impartial)?, kind })
     }
 
     fn is_python(&self) -> bool {
@@ -305,6 +310,30 @@ impl Tables {
 
     fn nimber(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<u64> {
         at.find(py, settings, |game, options| self.lend(|it| it.nimber(game, options)))
+    }
+
+    fn genus(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
+        Ok(at
+            .find(py, settings, |game, options| self.lend(|it| it.genus(game, options)))?
+            .to_string())
+    }
+
+    /// The nimber, or else the finite values that one move reaches.
+    fn loopy_nimber(
+        &self,
+        py: Python,
+        at: &Position,
+        settings: &Settings,
+    ) -> PyResult<(Option<u64>, Vec<u64>)> {
+        Ok(
+            match at.find(py, settings, |game, options| {
+                self.lend(|it| it.loopy_nimber(game, options))
+            })? {
+                grundy::LoopyNimber::Finite(nimber) => (Some(nimber), Vec::new()),
+                grundy::LoopyNimber::Infinite(exits) => (None, exits),
+                _ => (None, Vec::new()),
+            },
+        )
     }
 
     fn form(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {

@@ -32,6 +32,7 @@ pub struct Callbacks {
     step: Py<PyAny>,
     rewards: bool,
     impartial: bool,
+    loopy: bool,
     acyclic: bool,
     pub partizan: bool,
     #[pyo3(default)]
@@ -246,6 +247,10 @@ impl Game for Rules {
         self.callbacks.impartial
     }
 
+    fn loopy(&self) -> bool {
+        self.callbacks.loopy
+    }
+
     fn parts(&self, state: &State) -> impl Iterator<Item = State> {
         self.split(state)
     }
@@ -298,6 +303,10 @@ impl Partizan for TwoSided {
 
     fn parts(&self, state: &State) -> impl Iterator<Item = State> {
         self.0.split(state)
+    }
+
+    fn has_independent_parts(&self) -> bool {
+        true
     }
 
     fn canonical(&self, state: State) -> State {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use grundy::cli::bridge;
-use grundy::partizan::{Forms, Side};
+use grundy::partizan::{Dialect, Forms, Side};
 use grundy::{Error, Options};
 use pyo3::prelude::*;
 
@@ -17,6 +17,15 @@ fn answer(question: &str, texts: &[String]) -> grundy::Result<Vec<String>> {
         ("read", &[a]) => vec![a],
         ("negate", &[a]) => vec![forms.negative(a)?],
         ("add", &[a, b]) => vec![forms.sum(a, b)?],
+        ("cool", &[a, tax]) => {
+            let tax =
+                forms.as_number(tax).ok_or_else(|| Error::input("a game is cooled by a number"))?;
+            vec![forms.cool(a, tax)?]
+        }
+        ("heat", &[a, bonus]) => vec![forms.heat(a, bonus)?],
+        ("atomic weight", &[a]) => Vec::from_iter(forms.atomic_weight(a)?),
+        ("cgsuite", &[a]) => return Ok(vec![forms.show_in(a, Dialect::Cgsuite)?]),
+        ("cgt", &[a]) => return Ok(vec![forms.show_in(a, Dialect::Cgt)?]),
         ("left", &[a]) => forms.options(a, Side::Left)?,
         ("right", &[a]) => forms.options(a, Side::Right)?,
         ("compare", &[a, b]) => {

@@ -16,3 +16,16 @@ pub(crate) mod text;
 pub(crate) const fn threshold<T: Copy>(real: T, tiny: T) -> T {
     if cfg!(test) { tiny } else { real }
 }
+
+/// Implements `Debug` for public types whose insides are erased.
+macro_rules! opaque_debug {
+    ($($name:ident),*) => {$(
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+pub(crate) use opaque_debug;

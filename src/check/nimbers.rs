@@ -23,7 +23,7 @@ impl Checker<'_> {
     /// What can be told without solving anything. The state's moves have these `names`.
     pub(super) fn test_impartial(&mut self, state: &State, names: &[String]) -> Result<()> {
         let game = self.game;
-        if !game.impartial() {
+        if !game.impartial() && !game.loopy() {
             return Ok(());
         }
         for (step, name) in self.region.steps(self.at).iter().zip(names) {

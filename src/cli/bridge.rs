@@ -12,7 +12,7 @@ use crate::model::{self, Notated};
 use crate::partizan::{Side, Thermograph};
 use crate::plugin::{Registry, Setup};
 use crate::render::{STYLE, board::Board, chart, thermograph};
-use crate::session::{Extent, Ruleset, Session};
+use crate::session::{Extent, Inquiry, Ruleset, Session};
 use crate::{
     Coverage, Error, Limit, Nimber, Options, Player, Position, Result, Score, Solution, proof,
 };
@@ -115,6 +115,15 @@ impl Game {
         let mut session = self.session();
         session.let_begin(side)?;
         Ok(self.moved(session.position()?.clone()))
+    }
+
+    pub fn impartial(&self) -> Result<Self> {
+        let session = self.session().made_impartial()?;
+        Ok(Game {
+            position: session.position()?.clone(),
+            rules: session.ruleset(),
+            words: Vec::new(),
+        })
     }
 
     pub fn to_move(&self) -> Player {
@@ -220,13 +229,21 @@ impl Solver {
         self.session(game).nimber(options)
     }
 
+    pub fn genus(&mut self, game: &Game, options: &Options) -> Result<crate::Genus> {
+        self.session(game).ask(options, |question, state| question.genus(state))
+    }
+
+    pub fn loopy_nimber(&mut self, game: &Game, options: &Options) -> Result<crate::LoopyNimber> {
+        self.session(game).ask(options, |question, state| question.loopy_nimber(state))
+    }
+
     /// The canonical form, as text.
     pub fn form(&mut self, game: &Game, options: &Options) -> Result<String> {
         if options.misere {
             return Err(Error::misere_form());
         }
         self.session(game)
-            .worth(options)?
+            .worth(options, &Inquiry::default())?
             .text()
             .ok_or_else(|| Error::unsupported("the form is too long to write"))
     }

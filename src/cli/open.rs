@@ -12,8 +12,7 @@ use crate::base::error::catch;
 use crate::base::text::{is_space, quote};
 use crate::db::{self, Database, Origin};
 use crate::input::witness;
-use crate::partizan::Literal;
-use crate::partizan::Side;
+use crate::partizan::{Literal, Side, Star};
 use crate::plugin::{Entry, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
 use crate::script;
@@ -25,6 +24,7 @@ pub(super) struct Opener<'c> {
     options: Options,
     first: Option<Side>,
     after: Vec<String>,
+    impartial: bool,
     database: Option<Database>,
     /// The game as the database's own setup opens it, once that has been needed.
     reference: Option<Setup>,
@@ -73,7 +73,7 @@ impl<'c> Opener<'c> {
         if options.limits.whole_process {
             backstop::watch(&options.limits);
         }
-        let Shared { first, after, db, .. } = call.options()?;
+        let Shared { first, after, impartial, db, .. } = call.options()?;
         let (database, options) = (db.map(Database::open).transpose()?, options.clone());
         let inputs = (database.is_some() || call.keeps_work()).then(BTreeSet::new);
         let mut opener = Opener {
@@ -82,6 +82,7 @@ impl<'c> Opener<'c> {
             options,
             first,
             after,
+            impartial,
             database,
             reference: None,
             inputs,
@@ -177,13 +178,7 @@ impl<'c> Opener<'c> {
     fn plugin(&mut self, name: &str) -> Result<Kind> {
         let games = &self.registry.games;
         if Literal::resembles(name) && games.iter().all(|game| game.name != name) {
-            return match self.options.misere {
-                true => Err(Error::unsupported(format!(
-                    "a value such as {} means nothing in misère play",
-                    quote(name)
-                ))),
-                false => Ok(Kind::Literal),
-            };
+            return Ok(Kind::Literal);
         }
         let Some(&game) = games.iter().find(|game| game.name == name) else {
             return Err(no_such_game(games, name));
@@ -235,7 +230,7 @@ impl<'c> Opener<'c> {
             _ => None,
         };
         match self.witnessed(own) {
-            Some(setup) => self.begin(setup?, &words),
+            Some(setup) => self.begin(self.vary(setup?)?, &words),
             None => self.open_words(&words),
         }
     }
@@ -278,12 +273,36 @@ impl<'c> Opener<'c> {
     }
 
     fn open_term(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
+        self.open_game(place, term).and_then(|setup| self.vary(setup))
+    }
+
+    fn vary(&self, setup: Setup) -> Result<Setup> {
+        Ok(if self.impartial {
+            Setup { session: setup.session.made_impartial()?, ..setup }
+        } else {
+            setup
+        })
+    }
+
+    fn open_game(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
         self.meet(place, term)?;
         match &mut self.terms[place].1 {
             Kind::Plugin { game, .. } => {
                 let grammar = self.grammars.get_mut(game.name).expect("`meet` has made it");
                 let plugin = (game.parse)(&self.call.parse_setup(grammar, term)?)?;
                 catch(|| plugin.open())?
+            }
+            // Equal values may differ in misère play, or with other moves. A Nim heap is what it is.
+            Kind::Literal if self.options.misere || self.impartial => {
+                let (text, play) = (
+                    term.join(" "),
+                    if self.impartial { "with --impartial" } else { "in misère play" },
+                );
+                let cause = format!(
+                    "a value such as {} means nothing {play}; only a nimber does",
+                    quote(&text)
+                );
+                Star::new(&text).map(Setup::new).ok_or_else(|| Error::unsupported(cause))
             }
             Kind::Literal => Literal::new(&term.join(" "), &self.options).map(Setup::partizan),
             #[cfg(feature = "lua")]

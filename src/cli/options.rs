@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::grammar::Call;
 use super::terminal::Terminal;
-use crate::partizan::Side;
+use crate::partizan::{Dialect, Side};
 use crate::session::Sampling;
 use crate::{Algorithm, Options};
 
@@ -29,6 +29,9 @@ pub(super) struct Shared {
     /// Whoever cannot move wins; it covers a whole sum
     #[arg(long)]
     pub misere: bool,
+    /// Let either player make either side's moves in a partizan game
+    #[arg(long)]
+    pub impartial: bool,
     /// Who moves first in a partizan game [default: left]
     #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
     pub first: Option<Side>,
@@ -75,6 +78,16 @@ pub(super) struct SamplingOptions {
     effort: u64,
 }
 
+pub(super) fn dialect() -> impl TypedValueParser<Value = Dialect> {
+    PossibleValuesParser::new(["plain", "cgsuite", "cgt"]).map(|name| {
+        match &name.to_lowercase()[..] {
+            "cgsuite" => Dialect::Cgsuite,
+            "cgt" => Dialect::Cgt,
+            _ => Dialect::Plain,
+        }
+    })
+}
+
 impl From<SamplingOptions> for Sampling {
     fn from(SamplingOptions { seed, effort }: SamplingOptions) -> Self {
         Sampling { seed, effort }
@@ -95,6 +108,7 @@ impl Shared {
         let mut words: Vec<_> = call.words().into_iter().map(shell_word).collect();
         let options = self.first.map(|side| format!("--first {}", side.to_string().to_lowercase()));
         let options = options.into_iter().chain(self.misere.then(|| "--misere".to_owned()));
+        let options = options.chain(self.impartial.then(|| "--impartial".to_owned()));
         words.extend(
             options.chain(self.after.iter().map(|it| format!("--after {}", shell_word(it)))),
         );

@@ -108,7 +108,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let printer = Printer { game: call.game_name(), json: shared.json };
     printer.fall_back_on(Finding::default);
     let mut opener = Opener::new(registry, call, &options)?;
-    let first = opener.open("0").map_err(|error| match error.kind() {
+    let first = open_heap(&mut opener, call, 0).map_err(|error| match error.kind() {
         ErrorKind::Input => Error::unsupported(format!(
             "`period` needs a heap game, and adds each heap to its setup; with 0: {error}"
         )),
@@ -129,11 +129,28 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             &options,
             |heaps| printer.fall_back_on(move || Finding { heaps, ..Finding::default() }),
         )?,
-        _ => heap_by_heap(&mut opener, first, count(10_000), &options, &printer)?,
+        _ => heap_by_heap(
+            &mut |heap| open_heap(&mut opener, call, heap),
+            first,
+            count(10_000),
+            &options,
+            &printer,
+        )?,
     };
     finding.limit.take_if(|&mut limit| patient && limit == Limit::Time);
     terminal.write(|out| printer.print(out, &finding))?;
     terminal.conclude(finding.limit)
+}
+
+/// The setup with a heap after it. After a size such as `2x`, the heap is the columns of a strip.
+fn open_heap(opener: &mut Opener, call: &Call, heap: usize) -> Result<Setup> {
+    let mut words = call.words();
+    let is_rows = |word: &&str| word.strip_suffix('x').is_some_and(|it| it.parse::<u32>().is_ok());
+    match words.pop_if(|word| is_rows(word)).map(|rows| format!("{rows}{heap}")) {
+        Some(_) if heap == 0 => Ok(Setup::new(crate::Sum::new())),
+        Some(size) => opener.open_words(&[&words[..], &[&size[..]]].concat()),
+        None => opener.open(&heap.to_string()),
+    }
 }
 
 /// `solved` hears how many heaps have been.
@@ -159,7 +176,7 @@ pub(super) fn by_rules(
 }
 
 fn heap_by_heap(
-    opener: &mut Opener,
+    open: &mut dyn FnMut(usize) -> Result<Setup>,
     mut setup: Setup,
     count: usize,
     options: &Options,
@@ -174,7 +191,7 @@ fn heap_by_heap(
     let mut all = || {
         for heap in 0..count {
             if heap > 0 {
-                let earlier = std::mem::replace(&mut setup, opener.open(&heap.to_string())?);
+                let earlier = std::mem::replace(&mut setup, open(heap)?);
                 setup.session.inherit(earlier.session);
             }
             let nimber = setup.session.nimber(options)?;

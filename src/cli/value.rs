@@ -8,15 +8,15 @@ use clap::{Args, Command};
 use serde_json::json;
 
 use super::grammar::{self, Call};
-use super::options::Shared;
+use super::options::{Shared, dialect};
 use super::positions::{self, Label, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, file, report};
 use crate::base::text::printable;
-use crate::partizan::{OutcomeClass, Side};
+use crate::partizan::{Dialect, OutcomeClass, Side};
 use crate::plugin::{Registry, Setup};
 use crate::render::thermograph;
-use crate::session::{Appraisal, Worth};
+use crate::session::{Appraisal, Inquiry, Worth};
 use crate::{Error, Limit, Options, Result};
 
 #[derive(Args)]
@@ -27,6 +27,18 @@ struct Value {
     /// Draw the thermograph in FILE.svg
     #[arg(short, long = "out", value_name = "FILE", conflicts_with_all = ["batch", "misere"])]
     output: Option<PathBuf>,
+    /// Cool the value by this number first
+    #[arg(long, value_name = "T", allow_hyphen_values = true, conflicts_with_all = ["heat", "misere"])]
+    cool: Option<String>,
+    /// Heat it by this value first
+    #[arg(long, value_name = "T", allow_hyphen_values = true, conflicts_with = "misere")]
+    heat: Option<String>,
+    /// Insist on the atomic weight, which is shown anyway where there is one
+    #[arg(long, conflicts_with = "misere")]
+    atomic_weight: bool,
+    /// Write values as this program does
+    #[arg(long, value_name = "NAME", default_value = "plain", value_parser = dialect(), ignore_case = true)]
+    notation: Dialect,
     #[command(flatten)]
     shared: Shared,
 }
@@ -45,15 +57,18 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Value { batch, output, shared } = call.options()?;
+    let Value { batch, output, cool, heat, atomic_weight, notation, shared } = call.options()?;
     output.as_deref().map_or(Ok(()), file::prepare_svg)?;
     let options = shared.options(terminal);
-    let question = Valuing { options: options.clone(), output, title: call.words().join(" ") };
+    let inquiry = Inquiry { cool, heat, dialect: notation, extras: true, insists: atomic_weight };
+    let question =
+        Valuing { options: options.clone(), inquiry, output, title: call.words().join(" ") };
     positions::ask(Arc::new(question), [batch.as_deref(), None], registry, call, &options, terminal)
 }
 
 struct Valuing {
     options: Options,
+    inquiry: Inquiry,
     output: Option<PathBuf>,
     title: String,
 }
@@ -70,7 +85,7 @@ impl Question for Valuing {
             return Err(Error::input("-o draws one thermograph, but the setup has many positions"));
         }
         let mut reached = None;
-        setup.session.appraise(&self.options, |appraisal| {
+        setup.session.appraise(&self.options, &self.inquiry, |appraisal| {
             reached = reached.or(appraisal.worth.as_ref().err().copied());
             if let (Some(path), Ok(worth)) = (&self.output, &appraisal.worth) {
                 file::replace(path, &thermograph::draw(&worth.thermograph()?, &self.title))?;
@@ -101,22 +116,27 @@ impl Valuing {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let (worth, position) = (it.worth.as_ref().ok(), printable(&it.position));
-        // A misère nimber is no form: the position does not equal that heap in sums.
-        let form = worth.filter(|_| !self.options.misere).and_then(Worth::text);
+        let form = worth.and_then(Worth::text);
+        let class = worth.map(|it| it.class().map_or("D".to_owned(), |class| class.to_string()));
         let value = match (worth, &form) {
             (_, Some(form)) => form.clone(),
-            (Some(Worth::Nimber(nimber)), _) => format!("misère nimber {nimber}"),
+            (Some(Worth::Misere(nimber, _)), _) => format!("misère nimber {nimber}"),
             (Some(_), _) => "too long to write".to_owned(),
             _ => "unknown".to_owned(),
         };
-        let mut object = json!({"game": label.game, "position": it.position, "form": form, "outcome_class": worth.map(|it| it.class().to_string())});
+        let mut object = json!({"game": label.game, "position": it.position, "form": form, "outcome_class": class});
         let mut page = format!("Position: {position}\nValue: {value}");
         match worth {
             Some(Worth::Nimber(nimber)) => {
                 object["nimber"] = json!(nimber);
                 page.extend(form.map(|_| format!(" (nimber {nimber})")));
             }
-            Some(Worth::Form { thermograph, .. }) => {
+            Some(Worth::Misere(nimber, genus)) => {
+                let genus = genus.as_ref().map(ToString::to_string);
+                (object["nimber"], object["genus"]) = (json!(nimber), json!(genus));
+                page.extend(genus.map(|it| format!("\nGenus: {it}")));
+            }
+            Some(Worth::Form { thermograph, weight, .. }) => {
                 let (temperature, mean) = (thermograph.temperature(), thermograph.mean());
                 let [left, right] = [Side::Left, Side::Right].map(|side| thermograph.stop(side));
                 for (key, number) in [
@@ -130,8 +150,10 @@ impl Valuing {
                 page += &format!(
                     "\nTemperature {temperature}, mean {mean}; Left's stop {left}, Right's stop {right}"
                 );
+                weight.as_ref().inspect(|weight| object["atomic_weight"] = json!(weight));
+                page.extend(weight.as_ref().map(|it| format!("\nAtomic weight: {it}")));
             }
-            None => object["nimber"] = json!(null),
+            Some(Worth::Infinite(_)) | None => object["nimber"] = json!(null),
         }
         if let (Some(path), Some(_)) = (&self.output, worth) {
             object["file"] = json!(path.display().to_string());
@@ -139,14 +161,15 @@ impl Valuing {
         label.input.inspect(|line| object["input"] = json!(line));
         (object["nodes"], object["seconds"]) =
             (json!(it.nodes), json!(report::seconds(it.elapsed)));
-        page.extend(worth.map(Worth::class).map(|class| {
+        page.extend(worth.map(Worth::class).zip(class).map(|(class, letter)| {
             let words = match class {
-                OutcomeClass::Left => "Left wins, whoever moves first",
-                OutcomeClass::Right => "Right wins, whoever moves first",
-                OutcomeClass::Next => "Whoever moves first wins",
-                OutcomeClass::Previous => "Whoever moves first loses",
+                Some(OutcomeClass::Left) => "Left wins, whoever moves first",
+                Some(OutcomeClass::Right) => "Right wins, whoever moves first",
+                Some(OutcomeClass::Next) => "Whoever moves first wins",
+                Some(OutcomeClass::Previous) => "Whoever moves first loses",
+                None => "Play goes on for ever: a draw",
             };
-            format!("\n{words} (outcome class {class}).")
+            format!("\n{words} (outcome class {letter}).")
         }));
         match style {
             Style::Json => writeln!(out, "{object}"),

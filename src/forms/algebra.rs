@@ -26,7 +26,7 @@ fn by_stops(a: &[Dyadic; 2], b: &[Dyadic; 2]) -> Option<bool> {
 
 impl Forms {
     #[inline(always)]
-    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.budget.tick().or_raise();
         self.depth += 1;
         if self.depth > 3 * DEEPEST {

@@ -2,17 +2,21 @@
 
 mod algebra;
 mod arena;
+mod cgsuite;
 mod dyadic;
+mod heat;
 mod parse;
 mod print;
 mod simple;
 mod thermograph;
+mod weight;
 
 use std::cmp::Ordering;
 use std::fmt;
 
 pub use arena::Forms;
 pub use dyadic::Dyadic;
+pub use print::Dialect;
 pub use thermograph::Thermograph;
 
 use self::simple::Simple;

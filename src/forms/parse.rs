@@ -2,15 +2,17 @@
 //!
 //! ```text
 //! sum    = term { ("+" | "-") term }
-//! term   = { "-" | "+-" } ( "{" sides "}" | "(" sum ")" | simple )
+//! term   = { "-" | "+-" } ( "{" sides "}" | "(" sum ")" | simple [ name ] | name ) | "+-{" options "}"
 //! sides  = options { bars options }      the longest run of bars divides the two sides
 //! simple = [ digits [ "/" digits ] ] [ "^"… [ digits ] | "v"… [ digits ] ] [ "*" [ digits ] ]
+//! name   = ( "Tiny" | "Miny" ) [ "(" sum ")" ] | ( "^" | "v" ) ( "<" n ">" | "[" n "]" ) [ "*" [ digits ] ]
+//!        | ( "Pow(" | "PowTo(" ) ( "^" | "v" ) "," n ")" [ "*" [ digits ] ]
 //! ```
 
 use super::arena::DEEPEST;
-use super::{Dyadic, Form, Forms, Simple};
+use super::{Dyadic, Form, Forms, Side, Simple};
 use crate::base::text::{is_space, quote};
-use crate::{Error, Result};
+use crate::{Error, Nimber, Result};
 
 struct Parser<'p> {
     forms: &'p mut Forms,
@@ -22,8 +24,8 @@ struct Parser<'p> {
 }
 
 impl Forms {
-    /// The value that `text` stands for: all that [`show`](Forms::show) writes, and also sums,
-    /// differences, switches such as `+-1`, and double bars as in `{3|2||1}`.
+    /// The value that `text` stands for: all that CGSuite and cgt write for a short game, and also sums
+    /// and differences.
     ///
     /// # Errors
     /// When it is malformed or nested more than 400 deep, with the place.
@@ -90,15 +92,15 @@ impl Parser<'_> {
         let is_switch = self.peek() == Some('±') || self.marks[self.at..].starts_with(&['+', '-']);
         let form = if is_switch {
             self.at += if self.marks[self.at] == '±' { 1 } else { 2 };
-            let stake = self.term()?;
-            let negative = self.forms.minus(stake);
-            self.forms.make([vec![stake], vec![negative]])
+            let stakes = if self.eat('{') { self.braces(true)? } else { vec![self.term()?] };
+            let negatives = stakes.iter().map(|&it| self.forms.minus(it)).collect();
+            self.forms.make([stakes, negatives])
         } else if self.eat('+') {
             self.term()?
         } else if self.eat('-') {
             self.negated()?
         } else if self.eat('{') {
-            self.braces()?
+            self.braces(false)?[0]
         } else if self.eat('(') {
             let sum = self.sum()?;
             self.eat(')').then_some(sum).ok_or_else(|| self.expected("`)`"))?
@@ -118,7 +120,8 @@ impl Parser<'_> {
         Ok(self.forms.minus(term))
     }
 
-    fn braces(&mut self) -> Result<Form> {
+    /// The game in the braces; or, if they `may_list`, the options in those that have no bar.
+    fn braces(&mut self, may_list: bool) -> Result<Vec<Form>> {
         let (start, mut groups, mut bars) = (self.at - 1, vec![self.options()?], Vec::new());
         while !self.eat('}') {
             match self.run_of('|', usize::MAX) {
@@ -133,10 +136,10 @@ impl Parser<'_> {
             }
             groups.push(self.options()?);
         }
-        if bars.is_empty() {
+        if bars.is_empty() && (!may_list || groups[0].is_empty()) {
             return Err(self.error(start, "these braces have no `|`"));
         }
-        Ok(self.divide(&groups, &bars)?[0])
+        self.divide(&groups, &bars)
     }
 
     /// The options that `groups` stand for, with `bars` between them: each a length and a place.
@@ -180,6 +183,48 @@ impl Parser<'_> {
             .transpose()
     }
 
+    fn star(&mut self) -> Result<Nimber> {
+        Ok(if self.run_of('*', 1) == 1 { self.digits()?.unwrap_or(1) } else { 0 })
+    }
+
+    fn word(&mut self, word: &str) -> bool {
+        let is_here = self.marks[self.at..].iter().take(word.len()).copied().eq(word.chars());
+        self.at += if is_here { word.len() } else { 0 };
+        is_here
+    }
+
+    /// One of CGSuite's names, if one comes next.
+    fn named(&mut self) -> Result<Option<Form>> {
+        const POWERS: [(&str, usize, char); 4] =
+            [("@<", 0, '>'), ("@[", 1, ']'), ("Pow(@,", 0, ')'), ("PowTo(@,", 1, ')')];
+        for (tiny, arrow, side) in [("Tiny", "^", Side::Left), ("Miny", "v", Side::Right)] {
+            let form = if self.word(tiny) {
+                let stake = if self.marks.get(self.at) == Some(&'(') {
+                    self.term()?
+                } else {
+                    self.forms.plain(Dyadic::ONE)
+                };
+                self.forms.tiny(stake)
+            } else if let Some((_, which, close)) =
+                POWERS.into_iter().find(|it| self.word(&it.0.replace('@', arrow)))
+            {
+                let start = (self.peek(), self.at).1;
+                let power = self.digits::<u16>()?.filter(|it| (1..DEEPEST).contains(it));
+                let power = power.ok_or_else(|| {
+                    self.error(start, format!("expected a power from 1 to {}", DEEPEST - 1))
+                })?;
+                self.eat(close)
+                    .then_some(())
+                    .ok_or_else(|| self.expected(&format!("`{close}`")))?;
+                self.forms.powers_of_up(power)[usize::from(power) - 1][which]
+            } else {
+                continue;
+            };
+            return Ok(Some(if side == Side::Left { form } else { self.forms.minus(form) }));
+        }
+        Ok(None)
+    }
+
     fn simple(&mut self, sign: i128) -> Result<Form> {
         let (start, mut simple) = (self.at, Simple::default());
         if let Some(numerator) = self.digits::<i128>()? {
@@ -199,6 +244,11 @@ impl Parser<'_> {
             simple.number = Dyadic::new(sign * numerator, exponent)
                 .map_err(|error| self.error(start, error))?;
         }
+        if let Some(named) = self.named()? {
+            simple.star = self.star()?;
+            let simple = self.forms.simple(simple);
+            return Ok(self.forms.plus(simple, named));
+        }
         simple.ups = match self.run_of('^', usize::MAX) {
             0 => -(self.run_of('v', usize::MAX) as i64),
             ups => ups as i64,
@@ -206,9 +256,7 @@ impl Parser<'_> {
         if simple.ups.abs() == 1 {
             simple.ups *= self.digits::<i64>()?.unwrap_or(1);
         }
-        if self.run_of('*', 1) == 1 {
-            simple.star = self.digits()?.unwrap_or(1);
-        }
+        simple.star = self.star()?;
         if self.at == start {
             Err(self.expected("a value such as 1/2, *, ^ or {1|0}"))
         } else {

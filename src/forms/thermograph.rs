@@ -107,11 +107,11 @@ impl Forms {
     pub fn thermograph(&mut self, form: Form) -> Result<Thermograph> {
         self.run(|forms| {
             let (mut known, mut lease) = (HashMap::new(), Lease::new(&forms.budget.ledger));
-            forms.cool(form, &mut known, &mut lease).clone()
+            forms.walls(form, &mut known, &mut lease).clone()
         })
     }
 
-    fn cool<'k>(
+    pub(super) fn walls<'k>(
         &mut self,
         form: Form,
         known: &'k mut HashMap<Form, Thermograph>,
@@ -160,7 +160,7 @@ impl Forms {
             ..*piece
         };
         let lines = self.span(form, side).map(|place| {
-            let answer = &self.cool(self.option(place), known, lease).walls[side.other() as usize];
+            let answer = &self.walls(self.option(place), known, lease).walls[side.other() as usize];
             Line(answer.0.iter().map(taxed).collect())
         });
         lines.reduce(|a, b| a.max(&b)).expect("only a number lacks options")

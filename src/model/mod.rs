@@ -40,6 +40,7 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn layer(&self, state: &State) -> u32;
     fn acyclic(&self) -> bool;
     fn impartial(&self) -> bool;
+    fn loopy(&self) -> bool;
     fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State>;
     fn nimber(&self, state: &State) -> Option<Nimber>;
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
@@ -119,6 +120,10 @@ impl<G: Game> Model for G {
 
     fn impartial(&self) -> bool {
         Game::impartial(self)
+    }
+
+    fn loopy(&self) -> bool {
+        Game::loopy(self) && !Game::impartial(self)
     }
 
     fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State> {

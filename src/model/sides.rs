@@ -13,6 +13,10 @@ pub(crate) trait Sides: Send + Sync {
     fn with_side(&self, state: &State, side: Side) -> State;
     /// The moves of `side`, whoever is to move.
     fn moves<'g>(&'g self, state: &'g State, side: Side) -> Each<'g, Move>;
+    /// States that have just the moves of this one between them, with the same side to move.
+    fn independent_parts(&self, state: &State) -> Vec<State> {
+        vec![state.clone()]
+    }
     fn parts(&self, settings: Settings, ledger: &Arc<Ledger>) -> Box<dyn Parts>;
 }
 

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::partizan::{Form, Forms, Partizan, PartizanNotation, Side};
-use crate::{Options, Result};
+use crate::{Game, Nimber, Notation, Options, Result, Score, Step};
 
 /// A state is a form's text, and so is the move to it.
 pub(crate) struct Literal {
@@ -17,6 +17,7 @@ impl Literal {
         let is_downs =
             word.starts_with('v') && !word.trim_start_matches('v').starts_with(char::is_alphabetic);
         is_downs
+            || ["Tiny", "Miny", "Pow"].iter().any(|name| word.starts_with(name))
             || (!word.starts_with("--")
                 && word.starts_with(|c: char| c.is_ascii_digit() || "{}|(*^-+±↑↓∗−".contains(c)))
     }
@@ -67,6 +68,62 @@ impl PartizanNotation for Literal {
 
     fn show_move(&self, _: &String, _: Side, next: &String) -> String {
         next.clone()
+    }
+
+    fn same_rules(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A value such as `*2` in misère play, where it means just that: a Nim heap.
+pub(crate) struct Star(Nimber);
+
+impl Star {
+    pub fn new(text: &str) -> Option<Self> {
+        match text.trim().strip_prefix(['*', '∗']) {
+            Some("") => Some(Star(1)),
+            Some(size) => size.parse().ok().map(Star),
+            None => (text.trim() == "0").then_some(Star(0)),
+        }
+    }
+}
+
+impl Game for Star {
+    type State = Nimber;
+    type Move = Nimber;
+
+    fn start(&self) -> Nimber {
+        self.0
+    }
+
+    fn moves(&self, &size: &Nimber) -> impl Iterator<Item = Nimber> {
+        0..size
+    }
+
+    fn play(&self, _: &Nimber, &left: &Nimber) -> Step<Nimber> {
+        Step::to(left)
+    }
+
+    fn score(&self, _: &Nimber) -> Score {
+        -1
+    }
+
+    fn acyclic(&self) -> bool {
+        true
+    }
+
+    fn impartial(&self) -> bool {
+        true
+    }
+}
+
+impl Notation for Star {
+    fn show(&self, size: &Nimber) -> String {
+        ["0", "*"].get(*size as usize).map_or_else(|| format!("*{size}"), |&it| it.to_owned())
+    }
+
+    fn show_move(&self, _: &Nimber, left: &Nimber) -> String {
+        self.show(left)
     }
 
     fn same_rules(&self, _: &Self) -> bool {

@@ -31,16 +31,18 @@
 
 mod audit;
 mod catalogue;
+mod impartial;
 mod literal;
 mod part_forms;
 mod rules;
 mod turns;
 
 pub(crate) use audit::Auditor;
-pub(crate) use literal::Literal;
+pub use impartial::{Impartial, ImpartialMove, ImpartialState};
+pub(crate) use literal::{Literal, Star};
 pub(crate) use part_forms::PartForms;
 pub use rules::{Partizan, PartizanNotation};
 pub use turns::Turns;
 
-pub use crate::forms::{Dyadic, Form, Forms, OutcomeClass, Thermograph};
+pub use crate::forms::{Dialect, Dyadic, Form, Forms, OutcomeClass, Thermograph};
 pub use crate::game::Side;

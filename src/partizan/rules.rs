@@ -29,6 +29,12 @@ pub trait Partizan: Send + Sync + 'static {
         std::iter::once(state.clone())
     }
 
+    /// Hint: the [`parts`](Partizan::parts) have not only the state's value, but its very moves: each move
+    /// changes one of them and leaves the others. Only then does [`Impartial`](super::Impartial) use them.
+    fn has_independent_parts(&self) -> bool {
+        false
+    }
+
     /// Hint: the one state that stands for all with the same game tree.
     fn canonical(&self, state: Self::State) -> Self::State {
         state

@@ -50,6 +50,14 @@ impl<P: Partizan> Sides for Turns<P> {
         each(self.game.moves(&state.get::<(P::State, Side)>().0, side), Move::new)
     }
 
+    fn independent_parts(&self, whole: &State) -> Vec<State> {
+        let (state, side) = whole.get::<(P::State, Side)>();
+        match self.game.has_independent_parts() {
+            true => self.game.parts(state).map(|part| State::new((part, *side))).collect(),
+            false => vec![whole.clone()],
+        }
+    }
+
     fn parts(&self, settings: Settings, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
         Box::new(Catalogue::new(self.game.clone(), settings, ledger))
     }

@@ -55,6 +55,7 @@ pub(super) struct Features {
     pub rewards: bool,
     pub acyclic: bool,
     pub impartial: bool,
+    pub loopy: bool,
     /// Whether `start` left every global and upvalue as it was.
     pub start_is_pure: bool,
 }
@@ -122,7 +123,12 @@ impl Interpreter {
         let features = this.find_callbacks(&inspect_game)?;
         if this.board().is_some() {
             let hints = &features.defined[Callback::Show as usize..];
-            if hints.contains(&true) || features.rewards || features.acyclic || features.impartial {
+            if hints.contains(&true)
+                || features.rewards
+                || features.acyclic
+                || features.impartial
+                || features.loopy
+            {
                 let cause =
                     "`game.board` says all about a game, so it takes no other field of `game`";
                 return Err(Error::rules(cause).at(&this.name));
@@ -154,11 +160,12 @@ impl Interpreter {
                 return Err(Error::rules(cause).at(format_args!("{}:{line}", this.name)));
             }
         } else if features.impartial
+            || features.loopy
             || features.rewards
             || features.has(Callback::Bounds)
             || features.has(Callback::Candidates)
         {
-            let cause = "`game.options` makes a game partizan, so it takes no `impartial`, `rewards`, `bounds` or `candidates`";
+            let cause = "`game.options` makes a game partizan, so it takes no `impartial`, `loopy`, `rewards`, `bounds` or `candidates`";
             return Err(Error::rules(cause).at(&this.name));
         }
         Ok(Some((this, features, start)))
@@ -240,6 +247,7 @@ impl Interpreter {
             rewards: self.protect(game.raw_get("rewards"))?,
             acyclic: self.protect(game.raw_get("acyclic"))?,
             impartial: self.protect(game.raw_get("impartial"))?,
+            loopy: self.protect(game.raw_get("loopy"))?,
             start_is_pure: false,
         })
     }

@@ -262,6 +262,10 @@ impl Game for Script {
         self.features.impartial
     }
 
+    fn loopy(&self) -> bool {
+        self.features.loopy
+    }
+
     fn parts(&self, state: &Value) -> impl Iterator<Item = Value> {
         let own = self.features.has(Callback::Parts);
         let parts =

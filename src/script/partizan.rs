@@ -40,6 +40,10 @@ impl Partizan for PartizanScript {
         self.0.parts(state)
     }
 
+    fn has_independent_parts(&self) -> bool {
+        true
+    }
+
     fn canonical(&self, state: Value) -> Value {
         self.0.canonical(state)
     }

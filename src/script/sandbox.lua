@@ -57,7 +57,7 @@ function G.setmetatable(t, meta)
 end
 
 local fields = {
-  acyclic = "boolean", impartial = "boolean", rewards = "boolean",
+  acyclic = "boolean", impartial = "boolean", loopy = "boolean", rewards = "boolean",
   board = "function", bounds = "function", candidates = "function", canonical = "function", options = "function",
   cells = "function", layer = "function", parts = "function", picture = "function", show = "function",
 }

@@ -7,20 +7,22 @@ mod chart;
 mod play;
 mod report;
 mod takeaway;
+mod worth;
 
 use std::sync::Arc;
 
 pub(crate) use self::chart::{Chart, ChartNode, Extent};
 pub(crate) use self::play::{Analyst, Play, Scene};
-pub(crate) use self::report::{Appraisal, Report, Worth};
+pub(crate) use self::report::{Appraisal, Report};
 pub(crate) use self::takeaway::{Puzzle, Sampling};
+pub(crate) use self::worth::{Inquiry, Worth};
 use crate::base::error::catch;
 use crate::check::check_from;
 use crate::db::{self, Built, Database, Job, Record};
 use crate::game::Bounds;
 use crate::heaps::{HeapGame, HeapRules};
 use crate::model::{Move, Notated, State, Stored};
-use crate::partizan::Side;
+use crate::partizan::{Impartial, Side};
 use crate::solve::{Engine, Question};
 use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Solution, Sum};
 
@@ -126,12 +128,23 @@ impl Session {
         Session { name: Some(name), ..self }
     }
 
+    /// The same position, with both sides' moves open to both players.
+    pub fn made_impartial(self) -> Result<Self> {
+        match Impartial::of(self.game.clone(), self.starts.one()?.state()) {
+            Some(game) => Ok(Session { name: self.name, ..Self::new(Arc::new(game)) }),
+            None if self.game.impartial() || self.game.loopy() => Ok(self),
+            None => Err(Error::unsupported(
+                "--impartial needs a partizan game; this one has no Left and Right",
+            )),
+        }
+    }
+
     pub fn let_begin(&mut self, first: Side) -> Result<()> {
         match (self.game.sides(), &mut self.starts) {
             (Some(sides), Starts::At(start)) => {
                 *start = Position::new(sides.with_side(start.state(), first))
             }
-            _ if self.game.impartial() => {}
+            _ if self.game.impartial() || self.game.loopy() => {}
             _ => {
                 let message = "--first needs a partizan game; this one has no Left and Right";
                 return Err(Error::unsupported(message));
@@ -260,6 +273,7 @@ impl Session {
     pub fn appraise(
         &mut self,
         options: &Options,
+        inquiry: &Inquiry,
         mut report: impl FnMut(Appraisal) -> Result<()>,
     ) -> Result<()> {
         let name = self.name.clone();
@@ -267,7 +281,7 @@ impl Session {
         let question = &mut engine.question(game.model());
         starts.positions().try_for_each(|position| {
             let text = name.clone().map_or_else(|| catch(|| game.show(position.state())), Ok)?;
-            let worth = worth(game, question, position.state());
+            let worth = inquiry.about(game, question, position.state());
             report(Appraisal::new(text, worth, question.budget())?)
         })
     }
@@ -283,14 +297,24 @@ impl Session {
     }
 
     pub fn nimber(&mut self, options: &Options) -> Result<Nimber> {
-        let (game, engine, starts) = self.ready(options, false);
-        let state = starts.one()?.state();
-        engine.question(game.model()).nimber(state).map_err(|error| error.explain_from(game, state))
+        self.ask(options, |question, state| question.nimber(state))
     }
 
-    pub fn worth(&mut self, options: &Options) -> Result<Worth> {
+    /// A question about the one state, in the game's normal version.
+    pub fn ask<T>(
+        &mut self,
+        options: &Options,
+        ask: fn(&mut Question, &State) -> Result<T>,
+    ) -> Result<T> {
         let (game, engine, starts) = self.ready(options, false);
-        worth(game, &mut engine.question(game.model()), starts.one()?.state())
+        let state = starts.one()?.state();
+        ask(&mut engine.question(game.model()), state)
+            .map_err(|error| error.explain_from(game, state))
+    }
+
+    pub fn worth(&mut self, options: &Options, inquiry: &Inquiry) -> Result<Worth> {
+        let (game, engine, starts) = self.ready(options, false);
+        inquiry.about(game, &mut engine.question(game.model()), starts.one()?.state())
     }
 
     pub fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
@@ -340,15 +364,5 @@ impl Session {
         let engine = self.engine.get_or_insert_with(new);
         engine.stored.clone_from(&self.stored);
         (&**own.unwrap_or(&self.game), engine.restart(), &self.starts)
-    }
-}
-
-fn worth(game: &dyn Notated, question: &mut Question, state: &State) -> Result<Worth> {
-    if game.sides().is_some() {
-        question.form(state, Worth::of)
-    } else if game.impartial() {
-        question.nimber(state).map(Worth::Nimber).map_err(|error| error.explain_from(game, state))
-    } else {
-        Err(Error::undeclared("nimbers and canonical forms need a partizan or"))
     }
 }

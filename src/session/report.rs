@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::Worth;
 use crate::limits::Budget;
 use crate::model::{Move, Notated, State};
-use crate::partizan::{Form, Forms, OutcomeClass, Side, Thermograph};
-use crate::{ErrorKind, Limit, Nimber, Picture, Player, Position, Result, Score, Solution};
+use crate::partizan::Side;
+use crate::{Limit, Picture, Player, Position, Result, Score, Solution};
 
 /// A solved position.
 pub(crate) struct Report {
@@ -48,54 +49,6 @@ impl Report {
             points: [0; 2],
             solution,
             details: Vec::new(),
-        }
-    }
-}
-
-/// What a position is worth in sums.
-pub(crate) enum Worth {
-    Nimber(Nimber),
-    Form { text: Option<String>, class: OutcomeClass, thermograph: Thermograph },
-}
-
-impl Worth {
-    pub fn of(forms: &mut Forms, form: Form) -> Result<Self> {
-        let text = match forms.show(form) {
-            Err(error) if error.kind() == ErrorKind::Unsupported => None,
-            text => Some(text?),
-        };
-        Ok(Worth::Form {
-            text,
-            class: forms.outcome_class(form)?,
-            thermograph: forms.thermograph(form)?,
-        })
-    }
-
-    /// The canonical form, unless it is too long to write.
-    pub fn text(&self) -> Option<String> {
-        match self {
-            Worth::Nimber(0) => Some("0".to_owned()),
-            Worth::Nimber(1) => Some("*".to_owned()),
-            Worth::Nimber(nimber) => Some(format!("*{nimber}")),
-            Worth::Form { text, .. } => text.clone(),
-        }
-    }
-
-    pub fn class(&self) -> OutcomeClass {
-        match self {
-            Worth::Nimber(0) => OutcomeClass::Previous,
-            Worth::Nimber(_) => OutcomeClass::Next,
-            Worth::Form { class, .. } => *class,
-        }
-    }
-
-    pub fn thermograph(&self) -> Result<Thermograph> {
-        match self {
-            Worth::Form { thermograph, .. } => Ok(thermograph.clone()),
-            Worth::Nimber(nimber) => {
-                let mut forms = Forms::new();
-                forms.nimber(*nimber).and_then(|form| forms.thermograph(form))
-            }
         }
     }
 }

@@ -26,7 +26,9 @@ impl<'e> Question<'e> {
             ));
         }
         let (rules, total) = (self.rules, proved.plus(lead)?);
-        if let Some(method @ (Method::Nimbers | Method::Sums | Method::Zones)) = self.answered_by {
+        if let Some(method) =
+            self.answered_by.filter(|it| it.finds_wins() && proved != Bounds::exactly(0))
+        {
             let found = match proved.low > 0 {
                 true => {
                     self.with(method, |it, rules, budget| it.winning_move(rules, budget, state))
@@ -67,9 +69,7 @@ impl<'e> Question<'e> {
             match (question.solved(state), question.answered_by) {
                 _ if proved.low < need => Ok(None),
                 (Some(solved), _) => question.timely_move(state, solved),
-                (_, Some(method @ (Method::Nimbers | Method::Sums | Method::Zones)))
-                    if proved.low > 0 =>
-                {
+                (_, Some(method)) if method.finds_wins() && proved.low > 0 => {
                     question.with(method, |it, rules, budget| it.winning_move(rules, budget, state))
                 }
                 _ => question

@@ -13,7 +13,7 @@ use crate::game::Bounds;
 use crate::limits::Budget;
 use crate::model::{Batch, Model, Rules, State, Stored};
 use crate::partizan::{Form, Forms};
-use crate::{Algorithm, Error, Limit, Nimber, Options, Position, Result};
+use crate::{Algorithm, Error, Limit, LoopyNimber, Nimber, Options, Position, Result};
 
 /// Every call must be given a game with the same rules.
 pub(crate) struct Engine {
@@ -128,8 +128,24 @@ impl Question<'_> {
         })
     }
 
+    pub fn loopy_nimber(&mut self, state: &State) -> Result<LoopyNimber> {
+        if self.options.misere {
+            return Err(Error::unsupported("generalised nimbers are about normal play"));
+        } else if !self.rules.game.loopy() {
+            return self.nimber(state).map(LoopyNimber::Finite);
+        }
+        let found = self.attempt(state, |it| {
+            it.tables.loopy.get_or_insert_default().value(it.rules, it.budget, state)
+        });
+        found.map_err(|error| error.with_trail(None))
+    }
+
     /// Hands `read` the canonical form of a partizan game's state.
-    pub fn form<T>(&mut self, state: &State, read: fn(&mut Forms, Form) -> Result<T>) -> Result<T> {
+    pub fn form<T>(
+        &mut self,
+        state: &State,
+        read: impl Fn(&mut Forms, Form) -> Result<T>,
+    ) -> Result<T> {
         let forced = self.options.algorithm;
         if self.options.misere {
             return Err(Error::misere_form());

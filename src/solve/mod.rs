@@ -2,8 +2,11 @@
 
 // The searches that are not kernels.
 mod alpha_beta;
+mod genus;
+mod loopy;
 mod nimbers;
 mod retrograde;
+mod smith;
 mod sums;
 mod threads;
 
@@ -32,9 +35,11 @@ use std::marker::PhantomData;
 
 pub(crate) use self::cycle::{Ahead, CycleFinder};
 pub(crate) use self::engine::Engine;
+pub use self::genus::Genus;
 pub(crate) use self::opponent::{Opponent, Pick};
 pub(crate) use self::question::Question;
 pub(crate) use self::retrograde::graph;
+pub use self::smith::LoopyNimber;
 pub use self::solution::{Choice, Outcome, Solution};
 use crate::base::error::catch;
 use crate::game::Bounds;
@@ -112,6 +117,22 @@ impl<'g, G: Game> Solver<'g, G> {
     /// limit is reached.
     pub fn nimber(&mut self, state: &G::State) -> Result<Nimber> {
         self.question().nimber(&State::new(state.clone()))
+    }
+
+    /// The genus of a state, whether the options say misère or not.
+    ///
+    /// # Errors
+    /// As for [`Solver::nimber`].
+    pub fn genus(&mut self, state: &G::State) -> Result<Genus> {
+        self.question().genus(&State::new(state.clone()))
+    }
+
+    /// The generalised nimber of a state of a [`loopy`](Game::loopy) or an impartial game.
+    ///
+    /// # Errors
+    /// When the game is declared neither, play shows that it is not, or a limit is reached.
+    pub fn loopy_nimber(&mut self, state: &G::State) -> Result<LoopyNimber> {
+        self.question().loopy_nimber(&State::new(state.clone()))
     }
 
     /// The values of many states, without their best moves, under one time limit.

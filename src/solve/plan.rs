@@ -14,11 +14,13 @@ pub(super) enum Method {
     Retrograde,
     /// A win-lose search for games such as Hex. It cannot be forced.
     Zones,
+    /// Generalised nimbers, for a sum with cycles. Nor can this be.
+    Loopy,
 }
 
 impl Method {
     /// Each, with its public name.
-    pub const ALL: [(Method, Algorithm); 7] = [
+    pub const ALL: [(Method, Algorithm); 8] = [
         (Method::Nimbers, Algorithm::Nimbers),
         (Method::Sums, Algorithm::Sums),
         (Method::Minimax, Algorithm::Minimax),
@@ -26,11 +28,17 @@ impl Method {
         (Method::AlphaBeta, Algorithm::AlphaBeta),
         (Method::Retrograde, Algorithm::Retrograde),
         (Method::Zones, Algorithm::WinLose),
+        (Method::Loopy, Algorithm::Nimbers),
     ];
 
     /// The one that the user has asked for, if any.
     pub fn forced(algorithm: Algorithm) -> Option<Method> {
         Self::ALL.iter().find(|it| it.1 == algorithm).map(|it| it.0)
+    }
+
+    /// Whether its search names a winning move, and all of a loser's moves are alike to it.
+    pub fn finds_wins(self) -> bool {
+        matches!(self, Method::Nimbers | Method::Sums | Method::Zones | Method::Loopy)
     }
 
     pub fn algorithm(self) -> Algorithm {
@@ -44,6 +52,7 @@ pub(super) struct Situation {
     pub has_zones: bool,
     /// A sum of impartial games, in normal play.
     pub is_impartial_sum: bool,
+    pub is_loopy_sum: bool,
     /// A partizan position that is a sum, or often becomes one in a move.
     pub falls_apart: bool,
     /// The game says so, and play has not shown otherwise.
@@ -60,7 +69,8 @@ pub(super) struct Situation {
 type Condition = fn(&Situation) -> bool;
 
 /// The first row that holds decides. docs/architecture.md has the same table.
-const PLAN: [(Method, Condition); 8] = [
+const PLAN: [(Method, Condition); 9] = [
+    (Method::Loopy, |it| it.is_loopy_sum),
     (Method::Zones, |it| it.has_zones),
     (Method::Nimbers, |it| it.is_impartial_sum),
     (Method::Sums, |it| it.falls_apart),

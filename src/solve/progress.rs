@@ -35,6 +35,10 @@ impl Question<'_> {
         proved: Bounds,
         solution: &mut Solution<Move>,
     ) -> Result<(), Halt> {
+        if self.plan == Some(Method::Loopy) {
+            solution.progress = true;
+            return Ok(());
+        }
         let ahead = self.survey(state, proved)?;
         if let Some(mv) = &mut solution.best_move
             && proved.low > 0

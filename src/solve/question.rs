@@ -1,5 +1,6 @@
 //! One question to an engine: it finds values, with whichever searches its plan calls for.
 
+use super::loopy::loopy_sum;
 use super::nimbers::impartial_sum;
 use super::plan::{self, Fallback, Method, Situation};
 use super::saving::Saving;
@@ -193,6 +194,7 @@ impl<'e> Question<'e> {
         let method = plan::first(&Situation {
             array: self.tables.array(rules, &self.budget.ledger),
             has_zones: self.tables.has_zones(rules, &self.budget.ledger),
+            is_loopy_sum: loopy_sum(rules).is_some(),
             is_impartial_sum: impartial_sum(rules).is_some(),
             falls_apart: self.falls_apart(state),
             is_impartial: rules.settings.advice

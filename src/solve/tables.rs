@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::alpha_beta::AlphaBeta;
 use super::cycle::CycleFinder;
+use super::loopy::Loopy;
 use super::nimbers::Nimbers;
 use super::plan::Method;
 use super::race::Race;
@@ -30,6 +31,7 @@ pub(super) struct Tables {
     zones: Option<Box<dyn Search>>,
     pub alpha_beta: Option<AlphaBeta>,
     pub retrograde: Option<Retrograde>,
+    pub loopy: Option<Loopy>,
     pub cycle_finder: Option<CycleFinder>,
     pub experience: Experience,
     pool: Arc<ThreadPool>,
@@ -57,6 +59,7 @@ impl Tables {
             zones: None,
             alpha_beta: None,
             retrograde: None,
+            loopy: None,
             cycle_finder: None,
             experience: Experience::default(),
             pool: ThreadPool::new(options.threads),
@@ -71,6 +74,7 @@ impl Tables {
             Method::Minimax => self.minimax.as_deref_mut()?,
             Method::WinLose => self.win_lose.as_deref_mut()?,
             Method::Zones => self.zones.as_deref_mut()?,
+            Method::Loopy => self.loopy.as_mut()?,
             Method::AlphaBeta => self.alpha_beta.as_mut()?,
             Method::Retrograde => self.retrograde.as_mut()?,
         })
@@ -97,6 +101,7 @@ impl Tables {
                 .alpha_beta
                 .get_or_insert_with(|| AlphaBeta::new(game, self.pool.clone(), ledger)),
             Method::Retrograde => self.retrograde(rules, false, ledger),
+            Method::Loopy => self.loopy.get_or_insert_default(),
             Method::Zones => &mut **self
                 .zones
                 .get_or_insert_with(|| zones(rules, ledger).expect("the plan has made it once")),
@@ -110,6 +115,7 @@ impl Tables {
             Method::Minimax => self.minimax = None,
             Method::WinLose => self.win_lose = None,
             Method::Zones => self.zones = None,
+            Method::Loopy => self.loopy = None,
             Method::AlphaBeta => self.alpha_beta = None,
             Method::Retrograde => self.retrograde = None,
         }

@@ -5,6 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::Study;
 use super::census::Census;
 use crate::base::hash::Random;
+use crate::base::threshold;
 use crate::model::{Move, Solved, State};
 use crate::{Error, Position, Result, Score};
 
@@ -14,7 +15,9 @@ const LISTED: u64 = 1 << 22;
 /// may take, and the moves that may go by without a new puzzle.
 const LOOK: u64 = 1 << 17;
 const NODES: u64 = 1 << 17;
-const PATIENCE: u64 = 1 << 26;
+const PATIENCE: u64 = threshold(1 << 26, 1 << 16);
+/// After so many games in a row with no new position, a small game has been seen.
+const STALE: u64 = threshold(1000, 20);
 /// The longest win that is looked for so. The look is recursive.
 const DEEPEST: u32 = 200;
 
@@ -115,8 +118,12 @@ impl Study<'_> {
     fn hunt(&mut self, plies: u32, count: usize, take: Take) -> Result<()> {
         let (mut random, mut look, mut tried) =
             (Random(self.seed), Look::default(), HashSet::new());
-        let (mut given, mut since) = (HashSet::new(), 0);
-        while given.len() < count && look.played - since < self.allowance(PATIENCE) {
+        let (mut given, mut since, mut stale) = (HashSet::new(), 0, 0);
+        while given.len() < count
+            && look.played - since < self.allowance(PATIENCE)
+            && stale < STALE * self.effort
+        {
+            stale += 1;
             let turns = self.random_game(&mut random, true)?;
             look.played += 64 + turns.iter().map(|it| 4 * it.count as u64).sum::<u64>();
             if look.known.len() + tried.len() > self.budget.ledger.limit().min(1 << 28) / 1024 {
@@ -127,6 +134,7 @@ impl Study<'_> {
                 if given.contains(&state) || !tried.insert((state.clone(), turn.position.lead())) {
                     continue;
                 }
+                stale = 0;
                 let Some(found) = self.solution(&turn.position, plies, &mut look)? else { break };
                 if let Some(mv) = found {
                     let after = turns[..ply].iter().map(|it| it.played.clone()).collect();

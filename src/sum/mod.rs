@@ -29,8 +29,8 @@ const KINDS_COMPARED: usize = 256;
 /// Games side by side: each move is made in one of them, and whoever cannot move loses.
 ///
 /// A sum of [impartial](Game::impartial) games is impartial, and has a [`nimber`](crate::nimber).
-/// With a [partizan](crate::partizan) term it is partizan, and has a [form](Forms::of_sum). Either
-/// is solved term by term.
+/// With a [partizan](crate::partizan) term it is partizan, and has a [form](Forms::of_sum). With a
+/// [`loopy`](Game::loopy) one it is loopy. Each is solved term by term.
 ///
 /// ```
 /// use grundy::heaps::{HeapGame, HeapRules};
@@ -51,6 +51,7 @@ pub struct Sum {
     /// For each set of rules, the place of the first term that has it.
     kinds: Arc<Vec<usize>>,
     partizan: bool,
+    loopy: bool,
     first: Side,
 }
 
@@ -73,7 +74,13 @@ pub struct SumMove {
 
 impl Default for Sum {
     fn default() -> Self {
-        Sum { terms: Arc::default(), kinds: Arc::default(), partizan: false, first: Side::Left }
+        Sum {
+            terms: Arc::default(),
+            kinds: Arc::default(),
+            partizan: false,
+            loopy: false,
+            first: Side::Left,
+        }
     }
 }
 
@@ -87,7 +94,8 @@ impl Sum {
     /// keep their own.
     ///
     /// # Errors
-    /// When the game is neither impartial nor a [`Turns`](crate::partizan::Turns) nor a sum.
+    /// When the game is not impartial, loopy, a [`Turns`](crate::partizan::Turns) or a sum; and when loopy
+    /// and partizan terms meet.
     pub fn plus<G: Notation + Send + 'static>(self, name: &str, game: G) -> Result<Self> {
         let start = State::new(catch(|| game.start())?);
         self.plus_state(name, Arc::new(game), start)
@@ -106,14 +114,20 @@ impl Sum {
             });
         }
         let sides = game.sides().map(Arc::<dyn Sides>::from);
-        if sides.is_none() && !game.impartial() {
+        (self.partizan, self.loopy) =
+            (self.partizan || sides.is_some(), self.loopy || game.loopy());
+        if sides.is_none() && !game.impartial() && !game.loopy() {
             return Err(Error::undeclared("a sum needs a partizan or").at(name));
+        } else if self.partizan && self.loopy {
+            return Err(Error::unsupported(
+                "a game with cycles can be added only to impartial ones",
+            )
+            .at(name));
         }
         let is_alike = |&kind: &usize| game.same_rules(self.kind(kind).game.model());
         let alike = (0..self.kinds.len()).rev().take(KINDS_COMPARED).find(is_alike);
         let kind = alike.unwrap_or(self.kinds.len());
         Arc::make_mut(&mut self.kinds).extend(alike.is_none().then_some(self.terms.len()));
-        self.partizan |= sides.is_some();
         let term = Term { name: name.to_owned(), start: start.clone(), game, sides, kind };
         Arc::make_mut(&mut self.terms)
             .push(Term { start: term.facing(&start, Side::Left), ..term });
@@ -124,6 +138,23 @@ impl Sum {
     #[must_use]
     pub fn first(self, first: Side) -> Self {
         Sum { first, ..self }
+    }
+
+    /// Each term's kind and game, with its part of `state`.
+    pub(crate) fn terms_of<'s>(
+        &'s self,
+        state: &'s State,
+    ) -> impl Iterator<Item = (usize, &'s dyn crate::model::Model, &'s State)> {
+        let states = &state.get::<SumState>().terms;
+        self.terms
+            .iter()
+            .zip(states)
+            .map(|(term, state)| (term.kind, self.kind(term.kind).game.model(), state))
+    }
+
+    /// The sum's move for a term's `own`.
+    pub(crate) fn move_in(place: usize, own: Move) -> Move {
+        Move::new(SumMove { place, own })
     }
 
     /// The term that stands for all of its kind.
@@ -197,7 +228,11 @@ impl Game for Sum {
     }
 
     fn impartial(&self) -> bool {
-        !self.partizan
+        !self.partizan && !self.loopy
+    }
+
+    fn loopy(&self) -> bool {
+        self.loopy
     }
 
     fn sides(&self) -> Option<Sealed> {

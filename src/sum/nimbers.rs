@@ -30,7 +30,7 @@ impl SumNimbers {
     }
 
     /// The nimber of a state of one `kind` of term.
-    pub(super) fn of_term(
+    pub fn of_term(
         &mut self,
         sum: &Sum,
         (kind, state): (usize, &State),
@@ -41,7 +41,7 @@ impl SumNimbers {
     }
 
     /// A move in the term at `place` that gives it the nimber `target`.
-    pub(super) fn move_in_term(
+    pub fn move_in_term(
         &mut self,
         sum: &Sum,
         (place, state): (usize, &SumState),

@@ -74,11 +74,13 @@ impl Layout {
             Show::Value => "value",
             Show::Nimber => "nimber",
             Show::Form => "form",
+            Show::AtomicWeight => "atomic_weight",
+            Show::Genus => "genus",
         };
         let first = self.show.replace(show).is_none();
         match self.format {
             // Forms differ too much in length for columns.
-            Format::Text if show == Show::Form => {
+            Format::Text if show.is_text() => {
                 let form = cell.form.unwrap_or_default();
                 let place = self.forms.len();
                 let number = *self.forms.entry_ref(&form).or_insert(place as i128);
@@ -122,7 +124,7 @@ impl Layout {
         self.width = match show {
             Show::Outcome => 1,
             Show::Nimber => 2,
-            Show::Value | Show::Form => 3,
+            _ => 3,
         };
         let Some(mut columns) = self.columns.clone() else { return Ok(()) };
         if columns.end() - columns.start() >= HEADED {
@@ -190,11 +192,14 @@ impl Layout {
             match show {
                 Show::Outcome => "For the player to move, L is a loss, D a draw and . a win.",
                 Show::Form => "These are canonical forms.",
+                Show::AtomicWeight => "These are atomic weights.",
+                Show::Genus =>
+                    "These are genera: the nimber, and the misère nimbers beside heaps of two.",
                 Show::Value => "These are values for the player to move.",
                 Show::Nimber => "These are nimbers; the player to move loses at 0.",
             }
         )?;
-        if self.columns.is_some() && show == Show::Form {
+        if self.columns.is_some() && show.is_text() {
             return Ok(());
         } else if self.columns.is_some() {
             return writeln!(out, "The first range runs down, and the second across.");

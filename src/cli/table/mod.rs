@@ -12,12 +12,13 @@ use self::layout::Layout;
 use self::ranges::Sweep;
 use super::grammar::{self, Call};
 use super::open::Opener;
-use super::options::Shared;
+use super::options::{Shared, dialect};
 use super::terminal::Terminal;
 use super::{Status, file};
-use crate::partizan::Side;
+use crate::partizan::{Dialect, Side};
 use crate::plugin::{Registry, Setup};
 use crate::render::mosaic;
+use crate::session::{Inquiry, Worth};
 use crate::{Error, ErrorKind, Options, Outcome, Result};
 
 #[derive(Args)]
@@ -32,6 +33,9 @@ struct Table {
     /// Draw a table on two ranges, of up to a million positions, in FILE.svg instead
     #[arg(short, long = "out", value_name = "FILE", conflicts_with = "format")]
     output: Option<PathBuf>,
+    /// Write values as this program does
+    #[arg(long, value_name = "NAME", default_value = "plain", value_parser = dialect(), ignore_case = true)]
+    notation: Dialect,
     #[command(flatten)]
     shared: Shared,
 }
@@ -42,6 +46,15 @@ enum Show {
     Value,
     Nimber,
     Form,
+    AtomicWeight,
+    Genus,
+}
+
+impl Show {
+    /// Whether the cells are texts, and not integers.
+    fn is_text(self) -> bool {
+        matches!(self, Show::Form | Show::AtomicWeight | Show::Genus)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -74,7 +87,7 @@ pub(super) fn command(registry: &Registry) -> Command {
 }
 
 pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Table { mut show, format, output, shared } = call.options()?;
+    let Table { mut show, format, output, notation, shared } = call.options()?;
     let words = call.words();
     let sweeps = ranges::find(&words)?;
     let format = match (format, shared.json) {
@@ -90,6 +103,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     output.as_deref().map_or(Ok(()), |path| prepare_drawing(path, &sweeps))?;
     let mut tiles = Vec::new();
     let mut options = shared.options(terminal);
+    options.misere |= show == Some(Show::Genus);
     options.limits.share(options.limits.time);
     if format == Format::Text && output.is_none() && terminal.is_on_screen() {
         // The table is its own progress, and a line of it may be unfinished.
@@ -115,15 +129,21 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             (false, false) if setup.session.is_partizan() => Show::Form,
             (false, false) => Show::Value,
         });
-        if show == Show::Form && format == Format::Bfile {
+        if show.is_text() && format == Format::Bfile {
             return Err(Error::input("a b-file holds integers, not forms; add --show outcome"));
         }
         options.outcome_only = show == Show::Outcome;
         if let Some(earlier) = latest.take() {
             setup.session.inherit(earlier.session);
         }
-        let cell = solve(latest.insert(setup), show, shared.first.unwrap_or(Side::Left), &options)
-            .map_err(placed)?;
+        let cell = solve(
+            latest.insert(setup),
+            show,
+            shared.first.unwrap_or(Side::Left),
+            notation,
+            &options,
+        )
+        .map_err(placed)?;
         if output.is_some() {
             tiles.push((
                 cell.outcome,
@@ -172,22 +192,32 @@ fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
     }
 }
 
-fn solve(setup: &mut Setup, show: Show, first: Side, options: &Options) -> Result<Cell> {
+fn solve(
+    setup: &mut Setup,
+    show: Show,
+    first: Side,
+    dialect: Dialect,
+    options: &Options,
+) -> Result<Cell> {
     if show == Show::Nimber {
         let nimber = setup.session.nimber(options)?;
         let outcome = if nimber == 0 { Outcome::Loss } else { Outcome::Win };
         return Ok(Cell { outcome, number: nimber.into(), form: None });
-    } else if show == Show::Form {
-        let worth = setup.session.worth(options)?;
-        let form = worth.text().filter(|_| !options.misere).ok_or_else(|| {
+    } else if show.is_text() {
+        let extras = show != Show::Form;
+        let worth = setup
+            .session
+            .worth(options, &Inquiry { dialect, extras, insists: extras, ..Inquiry::default() })?;
+        let text = match (show, &worth) {
+            (Show::Form, _) => worth.text(),
+            (Show::AtomicWeight, Worth::Form { weight, .. }) => weight.clone(),
+            (Show::Genus, Worth::Misere(_, genus)) => genus.as_ref().map(ToString::to_string),
+            _ => None,
+        };
+        let text = text.ok_or_else(|| {
             Error::unsupported("there is no canonical form to write; add --show outcome")
         })?;
-        let wins = worth.class().is_won_by(first);
-        return Ok(Cell {
-            outcome: if wins { Outcome::Win } else { Outcome::Loss },
-            number: 0,
-            form: Some(form),
-        });
+        return Ok(Cell { outcome: worth.outcome(first), number: 0, form: Some(text) });
     }
     let bounds = setup.session.bounds(options)?;
     let number = match (show, bounds.exact()) {

@@ -1,6 +1,5 @@
 //! A board script for programs that use the library.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::Loaded;
@@ -155,14 +154,4 @@ impl Notation for Board {
     }
 }
 
-macro_rules! opaque {
-    ($($name:ident),*) => {$(
-        impl fmt::Debug for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).finish_non_exhaustive()
-            }
-        }
-    )*};
-}
-
-opaque!(Board, BoardState, BoardMove);
+crate::base::opaque_debug!(Board, BoardState, BoardMove);
