@@ -37,6 +37,6 @@ scripts! {
     Othello "othello", "Othello: flank discs to turn them over, and end with the most", "4x4", "ROWSxCOLUMNS, or a board such as '....|.OX.|.XO.|....'";
     Amazons "amazons", "Amazons: move as a queen, then shoot an arrow", "'.X.|...|.O.'", "A board such as '.X.|.#.|.O.', with # for an arrow";
     Morris "morris", "Morris: three men in a line take one of the opponent's", "3", "The men of each side: 3, 5, 6 or 9; perhaps a board, with hand=N,N";
-    Teeko "teeko", "Teeko: four pieces in a line or a square", "c3 a1 b3 a2", "Nothing, or a board of five rows of five";
+    Teeko "teeko", "Teeko: four pieces in a line or a square", "4", "The side, by default 5, or a board";
     KingRook "king-rook", "King and rook against king", "a1 b2 c3", "The squares of king, rook and lone king, or a board with K, R and k";
 }

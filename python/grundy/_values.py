@@ -15,6 +15,8 @@ class Value:
     Values add, subtract and compare. Two that are confused are neither equal, nor less, nor more.
     """
 
+    _text: str
+
     def __init__(self, value: Value | str | int | Fraction) -> None:
         self._text = value._text if isinstance(value, Value) else calculate("read", str(value))[0]
 

@@ -63,7 +63,7 @@ fn section(
         let finding = [number(reader)?, number(reader)?, number(reader)?];
         match subject {
             Some(subject) => {
-                drop(work.take_if(|work| work.take_finding(rules, subject, finding).is_err()))
+                work.take_if(|work| work.take_finding(rules, subject, finding).is_err());
             }
             None => drop(strangers.insert(text, Some(finding))),
         }

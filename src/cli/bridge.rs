@@ -69,7 +69,7 @@ impl Game {
         database: Option<&Path>,
         options: &Options,
     ) -> Result<(Self, Vec<String>)> {
-        let call = Call::of_game(registry, &words).map_err(Error::input)?;
+        let call = Call::of_game(registry, None, &words).map_err(Error::input)?;
         let (mut opener, database) =
             (Opener::new(registry, &call, options)?, database.map(Database::open).transpose()?);
         if let Some(database) = &database {

@@ -187,8 +187,13 @@ impl Call {
     }
 
     /// The call that solves a game with this setup.
-    pub fn of_game(registry: &Registry, words: &[String]) -> Result<Self, clap::Error> {
-        Self::matched(tree(registry, false), &["solve".to_owned()], words.to_vec())
+    pub fn of_game(
+        registry: &Registry,
+        option: Option<&str>,
+        words: &[String],
+    ) -> Result<Self, clap::Error> {
+        let own: Vec<_> = ["solve"].into_iter().chain(option).map(str::to_owned).collect();
+        Self::matched(tree(registry, false), &own, words.to_vec())
     }
 
     fn matched(tree: Command, own: &[String], words: Vec<String>) -> Result<Self, clap::Error> {

@@ -52,6 +52,16 @@ pub(super) fn is_script(name: &str) -> bool {
     super::file::has_extension(name.as_ref(), "lua")
 }
 
+/// The last of an origin's words, if its game was made impartial.
+const IMPARTIAL: &str = "--impartial";
+
+fn without_impartial(words: &[String]) -> (&[String], bool) {
+    match words {
+        [own @ .., last] if last == IMPARTIAL => (own, true),
+        _ => (words, false),
+    }
+}
+
 fn no_such_game(games: &[Entry], name: &str) -> Error {
     let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
     let (script, names) = (format!("{name}.lua"), games.iter().map(|game| game.name));
@@ -66,6 +76,12 @@ fn no_such_game(games: &[Entry], name: &str) -> Error {
         format!("expected one of {}{scripts}", names.collect::<Vec<_>>().join(", "))
     };
     Error::input(format!("there is no game {}; {advice}", quote(name)))
+}
+
+/// The call that opens the game of a database.
+pub(super) fn call_of(registry: &Registry, origin: &Origin) -> Result<Call> {
+    let (words, impartial) = without_impartial(&origin.words);
+    Call::of_game(registry, impartial.then_some(IMPARTIAL), words).map_err(Error::input)
 }
 
 impl<'c> Opener<'c> {
@@ -119,10 +135,9 @@ impl<'c> Opener<'c> {
 
     /// How a database names the game that `words` have just opened.
     pub fn origin(&self, words: &[&str]) -> Origin {
-        let (words, inputs) = (
-            words.iter().map(|&word| word.to_owned()).collect(),
-            self.inputs.iter().flatten().cloned().collect(),
-        );
+        let words = words.iter().copied().chain(self.impartial.then_some(IMPARTIAL));
+        let (words, inputs) =
+            (words.map(str::to_owned).collect(), self.inputs.iter().flatten().cloned().collect());
         Origin { words, inputs, misere: self.options.misere }
     }
 
@@ -131,13 +146,15 @@ impl<'c> Opener<'c> {
         let theirs = database.origin();
         // A script is known by its content, wherever it lies.
         let mut scripts = words.iter().filter(|word| is_script(word));
-        let stored = theirs
-            .words
+        let (own, impartial) = without_impartial(&theirs.words);
+        let stored = own
             .iter()
             .map(|word| is_script(word).then(|| scripts.next().copied()).flatten().unwrap_or(word));
         let stored: Vec<_> = stored.collect();
         if theirs.misere != self.options.misere {
             return Err(database.foreign("one is played misère, and the other is not"));
+        } else if impartial != self.impartial {
+            return Err(database.foreign("one is made impartial, and the other is not"));
         } else if self.origin(words).inputs != theirs.inputs {
             return Err(database.foreign("its script or its files were not these"));
         } else if stored == words {

@@ -130,7 +130,15 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             |heaps| printer.fall_back_on(move || Finding { heaps, ..Finding::default() }),
         )?,
         _ => heap_by_heap(
-            &mut |heap| open_heap(&mut opener, call, heap),
+            // Strips end at the game's largest board.
+            &mut |heap| match open_heap(&mut opener, call, heap) {
+                Err(error)
+                    if heap > 1 && rows(call).is_some() && error.kind() == ErrorKind::Input =>
+                {
+                    Ok(None)
+                }
+                setup => setup.map(Some),
+            },
             first,
             count(10_000),
             &options,
@@ -142,13 +150,17 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     terminal.conclude(finding.limit)
 }
 
+/// The rows of a strip, if the setup ends in a size such as `2x`.
+fn rows(call: &Call) -> Option<u32> {
+    call.words().last()?.strip_suffix('x')?.parse().ok()
+}
+
 /// The setup with a heap after it. After a size such as `2x`, the heap is the columns of a strip.
 fn open_heap(opener: &mut Opener, call: &Call, heap: usize) -> Result<Setup> {
-    let mut words = call.words();
-    let is_rows = |word: &&str| word.strip_suffix('x').is_some_and(|it| it.parse::<u32>().is_ok());
-    match words.pop_if(|word| is_rows(word)).map(|rows| format!("{rows}{heap}")) {
+    let words = call.words();
+    match rows(call).map(|rows| format!("{rows}x{heap}")) {
         Some(_) if heap == 0 => Ok(Setup::new(crate::Sum::new())),
-        Some(size) => opener.open_words(&[&words[..], &[&size[..]]].concat()),
+        Some(size) => opener.open_words(&[&words[..words.len() - 1], &[&size[..]]].concat()),
         None => opener.open(&heap.to_string()),
     }
 }
@@ -176,7 +188,7 @@ pub(super) fn by_rules(
 }
 
 fn heap_by_heap(
-    open: &mut dyn FnMut(usize) -> Result<Setup>,
+    open: &mut dyn FnMut(usize) -> Result<Option<Setup>>,
     mut setup: Setup,
     count: usize,
     options: &Options,
@@ -191,7 +203,8 @@ fn heap_by_heap(
     let mut all = || {
         for heap in 0..count {
             if heap > 0 {
-                let earlier = std::mem::replace(&mut setup, open(heap)?);
+                let Some(next) = open(heap)? else { break };
+                let earlier = std::mem::replace(&mut setup, next);
                 setup.session.inherit(earlier.session);
             }
             let nimber = setup.session.nimber(options)?;

@@ -29,7 +29,7 @@ pub(crate) struct Job<'j> {
 
 enum Output<'o> {
     Proof(Writer<'o>),
-    Data(Table),
+    Data(Box<Table>),
 }
 
 struct Prover<'p, 'e> {
@@ -88,7 +88,7 @@ impl Job<'_> {
         let is_data = self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
         let mut copy = file.try_clone().map_err(failed)?;
         let output = match is_data {
-            true => Output::Data(Table::new(&budget.ledger)),
+            true => Output::Data(Table::new(&budget.ledger).into()),
             false => Output::Proof(
                 Writer::new(&mut copy, KIND, VERSION, &header.json()).map_err(failed)?,
             ),

@@ -4,6 +4,7 @@
 //! rules raise.
 
 mod chart;
+mod export;
 mod play;
 mod report;
 mod takeaway;
@@ -18,7 +19,7 @@ pub(crate) use self::takeaway::{Puzzle, Sampling};
 pub(crate) use self::worth::{Inquiry, Worth};
 use crate::base::error::catch;
 use crate::check::check_from;
-use crate::db::{self, Built, Database, Job, Record};
+use crate::db::{self, Built, Database, Job};
 use crate::game::Bounds;
 use crate::heaps::{HeapGame, HeapRules};
 use crate::model::{Move, Notated, State, Stored};
@@ -201,33 +202,6 @@ impl Session {
     pub fn heaps(&self) -> Option<(HeapRules, usize)> {
         let rules = self.game.model().get::<HeapGame>()?.rules.clone();
         Some((rules, self.starts.one().ok()?.state().get::<Vec<u64>>().len()))
-    }
-
-    /// The text of a database's position, and its best move if the database tells that.
-    pub fn describe(
-        &self,
-        Record { key, worth, name }: &Record,
-        options: &Options,
-    ) -> Result<[Option<String>; 2]> {
-        let (game, stored) = (self.played(options).0, self.stored.as_deref());
-        catch(|| {
-            let state =
-                name.as_ref().map_or_else(|| game.decode(*key), |name| game.recognize(name));
-            let best = |state: &State| {
-                let keeps = |mv: &Move| {
-                    let step = game.play(state, mv);
-                    stored.and_then(|it| it.get(game.model(), &step.next)).is_some_and(|next| {
-                        step.worth(Bounds::exactly(next.value)) == Ok(Bounds::exactly(worth.value))
-                            && (worth.remoteness == 0 || worth.remoteness == next.plies + 1)
-                    })
-                };
-                game.moves(state).find(keeps).map(|mv| game.show_move(state, &mv))
-            };
-            [
-                state.as_ref().filter(|_| name.is_none()).map(|it| game.identify(it)),
-                state.as_ref().and_then(best),
-            ]
-        })
     }
 }
 

@@ -76,7 +76,7 @@ impl Question<'_> {
     ) -> Result<(), Halt> {
         if moves.is_none() {
             let listed = self.rules.game.moves(state).take(SALVAGED + 1);
-            let listed: Vec<_> = listed.map(|mv| Choice::unknown(mv)).collect();
+            let listed: Vec<_> = listed.map(Choice::unknown).collect();
             *moves = (listed.len() <= SALVAGED).then_some(listed);
         }
         let (choices, mut steps) = (moves.as_deref_mut().unwrap_or_default(), Vec::new());

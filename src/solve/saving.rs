@@ -11,6 +11,9 @@ use crate::base::threshold;
 use crate::game::Bounds;
 use crate::model::{Keep, Rules, State};
 
+/// Is given each table, with its name and the states that it is about.
+type Visitor<'v> = dyn FnMut(&str, Vec<State>, &mut dyn Keep) -> Result<()> + 'v;
+
 /// Writes the checkpoint.
 pub(crate) type Saver = Arc<dyn Fn(&mut Question) -> Result<()> + Send + Sync>;
 
@@ -47,10 +50,7 @@ impl<'e> Question<'e> {
     }
 
     /// Hands `each` the searches that have work to keep, with the line of play that each is on.
-    pub fn kept(
-        &mut self,
-        each: &mut dyn FnMut(&str, Vec<State>, &mut dyn Keep) -> Result<()>,
-    ) -> Result<()> {
+    pub fn kept(&mut self, each: &mut Visitor) -> Result<()> {
         for (name, method) in KEPT {
             let Some(search) = self.tables.get(method) else { continue };
             let path = search.path();

@@ -17,7 +17,7 @@ pub fn random_game<P: Plain>(
     most_moves: usize,
 ) -> Vec<BoardState> {
     let (mut state, mut twin) = (board.start(), plain.start());
-    assert_eq!(board.show(&state), plain.show(&twin), "the start");
+    assert_eq!(shown(board, &state), plain.show(&twin), "the start");
     let (mut seen, mut moves_seen) = (Vec::new(), 0);
     while moves_seen < most_moves {
         seen.push(state.clone());
@@ -49,7 +49,7 @@ fn options<P: Plain>(
         let (name, step) = (board.show_move(state, &mv), board.play(state, &mv));
         assert_eq!(step.points(), 0);
 
-        let text = describe(&stem(&name), board.show(step.state()), step.is_again());
+        let text = describe(&stem(&name), shown(board, step.state()), step.is_again());
         actual.push((text, step.state().clone()));
         assert!(names.insert(name.clone()), "two moves are named {name} at {at}");
     }
@@ -65,9 +65,19 @@ fn options<P: Plain>(
     actual.into_iter().zip(expected).map(|(actual, expected)| (actual.1, expected.1)).collect()
 }
 
-/// A name without its `#2`, or the dash that a skipped choice leaves before its first cell.
+/// A position without the bar that may end a board of one row.
+fn shown(board: &Board, state: &BoardState) -> String {
+    board.show(state).replace("| ", " ").trim_end_matches('|').to_owned()
+}
+
+/// A name without its `#2`, or the joint that a skipped choice leaves before its first cell.
 fn stem(name: &str) -> String {
-    name.split('#').next().unwrap().trim_start_matches('-').replace("P-", "P")
+    name.split('#')
+        .next()
+        .unwrap()
+        .trim_start_matches(['-', ','])
+        .replace("P-", "P")
+        .replace("P,", "P")
 }
 
 fn texts<S>(options: &[(String, S)]) -> Vec<&str> {

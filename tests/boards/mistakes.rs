@@ -32,7 +32,7 @@ fn other_unknown_names() {
     assert_line_refused("b:place(b:cells 'c1')", "no cell `c1`");
     assert_line_refused("b:place(b:edge 'top')", "no edge");
     assert_line_refused("b:place(b:row(3))", "from -2 to 2");
-    assert_line_refused("b:place(b.empty, 'king')", "no kind of piece");
+    assert_line_refused("b:place(b.empty, 'king')", "a kind of piece");
     assert_line_refused("b:step { alng = 'east' }", "no option `alng`");
 }
 
@@ -86,9 +86,11 @@ fn two_pieces_on_a_cell() {
 #[test]
 fn a_bad_typed_board() {
     assert_refused(&script("game.square '..|.' -- here", "b:place()"), "ragged: row 2");
-    for (typed, cause) in
-        [("XX|O", "ragged: row 2"), ("XX.|O.", "ragged: row 1"), ("XZ|O.", "`Z` in row 1")]
-    {
+    for (typed, cause) in [
+        ("XX|O", "row 2 has a length of 1"),
+        ("XX.|O.", "row 1 has a length of 3"),
+        ("XZ|O.", "`Z` in row 1"),
+    ] {
         assert_line_refused(&format!("b:start '{typed}'"), cause);
         let message = load(&small("b:place()"), &[typed]).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");

@@ -9,7 +9,7 @@ fn a_full_board_of_one_row_is_not_a_move() {
     let rules = script("game.square(1, 2)", "b:kind('king', 'K') b:place(b.empty, 'king')");
     let played = load(&rules, &["a1", "b1"]).unwrap();
     let shown = played.show(&played.start());
-    assert_eq!(shown, "Kk");
+    assert_eq!(shown, "Kk|");
     assert!(load(&rules, &[&shown]).unwrap().start() == played.start());
 }
 

@@ -68,3 +68,17 @@ fn cops_and_robber_finds_known_cop_numbers() {
     assert_eq!(three.exits(0).object()["outcome"], "win");
     grundy("solve games/lua/cops-and-robber.lua 1 a-b 7").refuses(&["such as a-b, found 7"]);
 }
+
+#[test]
+fn toppling_dominoes_and_elephants_have_their_known_values() {
+    let form = |words: &str| {
+        grundy(&format!("check games/lua/{words}")).exits(0);
+        grundy(&format!("value games/lua/{words} --json")).exits(0).object()["form"].clone()
+    };
+    let rows = ["XXX", "XOX", "XOXO", "XXOO", "'#'"];
+    let forms = rows.map(|row| form(&format!("toppling-dominoes.lua {row}")));
+    assert_eq!(forms, ["3", "1/2", "*2", "{1|-1}", "*"]);
+    let rows = ["X..", "X.O", "X..O", "..O.X."];
+    let forms = rows.map(|row| form(&format!("elephants-and-rhinos.lua {row}")));
+    assert_eq!(forms, ["2", "*", "0", "-1"]);
+}

@@ -32,6 +32,7 @@ mod play;
 #[cfg(target_os = "linux")]
 mod process;
 mod random;
+mod research;
 mod run;
 #[cfg(feature = "lua")]
 mod scripts;

@@ -18,7 +18,9 @@ mod random;
 #[cfg(feature = "lua")]
 mod scripts;
 mod sum;
+mod temperature;
 mod threads;
+mod tokens;
 mod work;
 
 use self::random::{ALGORITHMS, counts_points, oracle, random_game, seeded, solves_cycles};

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::super::Status;
 use super::super::grammar::{self, Call};
-use super::super::open::Opener;
+use super::super::open::{Opener, call_of};
 use super::super::terminal::Terminal;
 use crate::base::text::printable;
 use crate::db::{Database, Record};
@@ -53,6 +53,8 @@ pub(in super::super) fn run(
         )
     };
     let setup = reopen(registry, &database, &options).inspect_err(note).ok();
+    let named =
+        setup.as_ref().map(|it| it.session.named_states(&options)).transpose()?.unwrap_or_default();
     if !json {
         terminal.print("position,outcome,value,remoteness,key,best_move")?;
     }
@@ -61,7 +63,7 @@ pub(in super::super) fn run(
         for record @ Record { key, worth, name } in records {
             let [shown, best] = setup
                 .as_ref()
-                .map_or(Ok([None, None]), |it| it.session.describe(record, &options))?;
+                .map_or(Ok([None, None]), |it| it.session.describe(record, &named, &options))?;
             let position = name.as_deref().or(shown.as_deref());
             let outcome = Outcome::from(worth.value).to_string();
             let remoteness = database.remoteness(*worth);
@@ -99,7 +101,7 @@ fn reopen(registry: &Registry, database: &Database, options: &Options) -> Result
     if origin.words.iter().any(|word| word == "-") {
         return Err(Error::input("it was read from standard input"));
     }
-    let call = Call::of_game(registry, &origin.words).map_err(Error::input)?;
+    let call = call_of(registry, origin)?;
     let mut opener = Opener::new(registry, &call, options)?.reading(database);
     opener.open("")
 }

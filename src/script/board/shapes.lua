@@ -180,7 +180,8 @@ end
 function Shape:edge(name)
   local edge = self.edges[FACING[name] and FACING[name][self.side] or name]
   if not edge then
-    fail("there is no edge `%s`; this board has %s", tostring(name), next(self.edges) and names_in(self.edges) or "none")
+    local known = next(self.edges) and names_in(self.edges) or "none"
+    fail("there is no edge `%s`; this board has %s", tostring(name), known)
   end
   return self:where(edge)
 end

@@ -241,7 +241,10 @@ impl Partial<'_> {
                     continue;
                 }
                 let mut next = self.clone();
-                next.record(from, Joint::Default);
+                next.record(
+                    from,
+                    if self.name.is_empty() { Joint::Default } else { Joint::Text(",") },
+                );
                 next.record(to, Joint::Default);
                 next.scope.variables.extend([[to].into(), [from].into()]);
                 let marks = &mut next.scope.state.marks;

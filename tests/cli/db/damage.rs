@@ -52,9 +52,9 @@ fn a_flipped_bit_is_named_or_not_read() {
 fn a_newer_format_is_refused() {
     let desk = tic_tac_toe();
     let manifest = String::from_utf8(desk.read("db/manifest.json")).unwrap();
-    desk.write("db/manifest.json", manifest.replace("\"format\": 1", "\"format\": 2"));
+    desk.write("db/manifest.json", manifest.replace("\"format\": 1", "\"format\": 99"));
     for words in READERS.iter().chain(&["db build tictactoe --out db"]) {
-        desk.run(words).refuses(&["manifest.json", "format 2", "newer"]);
+        desk.run(words).refuses(&["manifest.json", "format 99", "newer"]);
     }
 }
 

@@ -85,11 +85,10 @@ impl Desk {
     #[track_caller]
     fn export(&self, folder: &str) -> BTreeMap<String, Worth> {
         let table = self.run(&format!("db export {folder}")).text();
-        let (mut lines, mut rows) = (table.lines(), BTreeMap::new());
-        assert_eq!(lines.next(), Some("position,outcome,value,remoteness,key"));
-        for line in lines {
-            let fields: Vec<_> = line.rsplitn(5, ',').collect();
-            let [_, remoteness, value, outcome, position] = fields[..] else { panic!("{line}") };
+        assert!(table.starts_with("position,outcome,value,remoteness,key,best_move\n"));
+        let mut rows = BTreeMap::new();
+        for record in csv::Reader::from_reader(table.as_bytes()).records().map(Result::unwrap) {
+            let [position, outcome, value, remoteness] = [0, 1, 2, 3].map(|it| &record[it]);
             let value: i64 = value.parse().unwrap();
             assert_eq!(outcome, ["loss", "draw", "win"][(value.signum() + 1) as usize]);
             let earlier = rows.insert(position.to_owned(), (value, remoteness.parse().ok()));

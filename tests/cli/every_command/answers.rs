@@ -63,7 +63,9 @@ fn batch() {
 #[test]
 fn value_first_and_sums() {
     walk(|game| {
-        if game.kind == Kind::Plain {
+        if game.kind == Kind::Loopy {
+            return assert_eq!(game.solve("+ nim 0")["outcome"], game.solved["outcome"]);
+        } else if game.kind == Kind::Plain {
             return;
         }
         let value = game.json("value", "", "position form outcome_class nodes seconds");
@@ -101,7 +103,7 @@ fn value_first_and_sums() {
 #[test]
 fn misere() {
     walk(|game| {
-        if game.kind == Kind::Plain {
+        if matches!(game.kind, Kind::Plain | Kind::Loopy) {
             return;
         }
         let outcome = &game.solve("--misere")["outcome"];
@@ -127,7 +129,7 @@ fn table() {
         };
         let run = |more: &str| grundy(&format!("table {words} {more}")).exits(0);
         let (key, expected) = match game.kind {
-            Kind::Plain => ("value", game.solved.clone()),
+            Kind::Plain | Kind::Loopy => ("value", game.solved.clone()),
             Kind::Impartial => ("nimber", game.json("value", "", "nimber")),
             Kind::Partizan => ("form", game.json("value", "", "form")),
         };
@@ -260,16 +262,17 @@ fn databases() {
         contains(&page.replace(", ", " ").replace(',', ""), &counts);
 
         let csv = grundy(&format!("db export {folder}")).text();
-        let rows = csv.strip_prefix("position,outcome,value,remoteness,key\n").unwrap();
+        let rows = csv.strip_prefix("position,outcome,value,remoteness,key,best_move\n").unwrap();
         assert_eq!(built["positions"], rows.lines().count());
         assert!(!rows.lines().all(|row| row.starts_with(',')), "no position is named");
+        let records = csv::Reader::from_reader(csv.as_bytes()).into_records();
+        let written: Vec<_> = records.map(|record| record.unwrap()[1].to_owned()).collect();
         for (key, outcome) in [("wins", "win"), ("losses", "loss"), ("draws", "draw")] {
-            let has_it = |row: &&str| row.rsplit(',').nth(3) == Some(outcome);
-            assert_eq!(built[key], rows.lines().filter(has_it).count(), "{key}");
+            assert_eq!(built[key], written.iter().filter(|it| *it == outcome).count(), "{key}");
         }
 
         let outcomes = grundy(&format!("db export {folder} --json")).exits(0).column("outcome");
-        assert_eq!(outcomes, rows.lines().map(|row| row.rsplit(',').nth(3)).collect::<Value>());
+        assert_eq!(outcomes, json!(written));
 
         let read = game.solve(&format!("--db {folder}"));
         game.agrees(&read);

@@ -33,12 +33,13 @@ const ON_GAMES: [&str; 14] = [
 
 /// Setups in place of an example that is too large to draw or to store whole, or that has many
 /// positions.
-const SMALLER: [(&str, &str); 15] = [
+const SMALLER: [(&str, &str); 16] = [
     ("amazons", "'X..|..O'"),
     ("breakthrough", "'X..|...|...|..O'"),
     ("hex", "2"),
     ("othello", "2x4"),
     ("y", "3"),
+    ("teeko", "3"),
     ("morris", "3 b2 a1 a2 c2 c1"),
     ("chomp", "3x4"),
     ("clobber", "2x3"),
@@ -81,6 +82,7 @@ const SCRIPTS: [(&str, &str); 3] = [
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Plain,
+    Loopy,
     Impartial,
     Partizan,
 }
@@ -100,6 +102,7 @@ impl Game {
         let run = |command| grundy(&format!("{command} {} {setup} --json", quoted(name)));
         let kind = match run("value").objects().first() {
             None => Kind::Plain,
+            Some(_) if run("solve --misere").code != Some(0) => Kind::Loopy,
             Some(value) if value["nimber"].is_u64() => Kind::Impartial,
             Some(_) => Kind::Partizan,
         };

@@ -1,0 +1,100 @@
+"""Faults in the rules, limits, and Ctrl-C."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import grundy
+
+
+def countdown(n):
+    return [n - 1] if n else []
+
+
+def test_an_exception_comes_back_as_itself():
+    fault = KeyError("mine")
+
+    def moves(n):
+        if n == 73:
+            raise fault
+        return countdown(n)
+
+    with pytest.raises(KeyError) as raised:
+        grundy.solve(100, moves)
+    assert raised.value is fault
+    assert "73" in "".join(fault.__notes__)
+    assert raised.traceback[-1].name == "moves"
+
+
+def test_an_unhashable_state_is_named():
+    with pytest.raises(TypeError, match="hashable"):
+        grundy.solve(1, lambda n: [[n]])
+
+
+def test_equal_states_with_different_moves_are_found():
+    class Careless(int):
+        def __eq__(self, other):
+            return True
+
+        def __hash__(self):
+            return 0
+
+    with pytest.raises(grundy.RulesError, match="equal"):
+        grundy.Game(Careless(3), lambda n: [Careless(m) for m in range(n)]).check()
+
+
+def test_a_false_hint_is_found():
+    with pytest.raises(grundy.RulesError, match="bounds"):
+        grundy.Game(4, countdown, bounds=lambda _: (1, 1)).check()
+
+
+def test_a_limit_gives_unknown():
+    assert grundy.solve(0, lambda n: [n + 1, n + 2], time=0.1).outcome == "unknown"
+
+
+def test_deep_play_needs_no_recursion():
+    assert grundy.solve(1_000_001, countdown).outcome == "win"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: grundy.game("no-such-game"),
+        lambda: grundy.game("nim", "x"),
+        lambda: grundy.game("tictactoe").play("z9"),
+        lambda: grundy.Value("{1|"),
+        lambda: grundy.Value(5).atomic_weight,
+        lambda: grundy.Value("+-1").cool(-1),
+    ],
+)
+def test_bad_input_is_refused(question):
+    with pytest.raises(grundy.InputError):
+        question()
+
+
+def test_another_games_proof_is_refused(tmp_path):
+    grundy.Game(5, countdown).prove(tmp_path / "proof")
+    with pytest.raises(grundy.Error):
+        grundy.Game(6, countdown).verify(tmp_path / "proof")
+
+
+@pytest.mark.parametrize(
+    "game", ["grundy.Game(0, lambda n: [n + 1, n + 2])", "grundy.game('othello', 8)"]
+)
+def test_ctrl_c_ends_an_endless_search(game):
+    program = f"""
+import grundy, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+game = {game}
+threading.Timer(0.2, print, ["searching"], dict(flush=True)).start()
+try:
+    game.solve(memory=1 << 30)
+except KeyboardInterrupt:
+    print(grundy.game("nim", 1).solve().outcome)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline() == b"searching\n"
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=60)[0] == b"win\n"
