@@ -63,11 +63,12 @@ mod limits;
 pub mod input;
 mod learn;
 mod options;
-mod table;
 
 mod forms;
 
 mod model;
+
+mod table;
 
 mod kernel;
 pub mod partizan;

@@ -69,10 +69,10 @@ pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Optio
 /// Whether a board needs more than 64 bits, and this is not yet the copy that has them.
 pub fn needs_more_bits(text: &str) -> bool {
     let marks = || text.chars().filter(|&c| !c.is_whitespace() && !"|/".contains(c)).count() as u32;
-    Set::BITS == 64
-        && size(text.trim())
-            .map_or_else(|_| marks(), |(rows, columns)| rows.saturating_mul(columns))
-            > 64
+    let cells =
+        size(text.trim()).map_or_else(|_| marks(), |(rows, columns)| rows.saturating_mul(columns));
+    // An empty one goes there too, so that its error gives the real limit.
+    Set::BITS == 64 && !(1..=64).contains(&cells)
 }
 
 pub fn column_name(column: u32) -> String {

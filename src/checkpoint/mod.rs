@@ -44,7 +44,10 @@ pub(crate) fn attach(
         // All of it is tested before any is believed.
         let (mut reader, theirs) = Reader::open(path, KIND, VERSION)?;
         with_reprieve(|| reader.finish())?;
-        if let Some(key) = ["rules", "options"].into_iter().find(|key| theirs[key] != header[key]) {
+        // Options first, since they change the fingerprint too.
+        let is_alike = theirs["game"] == header["game"];
+        let keys = if is_alike { ["options", "rules"] } else { ["rules", "options"] };
+        if let Some(key) = keys.into_iter().find(|key| theirs[key] != header[key]) {
             let (path, name) = (path.display(), quote(theirs["game"].as_str().unwrap_or_default()));
             let what = if key == "rules" {
                 "another game or position"

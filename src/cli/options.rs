@@ -70,7 +70,7 @@ pub(super) struct Allowance {
 
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct SamplingOptions {
-    /// The seed of the random games
+    /// The seed of the random games that sample a large game
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
     /// Allow this many times the usual work, for listing and for each search

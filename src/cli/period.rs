@@ -8,7 +8,7 @@ use clap::{Args, Command};
 use serde_json::json;
 
 use super::grammar::{self, Call};
-use super::open::Opener;
+use super::open::{Opener, is_script};
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, output};
@@ -109,7 +109,8 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     printer.fall_back_on(Finding::default);
     let mut opener = Opener::new(registry, call, &options)?;
     let first = open_heap(&mut opener, call, 0).map_err(|error| match error.kind() {
-        ErrorKind::Input => Error::unsupported(format!(
+        ErrorKind::Rules if is_script(call.words()[0]) => error,
+        ErrorKind::Input | ErrorKind::Rules => Error::unsupported(format!(
             "`period` needs a heap game, and adds each heap to its setup; with 0: {error}"
         )),
         _ => error,

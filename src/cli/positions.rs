@@ -37,8 +37,9 @@ pub(super) struct Label<'l> {
 impl Label<'_> {
     /// What a row begins with. Variants of the rules may have the same position, but not the same line.
     pub fn name(&self, position: &str) -> String {
-        let input = self.input.filter(|&input| input != position);
-        input.map_or(String::new(), |it| format!("{} => ", printable(it))) + &printable(position)
+        let input = self.input.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+        let input = input.filter(|input| input != position);
+        input.map_or(String::new(), |it| format!("{} => ", printable(&it))) + &printable(position)
     }
 }
 

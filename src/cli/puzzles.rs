@@ -55,8 +55,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             let after: String =
                 after.iter().map(|name| format!(" --after {}", shell_word(name))).collect();
             let setup = printable(&(shared.title(call) + &after)).into_owned();
+            let gap = if found > 1 { "\n" } else { "" };
             terminal.print(format_args!(
-                "{board}\n{to_move} wins in {length}.\nSetup: {setup}\nAnswer: {}\n",
+                "{gap}{board}\n{to_move} wins in {length}.\nSetup: {setup}\nAnswer: {}",
                 printable(&mv)
             ))?;
         }

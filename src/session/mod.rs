@@ -292,6 +292,7 @@ impl Session {
     }
 
     pub fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
+        options.rules(self.game.model()).allow_misere()?;
         let others = std::mem::take(&mut self.others);
         let (game, engine, starts) = self.ready(options, true);
         catch(|| match starts {

@@ -23,6 +23,10 @@ const READERS: &[&str] = &[
     "draw graph - -o out.svg",
     "judge cards --contest cses",
     "check tree -",
+    "survey tree - -o out.svg",
+    "puzzles tree - --plies 1",
+    "prove tree - -o proof",
+    "verify tree - --proof out.svg",
     "db build graph - --out db",
 ];
 /// The commands that take no limits, or no input that a user writes.

@@ -79,3 +79,9 @@ impl Run {
         }
     }
 }
+
+/// The `moves` of a result, without the remoteness that only some solvers know.
+pub fn worths(result: &Value) -> Vec<[&Value; 3]> {
+    let moves = result["moves"].as_array().unwrap().iter();
+    moves.map(|it| ["move", "outcome", "value"].map(|key| &it[key])).collect()
+}

@@ -42,7 +42,9 @@ fn the_stored_book_still_opens() {
 fn export_has_the_move_that_solve_gives() {
     let desk = Desk::new();
     desk.build("subtraction --take 1,3,4 30", "db");
-    for row in desk.run("db export db --json").exits(0).objects() {
+    let rows = desk.run("db export db --json").exits(0).objects();
+    // An empty heap has no text.
+    for row in rows.iter().filter(|row| row["position"] != "") {
         let solved = desk.solve(&format!(
             "subtraction --take 1,3,4 {} --db db",
             row["position"].as_str().unwrap()

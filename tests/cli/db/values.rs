@@ -3,6 +3,7 @@
 use super::oracle::{self, Move};
 use super::{CONNECT4, Desk};
 use crate::random::Random;
+use crate::run::worths;
 
 /// For each vertex, its moves: where to, and the reward. Vertex 0 has some.
 ///
@@ -171,7 +172,8 @@ fn every_kind_of_game_agrees_with_the_search() {
         desk.build(game, "db");
         let searched = desk.solve(&format!("{game} --moves"));
         let stored = desk.solve(&format!("{game} --moves --db db"));
-        for key in ["outcome", "value", "moves", "details"] {
+        assert_eq!(worths(&stored), worths(&searched), "{game}");
+        for key in ["outcome", "value", "details"] {
             assert_eq!(stored[key], searched[key], "{key} of {game}");
         }
         assert_eq!(stored["nodes"], 0, "{game}");

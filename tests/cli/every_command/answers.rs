@@ -1,6 +1,7 @@
 //! A command that suits a game agrees with `solve`, in text and in JSON.
 
 use super::*;
+use crate::run::worths;
 
 #[test]
 fn solve() {
@@ -42,6 +43,7 @@ fn batch() {
             // The setup is options alone.
             (rules, line) = (game.name.clone(), game.setup.clone());
         }
+        let line = line.replace('\'', "");
         let run = |command, json| {
             fed(&format!("{command} {rules} --batch - {json}"), format!("{line}\n\n{line}\n"))
         };
@@ -207,7 +209,7 @@ fn play() {
         let events = run("--as both --json", &input).exits(0).objects();
         let (start, hint, end) = (&events[0], &events[1], events.last().unwrap());
         assert_eq!(start["to_move"], full["to_move"]);
-        assert_eq!(hint["moves"], full["moves"]);
+        assert_eq!(worths(hint), worths(&full));
         assert_eq!(events.len(), line.len() + 2, "{events:?}");
         assert!(events[2..].iter().all(|event| event["position"].is_string()), "{events:?}");
         let page = run("--as both", &input).text();

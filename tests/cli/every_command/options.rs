@@ -33,7 +33,8 @@ fn options_in(help: &str) -> Vec<(String, String, String)> {
 #[test]
 fn an_option_means_the_same_everywhere() {
     // These are spelled alike, but each place describes them in its own words.
-    const REWORDED: [&str; 6] = [
+    const REWORDED: [&str; 7] = [
+        "--depth",   // plies from the start, to draw or to store
         "--help",    // clap mentions `-h` where there is a longer page
         "--batch",   // the command says what it does with each line
         "--out",     // and what it writes

@@ -103,7 +103,7 @@ fn a_board_too_large_for_the_limits_is_unknown() {
 fn bad_boards_are_refused() {
     grundy("value cram '...|..'").refuses(&["ragged", "row 2"]);
     grundy("value cram '..|.X'").refuses(&["`X`", "row 2, column 2"]);
-    for size in ["0x3", "9x9", "4294967295x2"] {
-        grundy(&format!("value cram {size}")).refuses(&["1 to 64 cells"]);
+    for size in ["0x3", "12x11", "4294967295x2"] {
+        grundy(&format!("value cram {size}")).refuses(&["1 to 128 cells"]);
     }
 }

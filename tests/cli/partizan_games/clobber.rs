@@ -47,7 +47,7 @@ fn published_outcomes() {
 
 #[test]
 fn bad_boards_are_refused() {
-    grundy("solve clobber 9x8").refuses(&["64 cells"]);
+    grundy("solve clobber 12x11").refuses(&["128 cells"]);
     grundy("solve clobber XOT").refuses(&["`T`", "column 3"]);
     grundy("solve clobber 'XO|X'").refuses(&["row 2"]);
 }

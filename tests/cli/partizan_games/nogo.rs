@@ -47,5 +47,5 @@ fn published_outcomes() {
 fn bad_boards_are_refused() {
     grundy("solve nogo '..X#|.XOO|..XX'").refuses(&["c2", "no liberty"]);
     grundy("solve nogo X").refuses(&["a1", "no liberty"]);
-    grundy("solve nogo 0x3").refuses(&["1 to 64 cells"]);
+    grundy("solve nogo 0x3").refuses(&["1 to 128 cells"]);
 }

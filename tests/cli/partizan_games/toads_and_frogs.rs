@@ -35,10 +35,11 @@ fn published_values() {
 }
 
 #[test]
-fn a_row_has_up_to_64_cells() {
+fn a_row_has_up_to_128_cells() {
     assert_eq!(form(&format!("toads-and-frogs T{}", ".".repeat(63)), ""), "63");
     assert_eq!(form(&format!("toads-and-frogs {}F", ".".repeat(63)), ""), "-63");
-    grundy(&format!("solve toads-and-frogs T{}", ".".repeat(64))).refuses(&["64 cells"]);
+    assert_eq!(form(&format!("toads-and-frogs T{}", ".".repeat(127)), ""), "127");
+    grundy(&format!("solve toads-and-frogs T{}", ".".repeat(128))).refuses(&["128 cells"]);
 }
 
 #[test]
