@@ -21,7 +21,7 @@ def test_perfect_play_from_the_empty_board_is_a_draw():
 
 
 def test_a_script_opens_by_its_path():
-    assert grundy.game(COOKBOOK / "toppling-dominoes.lua", "LR").value() == grundy.Value("*")
+    assert grundy.game(COOKBOOK / "toppling-dominoes.lua", "XO").value() == grundy.Value("*")
 
 
 def test_kayles_has_its_published_period():

@@ -45,7 +45,7 @@ use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, St
 ///
 /// An error in the script becomes the error of the solver or checker that called it. So it does in
 /// [`Position::play`]. Called directly, the methods of `Game` unwind instead, with the
-/// [`Error`](crate::Error) as the payload for [`catch_unwind`](std::panic::catch_unwind).
+/// [`Error`] as the payload for [`catch_unwind`](std::panic::catch_unwind).
 #[derive(Clone)]
 pub struct Script {
     program: Arc<Program>,
