@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::bits::members;
@@ -181,6 +181,9 @@ impl Notation for Chomp {
     }
 }
 
+const RULES: &str = "Bite off a square, with all below it and to its right. The top left square is poisoned, \
+    and may not be bitten.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The bar's size in squares
@@ -203,6 +206,7 @@ impl Plugin for Args {
                  {rows}x{columns} does not fit"
             )));
         }
-        Setup::after(Chomp { start: Bar::rectangle(rows, columns) }, &self.moves)
+        Ok(Setup::after(Chomp { start: Bar::rectangle(rows, columns) }, &self.moves)?
+            .about(About::new("Chomp", RULES)))
     }
 }

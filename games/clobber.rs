@@ -1,7 +1,7 @@
 //! Clobber: move a stone onto an adjacent one of the other side, which leaves the board.
 
 use grundy::partizan::{Partizan, PartizanNotation, Side};
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
 use super::shared::Set;
@@ -140,6 +140,9 @@ fn checkerboard(grid: &Grid) -> Stones {
     [left, grid.all() ^ left]
 }
 
+const RULES: &str = "Move one of your stones onto an enemy stone beside, above or below it, which leaves the \
+    board. Left has X, and Right has O.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// ROWSxCOLUMNS for a checkerboard, or rows of X (Left), O (Right), . (empty) and # (blocked)
@@ -161,6 +164,6 @@ impl Plugin for Args {
             Some([_, blocked, left, right]) => ([left, right], blocked),
             None => (checkerboard(&grid), 0),
         };
-        Ok(Setup::partizan(Clobber { grid, stones, blocked }))
+        Ok(Setup::partizan(Clobber { grid, stones, blocked }).about(About::new("Clobber", RULES)))
     }
 }

@@ -1,6 +1,6 @@
 //! Cram: put a domino on two empty cells, either way round.
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::Set;
@@ -123,6 +123,8 @@ impl Notation for Cram {
     }
 }
 
+const RULES: &str = "Put a domino on two empty cells, either way round.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 128 cells
@@ -140,6 +142,6 @@ impl Plugin for Args {
         }
         let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
         let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
-        Ok(Setup::new(Cram { grid, empty }))
+        Ok(Setup::new(Cram { grid, empty }).about(About::new("Cram", RULES)))
     }
 }

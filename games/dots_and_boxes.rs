@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::bits::{Shuffle, members};
@@ -204,6 +204,9 @@ impl Notation for DotsAndBoxes {
     }
 }
 
+const RULES: &str = "Draw a line between two dots. Whoever closes a box scores it and must move again. \
+    The most boxes win.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The boxes, as ROWSxCOLUMNS
@@ -219,6 +222,7 @@ impl Plugin for Args {
 
     fn open(&self) -> Result<Setup> {
         let (rows, columns) = size(&self.size)?;
-        Setup::after(DotsAndBoxes::new(rows, columns)?, &self.moves)
+        Ok(Setup::after(DotsAndBoxes::new(rows, columns)?, &self.moves)?
+            .about(About::new("Dots-and-Boxes", RULES).players("X", "O").points()))
     }
 }

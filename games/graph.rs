@@ -26,7 +26,7 @@ impl Plugin for Args {
     const NAME: &str = "graph";
     const ABOUT: &str =
         "Move a token along directed edges; who cannot move loses, or rewards decide";
-    const EXAMPLE: &str = "examples/graph.dot --all-starts";
+    const EXAMPLE: &str = "'[[1,2],[2,3],[3,1],[3,4]]' --all-starts";
 
     fn open(&self) -> Result<Setup> {
         self.token.open(None, game)

@@ -1,10 +1,12 @@
 //! Grundy's game: split a heap into two of different sizes.
 
 use grundy::heaps::HeapRules;
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Result, clap};
 
 use super::shared::heaps::Heaps;
+
+const RULES: &str = "Split a heap into two of different sizes.";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,6 +20,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "13";
 
     fn open(&self) -> Result<Setup> {
-        self.heaps.open(Self::NAME, HeapRules::octal("4.")?.unequal())
+        Ok(self
+            .heaps
+            .open(Self::NAME, HeapRules::octal("4.")?.unequal())?
+            .about(About::new("Grundy's game", RULES)))
     }
 }

@@ -1,10 +1,13 @@
 //! Kayles: knock down one pin of a row, or two neighbours.
 
 use grundy::heaps::HeapRules;
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Result, clap};
 
 use super::shared::heaps::Heaps;
+
+const RULES: &str =
+    "Take one stone, or two neighbours, from anywhere in a heap. A gap splits the heap in two.";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,6 +21,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "11";
 
     fn open(&self) -> Result<Setup> {
-        self.heaps.open(Self::NAME, HeapRules::octal("0.77")?)
+        Ok(self
+            .heaps
+            .open(Self::NAME, HeapRules::octal("0.77")?)?
+            .about(About::new("Kayles", RULES)))
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
+use grundy::plugin::{About, Plugin, Setup};
+use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
 use super::shared::bits::members;
 use super::shared::grid::Grid;
+use super::shared::stones::Words;
 
 /// The m,n,k-game. Its state is the cells of the mover and of the opponent, and a move is a
 /// cell. Cells are numbered row by row, from 0.
@@ -186,7 +187,10 @@ impl Notation for Mnk {
     }
 
     fn picture(&self, position: &Position<[u64; 2]>) -> Option<Picture> {
-        self.grid.picture(marks(position.state()))
+        let state @ [_, theirs] = position.state();
+        let won =
+            self.lines.iter().filter(|&line| line & !theirs == 0).fold(0, |all, line| all | line);
+        Some(self.grid.picture(marks(state))?.won_by(members(won).map(|cell| cell as usize)))
     }
 
     fn cells(&self, _: &Position<[u64; 2]>, &cell: &u32) -> Vec<usize> {
@@ -200,26 +204,54 @@ impl Notation for Mnk {
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The board's height
-    #[arg(long, value_name = "R", default_value = "3")]
-    rows: u32,
-    /// The board's width
-    #[arg(long, value_name = "C", default_value = "3")]
-    columns: u32,
+    /// The board's height [default: 3]
+    #[arg(long, value_name = "R")]
+    rows: Option<u32>,
+    /// The board's width [default: 3]
+    #[arg(long, value_name = "C")]
+    columns: Option<u32>,
     /// How many in a line win
     #[arg(long, default_value = "3")]
     k: u32,
-    /// The cells marked so far, such as b2: column b, row 2 from the top
-    moves: Vec<String>,
+    /// ROWSxCOLUMNS, or a board such as 'X.O|.X.|...'; then any moves, such as b2: column b, row 2 from the top
+    #[arg(value_name = "SETUP")]
+    words: Vec<String>,
+}
+
+impl Args {
+    /// In a game whose size `is_fixed`, a typed board does not change that.
+    fn setup(&self, is_fixed: bool) -> Result<Setup> {
+        let Words { rows, columns, board, moves } =
+            Words::read(&self.words, [self.rows, self.columns], [3, 3], is_fixed)?;
+        let (game, k) = (Mnk::new(rows, columns, self.k)?, self.k);
+        let stones = board.map(|it| {
+            it.stones(
+                |row, column| row * columns + column,
+                |own| game.has_line(own as u64),
+                |all| all,
+            )
+        });
+        let (stones, is_first) = stones.unwrap_or(Ok(([0, 0], true)))?;
+        let mover = if is_first { Player::First } else { Player::Second };
+        let position = Position::at(stones.map(|own| own as u64), mover, [0, 0])?;
+        let title = match (rows, columns, k) {
+            (3, 3, 3) => "Tic-tac-toe".to_owned(),
+            _ => format!("The {rows},{columns},{k}-game"),
+        };
+        let rules = format!(
+            "Mark an empty cell. Whoever first has {k} in a row, a column or a diagonal wins, and a full board is a draw."
+        );
+        Ok(Setup::at(game, &position, moves)?.about(About::new(title, rules).players("X", "O")))
+    }
 }
 
 impl Plugin for Args {
     const NAME: &str = "mnk";
     const ABOUT: &str = "Mark cells in turn; k in a row, column or diagonal win";
-    const EXAMPLE: &str = "--rows 3 --columns 4 --k 3";
+    const EXAMPLE: &str = "3x4 --k 3";
 
     fn open(&self) -> Result<Setup> {
-        Setup::after(Mnk::new(self.rows, self.columns, self.k)?, &self.moves)
+        self.setup(false)
     }
 }
 
@@ -235,6 +267,6 @@ impl Plugin for TicTacToe {
     const EXAMPLE: &str = "b2 b1";
 
     fn open(&self) -> Result<Setup> {
-        self.mnk.open()
+        self.mnk.setup(true)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::heaps::{counts, last_stones, numbers};
@@ -122,6 +122,8 @@ impl Notation for Nim {
     }
 }
 
+const RULES: &str = "Take any number of stones from one heap.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The heaps' sizes
@@ -136,6 +138,7 @@ impl Plugin for Args {
 
     fn open(&self) -> Result<Setup> {
         let heaps = counts(Self::NAME, "heap", &self.heaps)?;
-        Ok(Setup::normal_and_misere(Nim::new(heaps.clone()), Nim::misere(heaps)))
+        Ok(Setup::normal_and_misere(Nim::new(heaps.clone()), Nim::misere(heaps))
+            .about(About::new("Nim", RULES)))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use grundy::input::{EdgeList, FirstLine, Graph6, Labels};
 use grundy::petgraph::Undirected;
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::bits::Members;
@@ -175,8 +175,10 @@ fn open_edges(edges: EdgeList) -> Result<Setup> {
     Ok(Setup::new(NodeKayles { boards: vec![board] }).notes(notes))
 }
 
-const FILE: &str =
-    "An edge list, CSV, DOT, or graph6 or sparse6 with a graph on each line; `-` is standard input";
+const FILE: &str = "An edge list, CSV, DOT, or graph6 or sparse6 with a graph on each line; `-` is standard input. \
+     Or the edges themselves: '[[1,2],[1,3]]'";
+
+const RULES: &str = "Remove a vertex, together with its neighbours.";
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| file.help(FILE)))]
@@ -196,15 +198,16 @@ impl Args {
 impl Plugin for Args {
     const NAME: &str = "node-kayles";
     const ABOUT: &str = "Remove a vertex of a graph with its neighbours; who cannot move loses";
-    const EXAMPLE: &str = "examples/petersen.g6";
+    const EXAMPLE: &str = "'[[1,2],[2,3],[3,4],[4,5],[5,1]]'";
 
     fn open(&self) -> Result<Setup> {
         let (file, mut source) = (self.graph.path()?, self.graph.source()?);
-        if self.is_graph6(file, &source.peek()?) {
-            Graph6::read(source, MOST_VERTICES).map(open_graph6)
+        let setup = if self.is_graph6(file, &source.peek()?) {
+            open_graph6(Graph6::read(source, MOST_VERTICES)?)
         } else {
-            open_edges(EdgeList::read_unweighted(source, self.graph.first_line)?)
-        }
+            open_edges(EdgeList::read_unweighted(source, self.graph.first_line)?)?
+        };
+        Ok(setup.about(About::new("Node Kayles", RULES)))
     }
 
     fn open_line(&self, line: &str) -> Option<Result<Setup>> {

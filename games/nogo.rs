@@ -1,7 +1,7 @@
 //! NoGo: place stones as in Go, but every group of either side must keep a liberty.
 
 use grundy::partizan::{Partizan, PartizanNotation, Side};
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Picture, Result, clap};
 
 use super::shared::Set;
@@ -151,6 +151,9 @@ impl PartizanNotation for NoGo {
     }
 }
 
+const RULES: &str = "Place a stone, so that every group of either side still has an empty cell beside it. \
+    Left has X, and Right has O.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty), # (blocked), X (Left) and O (Right) such as 'X..|.O.';
@@ -174,7 +177,7 @@ impl Plugin for Args {
             Some(cell) => Err(Error::input(format!(
                 "the board cannot occur: the group at {cell} has no liberty"
             ))),
-            None => Ok(Setup::partizan(game)),
+            None => Ok(Setup::partizan(game).about(About::new("NoGo", RULES))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Octal games: a code says what may be taken from a heap, and what may be left.
 
 use grundy::heaps::HeapRules;
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Result, clap};
 
 use super::shared::heaps::Heaps;
@@ -22,6 +22,9 @@ impl Plugin for Args {
     const EXAMPLE: &str = "--code 0.137 12";
 
     fn open(&self) -> Result<Setup> {
-        self.heaps.open(Self::NAME, HeapRules::octal(&self.code)?)
+        let rules = "Take k stones from a heap, as the kth digit of the code allows: it has 1 if that may leave \
+                     nothing, 2 if one heap, and 4 if two.";
+        let about = About::new(format!("The octal game {}", self.code.trim()), rules);
+        Ok(self.heaps.open(Self::NAME, HeapRules::octal(&self.code)?)?.about(about))
     }
 }

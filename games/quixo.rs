@@ -3,10 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
 use super::shared::bits::members;
+use super::shared::board;
 use super::shared::grid::{Grid, mirror};
 
 /// The mover's cubes in the low bits, and above them the opponent's.
@@ -206,7 +207,12 @@ impl Notation for Quixo {
     }
 
     fn picture(&self, position: &Position<Board>) -> Option<Picture> {
-        self.grid.picture(self.marks(*position.state(), position.to_move()))
+        let line_of = |cubes: u64| {
+            self.lines.iter().map(|&line| u64::from(line)).find(|line| line & !cubes == 0)
+        };
+        let won = self.sides(*position.state()).into_iter().find_map(line_of).unwrap_or(0);
+        let picture = self.grid.picture(self.marks(*position.state(), position.to_move()))?;
+        Some(picture.won_by(members(won).map(|cell| cell as usize)))
     }
 
     fn cells(&self, _: &Position<Board>, &push: &u32) -> Vec<usize> {
@@ -219,22 +225,44 @@ impl Notation for Quixo {
     }
 }
 
+const RULES: &str = "Take a blank cube or one of yours from the rim, and push it in with your mark at another \
+    end of its row or column. A full line of your mark wins, but to complete the opponent's loses.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The board's side: 3, 4 or 5
-    #[arg(long, default_value = "4")]
-    side: u32,
-    /// The moves so far, such as a1-d1: take the cube at a1 and push it in at d1
-    moves: Vec<String>,
+    /// The board's side: 3, 4 or 5 [default: 4]
+    #[arg(long)]
+    side: Option<u32>,
+    /// Perhaps ROWSxCOLUMNS; then any moves, such as a1-d1: take the cube at a1 and push it in at d1
+    #[arg(value_name = "SETUP")]
+    words: Vec<String>,
 }
 
 impl Plugin for Args {
     const NAME: &str = "quixo";
     const ABOUT: &str = "Push cubes in from the rim; a full line of your mark wins";
-    const EXAMPLE: &str = "--side 3";
+    const EXAMPLE: &str = "3x3";
 
     fn open(&self) -> Result<Setup> {
-        let moves: Vec<_> = self.moves.iter().map(|name| name.to_lowercase()).collect();
-        Setup::after(Quixo::new(self.side)?, &moves)
+        let words: Vec<_> = self.words.iter().map(|word| word.to_lowercase()).collect();
+        let (side, moves) = match words.split_first() {
+            Some((size, moves)) if size.starts_with(|c: char| c.is_ascii_digit()) => {
+                match board::size(size)? {
+                    (rows, columns)
+                        if rows == columns && self.side.is_none_or(|side| side == rows) =>
+                    {
+                        (rows, moves)
+                    }
+                    _ => {
+                        return Err(Error::input(format!(
+                            "quixo: the board is a square, of --side if that is given; {size} is not"
+                        )));
+                    }
+                }
+            }
+            _ => (self.side.unwrap_or(4), &words[..]),
+        };
+        Ok(Setup::after(Quixo::new(side)?, moves)?
+            .about(About::new("Quixo", RULES).players("X", "O")))
     }
 }

@@ -1,18 +1,46 @@
 //! Subtraction games: take one of some given numbers of stones from a heap.
 
 use grundy::heaps::HeapRules;
-use grundy::plugin::{Plugin, Setup};
-use grundy::{Result, clap};
+use grundy::input::quote;
+use grundy::plugin::{About, Plugin, Setup};
+use grundy::{Error, Result, clap};
 
 use super::shared::heaps::{Heaps, counts};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The numbers of stones that a move may take, as in 1,3,4
+    /// The numbers of stones that a move may take, as in 1,3,4 or 1-3
     #[arg(long, value_name = "LIST")]
     take: String,
     #[command(flatten)]
     heaps: Heaps,
+}
+
+/// The most numbers in all ranges together. `HeapRules` takes no more.
+const MOST_IN_RANGES: u64 = 30_000;
+
+/// The numbers of a list such as `1-3,7`.
+fn takes(list: &str) -> Result<Vec<u64>> {
+    // A comma here always parts two numbers.
+    let list = list.replace([',', ';'], " ").replace('–', "-").replace(" - ", "-");
+    let is_range = |word: &&str| {
+        word.split_once('-').is_some_and(|(from, _)| from.ends_with(|c: char| c.is_ascii_digit()))
+    };
+    let (ranges, singles): (Vec<_>, Vec<_>) = list.split_whitespace().partition(is_range);
+    let (mut takes, mut room) = (counts("--take", "move", &[singles.join(" ")])?, MOST_IN_RANGES);
+    for range in ranges {
+        let wrong =
+            |cause: &str| Error::input(format!("--take: the range {} {cause}", quote(range)));
+        let [from, to] = counts("--take", "move", &[range.replacen('-', " ", 1)])?[..] else {
+            return Err(wrong("needs two ends, as in 1-3"));
+        };
+        let length = to.checked_sub(from).ok_or_else(|| wrong("ends before it begins"))? + 1;
+        room = room
+            .checked_sub(length)
+            .ok_or_else(|| wrong(&format!("passes the limit of {MOST_IN_RANGES} numbers")))?;
+        takes.extend(from..=to);
+    }
+    Ok(takes)
 }
 
 impl Plugin for Args {
@@ -22,9 +50,10 @@ impl Plugin for Args {
     const EXAMPLE: &str = "--take 1,3,4 10";
 
     fn open(&self) -> Result<Setup> {
-        // A comma here always parts two numbers.
-        let takes = counts("--take", "move", &[self.take.replace(',', " ")])?;
-        let rules = HeapRules::subtraction(takes).map_err(|error| error.at("--take"))?;
-        self.heaps.open(Self::NAME, rules)
+        let rules =
+            HeapRules::subtraction(takes(&self.take)?).map_err(|error| error.at("--take"))?;
+        let sentence =
+            format!("Take one of these numbers of stones from a heap: {}.", self.take.trim());
+        Ok(self.heaps.open(Self::NAME, rules)?.about(About::new("A subtraction game", sentence)))
     }
 }

@@ -3,7 +3,7 @@
 
 use grundy::input::quote;
 use grundy::partizan::{Partizan, PartizanNotation, Side};
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Cell, Error, Picture, Player, Result, clap};
 
 use super::shared::Set;
@@ -129,6 +129,9 @@ impl PartizanNotation for ToadsAndFrogs {
     }
 }
 
+const RULES: &str = "Left's toads (T) go right, and Right's frogs (F) go left: by a step to an empty cell, or \
+    by a jump to one over an animal of the other kind.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A row of T (Left's toads), F (Right's frogs), . (empty) and # (blocked); up to 128 cells
@@ -146,7 +149,8 @@ impl Plugin for Args {
         }
         match board::read(&self.strip, ['T', 'F', '.', '#'])? {
             (grid, Some([toads, frogs, empty, _])) if grid.rows == 1 => {
-                Ok(Setup::partizan(ToadsAndFrogs { grid, strip: [toads | empty, frogs | empty] }))
+                Ok(Setup::partizan(ToadsAndFrogs { grid, strip: [toads | empty, frogs | empty] })
+                    .about(About::new("Toads and Frogs", RULES)))
             }
             _ => Err(Error::input(format!(
                 "expected one row such as TT..FF, found {}",

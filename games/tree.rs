@@ -52,7 +52,7 @@ impl Args {
 impl Plugin for Args {
     const NAME: &str = "tree";
     const ABOUT: &str = "Move a token from a vertex of a tree to a child; who cannot move loses";
-    const EXAMPLE: &str = "examples/tree.txt";
+    const EXAMPLE: &str = "'[[1,2],[1,3],[3,4]]'";
 
     fn open(&self) -> Result<Setup> {
         self.token.open(None, |edges| self.game(edges))

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Cell, Error, Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
 use super::shared::heaps::{counts, numbers};
@@ -137,6 +137,9 @@ impl Notation for Wythoff {
     }
 }
 
+const RULES: &str = "Take any number of stones from one of two heaps, or as many from both. On the board, the \
+    heaps are the queen's row and column, and she moves up, left, or both.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The sizes of the two heaps
@@ -154,6 +157,6 @@ impl Plugin for Args {
         let [a, b] = sizes[..] else {
             return Err(Error::input(format!("wythoff: expected 2 heaps, found {}", sizes.len())));
         };
-        Ok(Setup::new(Wythoff { heaps: [a, b] }))
+        Ok(Setup::new(Wythoff { heaps: [a, b] }).about(About::new("Wythoff's game", RULES)))
     }
 }

@@ -3,6 +3,7 @@
 mod bounds;
 mod closures;
 mod heap_rules;
+mod language;
 mod notation;
 pub(crate) mod picture;
 mod position;
@@ -15,6 +16,7 @@ pub(crate) use self::bounds::{Bounds, worth};
 pub use self::closures::from_fn;
 pub(crate) use self::heap_rules::Take;
 pub use self::heap_rules::{HeapMove, HeapRules};
+pub use self::language::Language;
 pub use self::notation::Notation;
 pub use self::picture::{Cell, Picture};
 pub use self::position::{Player, Position, Side};
@@ -167,6 +169,11 @@ pub trait Game: Sync {
     #[doc(hidden)]
     fn bounds_see_wins(&self) -> bool {
         false
+    }
+
+    #[doc(hidden)]
+    fn language(&self) -> Language {
+        Language::of::<Self>()
     }
 
     #[doc(hidden)]

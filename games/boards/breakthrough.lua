@@ -1,5 +1,7 @@
--- Breakthrough. Pawns step ahead or diagonally ahead, and capture only diagonally.
--- Whoever reaches the far row wins.
+game.title = "Breakthrough"
+game.rules = "Pawns step ahead or diagonally ahead, and capture only diagonally. "
+  .. "X goes down and O up. Whoever reaches the far row wins."
+
 ---@param size string ROWSxCOLUMNS
 function game.board(size)
   local b = game.square(size)

@@ -1,4 +1,6 @@
--- King and rook against king. Mate wins. Stalemate is a draw, and so is the loss of the rook.
+game.title = "King and rook against king"
+game.rules = "X has king and rook, and wins by mate. Stalemate is a draw, and so is the loss of the rook."
+
 ---@param king string? the squares of X's king and rook, and of O's king
 function game.board(king, rook, lone_king)
   local b = game.square(8)

@@ -31,12 +31,12 @@ macro_rules! scripts {
 }
 
 scripts! {
-    Hex "hex", "Hex: join your two edges of a rhombus", "4", "The side, or a board such as 'X..|.O.|...'";
+    Hex "hex", "Hex: join your two edges of a rhombus", "4", "The side, ROWSxCOLUMNS, or a board such as 'X..|.O.|...'";
     Y "y", "Y: join all three edges of a triangle", "4", "The side, or a board such as 'X..|.O|.'";
     Breakthrough "breakthrough", "Breakthrough: get a pawn to the far row", "5x3", "ROWSxCOLUMNS, or a board such as 'XX|..|OO'";
     Othello "othello", "Othello: flank discs to turn them over, and end with the most", "4x4", "ROWSxCOLUMNS, or a board such as '....|.OX.|.XO.|....'";
-    Amazons "amazons", "Amazons: move as a queen, then shoot an arrow", "'.X.|...|.O.'", "A board such as '.X.|.#.|.O.', with # for an arrow";
+    Amazons "amazons", "Amazons: move as a queen, then shoot an arrow", "'.X.|...|.O.'", "ROWSxCOLUMNS, or a board such as '.X.|.#.|.O.', with # for an arrow";
     Morris "morris", "Morris: three men in a line take one of the opponent's", "3", "The men of each side: 3, 5, 6 or 9; perhaps a board, with hand=N,N";
-    Teeko "teeko", "Teeko: four pieces in a line or a square", "4", "The side, by default 5, or a board";
+    Teeko "teeko", "Teeko: four pieces in a line or a square", "4", "The side, by default 5, ROWSxCOLUMNS, or a board";
     KingRook "king-rook", "King and rook against king", "a1 b2 c3", "The squares of king, rook and lone king, or a board with K, R and k";
 }

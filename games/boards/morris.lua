@@ -1,5 +1,7 @@
--- Morris, without flying. Place your men, then step along the lines. Three in a line are a mill, and
--- take a man: one outside any mill, if there is one. You lose with two men, or without a move.
+game.title = "Morris"
+game.rules = "Place your men, then step along the lines. Three in a line are a mill, and take a man: "
+  .. "one outside any mill, if there is one. You lose with two men, or without a move."
+
 local THREE = { "a1 b1 c1", "a2 b2 c2", "a3 b3 c3", "a1 a2 a3", "b1 b2 b3", "c1 c2 c3", "a1 b2 c3", "c1 b2 a3" }
 local SIX = { "a1 c1 e1", "b2 c2 d2", "b4 c4 d4", "a5 c5 e5", "a1 a3 a5", "b2 b3 b4", "d2 d3 d4", "e1 e3 e5",
   "c1 c2", "c4 c5", "a3 b3", "d3 e3" }

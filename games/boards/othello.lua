@@ -1,5 +1,7 @@
--- Othello. A new disc must flank some of the opponent's, which turn over. A player who cannot place
--- one passes. The value is the difference in discs.
+game.title = "Othello"
+game.rules = "A new disc must flank some of the opponent's, which turn over. A player who cannot place "
+  .. "one passes. Whoever ends with more discs wins."
+
 ---@param size string ROWSxCOLUMNS
 function game.board(size)
   local b = game.square(size)

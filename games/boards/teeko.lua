@@ -1,5 +1,7 @@
--- Teeko. Place four pieces, then step with one to any empty cell around it. Four in a line, or in a
--- square of two by two, win.
+game.title = "Teeko"
+game.rules = "Place four pieces, then step with one to any empty cell around it. Four in a line, or in "
+  .. "a square of two by two, win."
+
 ---@param size integer? the side of the board, by default 5
 function game.board(size)
   local b = game.square(size or 5)

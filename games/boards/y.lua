@@ -1,4 +1,6 @@
--- Y. Place a stone on any empty cell. One group that touches all three edges wins.
+game.title = "Y"
+game.rules = "Place a stone on any empty cell. One group that touches all three edges wins."
+
 ---@param side integer
 function game.board(side)
   local b = game.triangle(side)

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use grundy::input::{Integers, Numbers, Source};
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
 use self::valley::Line;
@@ -148,6 +148,9 @@ impl Notation for Cards {
     }
 }
 
+const RULES: &str =
+    "Take a card from either end of the row, and score its value. The higher total wins.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The cards' values, from left to right
@@ -173,6 +176,7 @@ impl Plugin for Args {
                 Error::input("expected the cards' values, such as 1 2 5 2, found none").at(name)
             );
         }
-        Ok(Setup::new(Cards::new(cards).map_err(|error| error.at(name))?))
+        Ok(Setup::new(Cards::new(cards).map_err(|error| error.at(name))?)
+            .about(About::new("Cards", RULES).points()))
     }
 }

@@ -1,6 +1,9 @@
-//! Connect Four: drop a stone into a column; four in a line win.
+//! Connect Four: drop a stone into a column; four in a line win. This is the tuned game, for up to nine
+//! columns of eight; `any` has the other sizes and lengths of line.
 
+mod any;
 mod bits;
+mod frame;
 mod knowledge;
 mod setup;
 

@@ -1,43 +1,50 @@
 //! Connect Four's notation and setup.
 
-use grundy::plugin::{Plugin, Setup};
-use grundy::{Error, Notation, Picture, Position, Result, clap};
+use grundy::plugin::{About, Plugin, Setup};
+use grundy::{Error, Notation, Picture, Player, Position, Result, Score, clap};
 
+use super::super::shared::stones::{Words, describes_board};
+use super::any::ConnectK;
 use super::bits::Bits;
+use super::frame::{Frame, Stones};
 use super::{Board, Connect4, Drop};
 
 impl<B: Bits> Connect4<B> {
-    /// The rows from the top, with X for the first player.
-    fn marks(&self, board: &Board<B>) -> impl Iterator<Item = impl Iterator<Item = char>> {
-        let first = if board.all.count() & 1 == 0 { board.mine } else { board.all ^ board.mine };
-        (0..self.rows).rev().map(move |row| {
-            (0..self.columns).map(move |column| match B::from(1) << (column * B::STRIDE + row) {
-                cell if (cell & first).any() => 'X',
-                cell if (cell & board.all).any() => 'O',
-                _ => '.',
-            })
-        })
+    fn frame(&self) -> Frame {
+        Frame { columns: self.columns, rows: self.rows, stride: B::STRIDE, k: 4 }
+    }
+}
+
+impl<B: Bits> Board<B> {
+    fn new(Stones { mine, all }: Stones) -> Self {
+        let [mine, all] = [mine, all].map(|set| B::try_from(set).unwrap_or(B::NONE));
+        Board { mine, all, estimate: None }
+    }
+
+    fn stones(&self) -> Stones {
+        Stones { mine: self.mine.into(), all: self.all.into() }
     }
 }
 
 impl<B: Bits> Notation for Connect4<B> {
     fn show(&self, board: &Board<B>) -> String {
-        self.marks(board).map(String::from_iter).collect::<Vec<_>>().join("|")
+        self.frame().show(board.stones())
     }
 
     fn show_move(&self, _: &Board<B>, drop: &Drop<B>) -> String {
-        (drop.cell.first() / B::STRIDE + 1).to_string()
+        self.frame().name(drop.cell.first())
     }
 
     fn picture(&self, position: &Position<Board<B>>) -> Option<Picture> {
-        let board = Picture::grid(self.columns as usize, self.marks(position.state()).flatten())?;
-        Some(board.named(1.., [""; 0]))
+        self.frame().picture(position.state().stones())
     }
 
-    /// The cell that the stone lands on, and those that it falls through.
     fn cells(&self, _: &Position<Board<B>>, drop: &Drop<B>) -> Vec<usize> {
-        let (column, height) = (drop.cell.first() / B::STRIDE, drop.cell.first() % B::STRIDE);
-        (0..self.rows - height).rev().map(|row| (row * self.columns + column) as usize).collect()
+        self.frame().fall(drop.cell.first())
+    }
+
+    fn moves_left(&self, board: &Board<B>, value: Score) -> Option<u64> {
+        self.frame().moves_left(board.stones(), value)
     }
 
     fn same_rules(&self, other: &Self) -> bool {
@@ -47,30 +54,79 @@ impl<B: Bits> Notation for Connect4<B> {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The board's width, at most 9
-    #[arg(long, value_name = "C", default_value = "7")]
-    columns: u32,
-    /// The board's height, at most 8
-    #[arg(long, value_name = "R", default_value = "6")]
-    rows: u32,
-    /// The columns played so far, from 1, as in 4453
-    moves: Vec<String>,
+    /// The board's width [default: 7]
+    #[arg(long, value_name = "C")]
+    columns: Option<u32>,
+    /// The board's height [default: 6]
+    #[arg(long, value_name = "R")]
+    rows: Option<u32>,
+    /// How many in a line win
+    #[arg(long, default_value = "4", value_parser = clap::value_parser!(u32).range(1..=128))]
+    k: u32,
+    /// ROWSxCOLUMNS, or a board from the top such as '....|....|.O..|.XX.'; then any columns played, from 1, as in 4453
+    #[arg(value_name = "SETUP")]
+    words: Vec<String>,
 }
 
 impl Args {
-    fn after(&self, more: &str) -> Result<Setup> {
-        let Args { columns, rows, .. } = *self;
-        let played = (self.moves.concat() + more).replace([' ', ',', '[', ']'], "");
-        let moves: Vec<_> = played.chars().map(String::from).collect();
-        let setup = match (columns, rows) {
-            (1..=8, 1..=7) => Setup::after(Connect4::<u64>::new(columns, rows), &moves),
-            (1..=9, 1..=8) => Setup::after(Connect4::<u128>::new(columns, rows), &moves),
-            _ => Err(Error::input(format!(
-                "a board has 1 to 9 columns and 1 to 8 rows, not {columns}x{rows}"
-            ))),
-        };
-        Ok(setup?.named(played))
+    fn read<'w>(&self, words: &'w [String]) -> Result<Words<'w>> {
+        Words::read(words, [self.rows, self.columns], [6, 7], false)
     }
+
+    fn setup(&self, all: &[String]) -> Result<Setup> {
+        let words = &self.read(all)?;
+        let (rows, columns, k) = (words.rows, words.columns, self.k);
+        if rows == 0 || !(1..=128).contains(&columns.saturating_mul(rows.saturating_add(1))) {
+            return Err(Error::input(format!(
+                "a board must fit 128 bits: its columns times one more than its rows are 2 to 128; \
+                 {rows} rows of {columns} columns do not fit"
+            )));
+        }
+        // Up to nine columns, each digit is a move.
+        let played = words.moves.join(" ").replace([',', '[', ']'], " ");
+        let moves: Vec<String> = match columns {
+            ..=9 => played.chars().filter(|c| !c.is_whitespace()).map(String::from).collect(),
+            _ => played.split_whitespace().map(str::to_owned).collect(),
+        };
+        let frame = Frame { columns, rows, stride: rows + 1, k };
+        let setup = match (k, columns, rows) {
+            (4, ..=8, ..=7) => tuned(Connect4::<u64>::new(columns, rows), words, &moves),
+            (4, ..=9, ..=8) => tuned(Connect4::<u128>::new(columns, rows), words, &moves),
+            _ => Setup::at(ConnectK::new(frame), &start(frame, words, |it| it)?, &moves),
+        };
+        let is_transposed = all.first().is_some_and(|size| size.eq_ignore_ascii_case("7x6"));
+        let note = is_transposed.then_some("7x6 is 7 rows of 6 columns; the usual board is 6x7");
+        let setup = setup?.about(about(frame)).notes(note);
+        Ok(match words.board {
+            Some(_) => setup,
+            None => setup.named(moves.join(if columns > 9 { " " } else { "" })),
+        })
+    }
+}
+
+fn tuned<B: Bits>(game: Connect4<B>, words: &Words, moves: &[String]) -> Result<Setup> {
+    let position = start(game.frame(), words, Board::new)?;
+    Setup::at(game, &position, moves)
+}
+
+/// The typed board, or else the empty one.
+fn start<S>(frame: Frame, words: &Words, state: fn(Stones) -> S) -> Result<Position<S>> {
+    let stones =
+        words.board.as_ref().map_or(Ok(Stones { mine: 0, all: 0 }), |it| frame.read(it))?;
+    let mover = if stones.all.count_ones() % 2 == 0 { Player::First } else { Player::Second };
+    Position::at(state(stones), mover, [0, 0])
+}
+
+fn about(frame: Frame) -> About {
+    let (k, prize) = (frame.k, frame.prize());
+    let title = if k == 4 { "Connect Four".to_owned() } else { format!("Connect {k}") };
+    let rules = format!(
+        "Drop a stone into a column. Whoever first has {k} in a row, a column or a diagonal wins, and a full board is a draw."
+    );
+    let scoring = format!(
+        "A sooner win is worth more: {prize}, less the number of stones that the winner has played by then."
+    );
+    About::new(title, rules).players("X", "O").scoring(scoring)
 }
 
 impl Plugin for Args {
@@ -79,15 +135,21 @@ impl Plugin for Args {
     const EXAMPLE: &str = "44455554221";
 
     fn open(&self) -> Result<Setup> {
-        self.after("")
+        self.setup(&self.words)
     }
 
-    /// Lists of positions have each one's score in a second column.
+    /// Lists of positions have each one's score in a second column. On more than nine columns, that
+    /// would be a move.
     fn open_line(&self, line: &str) -> Option<Result<Setup>> {
-        let words: Vec<_> = line.split_whitespace().collect();
-        Some(self.after(&match words[..] {
-            [moves, _] if !moves.ends_with(',') => moves.to_owned(),
-            _ => words.concat(),
-        }))
+        let own: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
+        let mut words = [&self.words[..], &own].concat();
+        if let [moves, _] = &own[..]
+            && !moves.ends_with(',')
+            && !describes_board(moves)
+            && self.read(&words).is_ok_and(|it| it.columns <= 9)
+        {
+            words.pop();
+        }
+        Some(self.setup(&words))
     }
 }

@@ -3,7 +3,7 @@
 mod areas;
 
 use grundy::partizan::{Partizan, PartizanNotation, Side};
-use grundy::plugin::{Plugin, Setup};
+use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
 use self::areas::View;
@@ -154,6 +154,8 @@ impl PartizanNotation for Domineering {
     }
 }
 
+const RULES: &str = "Put a domino on two empty cells: Left upright, and Right across.";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 64 cells
@@ -168,6 +170,6 @@ impl Plugin for Args {
     fn open(&self) -> Result<Setup> {
         let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
         let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
-        Ok(Setup::partizan(Domineering::new(grid, empty)))
+        Ok(Setup::partizan(Domineering::new(grid, empty)).about(About::new("Domineering", RULES)))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use grundy::input::{EdgeList, Source};
 use grundy::petgraph::Undirected;
 use grundy::petgraph::unionfind::UnionFind;
-use grundy::plugin::{Answer, Judge, Plugin, Setup};
+use grundy::plugin::{About, Answer, Judge, Plugin, Setup};
 use grundy::{
     Cell, Game, Nimber, Notation, Options, Outcome, Picture, Position, Result, Score, Solver, Step,
     clap,
@@ -109,7 +109,11 @@ impl Notation for Hackenbush {
     }
 }
 
-const FILE: &str = "An edge list, CSV or DOT, with edges that are blue (Left), red or green; `-` is standard input";
+const FILE: &str = "An edge list, CSV or DOT, with edges that are blue (Left), red or green; `-` is standard input. \
+    Or the edges themselves: '[[0,1],[1,2]]'";
+
+const RULES: &str = "Cut an edge, and all that is no longer joined to the ground falls. Only Left may cut a \
+    blue edge, and only Right a red one.";
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| file.help(FILE)))]
@@ -124,7 +128,7 @@ pub(super) struct Args {
 impl Plugin for Args {
     const NAME: &str = "hackenbush";
     const ABOUT: &str = "Cut an edge, and what loses the ground falls; who cannot move loses";
-    const EXAMPLE: &str = "examples/house.txt";
+    const EXAMPLE: &str = "'[[0,1],[1,2],[1,3],[0,4]]'";
 
     fn open(&self) -> Result<Setup> {
         let (edges, colours) =
@@ -135,7 +139,7 @@ impl Plugin for Args {
             true => Setup::new(Hackenbush { drawing }),
             false => Setup::partizan(Coloured { drawing, colours }),
         };
-        Ok(setup.notes(notes(&edges)))
+        Ok(setup.about(About::new("Hackenbush", RULES)).notes(notes(&edges)))
     }
 }
 

@@ -1,7 +1,11 @@
--- Cops and robber. The cops choose their vertices, and then the robber does. In turn, each cop and
--- then the robber moves along an edge or stays. The cops win by sharing the robber's vertex; a
--- draw means that the robber escapes for ever.
---   grundy solve cops-and-robber.lua COPS EDGES...      as in: 1 a-b b-c c-d d-a
+-- Cops and robber. The setup is the number of cops, and the edges.
+--   grundy solve cops-and-robber.lua 1 a-b b-c c-d d-a
+--   grundy solve cops-and-robber.lua 1 '[[0,1],[1,2],[2,3],[3,0]]'
+
+game.title = "Cops and Robber"
+game.rules = "The cops choose their vertices, and then the robber does. In turn, each cop and then the robber "
+  .. "moves along an edge or stays. The cops win on the robber's vertex; a draw means that the robber escapes."
+game.players = { "the police", "the robber" }
 
 ---@type table<string, table<string, boolean>> where one can go from each vertex
 local reach = {}
@@ -11,7 +15,8 @@ local cops
 -- Pieces 1 to `cops` are the cops, and the last is the robber. `at` holds those that are placed.
 function start(count, ...)
   cops = count
-  for _, edge in ipairs { ... } do
+  for _, edge in ipairs(table.concat({ ... }):find "%[" and game.list(...) or { ... }) do
+    edge = type(edge) == "table" and table.concat(edge, "-") or edge
     local a, b = tostring(edge):match "(.+)%-(.+)"
     assert(a, "expected an edge such as a-b, found " .. edge)
     reach[a], reach[b] = reach[a] or { [a] = true }, reach[b] or { [b] = true }
@@ -36,3 +41,21 @@ function play(state, vertex)
 end
 
 function score(state) return state.piece <= cops and 1 or -1 end
+
+function game.picture(state)
+  local graph = {}
+  for from, neighbours in pairs(reach) do
+    for to in pairs(neighbours) do
+      if from <= to then graph[#graph + 1] = from == to and { from } or { from, to } end
+    end
+  end
+  local placed = { table.unpack(state.at, 1, math.min(cops, #state.at)) }
+  return { graph = graph, first = placed, second = state.at[cops + 1] }
+end
+
+function game.cells(_, vertex) return { vertex } end
+
+function game.label(state, vertex)
+  local piece = state.piece > cops and "robber" or "cop " .. state.piece
+  return piece .. (vertex == state.at[state.piece] and " stays on " or " to ") .. vertex
+end

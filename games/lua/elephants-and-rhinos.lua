@@ -1,6 +1,9 @@
--- Elephants and Rhinos. Left's elephants, X, step right, and Right's rhinos, O, step left, each to an
--- empty cell. None jumps. Whoever cannot move loses.
--- Setup: the row, as in X..X.O.O.
+-- Elephants and Rhinos, a partizan game. The setup is the row.
+--   grundy value elephants-and-rhinos.lua X..X.O.O.
+
+game.title = "Elephants and Rhinos"
+game.rules = "Elephants (X) step right and rhinos (O) step left, each to an empty cell. None jumps."
+game.players = { "the elephant herd", "the rhino herd" }
 game.acyclic = true
 
 ---@param row string
@@ -25,4 +28,18 @@ function game.parts(row)
   local parts = {}
   for part in row:gsub("O(%.*)X", "O X"):gmatch "%S+" do parts[#parts + 1] = part end
   return parts
+end
+
+---@param row string
+function game.picture(row) return { grid = { row } } end
+
+-- A move is the row that it leaves. One clicks the animal that steps.
+---@param row string
+---@param after string
+function game.cells(row, after)
+  for place = 1, #row do
+    if row:byte(place) ~= after:byte(place) then
+      return row:sub(place, place) == "X" and { place, place + 1 } or { place + 1, place }
+    end
+  end
 end

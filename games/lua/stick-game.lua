@@ -1,11 +1,21 @@
--- CSES 1729, Stick Game. Remove one of the allowed numbers of sticks; the last to remove wins.
---   grundy solve stick-game.lua STICKS ALLOWED...
+-- CSES 1729, Stick Game. The setup is the number of sticks, and the numbers that may be removed.
+--   grundy solve stick-game.lua 10 1 3 4
+--   grundy solve stick-game.lua "$(cat input.txt)"      the contest's input: n and k, and then the k numbers
+
+game.title = "Stick Game"
+game.players = { "Alice", "Bob" }
 
 ---@type integer[]
 local allowed
 
-function start(sticks, ...)
-  allowed = { ... }
+function start(...)
+  allowed = game.list(...)
+  local sticks = assert(table.remove(allowed, 1), "expected the sticks and the moves, such as 10 1 3 4")
+  if tostring((...)):find "\n%s*%d" then
+    assert(table.remove(allowed, 1) == #allowed, "the first line must end with the number of moves")
+  end
+  allowed = type(allowed[1]) == "table" and allowed[1] or allowed
+  game.rules = ("Remove one of these numbers of sticks: %s. Whoever cannot loses."):format(table.concat(allowed, ", "))
   return sticks
 end
 
@@ -20,3 +30,13 @@ end
 function play(sticks, take) return sticks - take end
 
 function score(_) return -1 end
+
+function game.picture(sticks) return { heaps = { sticks } } end
+
+function game.cells(sticks, take)
+  local cells = {}
+  for n = 1, take do cells[n] = sticks - take + n end
+  return cells
+end
+
+function game.label(_, take) return "remove " .. take end

@@ -1,7 +1,10 @@
--- LeetCode 1406, Stone Game III. Take one, two or three stones from the front of a row and score
--- their values. The value is the first player's lead.
---   grundy solve stone-game-3.lua VALUES...
+-- LeetCode 1406, Stone Game III. The value is Alice's lead.
+--   grundy solve stone-game-3.lua 1 2 3 7
+--   grundy solve stone-game-3.lua 'stoneValue = [1,2,3,7]'
 
+game.title = "Stone Game III"
+game.rules = "Take one, two or three stones from the left of the row, and score their values. The higher total wins."
+game.players = { "Alice", "Bob" }
 game.rewards = true
 game.acyclic = true
 
@@ -10,7 +13,7 @@ local values
 
 -- The state is how many stones are gone.
 function start(...)
-  values = { ... }
+  values = game.list(...)
   return 0
 end
 
@@ -27,3 +30,10 @@ function play(gone, take)
 end
 
 function score(_) return 0 end
+
+function game.picture(gone) return { cards = table.move(values, gone + 1, #values, 1, {}) } end
+
+-- One clicks the last stone to be taken.
+function game.cells(_, take) return { table.unpack({ 3, 2, 1 }, 4 - take) } end
+
+function game.label(_, take) return "take " .. take end

@@ -1,6 +1,9 @@
--- Toppling Dominoes. A row of dominoes: X for Left's, O for Right's, # for either's. A player topples
--- one to the left or to the right, and it goes with all on that side. Whoever cannot move loses.
--- Setup: the row, as in XOOX#.
+-- Toppling Dominoes, a partizan game. The setup is the row: X for Left's, O for Right's, # for either's.
+--   grundy value toppling-dominoes.lua XOOX#
+
+game.title = "Toppling Dominoes"
+game.rules = "Topple one of your dominoes, or a dark one, to the left or to the right. All on that side go with it."
+game.players = { "Left (X)", "Right (O)" }
 game.acyclic = true
 
 ---@param row string
@@ -23,4 +26,17 @@ end
 ---@param row string
 function game.canonical(row)
   return row < row:reverse() and row or row:reverse()
+end
+
+---@param row string
+function game.picture(row) return { grid = { row } } end
+
+-- A move is the row that it leaves. It touches the dominoes that fall, from the one that is pushed.
+---@param row string
+---@param left string
+function game.cells(row, left)
+  local cells = {}
+  local falls_right = row:sub(1, #left) == left
+  for n = 1, #row - #left do cells[n] = falls_right and #left + n or #row - #left + 1 - n end
+  return cells
 end

@@ -35,6 +35,14 @@ pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Optio
         let (rows, columns) = size(text)?;
         return Ok((Grid::new(rows, columns)?, None));
     }
+    let (rows, columns, found) = self::marks(text, marks)?;
+    let (grid, mut sets) = (Grid::new(rows, columns)?, [0; N]);
+    found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
+    Ok((grid, Some(sets)))
+}
+
+/// How many rows and columns a typed board has, and for each cell the place of its mark among `marks`.
+pub fn marks<const N: usize>(text: &str, marks: [char; N]) -> Result<(u32, u32, Vec<usize>)> {
     let wrong = |cause: String| Error::input(format!("the board {} {cause}", quote(text)));
     let rows: Vec<_> = text.split(['|', '/', '\n']).map(str::trim).collect();
     let columns = rows[0].chars().count();
@@ -60,10 +68,7 @@ pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Optio
         }
     }
     let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-    let grid = Grid::new(side(rows.len()), side(columns))?;
-    let mut sets = [0; N];
-    found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
-    Ok((grid, Some(sets)))
+    Ok((side(rows.len()), side(columns), found))
 }
 
 /// Whether a board needs more than 64 bits, and this is not yet the copy that has them.

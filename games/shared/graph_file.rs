@@ -7,7 +7,7 @@ use grundy::{Error, Result, clap};
 
 #[derive(clap::Args)]
 pub struct GraphFile {
-    /// An edge list, CSV or DOT; `-` is standard input
+    /// An edge list, CSV or DOT; `-` is standard input. Or the edges themselves: '[[1,2],[1,3]]'
     // Only `--batch` gets this far without it.
     #[arg(required = true)]
     pub file: Option<PathBuf>,
@@ -21,12 +21,22 @@ impl GraphFile {
         self.file.as_deref().ok_or_else(|| Error::input("name the graph's FILE"))
     }
 
+    /// The edges, if they stand in place of a file's name.
+    fn list(&self) -> Result<Option<&str>> {
+        let path = self.path()?;
+        Ok(path.to_str().filter(|it| it.starts_with('[') && it.contains(',') && !path.exists()))
+    }
+
     pub fn source(&self) -> Result<Source> {
-        Source::open(self.path()?)
+        match self.list()? {
+            Some(list) => Source::new("the list", std::io::Cursor::new(list.to_owned())),
+            None => Source::open(self.path()?),
+        }
     }
 
     pub fn vertex(&self, labels: &Labels, label: &str) -> Result<usize> {
-        let file = self.path()?.display();
+        let file =
+            if self.list()?.is_some() { Path::new("the list") } else { self.path()? }.display();
         labels
             .find(label)
             .ok_or_else(|| Error::input(format!("{file} has no vertex {}", quote(label))))

@@ -5,6 +5,7 @@ pub mod board;
 pub mod graph_file;
 pub mod grid;
 pub mod heaps;
+pub mod stones;
 pub mod token;
 
 use grundy::{Player, Position, Score};

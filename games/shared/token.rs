@@ -8,7 +8,7 @@ use grundy::graph::{Hop, TokenGame};
 use grundy::input::{EdgeList, Labels};
 use grundy::petgraph::Directed;
 use grundy::petgraph::algo::toposort;
-use grundy::plugin::Setup;
+use grundy::plugin::{About, Setup};
 use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, Sum, clap};
 
 use super::graph_file::{GraphFile, notes};
@@ -161,7 +161,11 @@ impl TokenArgs {
                 let start = self.graph.vertex(&board.labels, label)?;
                 sum.plus("token", Labelled { board: board.clone(), start })
             };
-            return Ok(Setup::new(self.start.iter().try_fold(Sum::new(), add)?).notes(&board.notes));
+            let about =
+                About::new("Tokens on a graph", "Move any one of the tokens along an arrow.");
+            return Ok(Setup::new(self.start.iter().try_fold(Sum::new(), add)?)
+                .about(about)
+                .notes(&board.notes));
         }
         let vertex = match start.or(self.start.first().map(String::as_str)) {
             Some(label) => self.graph.vertex(&board.labels, label)?,
@@ -175,6 +179,11 @@ impl TokenArgs {
         } else {
             Setup::new(game)
         };
-        Ok(setup.notes(&board.notes))
+        let about = |rules| About::new("A token on a graph", rules);
+        let about = match board.is_plain {
+            true => about("Move the token along an arrow."),
+            false => about("Move the token along an arrow, and win the points on it. When the token stops, the higher total wins.").points(),
+        };
+        Ok(setup.about(about).notes(&board.notes))
     }
 }

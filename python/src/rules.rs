@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use grundy::cli::bridge::Language;
 use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::{Game, Notation, Score, Step};
 use pyo3::exceptions::PyTypeError;
@@ -239,6 +240,10 @@ impl Game for Rules {
         self.least(state)
     }
 
+    fn language(&self) -> Language {
+        Language::Python
+    }
+
     fn acyclic(&self) -> bool {
         self.callbacks.acyclic
     }
@@ -311,6 +316,10 @@ impl Partizan for TwoSided {
 
     fn canonical(&self, state: State) -> State {
         self.0.least(state)
+    }
+
+    fn language(&self) -> Language {
+        Language::Python
     }
 
     fn acyclic(&self) -> bool {

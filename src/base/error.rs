@@ -69,14 +69,6 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
-    /// `what` is the start of a sentence, such as "nimbers need".
-    pub(crate) fn undeclared(what: &str) -> Self {
-        Self::unsupported(format!(
-            "{what} an impartial game, and this one does not declare itself so (a game of your own \
-             does with `game.impartial = true` in Lua, or `fn impartial` in Rust)"
-        ))
-    }
-
     pub(crate) fn misere_form() -> Self {
         Self::unsupported("canonical forms are for normal play; `solve` takes --misere")
     }

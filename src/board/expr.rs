@@ -297,6 +297,13 @@ impl Exprs {
         id
     }
 
+    /// An expression's value in a position, as a constant.
+    pub fn evaluate(&mut self, id: Id, planes: &[Cells], counters: &[i64]) -> Id {
+        let planes: Vec<_> = planes.iter().map(|&it| self.add(Node::Cells(it))).collect();
+        let counters: Vec<_> = counters.iter().map(|&it| self.add(Node::Number(it))).collect();
+        self.substitute(id, &planes, &counters)
+    }
+
     /// The least and the most that each number under `root` can be, given each counter's most.
     pub fn ranges(&self, root: Id, counters: &[i64]) -> HashMap<Id, [i64; 2]> {
         self.fold([root], |id, known: &HashMap<Id, [i64; 2]>| match &self[id] {

@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 
 use super::code::Code;
+use super::expr::each;
 use super::key::{Keys, Mirrors};
 use super::layout::Layout;
 use super::moves::{Move, Moves, NOTHING};
 use super::progress::Measure;
 use super::rules::Status;
 use super::state::{State, THREAT, Word};
+use super::winning::Endings;
 use crate::{Error, Game, Notation, Picture, Position, Score, Step};
 
 pub(super) struct Compiled<W: Word> {
@@ -20,6 +22,7 @@ pub(super) struct Compiled<W: Word> {
     pub layer: Measure,
     /// The least that the layer's measure can be.
     pub lowest_layer: i64,
+    pub endings: Endings,
     pub is_acyclic: bool,
     /// No value is above it, or below its opposite.
     pub largest: Score,
@@ -202,12 +205,15 @@ impl<W: Word> Notation for Compiled<W> {
     }
 
     fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {
-        let placement = self.code.fields.unpack(position.state());
-        Some(
-            self.layout
-                .picture(&placement.planes)?
-                .captioned(self.layout.settings(&placement).join("  ")),
-        )
+        let (state, layout) = (position.state(), &self.layout);
+        let placement = self.code.fields.unpack(state);
+        let picture =
+            layout.picture(&placement.planes)?.captioned(layout.settings(&placement).join("  "));
+        let winning = match self.code.fields.status(state) {
+            Status::Lost => self.endings.winning_cells(layout, 1 - state.turn(), placement),
+            _ => 0,
+        };
+        Some(picture.won_by(each(winning).map(|cell| layout.place(cell))))
     }
 
     fn cells(&self, position: &Position<State<W>>, mv: &Move<W>) -> Vec<usize> {

@@ -21,6 +21,7 @@ mod state;
 mod symmetry;
 pub(crate) mod text;
 mod threats;
+mod winning;
 mod zones;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub(crate) use self::rules::{
 };
 use self::state::{MOST_PLANES, Word};
 use self::text::Typed;
+use self::winning::Endings;
 pub(crate) use self::zones::zones;
 use crate::model::Notated;
 use crate::partizan::{Side, Turns};
@@ -44,6 +46,8 @@ use crate::{Error, Player, Result};
 pub(crate) struct Opened {
     pub game: Arc<dyn Notated + Send>,
     pub to_move: Player,
+    /// Whether a value can be other than a win, a draw or a loss.
+    pub has_margins: bool,
 }
 
 /// Where play begins.
@@ -82,12 +86,13 @@ impl Description {
 
     /// The [`Status`] of a start, unless the rules refuse it.
     fn judge(&mut self, start: &Placement, turn: usize, has_moved: bool) -> Result<i64> {
+        let Placement { planes, counters } = start;
         for (condition, cause) in self.sides[turn].refusals.clone() {
-            if self.evaluate(condition, start) != expr::NONE {
+            if self.exprs.evaluate(condition, planes, counters) != expr::NONE {
                 return Err(Error::input(format!("this position cannot arise: {cause}")));
             }
         }
-        let status = self.evaluate(self.sides[1 - turn].ending, start);
+        let status = self.exprs.evaluate(self.sides[1 - turn].ending, planes, counters);
         Ok(self.exprs.number(status).filter(|_| has_moved).unwrap_or(0))
     }
 
@@ -113,6 +118,7 @@ impl Description {
     }
 
     fn compile<W: Word>(mut self, start: &Start, progress: Progress) -> Opened {
+        let endings = Endings::new(&self);
         let (code, limits) = (Code::<W>::new(&mut self), self.limits());
         let (cells, planes) = (self.layout.points.len(), self.layout.planes.len());
         let room = |plane: usize| {
@@ -143,17 +149,17 @@ impl Description {
             is_acyclic: progress.is_acyclic,
             layout: self.layout.clone(),
             layer,
+            endings,
             code,
         };
-        match self.is_partizan() {
-            true => Opened {
-                game: Arc::new(Turns::new(TwoSided(game), [Side::Left, Side::Right][start.turn])),
-                to_move: Player::First,
-            },
-            false => Opened {
-                game: Arc::new(game),
-                to_move: [Player::First, Player::Second][start.turn],
-            },
-        }
+        let has_margins = game.largest > 1;
+        let (game, to_move): (Arc<dyn Notated + Send>, _) = match self.is_partizan() {
+            true => (
+                Arc::new(Turns::new(TwoSided(game), [Side::Left, Side::Right][start.turn])),
+                Player::First,
+            ),
+            false => (Arc::new(game), [Player::First, Player::Second][start.turn]),
+        };
+        Opened { game, to_move, has_margins }
     }
 }

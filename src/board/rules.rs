@@ -133,14 +133,6 @@ impl Description {
         self.sides.iter().all(is_plain) && self.rules().all(|rule| rule.again == NONE)
     }
 
-    /// An expression's value in a position, as a constant.
-    pub fn evaluate(&mut self, id: Id, at: &Placement) -> Id {
-        let planes: Vec<_> = at.planes.iter().map(|&it| self.exprs.add(Node::Cells(it))).collect();
-        let counters: Vec<_> =
-            at.counters.iter().map(|&it| self.exprs.add(Node::Number(it))).collect();
-        self.exprs.substitute(id, &planes, &counters)
-    }
-
     pub fn check_numbers(&mut self) -> Result<()> {
         let (limits, exprs) = (self.limits(), &self.exprs);
         let is_large = |id: Id| {

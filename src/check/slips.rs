@@ -1,12 +1,13 @@
 //! What is legal, but more likely a slip than meant.
 
 use super::Checker;
-use crate::game::Side;
+use crate::game::{Language, Side};
 
 /// What has been seen of play, for the first player and the second, or for Left and Right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Seen {
     is_partizan: bool,
+    language: Language,
     moves: [bool; 2],
     wins: [bool; 2],
     has_choice: bool,
@@ -20,8 +21,9 @@ impl Seen {
         } else {
             ["the first player", "the second player"]
         };
-        let advice =
-            if self.is_partizan { "; in Lua the sides are \"left\" and \"right\"" } else { "" };
+        let has_text =
+            self.is_partizan && matches!(self.language, Language::Lua | Language::Python);
+        let advice = if has_text { "; the sides are called \"left\" and \"right\"" } else { "" };
         let only = |pair: [bool; 2]| (pair[0] != pair[1]).then_some(usize::from(pair[1]));
         let warning = match (self.moves, only(self.moves), only(self.wins)) {
             ([false, false], ..) => format!("neither side ever has a move{advice}"),
@@ -45,7 +47,7 @@ impl Checker<'_> {
         let (region, sides, seen) = (&self.region, self.game.sides(), &mut self.coverage.seen);
         let mut met = vec![[false; 2]; region.len()];
         let mut waiting = vec![(0, usize::from(is_second))];
-        seen.is_partizan = sides.is_some();
+        (seen.is_partizan, seen.language) = (sides.is_some(), self.game.language());
         while let Some((at, player)) = waiting.pop() {
             if !region.is_expanded(at) || std::mem::replace(&mut met[at][player], true) {
                 continue;

@@ -8,10 +8,12 @@ use super::grammar::Call;
 use super::open::Opener;
 use crate::base::error::catch;
 use crate::db::Database;
+pub use crate::game::Language;
 use crate::model::{self, Notated};
 use crate::partizan::{Side, Thermograph};
 use crate::plugin::{Registry, Setup};
-use crate::render::{STYLE, board::Board, chart, thermograph};
+use crate::render::board::{Board, Screen};
+use crate::render::{chart, thermograph};
 use crate::session::{Extent, Inquiry, Ruleset, Session};
 use crate::{
     Coverage, Error, Limit, Nimber, Options, Player, Position, Result, Score, Solution, proof,
@@ -55,9 +57,13 @@ pub fn apparent_period(terms: &[i128]) -> Option<[usize; 2]> {
 
 impl Game {
     pub fn new(setup: Setup) -> Result<Self> {
+        Self::of(&setup.session)
+    }
+
+    fn of(session: &Session) -> Result<Self> {
         Ok(Game {
-            position: setup.session.position()?.clone(),
-            rules: setup.session.ruleset(),
+            position: session.position()?.clone(),
+            rules: session.ruleset(),
             words: Vec::new(),
         })
     }
@@ -81,13 +87,8 @@ impl Game {
     }
 
     pub fn sum(terms: [(&str, &Game); 2]) -> Result<Self> {
-        let session =
-            Session::sum(terms.into_iter().map(|(name, game)| (name.to_owned(), game.session())))?;
-        Ok(Game {
-            position: session.position()?.clone(),
-            rules: session.ruleset(),
-            words: Vec::new(),
-        })
+        let terms = terms.into_iter().map(|(name, game)| (name.to_owned(), game.session()));
+        Self::of(&Session::sum(terms)?)
     }
 
     fn game(&self) -> &dyn Notated {
@@ -118,12 +119,7 @@ impl Game {
     }
 
     pub fn impartial(&self) -> Result<Self> {
-        let session = self.session().made_impartial()?;
-        Ok(Game {
-            position: session.position()?.clone(),
-            rules: session.ruleset(),
-            words: Vec::new(),
-        })
+        Self::of(&self.session().made_impartial()?)
     }
 
     pub fn to_move(&self) -> Player {
@@ -131,7 +127,7 @@ impl Game {
     }
 
     pub fn points(&self) -> [Score; 2] {
-        [Player::First, Player::Second].map(|player| self.position.points(player))
+        self.position.all_points()
     }
 
     pub fn side(&self) -> Option<Side> {
@@ -166,11 +162,7 @@ impl Game {
 
     pub fn picture(&self) -> Result<Option<String>> {
         let Some(picture) = catch(|| self.game().picture(&self.position))? else { return Ok(None) };
-        let Board { size: (width, height), body, .. } = Board::new(&picture, true);
-        Ok(Some(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"drawing\" width=\"{width:.0}\" height=\"{height:.0}\">\
-             <style>{STYLE}</style><rect width=\"100%\" height=\"100%\" class=\"paper\"/>{body}</svg>"
-        )))
+        Ok(Some(Board::new(&picture, Screen::Wide).document(&self.text(false)?)))
     }
 
     pub fn chart(&self, depth: Option<usize>, strategy: bool, options: &Options) -> Result<String> {

@@ -30,6 +30,7 @@ mod survey;
 mod table;
 mod terminal;
 mod value;
+mod wording;
 
 use std::process::ExitCode;
 

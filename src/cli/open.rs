@@ -307,7 +307,7 @@ impl<'c> Opener<'c> {
             Kind::Plugin { game, .. } => {
                 let grammar = self.grammars.get_mut(game.name).expect("`meet` has made it");
                 let plugin = (game.parse)(&self.call.parse_setup(grammar, term)?)?;
-                catch(|| plugin.open())?
+                Ok(catch(|| plugin.open())??.or_about(game.name, game.about))
             }
             // Equal values may differ in misère play, or with other moves. A Nim heap is what it is.
             Kind::Literal if self.options.misere || self.impartial => {
@@ -319,9 +319,13 @@ impl<'c> Opener<'c> {
                     "a value such as {} means nothing {play}; only a nimber does",
                     quote(&text)
                 );
-                Star::new(&text).map(Setup::new).ok_or_else(|| Error::unsupported(cause))
+                let heap = Star::new(&text).ok_or_else(|| Error::unsupported(cause))?;
+                Ok(Setup::new(heap).or_about(&text, "Move to a smaller nimber."))
             }
-            Kind::Literal => Literal::new(&term.join(" "), &self.options).map(Setup::partizan),
+            Kind::Literal => {
+                let (text, rules) = (term.join(" "), "Move to one of your side's options.");
+                Ok(Setup::partizan(Literal::new(&text, &self.options)?).or_about(&text, rules))
+            }
             #[cfg(feature = "lua")]
             Kind::Script { text, latest } => {
                 let words: Vec<_> =
@@ -330,7 +334,8 @@ impl<'c> Opener<'c> {
                     || script::Kind::load(term[0].to_owned(), text.clone(), &words, &self.options);
                 let script =
                     latest.take().and_then(|it| it.restart(&words)).map_or_else(load, Ok)?;
-                Ok(Setup::of_script(latest.insert(script)))
+                let name = std::path::Path::new(term[0]).file_stem().unwrap_or_default();
+                Ok(Setup::of_script(latest.insert(script)).or_about(&name.to_string_lossy(), ""))
             }
         }
     }

@@ -3,11 +3,11 @@
 use clap::{Args, Command};
 use serde_json::json;
 
-use super::Status;
 use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::{SamplingOptions, Shared, shell_word};
 use super::terminal::Terminal;
+use super::{Status, wording};
 use crate::base::text::{printable, printable_lines};
 use crate::plugin::Registry;
 use crate::render::text;
@@ -42,7 +42,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let options = shared.options(terminal);
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
-    let (length, mut found) = (format!("{plies} {}", if plies == 1 { "ply" } else { "plies" }), 0);
+    let (length, mut found) = (wording::moves(plies), 0);
     let print = |Puzzle { after, position, picture, to_move, mv }| {
         found += 1;
         if shared.json {

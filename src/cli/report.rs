@@ -8,15 +8,12 @@ use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
 use super::positions::Label;
+use super::wording::{self, Worth};
 use crate::base::text::{printable, printable_lines};
-use crate::game::Bounds;
 use crate::partizan::Side;
 use crate::render::text;
 use crate::session::Report;
 use crate::{Choice, Outcome, Score, Solution};
-
-const NO_PROGRESS: &str = "It keeps the value, but is not proved to make progress. If play never \
-    repeats a position, say so with the hint `acyclic`; if it can, use --solver retrograde.";
 
 pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result<()> {
     let solution = &report.solution;
@@ -81,10 +78,10 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
         }
     }
     if let Some(moves) = solution.moves() {
-        let moves: Vec<_> = moves
-            .iter()
-            .map(|it| format!("{} ({})", printable(it.mv()), worth(it.bounds)))
-            .collect();
+        let worth =
+            |it: &Choice<String>| Worth { bounds: it.bounds, is_figure: true, length: None };
+        let moves: Vec<_> =
+            moves.iter().map(|it| format!("{} ({})", printable(it.mv()), worth(it))).collect();
         write!(out, "; moves: {}", moves.join(", "))?;
     }
     if let Some(line) = line(solution) {
@@ -95,20 +92,27 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
 
 /// The one result of a run.
 pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let solution = &report.solution;
-    match &report.picture {
+    let (solution, extras) = (&report.solution, &report.extras);
+    match &extras.picture {
         Some(picture) if picture.is_board() => writeln!(out, "{}\n", text::draw(picture))?,
         _ if report.position.contains('\n') => {
             writeln!(out, "{}\n", printable_lines(&report.position))?
         }
         _ => writeln!(out, "Position: {}", printable(&report.position))?,
     }
-    if let [first, second] = report.points
+    if let [first, second] = extras.points
         && [first, second] != [0, 0]
     {
-        writeln!(out, "Points so far: first {first}, second {second}")?;
+        let what = if extras.is_over { "Final score" } else { "Points so far" };
+        writeln!(out, "{what}: first {first}, second {second}")?;
     }
-    writeln!(out, "{}", verdict(solution, report.side))?;
+    writeln!(out, "{}", verdict(report))?;
+    if let Some(scoring) = &extras.about.scoring {
+        let figure = solution.value().map(|value| format!("Value: {value}. "));
+        if solution.outcome() != Outcome::Draw && (figure.is_some() || solution.limit().is_some()) {
+            writeln!(out, "{}{}", figure.unwrap_or_default(), printable(scoring))?;
+        }
+    }
     for (name, figure) in &report.details {
         let mut letters = printable(name).replace('_', " ").chars().collect::<Vec<_>>();
         letters.iter_mut().take(1).for_each(char::make_ascii_uppercase);
@@ -120,10 +124,24 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         None => {}
     }
     if !solution.makes_progress() {
-        writeln!(out, "{NO_PROGRESS}")?;
+        let advice = match extras.language.declaration("acyclic") {
+            Some(how) => format!("If play never repeats a position, {how}; if it can, use"),
+            None => "To be sure of that, use".to_owned(),
+        };
+        writeln!(
+            out,
+            "It keeps the value, but is not proved to make progress. {advice} --solver retrograde."
+        )?;
     }
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
-        writeln!(out, "{}", move_list(moves.iter().map(|it| (&it.mv[..], it.bounds))))?;
+        let worths = moves.iter().zip(&extras.lengths).map(|(it, length)| {
+            let is_figure = extras.about.is_figure(it.value().unwrap_or(0), extras.has_points);
+            (
+                &it.mv[..],
+                Worth { bounds: it.bounds, is_figure, length: it.remoteness().or(*length) },
+            )
+        });
+        writeln!(out, "{}", wording::move_list(worths.collect()))?;
     }
     if let Some(line) = line(solution).filter(|line| !line.is_empty()) {
         writeln!(out, "Perfect play: {line}")?;
@@ -140,24 +158,19 @@ pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
     format!("{} node{plural}, {:.3} s", HumanCount(nodes), elapsed.as_secs_f64())
 }
 
-fn verdict(solution: &Solution<String>, side: Option<Side>) -> String {
-    let [mover, other] = match side {
+fn verdict(Report { solution, side, extras, .. }: &Report) -> String {
+    let [mover, other] = match *side {
         Some(side) => [side, side.other()].map(|side| side.to_string()),
         None => [
             format!("The {} player", solution.to_move()),
             format!("the {} player", solution.to_move().other()),
         ],
     };
-    let plies = solution.remoteness().filter(|&plies| plies > 0);
-    let when = plies
-        .map_or(String::new(), |n| format!(" in {n} {}", if n == 1 { "ply" } else { "plies" }));
-    let margin = solution
-        .value()
-        .filter(|_| side.is_none())
-        .map_or(String::new(), |value| format!(" by {}", value.abs()));
+    let margin = solution.value().and_then(|value| extras.about.margin(value, extras.has_points));
+    let how = wording::how(margin, solution.remoteness().or(extras.length));
     let result = match solution.outcome() {
-        Outcome::Win => format!("wins{margin}{when}"),
-        Outcome::Loss => format!("loses: {other} wins{margin}{when}"),
+        Outcome::Win => format!("wins{how}"),
+        Outcome::Loss => format!("loses: {other} wins{how}"),
         Outcome::Draw => "draws".to_owned(),
         Outcome::Unknown => "the outcome is unknown".to_owned(),
     };
@@ -170,21 +183,6 @@ fn verdict(solution: &Solution<String>, side: Option<Side>) -> String {
 fn value(solution: &Solution<String>) -> Option<String> {
     let bounds = solution.bounds().filter(|_| solution.limit().is_some());
     solution.value().map(|value| value.to_string()).or(bounds.as_ref().map(range))
-}
-
-/// Each move with what it is worth, one a line.
-pub(super) fn move_list<'m>(moves: impl Iterator<Item = (&'m str, Bounds)>) -> String {
-    let moves: Vec<_> = moves.map(|(name, bounds)| (printable(name), bounds)).collect();
-    let width = moves.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(40);
-    let lines = moves.iter().map(|(name, bounds)| format!("\n  {name:width$}  {}", worth(*bounds)));
-    "Moves:".to_owned() + &lines.collect::<String>()
-}
-
-pub(super) fn worth(bounds: Bounds) -> String {
-    match bounds.exact() {
-        Some(value) if value != 0 => format!("{} {value:+}", bounds.outcome()),
-        _ => bounds.outcome().to_string(),
-    }
 }
 
 fn line(solution: &Solution<String>) -> Option<String> {

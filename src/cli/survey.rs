@@ -10,9 +10,10 @@ use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::{SamplingOptions, Shared};
 use super::terminal::Terminal;
+use super::wording::{self, Worth};
 use super::{Status, file, report};
 use crate::base::text::printable;
-use crate::plugin::Registry;
+use crate::plugin::{About, Registry};
 use crate::render::bars;
 use crate::study::Survey;
 use crate::{Outcome, Player, Result};
@@ -52,7 +53,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     }
     match shared.json {
         true => terminal.print(object(&call.game_name(), &survey, mover)),
-        false => terminal.print(page(&survey, mover)),
+        false => terminal.print(page(&survey, mover, &setup.session.about)),
     }?;
     if let Some(path) = output.filter(|_| !shared.json) {
         terminal.print(file::receipt(call, false, &path, &[("plies", survey.plies.len())]))?;
@@ -83,28 +84,31 @@ fn object(game: &str, survey: &Survey<String>, mover: Player) -> Value {
     })
 }
 
-fn page(survey: &Survey<String>, mover: Player) -> String {
+fn page(survey: &Survey<String>, mover: Player, about: &About) -> String {
     /// The most rows of a table. JSON has all.
     const ROWS: usize = 100;
-    let margin = survey
-        .value
-        .filter(|it| it.abs() > 1)
-        .map_or(String::new(), |it| format!(" by {}", it.abs()));
+    let margin = wording::how(survey.value.and_then(|it| about.margin(it, about.has_points)), None);
     let mut lines = vec![match survey.outcome {
         Outcome::Win => format!("The {mover} player wins{margin}."),
         Outcome::Loss => format!("The {} player wins{margin}.", mover.other()),
         Outcome::Draw => "The game is a draw.".to_owned(),
         Outcome::Unknown => "Who wins is unknown; `solve` searches for longer.".to_owned(),
     }];
+    lines.extend(about.scoring.as_deref().map(|it| printable(it).into_owned()));
+    let is_figure =
+        survey.openings.iter().any(|it| about.is_figure(it.value().unwrap_or(0), about.has_points));
     let names: Vec<_> = survey.openings.iter().take(ROWS).map(|it| printable(it.mv())).collect();
     let width = names.iter().map(|it| it.chars().count()).max().unwrap_or(0).clamp(7, 40);
-    lines.push(format!("\n{:width$}  {:12}  Plies", "Opening", "Value"));
+    lines.push(format!("\n{:width$}  {:12}  Moves", "Opening", "Value"));
     for (name, choice) in names.iter().zip(&survey.openings) {
         let plies = choice.remoteness().map_or(String::new(), |it| it.to_string());
         lines.push(
-            format!("{name:width$}  {:12}  {plies:>5}", report::worth(choice.bounds))
-                .trim_end()
-                .to_owned(),
+            format!(
+                "{name:width$}  {:12}  {plies:>5}",
+                Worth { bounds: choice.bounds, is_figure, length: None }
+            )
+            .trim_end()
+            .to_owned(),
         );
     }
     let more = |count: usize| {
@@ -125,12 +129,8 @@ fn page(survey: &Survey<String>, mover: Player) -> String {
     lines.extend(
         survey.winning_share.map(|it| format!("Moves that keep a win: {about}{:.0}%", 100.0 * it)),
     );
-    lines.extend(
-        survey
-            .longest_win
-            .map(|it| format!("Longest win: {it} {}", if it == 1 { "ply" } else { "plies" })),
-    );
-    lines.push(format!("A random game: about {:.0} plies", survey.random_length));
+    lines.extend(survey.longest_win.map(|it| format!("Longest win: {}", wording::moves(it))));
+    lines.push(format!("A random game: about {:.0} moves", survey.random_length));
     lines.extend((!survey.complete).then(|| {
         "\nThe game is too large to list; --effort 10 allows ten times the work. The values and the counts above\n\
          are exact. The moves in a position are estimated from random games, and those that keep a win\n\

@@ -59,8 +59,14 @@ pub trait Notation: Game {
         Vec::new()
     }
 
+    /// How many moves perfect play takes from a state with this `value`, with both players' counted,
+    /// in a game whose value tells that. Results then say "wins in 5 moves".
+    fn moves_left(&self, _state: &Self::State, _value: Score) -> Option<u64> {
+        None
+    }
+
     /// Named figures of the game's own that follow from a position's value, such as each
-    /// player's total.
+    /// player's total. `first_total` and `second_total` are shown as a finished game's score.
     fn details(&self, _position: &Position<Self::State>, _value: Score) -> Vec<(&str, Score)> {
         Vec::new()
     }

@@ -1,6 +1,7 @@
 //! One description of a position, from which the terminal, the browser and drawings all work.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use crate::Player;
 
@@ -41,6 +42,19 @@ pub(crate) enum Shape {
         root: usize,
     },
     Plan(Plan),
+    /// Pictures one above another, as of the games of a sum.
+    Stack(Vec<Panel>),
+}
+
+/// One picture of a stack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Panel {
+    pub heading: String,
+    /// A game without a picture has none, and its text for a caption.
+    pub shape: Option<Shape>,
+    /// Where its cells are among the stack's.
+    pub cells: Range<usize>,
+    pub caption: String,
 }
 
 /// Cells that each have a column and a row, which are named as a grid's are.
@@ -60,6 +74,10 @@ pub(crate) struct Plan {
 pub struct Cell {
     pub(crate) look: Look,
     pub(crate) text: String,
+    /// Whether it is one of the cells that have won the game.
+    pub(crate) is_winning: bool,
+    /// If play has blocked it: the number of that move, and who made it.
+    pub(crate) blocked_by: Option<(usize, Player)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +93,7 @@ pub(crate) enum Look {
 impl Cell {
     /// A cell that shows `text`.
     pub fn new(text: impl Display) -> Self {
-        Cell { look: Look::Plain, text: text.to_string() }
+        Cell { look: Look::Plain, text: text.to_string(), is_winning: false, blocked_by: None }
     }
 
     /// The same in a player's colour: blue for the first, red for the second.
@@ -99,7 +117,7 @@ impl From<char> for Cell {
             'O' => Look::Piece(Player::Second),
             _ => Look::Plain,
         };
-        Cell { look, text: mark.into() }
+        Cell { look, ..Cell::new(mark) }
     }
 }
 
@@ -197,6 +215,15 @@ impl Picture {
         self.rooted(root, false)
     }
 
+    /// Makes the cells that have won the game stand out, such as three in a line.
+    #[must_use]
+    pub fn won_by(mut self, cells: impl IntoIterator<Item = usize>) -> Self {
+        for number in cells {
+            self.cells.get_mut(number).into_iter().for_each(|cell| cell.is_winning = true);
+        }
+        self
+    }
+
     fn rooted(mut self, at: usize, arrows: bool) -> Self {
         if let Shape::Graph { ends, directed, root } = &mut self.shape {
             (*root, *directed) = (at.min(self.cells.len() - ends.len() - 1), arrows);
@@ -210,6 +237,35 @@ impl Picture {
 
     pub(crate) fn plan(cells: Vec<Cell>, plan: Plan) -> Self {
         Self::of(Shape::Plan(plan), cells)
+    }
+
+    /// Each part has a heading, and a picture or else a text.
+    pub(crate) fn stack(parts: impl Iterator<Item = (String, Result<Self, String>)>) -> Self {
+        let (mut panels, mut all) = (Vec::new(), Vec::new());
+        for (heading, part) in parts {
+            let (shape, cells, caption) = match part {
+                Ok(Picture { shape, cells, caption }) => (Some(shape), cells, caption),
+                Err(text) => (None, Vec::new(), text),
+            };
+            panels.push(Panel {
+                heading,
+                shape,
+                cells: all.len()..all.len() + cells.len(),
+                caption,
+            });
+            all.extend(cells);
+        }
+        Self::of(Shape::Stack(panels), all)
+    }
+
+    /// Its shape with its cells; of a stack, each panel's.
+    pub(crate) fn shapes(&self) -> Vec<(Option<&Shape>, Range<usize>)> {
+        match &self.shape {
+            Shape::Stack(all) => {
+                all.iter().map(|it| (it.shape.as_ref(), it.cells.clone())).collect()
+            }
+            shape => vec![(Some(shape), 0..self.cells.len())],
+        }
     }
 
     pub(crate) fn captioned(self, caption: String) -> Self {

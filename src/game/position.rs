@@ -86,6 +86,18 @@ impl<S> Position<S> {
         Position { state, to_move: Player::First, points: [0; 2] }
     }
 
+    /// A position in the middle of a game, with the `points` of the first player and the second.
+    ///
+    /// # Errors
+    /// When the difference between the points overflows.
+    pub fn at(state: S, to_move: Player, points: [Score; 2]) -> Result<Self> {
+        points[0]
+            .checked_sub(points[1])
+            .and_then(Score::checked_neg)
+            .ok_or_else(Error::overflow)?;
+        Ok(Position { state, to_move, points })
+    }
+
     /// The state of the game.
     pub fn state(&self) -> &S {
         &self.state
@@ -113,16 +125,13 @@ impl<S> Position<S> {
         let mut points = self.points;
         let won = &mut points[self.to_move as usize];
         *won = won.checked_add(step.reward).ok_or_else(Error::overflow)?;
-        points[0]
-            .checked_sub(points[1])
-            .and_then(Score::checked_neg)
-            .ok_or_else(Error::overflow)?;
         let to_move = if step.again { self.to_move } else { self.to_move.other() };
-        Ok(Position { state: step.next, to_move, points })
+        Position::at(step.next, to_move, points)
     }
 
-    pub(crate) fn with_mover(self, to_move: Player) -> Self {
-        Position { to_move, ..self }
+    /// The first player's points, and the second's.
+    pub(crate) fn all_points(&self) -> [Score; 2] {
+        self.points
     }
 
     pub(crate) fn with_state<T>(&self, state: T) -> Position<T> {

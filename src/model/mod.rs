@@ -3,6 +3,7 @@
 //! Every [`Game`] is a [`Model`], and every [`Notation`] is [`Notated`]. Their methods are the
 //! game's own, on handles; as those do, they [raise](crate::Error::raise) what goes wrong.
 
+mod about;
 mod handle;
 mod kept;
 mod kernels;
@@ -11,6 +12,8 @@ mod rules;
 mod sides;
 mod trail;
 
+pub use self::about::About;
+pub(crate) use self::about::Labeller;
 pub(crate) use self::handle::{Batch, Move, State, detach};
 use self::handle::{Typed, downcast};
 pub(crate) use self::kept::{Finding, Keep, Subject};
@@ -20,8 +23,8 @@ pub(crate) use self::kernels::{
 pub(crate) use self::notation::{Identifier, Notated};
 pub(crate) use self::rules::{Rules, Settings, Solved, Stored};
 pub(crate) use self::sides::{END, Parts, Sides};
-use crate::game::Bounds;
-use crate::{Game, Nimber, Score, Step};
+use crate::game::{Bounds, Language};
+use crate::{Error, Game, Nimber, Score, Step};
 
 pub(crate) type Each<'g, T> = Box<dyn Iterator<Item = T> + 'g>;
 
@@ -46,6 +49,7 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
     /// Whether states do, as a script's do. Such rules are slow.
     fn owns_memory(&self) -> bool;
+    fn language(&self) -> Language;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;
 }
@@ -58,6 +62,15 @@ impl dyn Model + '_ {
 
     pub fn is_over(&self, state: &State) -> bool {
         self.moves(state).next().is_none()
+    }
+
+    /// The error for what only an impartial game has. `what` begins a sentence, as in "nimbers need".
+    pub fn not_declared_impartial(&self, what: &str) -> Error {
+        let cause = match self.language().declaration("impartial") {
+            Some(how) => format!("does not declare itself so; if it is impartial, {how}"),
+            None => "is not".to_owned(),
+        };
+        Error::unsupported(format!("{what} an impartial game, and this one {cause}"))
     }
 }
 
@@ -140,6 +153,10 @@ impl<G: Game> Model for G {
 
     fn owns_memory(&self) -> bool {
         std::mem::needs_drop::<G::State>()
+    }
+
+    fn language(&self) -> Language {
+        Game::language(self)
     }
 
     fn sides(&self) -> Option<Box<dyn Sides>> {

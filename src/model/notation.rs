@@ -3,7 +3,7 @@
 use super::{Model, Move, State};
 use crate::base::text::quote;
 use crate::game::Side;
-use crate::{Error, Notation, Picture, Position, Result, Score};
+use crate::{Error, Notation, Picture, Player, Position, Result, Score};
 
 pub(crate) type Identifier = fn(&dyn Model, &State) -> String;
 
@@ -19,6 +19,7 @@ pub(crate) trait Notated: Model {
     fn read_move(&self, state: &State, text: &str) -> Option<Move>;
     fn picture(&self, position: &Position<State>) -> Option<Picture>;
     fn cells(&self, position: &Position<State>, mv: &Move) -> Vec<usize>;
+    fn moves_left(&self, state: &State, value: Score) -> Option<u64>;
     fn details(&self, position: &Position<State>, value: Score) -> Vec<(&str, Score)>;
     fn same_rules(&self, other: &dyn Model) -> bool;
 }
@@ -33,6 +34,30 @@ impl dyn Notated + '_ {
         self.sides().map(|sides| sides.to_move(state))
     }
 
+    /// Whether points have been won, or the first few moves win some.
+    pub fn shows_points(&self, position: &Position<State>) -> bool {
+        let state = position.state();
+        position.all_points() != [0, 0]
+            || self.moves(state).take(16).any(|mv| self.play(state, &mv).reward != 0)
+    }
+
+    /// Each player's points in a finished game that is worth `value`, with those of the ending.
+    pub fn final_score(&self, position: &Position<State>, value: Score) -> [i128; 2] {
+        let lead = i128::from(if position.to_move() == Player::First { value } else { -value });
+        let details = self.details(position, value);
+        let totals = ["first_total", "second_total"]
+            .map(|name| details.iter().find(|it| it.0 == name).map(|it| i128::from(it.1)));
+        if let [Some(first), Some(second)] = totals
+            && first - second == lead
+        {
+            return [first, second];
+        }
+        // Whoever the ending favours gets its points.
+        let [first, second] = position.all_points().map(i128::from);
+        let ending = lead - (first - second);
+        [first + ending.max(0), second - ending.min(0)]
+    }
+
     /// The position after a legal move.
     pub fn advance(&self, position: &Position<State>, mv: &Move) -> Result<Position<State>> {
         position.after(self.play(position.state(), mv))
@@ -45,10 +70,14 @@ impl dyn Notated + '_ {
         place: usize,
         name: &str,
     ) -> Result<Position<State>> {
-        let state = position.state();
+        self.advance(position, &self.named_move(position.state(), place, name)?)
+    }
+
+    /// That move itself.
+    pub fn named_move(&self, state: &State, place: usize, name: &str) -> Result<Move> {
         let illegal =
             || self.why_illegal(state).at(format_args!("move {}, {}", place + 1, quote(name)));
-        self.advance(position, &self.read_move(state, name).ok_or_else(illegal)?)
+        self.read_move(state, name).ok_or_else(illegal)
     }
 
     pub fn why_illegal(&self, state: &State) -> Error {
@@ -104,6 +133,10 @@ impl<G: Notation> Notated for G {
 
     fn cells(&self, position: &Position<State>, mv: &Move) -> Vec<usize> {
         Notation::cells(self, &own(position), mv.get())
+    }
+
+    fn moves_left(&self, state: &State, value: Score) -> Option<u64> {
+        Notation::moves_left(self, state.get(), value)
     }
 
     fn details(&self, position: &Position<State>, value: Score) -> Vec<(&str, Score)> {

@@ -146,7 +146,7 @@ impl<'g> Rules<'g> {
 
     pub fn allow_misere(self) -> Result<(), Error> {
         match self.settings.misere && !self.game.impartial() && self.game.sides().is_none() {
-            true => Err(Error::undeclared("misère play needs a partizan or")),
+            true => Err(self.game.not_declared_impartial("misère play needs a partizan or")),
             false => Ok(()),
         }
     }

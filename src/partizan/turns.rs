@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalogue::Catalogue;
 use super::{Partizan, PartizanNotation, Side};
-use crate::game::Sealed;
+use crate::game::{Language, Sealed};
 use crate::limits::Ledger;
 use crate::model::{Each, Move, Parts, Settings, Sides, State, each};
 use crate::{Game, Notation, Picture, Position, Score, Step};
@@ -127,6 +127,10 @@ impl<P: Partizan> Game for Turns<P> {
 
     fn acyclic(&self) -> bool {
         self.game.acyclic()
+    }
+
+    fn language(&self) -> Language {
+        self.game.language()
     }
 
     fn sides(&self) -> Option<Sealed> {

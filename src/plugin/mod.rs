@@ -40,6 +40,7 @@ pub(crate) use registry::{Entry, JudgeEntry, Parsed};
 pub use setup::Setup;
 
 use crate::Result;
+pub use crate::model::About;
 
 /// The words that set a game up, and how they become a position.
 ///

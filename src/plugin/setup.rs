@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::base::error::catch;
-use crate::model::State;
+use crate::model::{About, State};
 use crate::partizan::{PartizanNotation, Side, Turns};
 #[cfg(feature = "lua")]
 use crate::script::Kind;
 use crate::session::Session;
-use crate::{Notation, Result};
+use crate::{Notation, Position, Result};
 
 /// A game and the position to solve, as a [`Plugin`](super::Plugin) opens it.
 #[must_use]
@@ -29,8 +29,22 @@ impl Setup {
     /// # Errors
     /// For a move that is not legal, with its place.
     pub fn after<G: Notation + Send + 'static>(game: G, moves: &[impl AsRef<str>]) -> Result<Self> {
+        let start = Position::new(catch(|| game.start())?);
+        Self::at(game, &start, moves)
+    }
+
+    /// The game at a `position`, such as a board that the user has typed, and then after `moves`.
+    ///
+    /// # Errors
+    /// For a move that is not legal, with its place.
+    pub fn at<G: Notation + Send + 'static>(
+        game: G,
+        position: &Position<G::State>,
+        moves: &[impl AsRef<str>],
+    ) -> Result<Self> {
         let moves: Vec<_> = moves.iter().map(AsRef::as_ref).collect();
-        catch(|| Session::new(Arc::new(game)).after(&moves))?.map(Self::of)
+        let position = position.with_state(State::new(position.state().clone()));
+        catch(|| Session::at(Arc::new(game), position).after(&moves))?.map(Self::of)
     }
 
     /// The game from each of `states`, with a result for each.
@@ -71,10 +85,29 @@ impl Setup {
     pub(crate) fn of_script(kind: &Kind) -> Self {
         match kind {
             Kind::Functions(script) => {
-                script.partizan().map_or_else(|| Setup::new(script.clone()), Setup::partizan)
+                let setup =
+                    script.partizan().map_or_else(|| Setup::new(script.clone()), Setup::partizan);
+                setup.about(script.about())
             }
-            Kind::Board((game, position)) => Self::of(Session::at(game.clone(), position.clone())),
+            Kind::Board(it) => {
+                Self::of(Session::at(it.game.clone(), it.position.clone())).about(it.about.clone())
+            }
         }
+    }
+
+    /// Describes the game to its players. Without this they get the plugin's `NAME` and `ABOUT`.
+    pub fn about(mut self, about: About) -> Self {
+        *self.session.about = about;
+        self
+    }
+
+    /// Gives the game this title and these rules, unless it has its own.
+    pub(crate) fn or_about(mut self, title: &str, rules: &str) -> Self {
+        let about = &mut self.session.about;
+        for (own, usual) in [(&mut about.title, title), (&mut about.rules, rules)] {
+            own.extend(own.is_empty().then_some(usual));
+        }
+        self
     }
 
     /// Calls the position `name` in results, rather than by what [`Notation::show`] gives.

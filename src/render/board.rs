@@ -3,11 +3,22 @@
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
 use crate::Player;
-use crate::game::picture::{Cell, Look, Picture, Shape};
+use crate::game::picture::{Cell, Look, Panel, Picture, Shape};
 
 /// The side of a square.
 pub(super) const UNIT: f64 = 48.0;
 const FONT: f64 = 17.0;
+
+/// Where a board is shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Screen {
+    /// In a node of a game graph, where rows and columns go unnamed.
+    Node,
+    #[default]
+    Wide,
+    /// On a phone, where stones and cards go in short rows, to stay large enough for a finger.
+    Narrow,
+}
 
 #[derive(Default)]
 pub(crate) struct Board {
@@ -16,38 +27,87 @@ pub(crate) struct Board {
     pub body: String,
     /// For each cell, where a mark about a move on it belongs.
     pub spots: Vec<Point>,
+    screen: Screen,
+    /// The number of its first cell, which is above 0 in a stack.
+    first: usize,
 }
 
 pub(super) fn colour(owner: Player) -> String {
     owner.to_string()
 }
 
+/// The class of a cell that is empty or blocked. A blocked one has the colour of whoever blocked it.
+pub(super) fn ink(cell: &Cell) -> String {
+    match (cell.look, cell.blocked_by) {
+        (Look::Blocked, Some((_, owner))) => format!("blocked {}", colour(owner)),
+        (Look::Blocked, None) => "blocked".to_owned(),
+        _ => "square".to_owned(),
+    }
+}
+
 impl Board {
-    /// Without `names`, rows, columns and heaps go unnamed.
-    pub fn new(picture: &Picture, names: bool) -> Self {
-        let (mut board, cells) = (Board::default(), &picture.cells);
-        match &picture.shape {
-            Shape::Grid { columns, column_names, row_names, lattice } => {
-                let names = [column_names, row_names].map(|all| if names { &all[..] } else { &[] });
-                board.grid(cells, *columns, names, *lattice);
-            }
-            Shape::Heaps(sizes) => board.heaps(sizes),
-            Shape::Cards => board.cards(cells),
-            Shape::Graph { ends, directed, root } => board.graph(cells, ends, *root, *directed),
-            Shape::Plan(plan) => board.plan(cells, plan, names),
-        }
-        if !picture.caption.is_empty() {
-            board.body += &svg::text((2.0, board.size.1 + 14.0), 16.0, "start", &picture.caption);
-            board.size =
-                (board.size.0.max(svg::width(&picture.caption, 16.0)), board.size.1 + 28.0);
-        }
+    pub fn new(picture: &Picture, screen: Screen) -> Self {
+        let mut board = Board { screen, ..Board::default() };
+        board.draw(Some(&picture.shape), &picture.cells, &picture.caption);
         board
     }
 
-    pub(super) fn cell(&mut self, number: usize, elements: &str) {
-        if !elements.is_empty() {
-            self.body += &format!(r#"<g data-cell="{number}">{elements}</g>"#);
+    /// The board as a file of its own.
+    pub fn document(&self, title: &str) -> String {
+        svg::document(self.size, title, &self.body)
+    }
+
+    fn draw(&mut self, shape: Option<&Shape>, cells: &[Cell], caption: &str) {
+        let has_names = self.screen != Screen::Node;
+        match shape {
+            Some(Shape::Grid { columns, column_names, row_names, lattice }) => {
+                let names =
+                    [column_names, row_names].map(|all| if has_names { &all[..] } else { &[] });
+                self.grid(cells, *columns, names, *lattice);
+            }
+            Some(Shape::Heaps(sizes)) => self.heaps(cells, sizes),
+            Some(Shape::Cards) => self.cards(cells),
+            Some(Shape::Graph { ends, directed, root }) => {
+                self.graph(cells, ends, *root, *directed)
+            }
+            Some(Shape::Plan(plan)) => self.plan(cells, plan, has_names),
+            Some(Shape::Stack(panels)) => self.stack(cells, panels),
+            None => {}
         }
+        if !caption.is_empty() {
+            self.line(caption, "start");
+        }
+    }
+
+    /// Adds a line of text below all else.
+    fn line(&mut self, text: &str, class: &str) {
+        self.body += &svg::text((2.0, self.size.1 + 14.0), 16.0, class, text);
+        self.size = (self.size.0.max(svg::width(text, 16.0)), self.size.1 + 28.0);
+    }
+
+    pub(super) fn cell(&mut self, number: usize, cell: &Cell, elements: &str) {
+        if !elements.is_empty() {
+            let (number, class) =
+                (self.first + number, if cell.is_winning { r#" class="winning""# } else { "" });
+            self.body += &format!(r#"<g data-cell="{number}"{class}>{elements}</g>"#);
+        }
+    }
+
+    fn stack(&mut self, cells: &[Cell], panels: &[Panel]) {
+        for Panel { heading, shape, cells: own, caption } in panels {
+            self.line(heading, "start bold");
+            let (top, first) = (self.size.1, self.first + own.start);
+            let mut part = Board { screen: self.screen, first, ..Board::default() };
+            part.draw(shape.as_ref(), &cells[own.clone()], caption);
+            self.body += &format!(r#"<g transform="translate(0 {top:.1})">{}</g>"#, part.body);
+            self.spots.extend(part.spots.iter().map(|&(x, y)| (x, top + y)));
+            self.size = (self.size.0.max(part.size.0), top + part.size.1 + 12.0);
+        }
+    }
+
+    /// How many stones or cards go in a row.
+    fn in_a_row(&self) -> usize {
+        if self.screen == Screen::Narrow { 5 } else { 10 }
     }
 
     fn grid(
@@ -78,60 +138,61 @@ impl Board {
         for (number, cell) in cells.iter().enumerate() {
             let (column, row) = (number % columns, number / columns);
             let centre = at(column, row);
-            let ink = if cell.look == Look::Empty { "square" } else { "blocked" };
-            let elements = match (column % 2, row % 2) {
-                (0, 0) if lattice => svg::circle(centre, 6.0, "dot"),
-                (1, 0) if lattice => svg::rectangle(centre, (2.0 * step - 16.0, 9.0), 4.5, ink),
-                (0, 1) if lattice => svg::rectangle(centre, (9.0, 2.0 * step - 16.0), 4.5, ink),
+            let line = |size| {
+                // Any touch that is nearer to this line than to another counts.
+                let reach = format!(
+                    "M{:.1} {:.1}m0 -{step}l{step} {step}l-{step} {step}l-{step} -{step}z",
+                    centre.0, centre.1
+                );
+                format!(r#"<path d="{reach}" class="touch"/>"#)
+                    + &svg::rectangle(centre, size, 4.5, &ink(cell))
+            };
+            let elements = match (column % 2, row % 2, cell.look) {
+                _ if !lattice => joints(cells, number, columns, centre) + &square(centre, cell),
+                (0, 0, _) => svg::circle(centre, 6.0, "dot"),
+                (1, 0, _) => line((2.0 * step - 16.0, 9.0)),
+                (0, 1, _) => line((9.0, 2.0 * step - 16.0)),
                 _ => square(centre, cell),
             };
-            self.cell(number, &elements);
+            self.cell(number, cell, &elements);
             let covers_text = matches!(cell.look, Look::Plain | Look::Piece(_));
             self.spots.push(if covers_text { (centre.0 + 14.0, centre.1 - 14.0) } else { centre });
         }
     }
 
-    fn heaps(&mut self, sizes: &[usize]) {
-        const IN_A_ROW: usize = 20;
-        const STEP: f64 = 44.0;
-        let (left, mut y) = (76.0, 0.0);
+    fn heaps(&mut self, stones: &[Cell], sizes: &[usize]) {
+        let (left, mut y, in_a_row) = (66.0, 0.0, self.in_a_row());
         for (place, &size) in sizes.iter().enumerate() {
-            self.body += &svg::text(
-                (2.0, y + UNIT / 2.0),
-                14.0,
-                "name start",
-                &format!("heap {}", place + 1),
-            );
+            let name = format!("heap {}", place + 1);
+            self.body += &svg::text((2.0, y + UNIT / 2.0), 14.0, "name start", &name);
             for stone in 0..size {
-                let (column, row) = ((stone % IN_A_ROW) as f64, (stone / IN_A_ROW) as f64);
-                let centre = (left + (column + 0.5) * STEP, y + UNIT / 2.0 + row * STEP);
-                self.cell(self.spots.len(), &svg::circle(centre, 18.0, "stone"));
+                let (column, row) = ((stone % in_a_row) as f64, (stone / in_a_row) as f64);
+                let (centre, number) =
+                    ((left + (column + 0.5) * UNIT, y + (row + 0.5) * UNIT), self.spots.len());
+                let reach = svg::rectangle(centre, (UNIT, UNIT), 0.0, "touch");
+                self.cell(number, &stones[number], &(reach + &svg::circle(centre, 19.0, "stone")));
                 self.spots.push(centre);
             }
-            y += UNIT + 4.0 + (size.saturating_sub(1) / IN_A_ROW) as f64 * STEP;
+            y += 6.0 + size.div_ceil(in_a_row).max(1) as f64 * UNIT;
         }
-        let longest = sizes.iter().copied().max().unwrap_or(0).clamp(5, IN_A_ROW);
-        self.size = (left + longest as f64 * STEP, y);
+        let longest = sizes.iter().copied().max().unwrap_or(0).clamp(5, in_a_row);
+        self.size = (left + longest as f64 * UNIT, y);
     }
 
     fn cards(&mut self, cards: &[Cell]) {
-        const IN_A_ROW: usize = 12;
         let width =
             cards.iter().map(|card| svg::width(&card.text, 20.0) + 16.0).fold(52.0, f64::max);
-        let step = (width + 8.0, 104.0);
+        let (step, in_a_row) = ((width + 8.0, 104.0), self.in_a_row());
         for (number, card) in cards.iter().enumerate() {
-            let (column, row) = ((number % IN_A_ROW) as f64, (number / IN_A_ROW) as f64);
+            let (column, row) = ((number % in_a_row) as f64, (number / in_a_row) as f64);
             let centre = ((column + 0.5) * step.0, row * step.1 + 42.0);
-            self.cell(
-                number,
-                &(svg::rectangle(centre, (width, 76.0), 8.0, "plain")
-                    + &svg::text(centre, 20.0, "bold", &card.text)),
-            );
+            let face = svg::rectangle(centre, (width, 76.0), 8.0, "plain");
+            self.cell(number, card, &(face + &svg::text(centre, 20.0, "bold", &card.text)));
             self.spots.push((centre.0, centre.1 + 40.0));
         }
         self.size = (
-            cards.len().min(IN_A_ROW) as f64 * step.0,
-            cards.len().div_ceil(IN_A_ROW) as f64 * step.1,
+            cards.len().min(in_a_row) as f64 * step.0,
+            cards.len().div_ceil(in_a_row) as f64 * step.1,
         );
     }
 
@@ -168,7 +229,7 @@ impl Board {
                 elements += &svg::rectangle(route.label, (label(cell) + 4.0, 16.0), 4.0, "paper");
                 elements += &svg::text(route.label, 13.0, "name", &cell.text);
             }
-            self.cell(vertices.len() + place, &elements);
+            self.cell(vertices.len() + place, cell, &elements);
         }
         for (number, ((&centre, &size), cell)) in
             layout.centres.iter().zip(&sizes).zip(vertices).enumerate()
@@ -184,12 +245,27 @@ impl Board {
                         + &svg::text(centre, FONT, "", &cell.text)
                 }
             };
-            self.cell(number, &elements);
+            self.cell(number, cell, &elements);
             self.spots.push((centre.0 + size.0 / 2.0 - 4.0, centre.1 - 18.0));
         }
         self.spots.extend(layout.routes.iter().map(|route| route.label));
         self.size = layout.size;
     }
+}
+
+/// What joins a square to those on its right and below it that the same move has blocked, so that a
+/// domino looks like one piece.
+fn joints(cells: &[Cell], number: usize, columns: usize, (x, y): Point) -> String {
+    let cell = &cells[number];
+    let right = (number % columns + 1 < columns).then_some((number + 1, (x + UNIT / 2.0, y)));
+    let neighbours = right.into_iter().chain([(number + columns, (x, y + UNIT / 2.0))]);
+    let is_joined = |other: &Cell| cell.blocked_by.is_some() && other.blocked_by == cell.blocked_by;
+    neighbours
+        .filter(|&(other, _)| cells.get(other).is_some_and(is_joined))
+        .map(|(_, between)| {
+            svg::rectangle(between, (UNIT - 4.0, UNIT - 4.0), 0.0, &(ink(cell) + " joint"))
+        })
+        .collect()
 }
 
 fn square(centre: Point, cell: &Cell) -> String {
@@ -204,8 +280,7 @@ fn square(centre: Point, cell: &Cell) -> String {
     };
     match cell.look {
         Look::Nothing => String::new(),
-        Look::Empty => svg::rectangle(centre, side, 8.0, "square"),
-        Look::Blocked => svg::rectangle(centre, side, 8.0, "blocked"),
+        Look::Empty | Look::Blocked => svg::rectangle(centre, side, 8.0, &ink(cell)),
         Look::Label => text("name", 14.0),
         Look::Plain => svg::rectangle(centre, side, 8.0, "plain") + &text("bold", 19.0),
         Look::Piece(owner) => {

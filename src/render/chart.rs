@@ -1,6 +1,6 @@
 //! A solved game graph as SVG.
 
-use super::board::Board;
+use super::board::{Board, Screen};
 use super::layers::{self, Edge};
 use super::svg::{self, Point};
 use crate::session::{Chart, ChartNode};
@@ -21,7 +21,7 @@ enum Face {
 impl Face {
     fn new(node: &ChartNode) -> Self {
         if let Some(picture) = node.picture.as_ref().filter(|it| it.is_board()) {
-            return Face::Board(Board::new(picture, false));
+            return Face::Board(Board::new(picture, Screen::Node));
         }
         let wrap = |line: &str| {
             line.chars().collect::<Vec<_>>().chunks(LINE).map(String::from_iter).collect::<Vec<_>>()

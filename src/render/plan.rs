@@ -1,6 +1,6 @@
 //! Boards of hexagons, and of points and lines, for the terminal and as SVG.
 
-use super::board::{Board, UNIT, colour};
+use super::board::{Board, UNIT, colour, ink};
 use super::svg;
 use crate::Picture;
 use crate::game::picture::{Cell, Look, Plan};
@@ -76,9 +76,9 @@ impl Board {
         }
         for (number, (&spot, cell)) in spots.iter().zip(cells).enumerate() {
             let centre @ (x, y) = at(spot);
-            let ink = if cell.look == Look::Blocked { "blocked" } else { "square" };
+            let ink = ink(cell);
             let mut elements = match plan.links {
-                Some(_) => svg::circle(centre, 20.0, ink),
+                Some(_) => svg::circle(centre, 22.0, &ink),
                 None => format!(
                     r#"<path d="M{x:.1} {y:.1}m0 -26l22.5 13v26l-22.5 13l-22.5 -13v-26z" class="{ink}"/>"#
                 ),
@@ -91,7 +91,7 @@ impl Board {
                 Look::Plain => svg::text(centre, 19.0, "bold", &cell.text),
                 _ => String::new(),
             };
-            self.cell(number, &elements);
+            self.cell(number, cell, &elements);
             let covers_text = matches!(cell.look, Look::Plain | Look::Piece(_));
             self.spots.push(if covers_text { (x + 14.0, y - 14.0) } else { centre });
             self.size = (self.size.0.max(x + UNIT / 2.0), self.size.1.max(y + 28.0));

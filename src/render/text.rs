@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::printable;
-use crate::game::picture::{Cell, Look, Picture, Shape};
+use crate::game::picture::{Cell, Look, Panel, Picture, Shape};
 
 /// `text`, made printable, at the right of `width` columns.
 fn padded(text: &str, width: usize) -> String {
@@ -16,8 +16,18 @@ fn widest<'t>(texts: impl IntoIterator<Item = &'t String>) -> usize {
 }
 
 pub(crate) fn draw(picture: &Picture) -> String {
-    let cells = &picture.cells;
-    let mut lines = match &picture.shape {
+    let lines = lines(Some(&picture.shape), &picture.cells, &picture.caption);
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+fn lines(shape: Option<&Shape>, cells: &[Cell], caption: &str) -> Vec<String> {
+    let mut lines = shape.map_or_else(Vec::new, |shape| body(shape, cells));
+    lines.extend((!caption.is_empty()).then(|| printable(caption).into_owned()));
+    lines
+}
+
+fn body(shape: &Shape, cells: &[Cell]) -> Vec<String> {
+    match shape {
         Shape::Grid { columns, column_names, row_names, lattice } => {
             grid(cells, *columns, [column_names, row_names], *lattice)
         }
@@ -33,9 +43,15 @@ pub(crate) fn draw(picture: &Picture) -> String {
         }
         Shape::Graph { ends, directed, .. } => graph(cells, ends, *directed),
         Shape::Plan(plan) => super::plan::text(cells, plan),
-    };
-    lines.extend((!picture.caption.is_empty()).then(|| printable(&picture.caption).into_owned()));
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+        Shape::Stack(panels) => {
+            let panel = |it: &Panel| {
+                let own = lines(it.shape.as_ref(), &cells[it.cells.clone()], &it.caption);
+                let heading = std::iter::once(printable(&it.heading).into_owned());
+                heading.chain(own.into_iter().map(|line| format!("  {line}")))
+            };
+            panels.iter().flat_map(panel).collect()
+        }
+    }
 }
 
 fn grid(
@@ -74,7 +90,7 @@ fn grid(
 fn graph(cells: &[Cell], ends: &[[usize; 2]], directed: bool) -> Vec<String> {
     let (vertices, edges) = cells.split_at(cells.len() - ends.len());
     let name = |vertex: usize| match &vertices[vertex] {
-        Cell { look: Look::Piece(_), text } => format!("[{}]", printable(text)),
+        Cell { look: Look::Piece(_), text, .. } => format!("[{}]", printable(text)),
         Cell { text, .. } => printable(text).into_owned(),
     };
     let present = || ends.iter().zip(edges).filter(|(_, edge)| edge.look != Look::Nothing);

@@ -12,6 +12,7 @@ use super::results::{Results, TOO_MUCH, Unfit};
 use super::stack::{self, Stack};
 use super::value::{Value, readable};
 use crate::base::text::printable_lines;
+use crate::model::About;
 use crate::{Error, ErrorKind, Limit, Result};
 
 /// The functions that a script may define.
@@ -30,9 +31,10 @@ pub(super) enum Callback {
     Cells,
     Options,
     Layer,
+    Label,
 }
 
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 14] = [
     "start",
     "moves",
     "play",
@@ -46,6 +48,7 @@ const NAMES: [&str; 13] = [
     "game.cells",
     "game.options",
     "game.layer",
+    "game.label",
 ];
 
 /// What a script says about itself.
@@ -116,6 +119,22 @@ impl Interpreter {
         self.lua.globals().raw_get::<Table>("game").ok()?.raw_get("board").ok()
     }
 
+    /// What the script says of itself in `game.title`, `game.rules` and `game.players`.
+    pub fn about(&self) -> Result<About> {
+        let game: Table = self.protect(self.lua.globals().raw_get("game"))?;
+        let text = |field: mlua::Value| field.as_string().map(|it| readable(&it.as_bytes()));
+        let [title, rules] = ["title", "rules"].map(|name| game.raw_get(name).ok().and_then(text));
+        let about = About::new(title.unwrap_or_default(), rules.unwrap_or_default());
+        let Ok(players) = game.raw_get::<Table>("players") else { return Ok(about) };
+        match [1, 2, 3].map(|place| players.raw_get(place).ok().and_then(text)) {
+            [Some(first), Some(second), None] => Ok(about.players(first, second)),
+            _ => {
+                Err(Error::rules("`game.players` must be two names, as in { \"mouse\", \"cat\" }")
+                    .at(&self.name))
+            }
+        }
+    }
+
     /// Runs the script and its `start`, and gives the first state too; or nothing, for a board game.
     pub fn new(program: &Program) -> Result<Option<(Self, Features, Value)>> {
         let (mut this, inspect_game, snapshot) = Self::bare(program)?;
@@ -129,8 +148,7 @@ impl Interpreter {
                 || features.impartial
                 || features.loopy
             {
-                let cause =
-                    "`game.board` says all about a game, so it takes no other field of `game`";
+                let cause = "`game.board` says all about a game, so it takes no other field of `game` but `title`, `rules` and `players`";
                 return Err(Error::rules(cause).at(&this.name));
             }
             return Ok(None);
@@ -207,9 +225,9 @@ impl Interpreter {
         let makes_gaps = lua.create_function(move |_, ()| Ok(flag.load(Relaxed)))?;
         let next: Function = globals.get("next")?;
         let dump: Function = globals.get::<Table>("string")?.get("dump")?;
-        let [sandbox, order, purity] =
+        let [list, sandbox, order, purity] =
             compiled(lua)?.each_ref().map(|code| lua.load(&code[..]).set_mode(ChunkMode::Binary));
-        let inspect_game = sandbox.call((stopped, write))?;
+        let inspect_game = sandbox.call((stopped, write, list.call::<Function>(())?))?;
         self.stack
             .mark_gaps_with(lua.create_registry_value(order.call::<Table>((&next, makes_gaps))?)?);
         Ok((inspect_game, purity.call((stack::upvalue_reader(lua)?, dump, next))?))
@@ -311,14 +329,15 @@ impl Interpreter {
 }
 
 /// The code that makes the environment. A batch may load its script for every line.
-fn compiled(lua: &Lua) -> mlua::Result<&'static [Vec<u8>; 3]> {
-    static CODE: OnceLock<[Vec<u8>; 3]> = OnceLock::new();
+fn compiled(lua: &Lua) -> mlua::Result<&'static [Vec<u8>; 4]> {
+    static CODE: OnceLock<[Vec<u8>; 4]> = OnceLock::new();
     let compile =
         |text| lua.load(text).set_name("=sandbox").into_function().map(|it| it.dump(false));
     if let Some(code) = CODE.get() {
         return Ok(code);
     }
     let code = [
+        compile(include_str!("list.lua"))?,
         compile(include_str!("sandbox.lua"))?,
         compile(include_str!("order.lua"))?,
         compile(include_str!("purity.lua"))?,

@@ -37,8 +37,11 @@ use self::interpreter::{Callback, Features, Interpreter};
 use self::results::{Results, Unfit};
 pub use self::value::Value;
 use crate::base::text::is_space;
+use crate::game::Language;
 use crate::input::Source;
 use crate::limits::Limits;
+use crate::model::{About, Labeller};
+use crate::partizan::Side;
 use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
 
 /// A script with its setup, as a [`Game`].
@@ -50,6 +53,7 @@ use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, St
 pub struct Script {
     program: Arc<Program>,
     features: Features,
+    about: Arc<About>,
     start: Value,
 }
 
@@ -101,9 +105,16 @@ impl Kind {
         let Some((interpreter, features, start)) = loaded? else {
             return board::load(&program, words).map(Kind::Board);
         };
+        let about = Arc::new(About { has_points: features.rewards, ..interpreter.about()? });
         let program = Arc::new(program);
         keep(&program, interpreter);
-        Ok(Kind::Functions(Script { program, features, start }))
+        Ok(Kind::Functions(Script { program, features, about, start }))
+    }
+
+    /// The same from a source, as the library's users load it.
+    fn read(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
+        let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+        Self::load(source.name().to_owned(), source.text()?.into(), &words, options)
     }
 
     /// The same script with other words, if that takes no loading.
@@ -122,13 +133,27 @@ impl Script {
     /// # Errors
     /// When the script is broken, or reaches a limit.
     pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
-        let (name, words) = (source.name().to_owned(), words.iter().map(AsRef::as_ref));
-        match Kind::load(name.clone(), source.text()?.into(), &words.collect::<Vec<_>>(), options)?
-        {
+        let name = source.name().to_owned();
+        match Kind::read(source, words, options)? {
             Kind::Functions(script) => Ok(script),
             Kind::Board(_) => {
                 Err(Error::unsupported("it defines `game.board`, so load it as a `Board`").at(name))
             }
+        }
+    }
+
+    pub(crate) fn about(&self) -> About {
+        let script = self.clone();
+        let label: Labeller = Arc::new(move |state, mv| {
+            let is_partizan = script.features.has(Callback::Options);
+            let state = if is_partizan { &state.get::<(Value, Side)>().0 } else { state.get() };
+            script
+                .call(Callback::Label, &[state, mv.get()], |it| it.value(1, "the text"))
+                .to_string()
+        });
+        About {
+            label: self.features.has(Callback::Label).then_some(label),
+            ..(*self.about).clone()
         }
     }
 
@@ -264,6 +289,10 @@ impl Game for Script {
 
     fn loopy(&self) -> bool {
         self.features.loopy
+    }
+
+    fn language(&self) -> Language {
+        Language::Lua
     }
 
     fn parts(&self, state: &Value) -> impl Iterator<Item = Value> {

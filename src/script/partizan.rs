@@ -2,6 +2,7 @@
 
 use super::interpreter::Callback;
 use super::{Script, Value};
+use crate::game::Language;
 use crate::partizan::{Partizan, PartizanNotation, Side};
 use crate::{Game, Notation, Picture, Position};
 
@@ -54,6 +55,10 @@ impl Partizan for PartizanScript {
 
     fn acyclic(&self) -> bool {
         self.0.acyclic()
+    }
+
+    fn language(&self) -> Language {
+        Language::Lua
     }
 }
 

@@ -7,6 +7,8 @@ use crate::game::picture::Shape;
 use crate::{Cell, Picture, Player};
 
 const EXPECTED: &str = "expected a table with one of `grid`, `heaps`, `cards` and `graph`";
+/// The fields that may go with a shape. The first two go with any, and the others with a graph.
+const EXTRAS: [&str; 6] = ["caption", "winning", "token", "first", "second", "directed"];
 
 impl Tree {
     fn list(&self, what: &str) -> Result<&[Tree], Unfit> {
@@ -33,13 +35,28 @@ pub(super) fn read(value: &Value) -> Result<Option<Picture>, Unfit> {
     let fields = named.iter().map(|(key, value)| Ok((key.text("a field's name")?, value)));
     let fields: Vec<_> = fields.collect::<Result<_, Unfit>>()?;
     let field = |name| fields.iter().find(|field| field.0 == name).map(|field| field.1);
-    let extras =
-        if field("graph").is_some() { ["token", "directed"].map(field) } else { [None; 2] };
-    if !items.is_empty() || fields.len() != 1 + extras.iter().flatten().count() {
+    let shapes = ["grid", "heaps", "cards", "graph"].map(field).into_iter().flatten().count();
+    let extras = if field("graph").is_some() { &EXTRAS[..] } else { &EXTRAS[..2] };
+    let others = fields.iter().filter(|it| !extras.contains(&&it.0[..])).count();
+    if !items.is_empty() || others != 1 || (shapes == 0 && fields.len() > 1) {
         return Err(format!(
-            "other fields; {EXPECTED}, and only `graph` takes `token` and `directed`"
+            "other fields; {EXPECTED}. Each takes `caption` and `winning`, and only `graph` takes \
+             `token`, `first`, `second` and `directed`"
         ));
     }
+    let Some(picture) = shape(&field, &fields[0].0)? else { return Ok(None) };
+    let winning = field("winning").map_or(Ok(&[][..]), |cells| cells.list("`winning`"))?;
+    let unknown = || "in `winning` what is no cell of the picture".to_owned();
+    let winning: Option<Vec<_>> = winning.iter().map(|it| find_cell(&picture, it)).collect();
+    let caption = field("caption").map(|it| it.text("`caption`")).transpose()?;
+    Ok(Some(picture.won_by(winning.ok_or_else(unknown)?).captioned(caption.unwrap_or_default())))
+}
+
+/// The picture that the one field with a shape describes. That field is called `name`, if it is alone.
+fn shape<'t>(
+    field: &dyn Fn(&'static str) -> Option<&'t Tree>,
+    name: &str,
+) -> Result<Option<Picture>, Unfit> {
     if let Some(rows) = field("grid") {
         grid(rows.list("`grid`")?)
     } else if let Some(heaps) = field("heaps") {
@@ -52,13 +69,23 @@ pub(super) fn read(value: &Value) -> Result<Option<Picture>, Unfit> {
         let faces = cards.list("`cards`")?.iter().map(|card| card.text("a card"));
         Ok(Picture::cards(faces.collect::<Result<Vec<_>, _>>()?))
     } else if let Some(edges) = field("graph") {
-        let token = extras[0].map(|token| token.text("`token`")).transpose()?;
-        let Tree::Boolean(directed) = extras[1].unwrap_or(&Tree::Boolean(false)) else {
+        let mut pieces = Vec::new();
+        for (name, owner) in
+            [("token", Player::First), ("first", Player::First), ("second", Player::Second)]
+        {
+            let what = format!("`{name}`");
+            let vertices =
+                field(name).map_or(&[][..], |it| it.list("").unwrap_or(std::slice::from_ref(it)));
+            for vertex in vertices {
+                pieces.push((vertex.text(&what)?, owner, what.clone()));
+            }
+        }
+        let Tree::Boolean(directed) = field("directed").unwrap_or(&Tree::Boolean(false)) else {
             return Err("as `directed` something other than true or false".to_owned());
         };
-        graph(edges.list("`graph`")?, token, *directed)
+        graph(edges.list("`graph`")?, &pieces, *directed)
     } else {
-        Err(format!("an unknown field `{}`; {EXPECTED}", fields[0].0))
+        Err(format!("an unknown field `{name}`; {EXPECTED}"))
     }
 }
 
@@ -78,7 +105,12 @@ fn grid(rows: &[Tree]) -> Result<Option<Picture>, Unfit> {
     Ok(Picture::grid(columns, rows.into_iter().flat_map(filled)))
 }
 
-fn graph(edges: &[Tree], token: Option<String>, directed: bool) -> Result<Option<Picture>, Unfit> {
+/// A piece is its vertex, its owner, and the field that has named it.
+fn graph(
+    edges: &[Tree],
+    pieces: &[(String, Player, String)],
+    directed: bool,
+) -> Result<Option<Picture>, Unfit> {
     if edges.len() > 1000 {
         return Ok(None);
     }
@@ -104,15 +136,12 @@ fn graph(edges: &[Tree], token: Option<String>, directed: bool) -> Result<Option
             }
         }
     }
-    if let Some(token) = token.as_ref().filter(|token| !labels.contains(token)) {
-        return Err(format!("as `token` {}, which is no vertex of the graph", quote(token)));
+    if let Some((vertex, _, field)) = pieces.iter().find(|piece| !labels.contains(&piece.0)) {
+        return Err(format!("as {field} {}, which is no vertex of the graph", quote(vertex)));
     }
-    let vertex = |label: &String| {
-        if token.as_ref() == Some(label) {
-            Cell::piece(Player::First, label)
-        } else {
-            Cell::new(label)
-        }
+    let vertex = |label: &String| match pieces.iter().rfind(|piece| piece.0 == *label) {
+        Some(&(_, owner, _)) => Cell::piece(owner, label),
+        None => Cell::new(label),
     };
     let picture = Picture::graph(labels.iter().map(vertex), links);
     Ok(picture.map(|picture| if directed { picture.directed_from(0) } else { picture }))
@@ -120,12 +149,17 @@ fn graph(edges: &[Tree], token: Option<String>, directed: bool) -> Result<Option
 
 /// The number of the cell that `value` names in `picture`.
 pub(super) fn cell(picture: &Picture, value: &Value) -> Result<usize, Unfit> {
+    find_cell(picture, &value.tree())
+        .ok_or_else(|| format!("{value:?}, which is no cell of the picture"))
+}
+
+fn find_cell(picture: &Picture, tree: &Tree) -> Option<usize> {
     let below = |tree: &Tree, count: usize| match *tree {
         Tree::Integer(place @ 1..) => usize::try_from(place - 1).ok().filter(|&it| it < count),
         _ => None,
     };
-    let (tree, count) = (value.tree(), picture.cell_count());
-    let found = match (&picture.shape, tree.list("")) {
+    let count = picture.cell_count();
+    match (&picture.shape, tree.list("")) {
         (Shape::Grid { columns, .. }, Ok([row, column])) => below(row, count / columns)
             .zip(below(column, *columns))
             .map(|(row, column)| row * columns + column),
@@ -142,10 +176,9 @@ pub(super) fn cell(picture: &Picture, value: &Value) -> Result<usize, Unfit> {
                     let edge = |wanted| ends.iter().position(|&it| it == wanted);
                     Some(vertices.len() + edge([a, b]).or_else(|| edge([b, a]))?)
                 }),
-                _ => vertex(&tree),
+                _ => vertex(tree),
             }
         }
-        _ => below(&tree, count),
-    };
-    found.ok_or_else(|| format!("{value:?}, which is no cell of the picture"))
+        _ => below(tree, count),
+    }
 }

@@ -1,7 +1,7 @@
 -- Makes the environment that a script sees. It runs once, before the script.
 
----@type fun(): boolean, fun(text: string)
-local stopped, write = ...
+---@type fun(): boolean, fun(text: string), fun(...): table
+local stopped, write, list = ...
 
 local G, raw_next, raw_pcall, raw_xpcall, raw_setmetatable = _G, next, pcall, xpcall, setmetatable
 local error, rawget, rawset = error, rawget, rawset
@@ -60,6 +60,7 @@ local fields = {
   acyclic = "boolean", impartial = "boolean", loopy = "boolean", rewards = "boolean",
   board = "function", bounds = "function", candidates = "function", canonical = "function", options = "function",
   cells = "function", layer = "function", parts = "function", picture = "function", show = "function",
+  label = "function", players = "table", rules = "string", title = "string",
 }
 
 ---@return string? what is wrong with `game[name] = value`
@@ -74,13 +75,13 @@ local function misfit(name, value)
   end
 end
 
-local boards = {}
+local helpers = { list = list }
 for name in ("square rhombus triangle hexagon graph"):gmatch "%S+" do
-  boards[name] = function() error(("game.%s belongs inside game.board"):format(name), 2) end
+  helpers[name] = function() error(("game.%s belongs inside game.board"):format(name), 2) end
 end
 
 G.game = raw_setmetatable({}, {
-  __index = boards,
+  __index = helpers,
   __newindex = function(game, name, value)
     local problem = misfit(name, value)
     if problem then error(problem, 2) end

@@ -3,17 +3,20 @@
 //! One session is asked one kind of question, with one set of options. Its methods return what the
 //! rules raise.
 
+mod about;
 mod chart;
 mod export;
+mod mirror;
 mod play;
 mod report;
 mod takeaway;
+mod traces;
 mod worth;
 
 use std::sync::Arc;
 
 pub(crate) use self::chart::{Chart, ChartNode, Extent};
-pub(crate) use self::play::{Analyst, Play, Scene};
+pub(crate) use self::play::{Analyst, Offer, Play, Scene};
 pub(crate) use self::report::{Appraisal, Report};
 pub(crate) use self::takeaway::{Puzzle, Sampling};
 pub(crate) use self::worth::{Inquiry, Worth};
@@ -22,7 +25,7 @@ use crate::check::check_from;
 use crate::db::{self, Built, Database, Job};
 use crate::game::Bounds;
 use crate::heaps::{HeapGame, HeapRules};
-use crate::model::{Move, Notated, State, Stored};
+use crate::model::{About, Move, Notated, State, Stored};
 use crate::partizan::{Impartial, Side};
 use crate::solve::{Engine, Question};
 use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Solution, Sum};
@@ -34,6 +37,9 @@ pub(crate) struct Session {
     /// The same game in misère play, if it has hints of its own for that.
     misere: Option<Game>,
     starts: Starts,
+    /// The positions that the setup's moves have passed through.
+    earlier: Vec<Position<State>>,
+    pub about: Box<About>,
     /// What a drawing shows besides the start.
     others: Vec<State>,
     /// What results call the position, in place of its text.
@@ -96,23 +102,36 @@ impl Session {
     }
 
     pub fn each(game: Game, states: Vec<State>) -> Self {
-        let (starts, others) = (Starts::Each(states), Vec::new());
-        Session { game, misere: None, starts, others, name: None, engine: None, stored: None }
+        let (starts, (earlier, about, others)) = (Starts::Each(states), Default::default());
+        Session {
+            game,
+            misere: None,
+            starts,
+            earlier,
+            about,
+            others,
+            name: None,
+            engine: None,
+            stored: None,
+        }
     }
 
-    pub fn sum(mut terms: impl Iterator<Item = (String, Session)>) -> Result<Self> {
-        let sum = terms.try_fold(Sum::new(), |sum, (name, term)| {
+    pub fn sum(terms: impl Iterator<Item = (String, Session)>) -> Result<Self> {
+        let (mut sum, mut about) = (Sum::new(), Box::<About>::default());
+        for (place, (name, term)) in terms.enumerate() {
             let start = term.starts.one().map_err(|error| error.at(&name))?.state().clone();
-            sum.plus_state(&name, term.game, start)
-        });
-        Ok(Self::new(Arc::new(sum?)))
+            about.add_term(place, &term.about);
+            sum = sum.plus_state(&name, term.game, start)?;
+        }
+        Ok(Session { about, ..Self::new(Arc::new(sum)) })
     }
 
-    pub fn after(self, moves: &[&str]) -> Result<Self> {
-        let play = |position, (place, name): (_, &&str)| {
-            <dyn Notated>::play_named(&*self.game, &position, place, name)
-        };
-        let position = moves.iter().enumerate().try_fold(self.starts.one()?.clone(), play)?;
+    pub fn after(mut self, moves: &[&str]) -> Result<Self> {
+        let mut position = self.starts.one()?.clone();
+        for (place, name) in moves.iter().enumerate() {
+            let next = <dyn Notated>::play_named(&*self.game, &position, place, name)?;
+            self.earlier.push(std::mem::replace(&mut position, next));
+        }
         let name = self.name.filter(|_| moves.is_empty());
         Ok(Session { starts: Starts::At(position), name, ..self })
     }
@@ -132,7 +151,10 @@ impl Session {
     /// The same position, with both sides' moves open to both players.
     pub fn made_impartial(self) -> Result<Self> {
         match Impartial::of(self.game.clone(), self.starts.one()?.state()) {
-            Some(game) => Ok(Session { name: self.name, ..Self::new(Arc::new(game)) }),
+            Some(game) => {
+                let about = self.about.made_impartial().into();
+                Ok(Session { name: self.name, about, ..Self::new(Arc::new(game)) })
+            }
             None if self.game.impartial() || self.game.loopy() => Ok(self),
             None => Err(Error::unsupported(
                 "--impartial needs a partizan game; this one has no Left and Right",
@@ -212,7 +234,7 @@ impl Session {
         options: &Options,
         mut report: impl FnMut(Report) -> Result<()>,
     ) -> Result<()> {
-        let (alone, name) = (!self.is_many(), self.name.clone());
+        let (alone, name, about) = (!self.is_many(), self.name.clone(), self.about.clone());
         let (game, engine, starts) = self.ready(options, true);
         let question = &mut engine.question(game.model());
         // Solve all before reporting any, so that an error leaves no partial list, and so that a
@@ -227,7 +249,7 @@ impl Session {
             let solution = question
                 .solve(&position)
                 .map_err(|error| error.explain_from(game, position.state()))?;
-            let found = catch(|| Report::new(game, &position, solution, alone))?;
+            let found = catch(|| Report::new(game, &about, &position, solution, alone))?;
             report(Report { position: name.clone().unwrap_or(found.position), ..found })
         })
     }
@@ -305,8 +327,8 @@ impl Session {
 
     pub fn play(&self, options: &Options) -> Result<Play<'_>> {
         options.rules(self.game.model()).allow_misere()?;
-        let ((game, options), start) = (self.played(options), self.starts.one()?.clone());
-        Ok(Play::new(game, start, options, self.stored.clone()))
+        let ((game, options), start) = (self.played(options), self.starts.one()?);
+        catch(|| Play::new(game, &self.about, (&self.earlier, start), options, self.stored.clone()))
     }
 
     pub fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {

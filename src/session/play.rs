@@ -1,12 +1,13 @@
 //! A game being played. A position is the names of the moves that led to it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::{mirror, traces};
 use crate::base::error::catch;
 use crate::base::text::quote;
 use crate::game::Bounds;
-use crate::model::{Move, Notated, State, Stored};
+use crate::model::{About, Move, Notated, State, Stored};
 use crate::partizan::Side;
 use crate::solve::{Engine, Opponent, Pick};
 use crate::{Cancel, Error, Limit, Options, Picture, Player, Position, Result, Score};
@@ -18,26 +19,53 @@ const SHOWN: usize = 500;
 pub(crate) struct Scene {
     pub text: String,
     pub picture: Option<Picture>,
+    /// The cells that show the latest move.
+    pub last: Vec<usize>,
     pub to_move: Player,
     /// Who that is, in a partizan game.
     pub side: Option<Side>,
-    /// Each player's points, in a game that has any.
+    /// The points that each player's moves have won, in a game that has any.
     pub points: Option<[Score; 2]>,
-    /// The first legal moves, each with the cells that it touches.
-    pub moves: Vec<(String, Vec<usize>)>,
+    /// The same with those of the ending, once there is one.
+    pub score: Option<[i128; 2]>,
+    /// The first legal moves.
+    pub moves: Vec<Offer>,
     pub has_more_moves: bool,
     /// What the game has come to for the player to move, if it is over.
     pub result: Option<Score>,
     /// How many moves ago the same position was there, if it was.
     pub repeats: Option<usize>,
+    state: State,
+}
+
+/// A legal move.
+pub(crate) struct Offer {
+    pub name: String,
+    /// The same for people, which may say more.
+    pub label: String,
+    pub cells: Vec<usize>,
+    /// Other cells that mean the same move, if any do.
+    pub mirror: Vec<usize>,
+}
+
+/// A move that has been played, and what it has led to.
+struct Ply {
+    name: String,
+    label: String,
+    position: Position<State>,
+    picture: Option<Picture>,
+    last: Vec<usize>,
 }
 
 pub(crate) struct Play<'g> {
     game: &'g dyn Notated,
+    pub about: &'g About,
     options: Options,
     stored: Option<Arc<dyn Stored>>,
+    /// How many moves the setup has made.
+    offset: usize,
     /// The start and the latest line from it, so that a move need not replay the whole game.
-    played: Mutex<Vec<(String, Position<State>)>>,
+    played: Mutex<Vec<Ply>>,
 }
 
 /// A solver for one thread.
@@ -46,47 +74,111 @@ pub(crate) struct Analyst<'p> {
     opponent: Opponent<'p>,
 }
 
+/// Whose colour the player to move has. Left has the first player's, whoever begins.
+fn colour(game: &dyn Notated, position: &Position<State>) -> Player {
+    let of_side = |side| if side == Side::Left { Player::First } else { Player::Second };
+    game.side(position.state()).map_or(position.to_move(), of_side)
+}
+
+impl Ply {
+    fn new(game: &dyn Notated, position: Position<State>) -> Self {
+        let (name, label, last) = Default::default();
+        Ply { picture: game.picture(&position), position, name, label, last }
+    }
+
+    /// The ply that follows this one, as move `number`, which has `touched` some cells.
+    fn then(
+        &self,
+        game: &dyn Notated,
+        number: usize,
+        next: Position<State>,
+        touched: &[usize],
+    ) -> Self {
+        let mut ply = Ply::new(game, next);
+        if let (Some(before), Some(after)) = (&self.picture, &mut ply.picture) {
+            ply.last =
+                traces::follow(before, after, (number, colour(game, &self.position)), touched);
+        }
+        ply
+    }
+}
+
 impl<'g> Play<'g> {
+    /// Play begins at `start`, to which the setup has come through the `earlier` positions.
     pub(super) fn new(
         game: &'g dyn Notated,
-        start: Position<State>,
+        about: &'g About,
+        (earlier, start): (&[Position<State>], &Position<State>),
         options: Options,
         stored: Option<Arc<dyn Stored>>,
     ) -> Self {
-        Play { game, options, stored, played: Mutex::new(vec![(String::new(), start)]) }
+        let mut ply = Ply::new(game, earlier.first().unwrap_or(start).clone());
+        for (number, next) in earlier.iter().chain([start]).skip(1).enumerate() {
+            ply = ply.then(game, number, next.clone(), &[]);
+        }
+        Play { game, about, options, stored, offset: earlier.len(), played: Mutex::new(vec![ply]) }
     }
 
-    /// The position after `line`, and how many moves ago it was there before.
-    fn replay(&self, line: &[String]) -> Result<(Position<State>, Option<usize>)> {
+    /// The start and the plies of `line`, as far as it can be played; and why it cannot, if so.
+    fn replay(&self, line: &[String]) -> (MutexGuard<'_, Vec<Ply>>, Result<()>) {
         let mut played = self.played.lock().unwrap_or_else(PoisonError::into_inner);
         let known =
-            played[1..].iter().zip(line).take_while(|(known, name)| known.0 == **name).count();
+            played[1..].iter().zip(line).take_while(|(known, name)| known.name == **name).count();
         played.truncate(known + 1);
-        for (place, name) in line.iter().enumerate().skip(known) {
-            let next = catch(|| self.game.play_named(&played[place].1, place, name))??;
-            played.push((name.clone(), next));
-        }
-        let now = played[line.len()].1.clone();
-        let repeats = played[..line.len()].iter().rev().position(|earlier| earlier.1 == now);
-        Ok((now, repeats.map(|ago| ago + 1)))
+        let result = line.iter().enumerate().skip(known).try_for_each(|(place, name)| {
+            catch(|| self.advance(&played[place], place, name))?.map(|next| played.push(next))
+        });
+        (played, result)
     }
 
-    fn look(&self, position: &Position<State>, repeats: Option<usize>) -> Result<Scene> {
-        let (game, state) = (self.game, position.state());
-        let mut moves: Vec<_> = game.moves(state).take(SHOWN + 1).collect();
-        let has_more_moves = moves.len() > SHOWN;
-        moves.truncate(SHOWN);
-        let picture = game.picture(position);
-        let cells = |mv| {
-            let Some(picture) = &picture else { return Vec::new() };
-            game.cells(position, mv)
-                .into_iter()
-                .filter(|&cell| cell < picture.cell_count())
-                .collect()
-        };
-        let points = [Player::First, Player::Second].map(|player| position.points(player));
-        let scored =
-            points != [0, 0] || moves.iter().take(16).any(|mv| game.play(state, mv).reward != 0);
+    fn advance(&self, ply: &Ply, place: usize, name: &str) -> Result<Ply> {
+        let mv = self.game.named_move(ply.position.state(), place, name)?;
+        let (Offer { label, cells, .. }, next) =
+            (self.offer(ply, &mv), self.game.advance(&ply.position, &mv)?);
+        Ok(Ply {
+            name: name.to_owned(),
+            label,
+            ..ply.then(self.game, self.offset + place, next, &cells)
+        })
+    }
+
+    fn position(&self, line: &[String]) -> Result<Position<State>> {
+        let (played, result) = self.replay(line);
+        result.map(|()| played[line.len()].position.clone())
+    }
+
+    /// For each move of `line`, as far as it can be played: its label, and who made it.
+    pub fn history(&self, line: &[String]) -> Vec<(String, Player)> {
+        let played = self.replay(line).0;
+        played.windows(2).map(|pair| (pair[1].label.clone(), pair[0].position.to_move())).collect()
+    }
+
+    /// For the first player and the second: whose colour that player has, and the name, if any.
+    pub fn players(&self) -> [(Player, Option<String>); 2] {
+        let start = self.replay(&[]).0[0].position.clone();
+        let (own, is_partizan) = (colour(self.game, &start), self.game.sides().is_some());
+        [Player::First, Player::Second].map(|player| {
+            let colour = if player == start.to_move() { own } else { own.other() };
+            let side = is_partizan.then(|| [Side::Left, Side::Right][colour as usize].to_string());
+            (colour, self.about.players.as_ref().map(|it| it[colour as usize].clone()).or(side))
+        })
+    }
+
+    fn offer(&self, ply: &Ply, mv: &Move) -> Offer {
+        let (game, state) = (self.game, ply.position.state());
+        let cells = ply.picture.as_ref().map_or_else(Vec::new, |picture| {
+            let cells = game.cells(&ply.position, mv).into_iter();
+            cells.filter(|&cell| cell < picture.cell_count()).collect()
+        });
+        let name = game.show_move(state, mv);
+        let label =
+            self.about.label.as_ref().map_or_else(|| name.clone(), |label| label(state, mv));
+        Offer { name, label, cells, mirror: Vec::new() }
+    }
+
+    fn look(&self, ply: &Ply, earlier: &[Ply]) -> Result<Scene> {
+        let (game, position, state) = (self.game, &ply.position, ply.position.state());
+        let moves: Vec<_> = game.moves(state).take(SHOWN + 1).collect();
         let result = || {
             let score = self.options.settings().ending_or_raise(game.score(state));
             score
@@ -94,17 +186,39 @@ impl<'g> Play<'g> {
                 .filter(|&it| it != Score::MIN)
                 .ok_or_else(Error::overflow)
         };
+        let result = moves.is_empty().then(result).transpose()?;
+        let points = game.shows_points(position).then(|| position.all_points());
+        let score = || match result {
+            Some(value) => game.final_score(position, value),
+            None => position.all_points().map(i128::from),
+        };
+        let mut offers: Vec<_> = moves.iter().take(SHOWN).map(|mv| self.offer(ply, mv)).collect();
+        if let Some(picture) = &ply.picture {
+            mirror::add_mirrors(picture, &mut offers);
+        }
         Ok(Scene {
             text: game.show(state),
+            picture: ply.picture.clone(),
+            last: ply.last.clone(),
             to_move: position.to_move(),
             side: game.side(state),
-            points: scored.then_some(points),
-            result: moves.is_empty().then(result).transpose()?,
-            moves: moves.iter().map(|mv| (game.show_move(state, mv), cells(mv))).collect(),
-            has_more_moves,
-            picture,
-            repeats,
+            score: (self.about.has_points || points.is_some()).then(score),
+            moves: offers,
+            has_more_moves: moves.len() > SHOWN,
+            repeats: earlier
+                .iter()
+                .rev()
+                .position(|it| it.position == *position)
+                .map(|ago| ago + 1),
+            state: state.clone(),
+            points,
+            result,
         })
+    }
+
+    /// How many moves are left in `scene` when it is worth `value`, if the value tells.
+    pub fn moves_left(&self, scene: &Scene, value: Option<Score>) -> Option<u64> {
+        catch(|| self.game.moves_left(&scene.state, value?)).ok()?
     }
 
     /// A move is played by its name, so a name that reads back as another would throw the game.
@@ -144,13 +258,13 @@ impl<'g> Play<'g> {
     }
 
     pub fn scene(&self, line: &[String]) -> Result<Scene> {
-        let (position, repeats) = self.replay(line)?;
-        catch(|| self.look(&position, repeats))?
+        let (played, result) = self.replay(line);
+        result.and_then(|()| catch(|| self.look(&played[line.len()], &played[..line.len()]))?)
     }
 
     /// The name of the legal move that a player means by `text`.
     pub fn read(&self, line: &[String], text: &str) -> Result<String> {
-        let (game, position) = (self.game, self.replay(line)?.0);
+        let (game, position) = (self.game, self.position(line)?);
         let state = position.state();
         catch(|| {
             let exact = game.read_move(state, text).map(|mv| game.show_move(state, &mv));
@@ -172,7 +286,7 @@ impl<'g> Play<'g> {
 
 impl Analyst<'_> {
     pub fn pick(&mut self, line: &[String], time: Duration) -> Result<Pick<String>> {
-        let (game, position) = (self.play.game, self.play.replay(line)?.0);
+        let (game, position) = (self.play.game, self.play.position(line)?);
         let pick = self
             .opponent
             .pick(&position, time)
@@ -189,7 +303,7 @@ impl Analyst<'_> {
         time: Duration,
         found: &mut dyn FnMut(usize, Bounds),
     ) -> Result<Option<Limit>> {
-        let position = self.play.replay(line)?.0;
+        let position = self.play.position(line)?;
         let moves =
             catch(|| self.play.game.moves(position.state()).take(SHOWN).collect::<Vec<_>>())?;
         self.opponent.weigh(&position, &moves, time, found)

@@ -3,27 +3,69 @@
 use std::time::Duration;
 
 use super::Worth;
+use crate::game::Language;
 use crate::limits::Budget;
-use crate::model::{Move, Notated, State};
+use crate::model::{About, Move, Notated, State};
 use crate::partizan::Side;
 use crate::{Limit, Picture, Player, Position, Result, Score, Solution};
 
 /// A solved position.
 pub(crate) struct Report {
     pub position: String,
-    pub picture: Option<Picture>,
     /// Who is to move, in a partizan game.
     pub side: Option<Side>,
-    /// What each player has won so far.
-    pub points: [Score; 2],
     pub solution: Solution<String>,
     pub details: Vec<(String, Score)>,
+    /// What only the one result of a run says.
+    pub extras: Extras,
+}
+
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub picture: Option<Picture>,
+    pub about: About,
+    pub has_points: bool,
+    /// What each player has won so far; in a finished game, in all.
+    pub points: [i128; 2],
+    pub is_over: bool,
+    /// How many moves are left, where the value tells: for the position, and for each of its moves.
+    pub length: Option<u64>,
+    pub lengths: Vec<Option<u64>>,
+    pub language: Language,
+}
+
+impl Extras {
+    fn new(
+        game: &dyn Notated,
+        about: &About,
+        position: &Position<State>,
+        solution: &Solution<Move>,
+    ) -> Self {
+        let (state, value) = (position.state(), solution.value());
+        let has_points = about.has_points || game.shows_points(position);
+        let is_over = solution.best_move().is_none() && solution.limit().is_none();
+        let length = |value: Option<Score>| game.moves_left(state, value?);
+        Extras {
+            picture: game.picture(position),
+            about: about.clone(),
+            points: match value.filter(|_| is_over && has_points) {
+                Some(value) => game.final_score(position, value),
+                None => position.all_points().map(i128::from),
+            },
+            length: length(value),
+            lengths: solution.moves().into_iter().flatten().map(|it| length(it.value())).collect(),
+            language: game.language(),
+            has_points,
+            is_over,
+        }
+    }
 }
 
 impl Report {
-    /// Only a report that stands `alone` gets a picture.
+    /// Only a report that stands `alone` gets its extras.
     pub fn new(
         game: &dyn Notated,
+        about: &About,
         position: &Position<State>,
         solution: Solution<Move>,
         alone: bool,
@@ -32,24 +74,20 @@ impl Report {
         let named = |(name, figure): (&str, Score)| (name.to_owned(), figure);
         Report {
             position: game.show(position.state()),
-            picture: alone.then(|| game.picture(position)).flatten(),
             side: game.side(position.state()),
-            points: [Player::First, Player::Second].map(|player| position.points(player)),
             details: details.into_iter().flatten().map(named).collect(),
+            extras: if alone {
+                Extras::new(game, about, position, &solution)
+            } else {
+                Extras::default()
+            },
             solution: name_moves(game, position.state(), &solution),
         }
     }
 
     pub fn unknown(position: String, limit: Limit) -> Self {
         let solution = Solution { limit: Some(limit), ..Solution::unknown(Player::First) };
-        Report {
-            position,
-            picture: None,
-            side: None,
-            points: [0; 2],
-            solution,
-            details: Vec::new(),
-        }
+        Report { position, side: None, solution, details: Vec::new(), extras: Extras::default() }
     }
 }
 

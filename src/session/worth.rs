@@ -53,7 +53,8 @@ impl Inquiry {
         if game.sides().is_some() {
             return question.form(state, |forms, form| self.of_form(forms, form));
         } else if !game.impartial() && !game.loopy() {
-            return Err(Error::undeclared("nimbers and canonical forms need a partizan or"));
+            let what = "nimbers and canonical forms need a partizan or";
+            return Err(game.model().not_declared_impartial(what));
         } else if misere && game.impartial() {
             let nimber = question.nimber(state).map_err(explain)?;
             let genus = self.extras.then(|| if_feasible(question.genus(state), self.insists));

@@ -116,7 +116,7 @@ impl Question<'_> {
         if game.sides().is_some() {
             return Err(Error::unsupported("a partizan game has a canonical form, not a nimber"));
         } else if !game.impartial() {
-            return Err(Error::undeclared("nimbers need"));
+            return Err(game.not_declared_impartial("nimbers need"));
         } else if !matches!(forced, Algorithm::Auto | Algorithm::Minimax | Algorithm::Nimbers) {
             let message = format!("{forced} finds no nimbers; auto and minimax do");
             return Err(Error::unsupported(message));

@@ -68,7 +68,7 @@ impl Question<'_> {
     /// A genus does not follow from those of the parts, so all that play reaches is listed.
     pub fn genus(&mut self, state: &State) -> Result<Genus> {
         if !self.rules.game.impartial() {
-            return Err(crate::Error::undeclared("a genus needs"));
+            return Err(self.rules.game.not_declared_impartial("a genus needs"));
         }
         let settings = Settings::new(self.options.hints, self.options.symmetry, true);
         let (rules, ledger) = (Rules::new(self.rules.game, settings), self.budget.ledger.clone());

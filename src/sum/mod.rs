@@ -117,7 +117,7 @@ impl Sum {
         (self.partizan, self.loopy) =
             (self.partizan || sides.is_some(), self.loopy || game.loopy());
         if sides.is_none() && !game.impartial() && !game.loopy() {
-            return Err(Error::undeclared("a sum needs a partizan or").at(name));
+            return Err(game.model().not_declared_impartial("a sum needs a partizan or").at(name));
         } else if self.partizan && self.loopy {
             return Err(Error::unsupported(
                 "a game with cycles can be added only to impartial ones",

@@ -2,13 +2,30 @@
 
 use super::term::Term;
 use super::{Sum, SumMove, SumState};
-use crate::Notation;
 use crate::model::State;
+use crate::{Notation, Picture, Position};
+
+/// The most terms of a sum that has a picture.
+const MOST_PICTURES: usize = 16;
+/// The most characters that stand in the picture for a term that has none.
+const LONGEST_TEXT: usize = 60;
 
 impl Sum {
     fn join(&self, state: &SumState, text: impl Fn(&Term, &State) -> String) -> String {
         let texts = self.terms.iter().zip(&state.terms).map(|(term, state)| text(term, state));
         texts.collect::<Vec<_>>().join(" + ")
+    }
+
+    /// Each term, with its own position.
+    fn positions<'s>(
+        &'s self,
+        position: &'s Position<SumState>,
+    ) -> impl Iterator<Item = (&'s Term, Position<State>)> {
+        let SumState { terms, to_move, .. } = position.state();
+        let own = move |(term, state): (&'s Term, _)| {
+            (term, position.with_state(term.facing(state, *to_move)))
+        };
+        self.terms.iter().zip(terms).map(own)
     }
 
     /// How a move in a term begins. The game's number alone will do when one is read.
@@ -50,6 +67,32 @@ impl Notation for Sum {
         let facing = term.facing(&state.terms[place], state.to_move);
         let own = term.game.read_move(&facing, name.strip_prefix(' ').unwrap_or(name))?;
         Some(SumMove { place, own })
+    }
+
+    fn picture(&self, position: &Position<SumState>) -> Option<Picture> {
+        let part = |(place, (term, own)): (usize, (&Term, Position<State>))| {
+            let text = || match term.game.show(own.state()) {
+                text if text.chars().count() <= LONGEST_TEXT => text,
+                text => text.chars().take(LONGEST_TEXT).chain("...".chars()).collect(),
+            };
+            let [heading, ..] = self.heads(place);
+            (heading, term.game.picture(&own).ok_or_else(text))
+        };
+        let has_room = (1..=MOST_PICTURES).contains(&self.terms.len());
+        has_room.then(|| Picture::stack(self.positions(position).enumerate().map(part)))
+    }
+
+    fn cells(&self, position: &Position<SumState>, mv: &SumMove) -> Vec<usize> {
+        let mut before = 0;
+        for (place, (term, own)) in self.positions(position).enumerate().take(MOST_PICTURES) {
+            let count = term.game.picture(&own).map_or(0, |it| it.cell_count());
+            if place == mv.place && count > 0 {
+                let cells = term.game.cells(&own, &mv.own).into_iter();
+                return cells.filter(|&cell| cell < count).map(|cell| before + cell).collect();
+            }
+            before += count;
+        }
+        Vec::new()
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -21,16 +21,22 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Runs `visit` on the page of a game. The page may log no error and ask no other origin. */
-export async function withPage(browser, setup, visit, viewport = { width: 1100, height: 800 }) {
+/** Starts grundy on a game, and gives its process and the page's address. */
+export async function serve(setup) {
   const words = ["play", ...setup.split(" "), "--web", "--json", "--threads", "1"];
   const server = spawn(BINARY, words, { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"] });
+  const { url } = await new Promise((resolve, reject) => {
+    createInterface(server.stdout).once("line", (line) => resolve(JSON.parse(line)));
+    server.once("error", reject).once("exit", (code) => reject(new Error(`grundy exited with ${code}`)));
+  });
+  return { server, url };
+}
+
+/** Runs `visit` on the page of a game, and its server. The page may log no error and ask no other origin. */
+export async function withPage(browser, setup, visit, viewport = { width: 1100, height: 900 }) {
+  const { server, url } = await serve(setup);
   let page;
   try {
-    const { url } = await new Promise((resolve, reject) => {
-      createInterface(server.stdout).once("line", (line) => resolve(JSON.parse(line)));
-      server.once("error", reject).once("exit", (code) => reject(new Error(`grundy exited with ${code}`)));
-    });
     const faults = [];
     page = await browser.newPage({ viewport });
     page.on("pageerror", (error) => faults.push(error.message));
@@ -41,7 +47,7 @@ export async function withPage(browser, setup, visit, viewport = { width: 1100, 
       if (!request.url().startsWith(url)) faults.push(request.url());
     });
     await page.goto(url);
-    await visit(page);
+    await visit(page, server);
     assert.deepEqual(faults, []);
   } finally {
     await page?.close();
@@ -67,6 +73,10 @@ export async function reaches(page, moves, state = "done") {
 /** Clicks where a cell is, on whatever the page has drawn over it. */
 export async function clickCell(page, cell) {
   const group = typeof cell === "number" ? page.locator(`[data-cell="${cell}"]`) : cell;
+  await group.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await group.boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
 }
+
+export const chips = (page) => page.locator("#moves .chip").allTextContents();
+export const vertex = (page, label) => page.locator("[data-cell]").filter({ has: page.getByText(label, { exact: true }) });

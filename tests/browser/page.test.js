@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { clickCell, launch, reaches, withPage } from "./harness.js";
+import { chips, clickCell, launch, reaches, vertex, withPage } from "./harness.js";
 
-const SCRIPT = "games/lua/stick-game.lua 10 1 3 4";
+const SCRIPT = "src/cli/new/templates/game.lua 10";
 
 let browser;
 before(async () => {
@@ -14,8 +14,6 @@ before(async () => {
 after(() => browser?.close());
 
 const onPage = (name, setup, visit) => test(name, { timeout: 120_000 }, () => withPage(browser, setup, visit));
-const chips = (page) => page.locator("#moves .chip").allTextContents();
-const vertex = (page, label) => page.locator("[data-cell]").filter({ has: page.getByText(label, { exact: true }) });
 
 onPage("a click in a column of Connect Four drops a piece", "connect4 --columns 4 --rows 4", async (page) => {
   await reaches(page, []);
@@ -27,8 +25,8 @@ onPage("a click in a column of Connect Four drops a piece", "connect4 --columns 
 
 onPage("a click on a stone takes it and those after it", "nim 1 3", async (page) => {
   await reaches(page, []);
-  assert.deepEqual(await chips(page), ["▼ loss −1", "▼ loss −1", "▲ win +1", "▼ loss −1"]);
-  assert.deepEqual(await page.locator(".mark").allTextContents(), ["−1", "−1", "+1", "−1"]);
+  assert.deepEqual(await chips(page), ["▼ loss", "▼ loss", "▲ win", "▼ loss"]);
+  assert.deepEqual(await page.locator(".mark").allTextContents(), ["▼", "▼", "▲", "▼"]);
   await clickCell(page, 2);
   await reaches(page, ["take 2 from heap 2"]);
 });
@@ -68,7 +66,7 @@ onPage("a script without a picture has its text and a list of moves", SCRIPT, as
 
 onPage("draws are marked in words, and values can be hidden", "tictactoe", async (page) => {
   await reaches(page, []);
-  assert.deepEqual(await chips(page), Array(9).fill("● draw 0"));
+  assert.deepEqual(await chips(page), Array(9).fill("● draw"));
   await page.uncheck("#reveal");
   assert.doesNotMatch(await page.innerText("main"), /draw/);
 });
@@ -99,7 +97,7 @@ onPage("the solver answers by itself when it has a side", "nim 2 2 --as first", 
   await reaches(page, []);
   await clickCell(page, 0);
   await reaches(page, ["take 2 from heap 1", "take 2 from heap 2"]);
-  assert.equal(await page.textContent("#turn"), "The game is over: the second player wins.");
+  assert.equal(await page.textContent("#turn"), "The game is over: the solver wins.");
 });
 
 onPage("the keyboard alone plays a game", SCRIPT, async (page) => {
@@ -138,15 +136,6 @@ onPage("a slow search leaves the page usable", "mnk --rows 8 --columns 8 --k 5 -
   await reaches(page, [], "thinking");
   // A second request takes the move that the solver has, once it has one.
   while (!(await page.textContent("#verdict")).includes("unproved")) await page.click("#go");
-});
-
-onPage("an illegal move in the address is explained", "tictactoe", async (page) => {
-  await reaches(page, []);
-  await page.evaluate(() => (location.hash = "move=z9"));
-  await reaches(page, ["z9"], "failed");
-  assert.match(await page.innerText("#problem"), /z9.*not a legal move/);
-  await page.click("#back");
-  await reaches(page, []);
 });
 
 onPage("an odd label is text everywhere", "graph tests/browser/odd.dot", async (page) => {

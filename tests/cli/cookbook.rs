@@ -58,6 +58,25 @@ fn atcoder_lucky_7_battle() {
 }
 
 #[test]
+fn the_problems_own_input_is_taken() {
+    assert_eq!(values("stick-game", ["'7 3\n1 3 4\n'", "'6 2\r\n1 3'", "7 [1,3,4]"]), [-1, -1, -1]);
+    assert_eq!(values("can-i-win", ["'maxChoosableInteger = 10, desiredTotal = 11'"]), [-1]);
+    let graphs = [
+        "'graph = [[2,5],[3],[0,4,5],[1,4,5],[2,3],[0,2,3]]'",
+        "[[1,3], [0], [3], [0,2]]",
+        "[[1],[0,2],[1,3],[2]]",
+    ];
+    assert_eq!(values("cat-and-mouse", graphs), [0, 1, 1]);
+    assert_eq!(values("stone-game-3", ["'stoneValue = [1,2,3,7]'", "[1, 2, 3, -9]"]), [-1, 15]);
+    assert_eq!(values("stone-game-4", ["'n = 4'"]), [1]);
+    assert_eq!(values("coin-game", ["'5\n1\n3\n1\n7\n2\n'", "[1,3,1,7,2]"]), [4, 4]);
+    assert_eq!(values("lucky-7-battle", ["'2\n35\nAT\n'", "2 01 TA"]), [-1, -1]);
+    assert_eq!(values("cops-and-robber", ["1 [[0,1],[1,2],[2,3],[3,0]]"]), [0]);
+    grundy("solve games/lua/coin-game.lua '3\n1\n2'").refuses(&["the number of coins"]);
+    grundy("solve games/lua/cat-and-mouse.lua [[1],[0,5],[1]]").refuses(&["no vertex 5"]);
+}
+
+#[test]
 fn cops_and_robber_finds_known_cop_numbers() {
     let square = "a-b b-c c-d d-a";
     let petersen = "0-1 1-2 2-3 3-4 4-0 0-5 1-6 2-7 3-8 4-9 5-7 7-9 9-6 6-8 8-5";

@@ -1,6 +1,6 @@
 //! Help, the list of games and completions.
 
-use crate::run::grundy;
+use crate::run::{Run, command, grundy};
 
 #[test]
 fn every_command_has_help_with_an_example() {
@@ -13,14 +13,16 @@ fn every_command_has_help_with_an_example() {
 }
 
 #[test]
-fn every_game_has_an_example_that_runs() {
+fn every_game_has_an_example_that_runs_in_an_empty_folder() {
+    let folder = tempfile::tempdir().unwrap();
     let games = grundy("list --json").exits(0).objects();
     assert!(games.len() >= 6);
     for game in games {
         let [name, example] = ["game", "example"].map(|key| game[key].as_str().unwrap());
         let help = grundy(&format!("solve {name} --help")).text();
         assert!(help.contains(example) && help.contains("--json"), "{help}");
-        grundy(example.strip_prefix("grundy ").unwrap()).exits(0);
+        let mut process = command(example.strip_prefix("grundy ").unwrap());
+        Run::from(process.current_dir(&folder).output().unwrap()).exits(0);
     }
 }
 

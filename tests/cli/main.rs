@@ -36,5 +36,8 @@ mod research;
 mod run;
 #[cfg(feature = "lua")]
 mod scripts;
+mod setups;
 mod solve;
 mod takeaway;
+#[cfg(feature = "lua")]
+mod wording;

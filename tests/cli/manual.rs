@@ -4,7 +4,8 @@
 //! `[..]` stands for any text within a line, and a line `...` for any lines.
 //!
 //! A `lua` block that begins `-- NAME.lua` or `-- add to NAME.lua` is written to that file, for the
-//! commands below it on the page.
+//! commands below it on the page. Each page has a folder of its own, with copies of the project's files
+//! that its commands name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -42,6 +43,16 @@ fn write_scripts(page: &str, line: usize, folder: &Path) {
         let path = folder.join(title.trim_start_matches("add to "));
         let earlier = title.starts_with("add to ").then(|| fs::read_to_string(&path).unwrap());
         fs::write(path, earlier.unwrap_or_default() + block).unwrap();
+    }
+}
+
+/// Copies a file or a folder, if there is one.
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        fs::create_dir_all(to.parent().unwrap()).and_then(|()| fs::copy(from, to)).unwrap();
+    }
+    for name in fs::read_dir(from).into_iter().flatten().map(|entry| entry.unwrap().file_name()) {
+        copy(&from.join(&name), &to.join(&name));
     }
 }
 
@@ -115,9 +126,13 @@ fn every_example_prints_what_the_manual_shows() {
         let (page, folder) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         for Example { line, command, expected } in examples(&page) {
             write_scripts(&page, line, folder.path());
-            let is_own = command.split(' ').any(|word| folder.path().join(word).is_file());
+            for word in
+                command.split(' ').filter(|word| word.contains('/') && !word.starts_with('/'))
+            {
+                copy(&root.join(word), &folder.path().join(word));
+            }
             let mut process = run::command(&command["grundy".len()..]);
-            process.current_dir(if is_own { folder.path() } else { root });
+            process.current_dir(&folder);
             let run = Run::from(process.output().unwrap());
             let printed = run.out + &run.err;
             if !lines_match(&expected, &printed.lines().collect::<Vec<_>>()) {

@@ -30,9 +30,8 @@ fn page(rules: &str, summary: &Summary) -> String {
     let [positions, wins, losses, draws, bytes] =
         [summary.positions, summary.wins, summary.losses, summary.draws, summary.bytes]
             .map(HumanCount);
-    let longest = summary.longest_win.map(|plies| {
-        format!("\nLongest win: {plies} {}", if plies == 1 { "ply" } else { "plies" })
-    });
+    let longest =
+        summary.longest_win.map(|it| format!("\nLongest win: {}", super::wording::moves(it)));
     format!(
         "Game: {}\nPositions: {positions} ({wins} won, {losses} lost and {draws} drawn for the player to move){}\nSize: {bytes} bytes, {:.2} a position",
         printable(rules),

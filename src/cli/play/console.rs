@@ -6,12 +6,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::super::terminal::Terminal;
+use super::super::wording::{self, Worth};
 use super::super::{Status, report};
 use super::verdict;
 use crate::base::text::{is_space, printable, printable_lines};
 use crate::game::Bounds;
 use crate::render::text;
-use crate::session::{Analyst, Play, Scene};
+use crate::session::{Analyst, Offer, Play, Scene};
 use crate::{Error, ErrorKind, Limit, Player, Result};
 
 const HELP: &str =
@@ -24,6 +25,8 @@ struct Console<'c> {
     play: &'c Play<'c>,
     analyst: Analyst<'c>,
     solver: Option<Player>,
+    /// What the game calls the first player and the second.
+    names: [Option<String>; 2],
     time: Duration,
     json: bool,
     terminal: &'c mut Terminal,
@@ -44,6 +47,7 @@ pub(super) fn play(
         play,
         analyst,
         solver,
+        names: play.players().map(|(_, name)| name.map(|it| printable(&it).into_owned())),
         time,
         json,
         terminal,
@@ -53,7 +57,9 @@ pub(super) fn play(
     let seat =
         solver.map_or("both players".to_owned(), |solver| format!("the {} player", solver.other()));
     if !json {
-        console.terminal.print(format_args!("You are {seat}. {HELP}"))?;
+        let name = solver.and_then(|solver| console.names[solver.other() as usize].as_ref());
+        let name = name.map(|name| format!(" You play {name}.")).unwrap_or_default();
+        console.terminal.print(format_args!("You are {seat}.{name} {HELP}"))?;
     }
     loop {
         let scene = play.scene(&console.line)?;
@@ -84,7 +90,7 @@ impl Console<'_> {
 
     fn name(&self, player: Player) -> String {
         match self.solver {
-            None => format!("the {player} player"),
+            None => self.names[player as usize].clone().unwrap_or(format!("the {player} player")),
             Some(solver) if solver == player => "the solver".to_owned(),
             Some(_) => "you".to_owned(),
         }
@@ -108,29 +114,24 @@ impl Console<'_> {
             object["side"] = report::side(side);
             text += &format!("\n{side} is to move.");
         }
-        if let Some(points @ [first, second]) = scene.points {
+        scene.points.inspect(|points| object["points"] = json!(points));
+        if let Some([first, second]) = scene.score {
             text += &format!(
                 "\nScore: {} {first}, {} {second}",
                 self.name(Player::First),
                 self.name(Player::Second)
             );
-            object["points"] = json!(points);
         }
         if let Some(value) = scene.result.or(endless.then_some(0)) {
             let winner = self.name(if value > 0 { scene.to_move } else { scene.to_move.other() });
-            text += &match value.abs() {
+            text += &match value {
                 _ if endless => "\nPlay goes on for ever: it is a draw.".to_owned(),
                 0 => "\nThe game is over: it is a draw.".to_owned(),
-                margin => {
-                    let by = if margin > 1 || scene.points.is_some() {
-                        format!(" by {margin}")
-                    } else {
-                        String::new()
-                    };
-                    format!(
-                        "\nThe game is over: {winner} {}{by}.",
-                        if winner == "you" { "win" } else { "wins" }
-                    )
+                _ => {
+                    let how =
+                        wording::how(self.play.about.margin(value, scene.score.is_some()), None);
+                    let wins = if winner == "you" { "win" } else { "wins" };
+                    format!("\nThe game is over: {winner} {wins}{how}.")
                 }
             };
             object["result"] = verdict(Bounds::exactly(value));
@@ -154,13 +155,15 @@ impl Console<'_> {
 
     /// Takes the user's words until the position changes, and tells whether play goes on.
     fn ask(&mut self, scene: &Scene) -> Result<bool> {
-        let names: Vec<_> =
-            scene.moves.iter().take(LISTED).map(|(name, _)| printable(name)).collect();
+        let names: Vec<_> = scene.moves.iter().take(LISTED).map(|it| printable(&it.name)).collect();
         let prompt = match (self.solver, scene.moves.len()) {
             (_, 0) => "Type undo or quit".to_owned(),
             (solver, count) => {
-                let whose =
-                    solver.map_or(format!("The {} player's", scene.to_move), |_| "Your".to_owned());
+                let whose = match (solver, &self.names[scene.to_move as usize]) {
+                    (Some(_), _) => "Your".to_owned(),
+                    (None, Some(name)) => format!("{name}'s"),
+                    (None, None) => format!("The {} player's", scene.to_move),
+                };
                 format!(
                     "{whose} move ({}{})",
                     names.join(", "),
@@ -171,7 +174,7 @@ impl Console<'_> {
         loop {
             let Some(typed) = self.read_line(&prompt)? else { return Ok(false) };
             let typed = typed.trim_matches(is_space);
-            let is_move = scene.moves.iter().any(|(name, _)| name == typed);
+            let is_move = scene.moves.iter().any(|it| it.name == typed);
             match &typed.to_lowercase()[..] {
                 _ if is_move => {}
                 "" => continue,
@@ -241,8 +244,17 @@ impl Console<'_> {
         if limit == Some(Limit::Cancelled) {
             return Err(Limit::Cancelled.into());
         }
-        let moves = || scene.moves.iter().map(|(name, _)| &name[..]).zip(worths.iter().copied());
-        let mut text = report::move_list(moves());
+        let moves =
+            || scene.moves.iter().map(|it: &Offer| &it.name[..]).zip(worths.iter().copied());
+        let worth = |bounds: Bounds| Worth {
+            is_figure: self
+                .play
+                .about
+                .is_figure(bounds.exact().unwrap_or(0), scene.score.is_some()),
+            length: self.play.moves_left(scene, bounds.exact()),
+            bounds,
+        };
+        let mut text = wording::move_list(moves().map(|(name, it)| (name, worth(it))).collect());
         if scene.has_more_moves {
             let best = self.analyst.pick(&self.line, self.time)?;
             let best = best

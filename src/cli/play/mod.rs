@@ -14,6 +14,7 @@ use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, backstop};
+use crate::base::text::printable_lines;
 use crate::game::Bounds;
 use crate::plugin::Registry;
 use crate::{Player, Result};
@@ -68,16 +69,19 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     options.limits.progress.take_if(|_| web);
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
-    let play = setup.session.play(&options)?;
+    let (play, rules) = (setup.session.play(&options)?, setup.session.rules(&options));
     let start = play.scene(&[])?;
     // From here on the time is each search's, and the user may think for as long as they like.
     backstop::stop_clock();
     if web {
-        let page =
-            web::Page { game: call.game_name(), solver: seat.and_then(Seat::opponent), time };
+        let (game, solver) = (call.game_name(), seat.and_then(Seat::opponent));
+        let page = web::Page { game, rules, players: play.players(), solver, time };
         return page.serve(&play, port.unwrap_or(0), &options.limits.cancel, shared.json, terminal);
     }
     let solver = seat.map_or(Some(start.to_move.other()), Seat::opponent);
+    if !shared.json {
+        terminal.print(printable_lines(&rules))?;
+    }
     console::play(&play, solver, time, shared.json, terminal)
 }
 

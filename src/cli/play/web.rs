@@ -6,27 +6,34 @@ use std::time::Duration;
 use hyper::StatusCode;
 use serde_json::{Value, json};
 
-use super::super::Status;
 use super::super::terminal::Terminal;
+use super::super::{Status, report};
 use super::background::{Analysis, Background};
 use super::server::{self, Reply};
 use super::verdict;
 use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
 use crate::render::STYLE;
-use crate::render::board::Board;
-use crate::session::{Play, Scene};
+use crate::render::board::{Board, Screen};
+use crate::session::{Offer, Play, Scene};
 use crate::{Cancel, Error, ErrorKind, Limit, Player, Result};
 
-const FILES: [(&str, &str, &str); 4] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("/", "text/html", include_str!("page/index.html")),
     ("/page.js", "text/javascript", include_str!("page/page.js")),
+    ("/address.js", "text/javascript", include_str!("page/address.js")),
+    ("/board.js", "text/javascript", include_str!("page/board.js")),
+    ("/dom.js", "text/javascript", include_str!("page/dom.js")),
+    ("/words.js", "text/javascript", include_str!("page/words.js")),
     ("/page.css", "text/css", include_str!("page/page.css")),
     ("/drawing.css", "text/css", STYLE),
 ];
 
 pub(super) struct Page {
     pub game: String,
+    pub rules: String,
+    /// As [`Play::players`] gives them.
+    pub players: [(Player, Option<String>); 2],
     /// The player that the solver is at first.
     pub solver: Option<Player>,
     pub time: Duration,
@@ -77,40 +84,54 @@ impl Page {
         if path == "/position" {
             play.wake();
         }
-        let pairs = form_urlencoded::parse(query.as_bytes());
+        let pairs = || form_urlencoded::parse(query.as_bytes());
         let line: Vec<_> =
-            pairs.filter(|(key, _)| key == "move").map(|(_, name)| name.into_owned()).collect();
-        let object = match play.scene(&line) {
-            Ok(scene) if path == "/values" => {
-                background.consult(&line, false, |analysis| values(&scene, analysis))
-            }
+            pairs().filter(|it| it.0 == "move").map(|it| it.1.into_owned()).collect();
+        let screen = if pairs().any(|it| it.0 == "narrow") { Screen::Narrow } else { Screen::Wide };
+        let (status, object) = match play.scene(&line) {
+            Ok(scene) if path == "/values" => (
+                StatusCode::OK,
+                background.consult(&line, false, |found| values(play, &scene, found)),
+            ),
             Ok(scene) => {
                 background.consult(&line, true, |_| ());
-                self.position(&scene)
+                (StatusCode::OK, self.position(play, &line, &scene, screen))
             }
-            Err(error) if error.kind() == ErrorKind::Input => {
-                return Reply::refusal(StatusCode::BAD_REQUEST, error);
+            Err(error) => {
+                let is_input = error.kind() == ErrorKind::Input;
+                let status = if is_input {
+                    StatusCode::BAD_REQUEST
+                } else {
+                    StatusCode::INTERNAL_SERVER_ERROR
+                };
+                (status, json!({"error": error.to_string(), "playable": play.history(&line).len()}))
             }
-            Err(error) => return Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, error),
         };
-        Reply { status: StatusCode::OK, kind: "application/json", body: object.to_string() }
+        Reply { status, kind: "application/json", body: object.to_string() }
     }
 
-    fn position(&self, scene: &Scene) -> Value {
-        let board = scene.picture.as_ref().map(|picture| Board::new(picture, true));
-        let mv = |(name, cells): &(String, _)| json!({"move": name, "label": printable(name), "cells": cells});
+    fn position(&self, play: &Play, line: &[String], scene: &Scene, screen: Screen) -> Value {
+        let board = scene.picture.as_ref().map(|picture| Board::new(picture, screen));
+        let offer = |it: &Offer| json!({"move": it.name, "label": printable(&it.label), "cells": it.cells, "mirror": it.mirror});
+        let played = |(label, by): (String, Player)| json!({"label": printable(&label), "by": by.to_string()});
+        let player = |(colour, name): &(Player, Option<String>)| json!({"colour": colour.to_string(), "name": name.as_deref().map(printable)});
         json!({
             "game": self.game,
+            "title": printable(&play.about.title),
+            "rules": printable_lines(&self.rules),
+            "players": {"first": player(&self.players[0]), "second": player(&self.players[1])},
             "solver": self.solver.map(|player| player.to_string()),
             "position": printable_lines(&scene.text),
             "to_move": scene.to_move.to_string(),
-            "side": scene.side.map(|side| side.to_string().to_lowercase()),
+            "side": scene.side.map(report::side),
             "points": scene.points,
-            "moves": scene.moves.iter().map(mv).collect::<Vec<_>>(),
+            "score": scene.score.map(|both| both.map(|points| points.to_string())),
+            "history": play.history(line).into_iter().map(played).collect::<Value>(),
+            "moves": scene.moves.iter().map(offer).collect::<Value>(),
             "more_moves": scene.has_more_moves,
             "repeats": scene.repeats,
-            "result": scene.result.map(|value| exact(Bounds::exactly(value))),
-            "board": board.map(|it| json!({"size": it.size, "svg": it.body, "spots": it.spots})),
+            "result": scene.result.map(|value| worth(play, scene, Bounds::exactly(value))),
+            "board": board.map(|it| json!({"size": it.size, "svg": it.body, "spots": it.spots, "last": scene.last})),
         })
     }
 }
@@ -123,20 +144,23 @@ impl Drop for Closer<'_> {
     }
 }
 
-/// A verdict whose value is text too, since JavaScript rounds large numbers.
-fn exact(bounds: Bounds) -> Value {
-    let mut object = verdict(bounds);
-    object["text"] = json!(bounds.exact().map(|value| value.to_string()));
+/// A verdict, with what the page says about it. Numbers are text too, since JavaScript rounds large ones.
+fn worth(play: &Play, scene: &Scene, bounds: Bounds) -> Value {
+    let (mut object, value, has_points) = (verdict(bounds), bounds.exact(), scene.score.is_some());
+    object["text"] = json!(value.map(|value| value.to_string()));
+    object["margin"] =
+        json!(value.and_then(|it| play.about.margin(it, has_points)).map(|it| it.to_string()));
+    object["length"] = json!(play.moves_left(scene, value));
     object
 }
 
-fn values(scene: &Scene, analysis: &Analysis) -> Value {
-    let worth = |place| analysis.worths.get(&place).copied().map(exact);
+fn values(play: &Play, scene: &Scene, analysis: &Analysis) -> Value {
+    let of_move = |place| analysis.worths.get(&place).map(|&it| worth(play, scene, it));
     let pick = analysis.pick.as_ref();
     json!({
-        "position": pick.map(|pick| exact(pick.bounds)),
+        "position": pick.map(|pick| worth(play, scene, pick.bounds)),
         "remoteness": pick.and_then(|pick| pick.remoteness),
-        "moves": (0..scene.moves.len()).map(worth).collect::<Vec<_>>(),
+        "moves": (0..scene.moves.len()).map(of_move).collect::<Vec<_>>(),
         "best_move": pick.and_then(|pick| pick.mv.as_ref()),
         "proved": pick.is_some_and(|pick| pick.unproved.is_none()),
         "picked": analysis.picked,

@@ -10,11 +10,16 @@ pub use self::wrapper::{Board, BoardMove, BoardState};
 use super::Program;
 use super::interpreter::{CHUNK, Interpreter};
 use crate::board::text::Typed;
-use crate::model::{Notated, State};
+use crate::model::{About, Notated, State};
 use crate::{Error, Position, Result};
 
 /// A game, and the position after all of its setup.
-pub(crate) type Loaded = (std::sync::Arc<dyn Notated + Send>, Position<State>);
+#[derive(Clone)]
+pub(crate) struct Loaded {
+    pub game: std::sync::Arc<dyn Notated + Send>,
+    pub position: Position<State>,
+    pub about: About,
+}
 
 /// Loads the algebra, and gives the function of run.lua.
 fn library(lua: &Lua) -> mlua::Result<Function> {
@@ -83,10 +88,12 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         crate::ErrorKind::Rules => error.at(format_args!("{name}:{line}")),
         _ => error,
     })?;
-    let start = Position::new(opened.game.start()).with_mover(opened.to_move);
+    let start = Position::at(opened.game.start(), opened.to_move, [0, 0])?;
     let play = |position, (place, name): (_, &&str)| {
         <dyn Notated>::play_named(&*opened.game, &position, place, name)
     };
     let position = typed.moves.iter().enumerate().try_fold(start, play)?;
-    Ok((opened.game, position))
+    let mut about = About { has_margins: opened.has_margins, ..interpreter.about()? };
+    about.players.get_or_insert(["X", "O"].map(str::to_owned));
+    Ok(Loaded { game: opened.game, position, about })
 }

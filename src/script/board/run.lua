@@ -3,7 +3,7 @@
 local shapes, rules, conveniences = ...
 local side, typed_size
 
-local makers = {}
+local makers = { list = getmetatable(game).__index.list }
 for name, make_shape in pairs(shapes) do
   makers[name] = function(...)
     return rules.new_board(make_shape(side, typed_size, ...), side, conveniences)

@@ -46,9 +46,8 @@ impl Board {
     /// # Errors
     /// When the script is broken or defines no `game.board`, when the words are wrong, or at a limit.
     pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
-        let (name, words) = (source.name().to_owned(), words.iter().map(AsRef::as_ref));
-        match Kind::load(name.clone(), source.text()?.into(), &words.collect::<Vec<_>>(), options)?
-        {
+        let name = source.name().to_owned();
+        match Kind::read(source, words, options)? {
             Kind::Board(loaded) => Ok(Board(loaded)),
             Kind::Functions(_) => {
                 Err(Error::unsupported("it defines no `game.board`, so load it as a `Script`")
@@ -59,7 +58,7 @@ impl Board {
 
     /// The start, with the player whose turn it is there.
     pub fn position(&self) -> Position<BoardState> {
-        self.0.1.with_state(self.start())
+        self.0.position.with_state(self.start())
     }
 }
 
@@ -72,47 +71,47 @@ impl Game for Board {
     type Move = BoardMove;
 
     fn start(&self) -> BoardState {
-        BoardState(self.0.1.state().clone())
+        BoardState(self.0.position.state().clone())
     }
 
     fn moves(&self, state: &BoardState) -> impl Iterator<Item = BoardMove> {
-        self.0.0.moves(&state.0).map(BoardMove).collect::<Vec<_>>().into_iter()
+        self.0.game.moves(&state.0).map(BoardMove).collect::<Vec<_>>().into_iter()
     }
 
     fn play(&self, state: &BoardState, mv: &BoardMove) -> Step<BoardState> {
-        self.0.0.play(&state.0, &mv.0).map(BoardState)
+        self.0.game.play(&state.0, &mv.0).map(BoardState)
     }
 
     fn score(&self, state: &BoardState) -> Score {
-        self.0.0.score(&state.0)
+        self.0.game.score(&state.0)
     }
 
     fn bounds(&self, state: &BoardState) -> RangeInclusive<Score> {
-        self.0.0.bounds(&state.0).range()
+        self.0.game.bounds(&state.0).range()
     }
 
     fn key_bits(&self) -> Option<u32> {
-        self.0.0.key_bits()
+        self.0.game.key_bits()
     }
 
     fn key(&self, state: &BoardState) -> u128 {
-        self.0.0.key(&state.0)
+        self.0.game.key(&state.0)
     }
 
     fn decode(&self, key: u128) -> Option<BoardState> {
-        self.0.0.decode(key).map(BoardState)
+        self.0.game.decode(key).map(BoardState)
     }
 
     fn canonical(&self, state: BoardState) -> BoardState {
-        BoardState(self.0.0.canonical(&state.0))
+        BoardState(self.0.game.canonical(&state.0))
     }
 
     fn layer(&self, state: &BoardState) -> u32 {
-        self.0.0.layer(&state.0)
+        self.0.game.layer(&state.0)
     }
 
     fn acyclic(&self) -> bool {
-        self.0.0.acyclic()
+        self.0.game.acyclic()
     }
 
     fn bounds_see_wins(&self) -> bool {
@@ -122,35 +121,35 @@ impl Game for Board {
 
 impl Notation for Board {
     fn show(&self, state: &BoardState) -> String {
-        self.0.0.show(&state.0)
+        self.0.game.show(&state.0)
     }
 
     fn identify(&self, state: &BoardState) -> String {
-        self.0.0.identify(&state.0)
+        self.0.game.identify(&state.0)
     }
 
     fn recognize(&self, text: &str) -> Option<BoardState> {
-        self.0.0.recognize(text).map(BoardState)
+        self.0.game.recognize(text).map(BoardState)
     }
 
     fn show_move(&self, state: &BoardState, mv: &BoardMove) -> String {
-        self.0.0.show_move(&state.0, &mv.0)
+        self.0.game.show_move(&state.0, &mv.0)
     }
 
     fn read_move(&self, state: &BoardState, text: &str) -> Option<BoardMove> {
-        self.0.0.read_move(&state.0, text).map(BoardMove)
+        self.0.game.read_move(&state.0, text).map(BoardMove)
     }
 
     fn picture(&self, position: &Position<BoardState>) -> Option<Picture> {
-        self.0.0.picture(&inner(position))
+        self.0.game.picture(&inner(position))
     }
 
     fn cells(&self, position: &Position<BoardState>, mv: &BoardMove) -> Vec<usize> {
-        self.0.0.cells(&inner(position), &mv.0)
+        self.0.game.cells(&inner(position), &mv.0)
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        self.0.0.same_rules(other.0.0.model())
+        self.0.game.same_rules(other.0.game.model())
     }
 }
 

@@ -1,4 +1,4 @@
-use super::oracle::{Board, Style, compare, longest_line};
+use super::oracle::{Board, Style, compare, compare_typed, longest_line};
 use super::{
     assert_batch_survives, assert_passes_check, assert_value, assert_value_at_any_thread_count,
 };
@@ -8,21 +8,27 @@ use crate::run::{fed, grundy};
 struct Connect4 {
     columns: usize,
     rows: usize,
+    k: usize,
     /// Column after column, from the bottom: 0 when empty, or else the player, from 1.
-    cells: [u8; 72],
+    cells: [u8; 128],
     stones: usize,
     is_won: bool,
 }
 
 fn empty(columns: usize, rows: usize) -> Connect4 {
-    Connect4 { columns, rows, cells: [0; 72], stones: 0, is_won: false }
+    Connect4 { columns, rows, k: 4, cells: [0; 128], stones: 0, is_won: false }
 }
 
 impl Board for Connect4 {
-    const SEPARATOR: &str = "";
+    fn separator(&self) -> &'static str {
+        if self.columns > 9 { " " } else { "" }
+    }
 
     fn setup(&self) -> String {
-        format!("connect4 --columns {} --rows {}", self.columns, self.rows)
+        match self.k {
+            4 => format!("connect4 --columns {} --rows {}", self.columns, self.rows),
+            k => format!("connect4 {}x{} --k {k}", self.rows, self.columns),
+        }
     }
 
     fn moves(&self) -> Vec<usize> {
@@ -40,7 +46,7 @@ impl Board for Connect4 {
         self.cells[column * rows + row] = mark;
         self.stones += 1;
         let is_own = |x, y| x < columns && y < rows && self.cells[x * rows + y] == mark;
-        self.is_won = longest_line(column, row, is_own) >= 4;
+        self.is_won = longest_line(column, row, is_own) >= self.k;
         let own_stones = self.stones.div_ceil(2);
         if self.is_won { ((columns * rows).div_ceil(2) + 1 - own_stones) as i64 } else { 0 }
     }
@@ -79,7 +85,92 @@ fn positions_with_open_threats_agree_with_minimax() {
 }
 
 #[test]
+fn other_lengths_and_sizes_agree_with_minimax() {
+    let sizes = [
+        (4, 9, 4),
+        (10, 3, 4),
+        (16, 7, 4),
+        (2, 63, 4),
+        (1, 127, 2),
+        (64, 1, 3),
+        (7, 6, 5),
+        (5, 5, 5),
+    ];
+    for (columns, rows, k) in
+        sizes.into_iter().chain([(4, 4, 3), (5, 3, 3), (3, 3, 2), (4, 3, 6), (3, 9, 3)])
+    {
+        let start = Connect4 { k, ..empty(columns, rows) };
+        let left = if k < 4 && columns * rows < 30 { columns * rows } else { 11 };
+        // Quiet games fill a board; in a single column, every game does.
+        compare(start, left, 60, Style::Quiet);
+    }
+    for (columns, rows, k) in [(4, 3, 3), (3, 4, 3), (2, 2, 1), (10, 1, 3), (4, 4, 5)] {
+        compare(Connect4 { k, ..empty(columns, rows) }, columns * rows, 100, Style::Careless);
+    }
+}
+
+#[test]
+fn a_typed_board_is_taken_just_when_play_can_reach_it() {
+    for (columns, rows, k) in [(3, 3, 3), (4, 2, 3), (2, 4, 4), (4, 2, 4), (3, 3, 2)] {
+        let marks = |board: &Connect4| {
+            let row = |row| (0..columns).map(move |column| column * rows + row);
+            (0..rows).rev().flat_map(row).map(|cell| board.cells[cell]).collect()
+        };
+        compare_typed(Connect4 { k, ..empty(columns, rows) }, [rows, columns], marks);
+    }
+}
+
+#[test]
+fn a_typed_board_is_the_position_of_its_moves() {
+    let played = grundy("solve connect4 44455554221 --moves --json").exits(0).object();
+    let board = "'.......|.......|...OX..|...XO..|.O.OX..|XX.XO..'";
+    for setup in
+        [board.to_owned(), format!("6x7 {board}"), board.replace('|', "\n").replace('.', "_ ")]
+    {
+        let typed = grundy(&format!("solve connect4 {setup} --moves --json")).exits(0).object();
+        assert!(
+            ["value", "to_move", "moves"].iter().all(|key| typed[key] == played[key]),
+            "{typed}"
+        );
+    }
+    assert_value("connect4 '.....|.....|.....|..X..' 322", 7);
+    for (board, cause) in [
+        ("X...|....|O...|....", "column 1 has an empty cell under it"),
+        ("....|....|X...|O...", "by taking turns"),
+        ("....|....|....|XX..", "X has 2 and O has 0"),
+        ("....|...|....|....", "row 2 has a length of 3"),
+        ("....|....|....|R...", "`R` in row 4, column 1"),
+    ] {
+        grundy(&format!("solve connect4 '{board}'")).refuses(&[cause]);
+    }
+    grundy("solve connect4 --rows 6 '....|....'").refuses(&["is 2x4", "rows are 6"]);
+}
+
+#[test]
+fn a_size_is_rows_by_columns() {
+    assert_eq!(grundy("solve connect4 4x6 --json").exits(0).object()["outcome"], "loss");
+    assert_value("connect4 6x4", 0);
+    assert!(grundy("solve connect4 7x6 3344").exits(0).err.contains("the usual board is 6x7"));
+    grundy("solve connect4 4x5 --columns 6").refuses(&["is 4x5", "columns are 6"]);
+}
+
+#[test]
+fn the_moves_to_the_end_are_those_of_perfect_play() {
+    for setup in ["4x5 3322", "4x5 33224", "4x6", "3x4 --k 3 1", "3x10 --k 3 10 1"] {
+        let line =
+            grundy(&format!("solve connect4 {setup} --line --json")).exits(0).object()["line"]
+                .clone();
+        let text = grundy(&format!("solve connect4 {setup}")).text();
+        let length = format!("wins in {} move", line.as_array().unwrap().len());
+        assert!(text.contains(&length) && text.contains("A sooner win is worth more"), "{text}");
+    }
+}
+
+#[test]
 fn check_passes() {
+    for setup in ["3x4 --k 3", "9x1 --k 2", "1x10", "2x2 --k 1", "3x3 --k 5", "9x2"] {
+        assert_passes_check(&format!("connect4 {setup}"));
+    }
     for (columns, rows) in [(1, 1), (1, 8), (7, 1), (4, 3), (2, 5)] {
         assert_passes_check(&empty(columns, rows).setup());
     }
@@ -115,8 +206,11 @@ fn an_illegal_move_is_named_with_its_place() {
 
 #[test]
 fn too_large_a_board_states_the_limit() {
-    grundy("solve connect4 --columns 10").refuses(&["9 columns", "10x6"]);
-    grundy("solve connect4 --rows 9").refuses(&["8 rows", "7x9"]);
+    grundy("solve connect4 --columns 19").refuses(&["128 bits", "6 rows of 19 columns"]);
+    grundy("solve connect4 18x7").refuses(&["128 bits", "18 rows of 7 columns"]);
+    for setup in ["0x3", "3x0", "--k 0", "--rows 4294967295"] {
+        grundy(&format!("solve connect4 {setup}")).exits(2);
+    }
 }
 
 #[test]

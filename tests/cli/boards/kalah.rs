@@ -138,3 +138,50 @@ fn too_large_a_board_states_the_limit() {
 fn a_bad_line_does_not_stop_a_batch() {
     assert_batch_survives("kalah --pits 3 --seeds 3", ["1 2", "1 1", "3"]);
 }
+
+#[test]
+fn a_typed_board_is_the_position_of_its_moves() {
+    let (mut board, mut stores, mut played) = (start(3, 3, false), [0; 2], String::new());
+    for turn in 0.. {
+        let mover = board.mover;
+        let pits =
+            |player: usize| format!("{:?}", &board.rows[player][..3]).replace(['[', ']'], "");
+        let [(mine, own), (theirs, other)] = [mover, 1 - mover].map(|it| (pits(it), stores[it]));
+        let value = grundy(&format!("solve {} {played} --json", board.setup())).object()["value"]
+            .as_i64()
+            .unwrap();
+        assert_value(&format!("kalah '{mine} ({own}) | {theirs} ({other})'"), value);
+        assert_value(&format!("kalah --pits 3 --seeds 3 '{mine} {own} / {theirs} {other}'"), value);
+        assert_value(&format!("kalah '[{mine}, {own}, {theirs}, {other}]'"), value);
+        assert_value(&format!("kalah '{mine} | {theirs}'"), value - own + other);
+        let pit = board.moves()[turn % board.moves().len()];
+        played += &format!(" {}", pit + 1);
+        stores[mover] += board.play(pit);
+        if board.moves().is_empty() {
+            return assert!(turn > 3);
+        }
+    }
+}
+
+#[test]
+fn an_impossible_board_is_refused_with_the_reason() {
+    for (setup, cause) in [
+        ("'1 2 3 | 1 2'", "3 pits in one row, but 2"),
+        ("'1 -2 | 1 2'", "a pit has -2 seeds"),
+        ("'1 2 | 1 2 | 1 2'", "more than two rows"),
+        ("'(1) 2 | 1 (2)'", "store last"),
+        ("'1 x | 1 2'", "`x`"),
+        ("--seeds 2 '1 2 (0) | 1 2 (1)'", "it has 7 seeds, but the game has 8"),
+        ("--seeds 1 '3 2 | 1 2'", "it has 8 seeds, but the game has 4"),
+        ("--pits 4 '1 2 | 1 2'", "--pits is 4"),
+        ("'200 1 | 1 200'", "254 in all"),
+        ("'9223372036854775807 9223372036854775807 | 9223372036854775807 1'", "limit"),
+        ("'[]'", "limit"),
+        ("3x4", "two rows"),
+    ] {
+        grundy(&format!("solve kalah {setup}")).refuses(&[cause]);
+    }
+    assert!(grundy("solve kalah '1 2 (0) | 1 2 (1)'").exits(0).err.contains("7 seeds"));
+    assert_value("kalah 2x2 --seeds 4", -10);
+    assert_passes_check("kalah '0 5 1 (2) | 2 0 1 (0)'");
+}

@@ -1,4 +1,4 @@
-use super::oracle::{Board, Style, compare, letters, longest_line};
+use super::oracle::{Board, Style, compare, compare_typed, letters, longest_line};
 use super::{
     assert_batch_survives, assert_passes_check, assert_value, assert_value_at_any_thread_count,
 };
@@ -114,4 +114,45 @@ fn too_large_a_board_states_the_limit() {
 #[test]
 fn a_bad_line_does_not_stop_a_batch() {
     assert_batch_survives("mnk", ["b2 b1", "b2 b2", "b2"]);
+}
+
+#[test]
+fn a_typed_board_is_taken_just_when_play_can_reach_it() {
+    for (rows, columns, k) in [(3, 3, 3), (2, 4, 2), (1, 8, 2)] {
+        compare_typed(empty(rows, columns, k), [rows, columns], |it| {
+            it.cells[..rows * columns].to_vec()
+        });
+    }
+}
+
+#[test]
+fn a_board_may_be_typed_in_many_ways() {
+    let drawn = "'X | O | .\n--+---+--\n. | X | .\n--+---+--\n. | . | .\n'";
+    let ways =
+        ["'XO.|.X.|...'", "xo./.x./...", "XO. .X. ...", "XO..X....", "'X O _\r\n_ X _\r\n_ _ _'"];
+    for setup in ways.into_iter().chain([drawn, "3x3 'XO.|...|...' b2", "'XO-|-X-|---'"]) {
+        let result = grundy(&format!("solve tictactoe {setup} --json")).exits(0).object();
+        assert!(
+            result["position"] == "XO.|.X.|..." && result["to_move"] == "second",
+            "{setup}: {result}"
+        );
+    }
+    assert_value("mnk 3x4", 1);
+    assert_value("mnk '....|....|....'", 1);
+}
+
+#[test]
+fn an_impossible_board_is_refused_with_the_reason() {
+    for (board, cause) in [
+        ("XX.|...|...", "X has 2 and O has 0"),
+        ("O..|...|...", "X begins"),
+        ("XXX|OOO|...", "both X and O have a line"),
+        ("XXX|OO.|O..", "X has a line, but O has moved since"),
+        ("XO|..", "is 2x2"),
+        ("XO.|.Z.|...", "`Z` in row 2, column 2"),
+        ("|", "has no cell"),
+    ] {
+        grundy(&format!("solve tictactoe '{board}'")).refuses(&[cause]);
+    }
+    grundy("solve mnk --k 2 'XX.XX|.....|O.O.O'").refuses(&["X had a line before the last move"]);
 }

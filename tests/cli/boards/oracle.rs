@@ -11,7 +11,9 @@ use crate::run::fed;
 /// A position. All that a player wins, at the end too, is the points of some move.
 pub trait Board: Copy + Eq + Hash {
     /// What stands between the moves of a setup.
-    const SEPARATOR: &str = " ";
+    fn separator(&self) -> &'static str {
+        " "
+    }
 
     /// The words that give the game and its size.
     fn setup(&self) -> String;
@@ -94,7 +96,7 @@ fn late_cases<B: Board>(
             let value = lead + minimax.value(board);
             let valued = |mv| (board.name(mv), lead + minimax.worth(board, mv));
             let moves = board.moves().into_iter().map(valued).collect();
-            cases.push(Case { line: played.join(B::SEPARATOR), mover, value, moves });
+            cases.push(Case { line: played.join(board.separator()), mover, value, moves });
         }
     }
     cases
@@ -137,6 +139,49 @@ pub fn compare<B: Board>(start: B, left: usize, count: usize, style: Style) {
                 assert_eq!(&listed.collect::<BTreeMap<_, _>>(), moves, "{place}");
             }
         }
+    }
+}
+
+/// Types every way to fill a board. `marks` gives a position's cells from the top left: 0 when empty, or
+/// else the player, from 1. Those that play reaches must get their value, and all others an error.
+pub fn compare_typed<B: Board>(
+    start: B,
+    [rows, columns]: [usize; 2],
+    marks: impl Fn(&B) -> Vec<u8>,
+) {
+    let (mut reached, mut waiting) = (HashMap::new(), vec![(start, 0)]);
+    let mut minimax = Minimax(HashMap::default());
+    while let Some((board, lost)) = waiting.pop() {
+        if reached.insert(marks(&board), (minimax.value(board) - lost, board.mover())).is_none() {
+            for mv in board.moves() {
+                let mut next = board;
+                let points = next.play(mv);
+                waiting.push((next, points));
+            }
+        }
+    }
+    let cells = (rows * columns) as u32;
+    let filling = |number: u32| (0..cells).map(|at| (number / 3_u32.pow(at) % 3) as u8).collect();
+    let all: Vec<Vec<u8>> = (0..3_u32.pow(cells)).map(filling).collect();
+    let row =
+        |row: &[u8]| row.iter().map(|&it| ['.', 'X', 'O'][usize::from(it)]).collect::<String>();
+    let text =
+        |marks: &Vec<u8>| marks.chunks(columns).map(row).collect::<Vec<_>>().join("|") + "\n";
+    let run = fed(
+        &format!("solve {} --batch - --json", start.setup()),
+        all.iter().map(text).collect::<String>(),
+    );
+    assert_eq!(run.objects().len(), all.len());
+    for (marks, result) in all.iter().zip(run.objects()) {
+        let is_right = match reached.get(marks) {
+            Some(&(value, mover)) => {
+                result["value"] == value && result["to_move"] == ["first", "second"][mover]
+            }
+            None => {
+                result["error"].as_str().is_some_and(|it| it.contains("the board cannot occur: "))
+            }
+        };
+        assert!(is_right, "{} {}: {result}", start.setup(), text(marks));
     }
 }
 

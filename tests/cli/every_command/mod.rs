@@ -31,9 +31,12 @@ const ON_GAMES: [&str; 14] = [
     "check",
 ];
 
-/// Setups in place of an example that is too large to draw or to store whole, or that has many
-/// positions.
-const SMALLER: [(&str, &str); 16] = [
+/// Setups in place of an example that is too large to draw or to store whole, that has many
+/// positions, or that reads no file.
+const SMALLER: [(&str, &str); 19] = [
+    ("tree", "examples/tree.txt"),
+    ("node-kayles", "examples/petersen.g6"),
+    ("hackenbush", "examples/house.txt"),
     ("amazons", "'X..|..O'"),
     ("breakthrough", "'X..|...|...|..O'"),
     ("hex", "2"),
@@ -146,8 +149,13 @@ impl Game {
         contains(&page, verdict);
         if let Some(value) = object["value"].as_i64() {
             assert_eq!(object["outcome"], outcome_of(value));
-            if value != 0 && self.kind != Kind::Partizan {
+            let has_points = object["details"].is_object() || self.name.ends_with("points.lua");
+            if self.name == "connect4" && value != 0 {
+                contains(&page, &format!("Value: {value}. "));
+            } else if value.abs() > 1 || (value != 0 && has_points) {
                 contains(&page, &format!("wins by {}", value.abs()));
+            } else {
+                assert!(!page.contains("wins by") || self.name == "othello", "{page}");
             }
         }
         assert_eq!(page.contains("Best move: "), object["best_move"].is_string(), "{page}");

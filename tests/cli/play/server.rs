@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::arena::{Arena, KINDS, vertex};
+use super::arena::{Arena, KINDS, Kind, vertex};
 use super::{Folder, ODD, ODD_GRAPH, assert_has, svg_texts};
 use crate::random::Random;
 use crate::run::{command, grundy};
@@ -107,7 +107,8 @@ fn the_query_holds_the_position() {
     assert_eq!((&scene["position"], &scene["points"]), (&json!("1 2"), &json!([5, 0])));
     assert!(scene["to_move"] == "second" && scene["solver"] == "second");
     let end = server.json("/position?move=right&move=right&move=left");
-    assert_eq!(end["result"], json!({"outcome": "loss", "value": -4, "text": "-4"}));
+    let result = ["outcome", "value", "text"].map(|key| &end["result"][key]);
+    assert_eq!(json!(result), json!(["loss", -4, "-4"]));
     assert_eq!(server.json("/position")["position"], "1 2 5");
     let wrong = server.get("/position?move=left&move=%FF", "");
     assert_eq!(wrong.status, 400);
@@ -126,6 +127,37 @@ fn values_agree_with_brute_force() {
         for (place, mv) in scene["moves"].as_array().unwrap().iter().enumerate() {
             let hop = arena.hop(0, vertex(mv["move"].as_str().unwrap()));
             assert_eq!(values["moves"][place]["value"], hop.worth(&arena.values), "{arena:?}");
+        }
+    }
+}
+
+#[test]
+fn the_final_score_matches_the_margin() {
+    let (folder, mut random) = (Folder::new(), Random(4));
+    let arenas = (0..10).map(|_| Arena::new(Kind::Points, &mut random).script());
+    let scripts: Vec<_> =
+        arenas.enumerate().map(|(at, it)| folder.write(&format!("{at}.lua"), &it)).collect();
+    let own = [
+        "kalah 2x3 --seeds 2",
+        "kalah '1 0 3 (2) | 2 2 0 (2)'",
+        "dots-and-boxes 1x2",
+        "cards 3 -1 4 1 -5",
+    ];
+    for setup in own.into_iter().chain(scripts.iter().map(String::as_str)) {
+        let server = Server::start(setup);
+        for _ in 0..5 {
+            let (mut query, mut scene) = ("/position?".to_owned(), server.json("/position"));
+            while let Some(moves @ [_, ..]) = scene["moves"].as_array().map(Vec::as_slice) {
+                query += &format!(
+                    "move={}&",
+                    moves[random.below(moves.len())]["move"].as_str().unwrap()
+                );
+                scene = server.json(&query);
+            }
+            let [first, second] =
+                [0, 1].map(|it| scene["score"][it].as_str().unwrap().parse::<i64>().unwrap());
+            let lead = if scene["to_move"] == "first" { first - second } else { second - first };
+            assert_eq!(scene["result"]["value"], lead, "{setup} {query}");
         }
     }
 }

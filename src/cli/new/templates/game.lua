@@ -1,4 +1,4 @@
--- Take one, three or four stones; whoever takes the last one wins. Replace it with your game.
+-- A small game to start from. Replace it with yours.
 --
 --   grundy solve FILE 10 --moves    who wins from 10 stones, and what each move is worth
 --   grundy check FILE 10            look for mistakes in the rules
@@ -7,7 +7,11 @@
 -- A state is an integer, a string, a boolean or a table of those. So is a move.
 -- Whose turn it is and the points already won need not be in the state.
 
--- The first state. The arguments are the words after the file's name.
+-- What players are told.
+game.rules = "Take one, three or four stones. Whoever takes the last one wins."
+
+-- The first state. The arguments are the words after the file's name; `game.list(...)` reads a
+-- pasted list such as [[1],[0,2]].
 ---@param stones integer?
 function start(stones)
   return stones or 10
@@ -37,6 +41,9 @@ function score(_)
 end
 
 -- Optional:
+--   game.title = "Stones"            the game's name on the page
+--   game.players = { "Ann", "Bob" }  the names of the first player and the second
+--   function game.label(state, move) a move in words, for the page
 --   function game.show(state)        the state's text
 --   function game.picture(state)     a board: { heaps = { 3, 4 } }, { grid = { "X.", ".O" } },
 --                                    { cards = { 5, 2 } } or { graph = { { "a", "b" } } }

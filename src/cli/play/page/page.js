@@ -1,400 +1,352 @@
-// The page of `grundy play --web`. The address holds the moves; the server holds nothing but its tables.
+// The page of `grundy play --web`: whose turn it is, the solver, and the controls.
+
+import { Refusal, ask, phone, readAddress, writeAddress } from "./address.js";
+import { Board } from "./board.js";
+import { button, element, enable, listItem, say, span } from "./dom.js";
+import { capital, ending, who, worth } from "./words.js";
 
 /**
- * @typedef {{outcome: string, text: string | null}} Verdict
- * @typedef {{move: string, label: string, cells: number[]}} Move
- * @typedef {{size: number[], svg: string, spots: number[][]}} Board
- * @typedef {{game: string, solver: string | null, position: string, to_move: string,
- *   side: string | null, points: number[] | null,
- *   moves: Move[], more_moves: boolean, repeats: number | null, result: Verdict | null, board: Board | null}} Scene
- * @typedef {{position: Verdict | null, remoteness: number | null, moves: (Verdict | null)[], best_move: string | null,
- *   proved: boolean, picked: boolean, done: boolean, limit: string | null, error: string | null}} Values
+ * @typedef {import("./address.js").Game} Game
+ * @typedef {import("./address.js").Player} Player
+ * @typedef {import("./address.js").Scene} Scene
  */
 
-/** @type {Record<string, string>} */
-const SIGNS = { win: "▲", draw: "●", loss: "▼" };
-/** The most moves that are marked on the board. */
-const MOST_MARKS = 300;
-
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const solverChoice = /** @type {HTMLSelectElement} */ (element("solver"));
 const reveal = /** @type {HTMLInputElement} */ (element("reveal"));
+const board = new Board(mayMove, userMoves, drawStatus);
 
-/** All the moves, of which the first `at` lead to the position. @type {string[]} */
-let line = [];
-let at = 0;
+/** What is on show. It changes only once the server has accepted it. @type {Game} */
+let game = { line: [], at: 0, solved: [], solver: "" };
+/** Who has made each move of the line. @type {import("./address.js").Played[]} */
+let played = [];
 /** @type {Scene | null} */
 let scene = null;
-/** @type {Values | null} */
+/** @type {import("./address.js").Values | null} */
 let values = null;
-/** Counts the positions shown, so that a late answer about an earlier one is dropped. */
+/** Counts the changes that have been asked for, so that a late answer about an earlier one is dropped. */
 let visit = 0;
 /** Whether the solver moves as soon as it has thought. */
 let awaited = false;
-/** How many moves the solver has made since the user's last. */
-let streak = 0;
-/** What to say about the move just played. */
-let remark = "";
-/** The cell that was clicked, when that did not yet tell the move. @type {number | null} */
-let held = null;
+/** Whether the solver's latest move was a guess. */
+let unproved = false;
+
+const isLoading = () => document.body.dataset.state === "loading";
+const pause = (/** @type {number} */ time) => new Promise((resolve) => setTimeout(resolve, time));
+
+function mayMove() {
+  return !isLoading() && !awaited;
+}
+
+/** @param {unknown} problem */
+function complain(problem) {
+  element("problem").hidden = !problem;
+  element("problem").textContent = problem instanceof Error ? problem.message : String(problem ?? "");
+}
+
+/** @param {boolean} isStep */
+function remember(isStep) {
+  const isUsual = game.solver === (scene?.solver ?? "neither");
+  writeAddress({ ...game, solver: isUsual ? "" : game.solver, hidden: !reveal.checked }, isStep);
+}
 
 /**
- * @param {string} route
- * @returns {Promise<any>}
+ * Shows `next`, if the server accepts it; and otherwise stays as it is, and says why.
+ * @param {Game} next
+ * @param {"step" | "same" | "address"} kind A step is one for the browser's Back. Of an address, as
+ *   much is shown as can be played.
+ * @param {unknown} [problem] What has been wrong with the address.
  */
-async function ask(route) {
-  const query = new URLSearchParams(line.slice(0, at).map((move) => ["move", move]));
-  const response = await fetch(`${route}?${query}`).catch(() => {
-    throw new Error("The server does not answer. Is grundy still running?");
-  });
-  const body = await response.json().catch(() => ({ error: "This game is too long for an address." }));
-  if (!response.ok) throw new Error(body.error);
-  return body;
-}
-
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  line = address.getAll("move");
-  const asked = Number(address.get("at") ?? line.length);
-  at = Number.isInteger(asked) && asked >= 0 ? Math.min(asked, line.length) : line.length;
-  solverChoice.value = address.get("solver") ?? "";
-  reveal.checked = !address.has("hide");
-}
-
-function writeAddress() {
-  const address = new URLSearchParams(line.map((move) => ["move", move]));
-  if (at < line.length) address.set("at", String(at));
-  if (solverChoice.value && solverChoice.value !== (scene?.solver ?? "neither")) address.set("solver", solverChoice.value);
-  if (!reveal.checked) address.set("hide", "1");
-  history.replaceState(null, "", `#${address}`);
-}
-
-/** @param {string | null} message */
-function complain(message) {
-  element("problem").hidden = !message;
-  element("problem").textContent = message;
-}
-
-/** Shows the position, and then its values as they are found. */
-async function show() {
+async function go(next, kind, problem) {
   const own = ++visit;
-  [values, held, awaited] = [null, null, false];
   document.body.dataset.state = "loading";
-  writeAddress();
-  drawHistory();
   try {
-    const found = await ask("/position");
+    const isKnown = next.line.length <= played.length && next.line.every((move, ply) => move === game.line[ply]);
+    const whole = next.at < next.line.length && !isKnown ? await ask("/position", next.line) : null;
+    /** @type {Scene} */
+    const found = await ask("/position", next.line.slice(0, next.at));
     if (own !== visit) return;
-    scene = found;
-    solverChoice.value ||= found.solver ?? "neither";
-    complain(null);
+    played = isKnown ? played.slice(0, next.line.length) : (whole ?? found).history;
+    const solved = next.solved.filter((ply) => ply < next.line.length);
+    [game, scene, values] = [{ ...next, solved, solver: next.solver || (found.solver ?? "neither") }, found, null];
+    awaited = isSolversTurn(found);
+    remember(kind === "step");
+    complain(problem);
     drawScene(found);
-    awaited ||= isSolversTurn(found);
-    for (let pause = 20; own === visit; pause = Math.min(pause * 1.5, 250)) {
-      drawValues();
-      if (awaited && values?.picked) return solverMoves();
-      if (values?.done) return;
-      await new Promise((resolve) => setTimeout(resolve, pause));
-      const latest = own === visit && (await ask("/values"));
-      if (own === visit) values = latest;
-    }
   } catch (error) {
     if (own !== visit) return;
+    if (kind === "address" && error instanceof Refusal && next.line.length > 0) {
+      const line = next.line.slice(0, Math.min(error.playable, next.line.length - 1));
+      const message = problem ?? `${capital(error.message)}. This is the last position that could be shown.`;
+      return void go({ ...next, line, at: Math.min(next.at, line.length) }, kind, message);
+    }
+    complain(error);
     document.body.dataset.state = "failed";
-    complain(error instanceof Error ? error.message : String(error));
+    // The solver would only try the same move again.
+    if (error instanceof Refusal) awaited = false;
+    if (!scene) return;
+    solverChoice.value = game.solver;
+    remember(false);
+    drawStatus();
+    if (error instanceof Refusal && values?.done) return;
+    await pause(1000);
+    return watch(own, !(error instanceof Refusal));
+  }
+  watch(own, false);
+}
+
+/**
+ * Shows the values as they are found, and lets the solver move once it has thought.
+ * @param {number} own
+ * @param {boolean} isLost Whether the server has been out of reach.
+ */
+async function watch(own, isLost) {
+  for (let wait = 20; own === visit; wait = isLost ? 1000 : Math.min(wait * 1.5, 250)) {
+    await pause(wait);
+    const latest = own === visit && (await ask("/values", game.line.slice(0, game.at)).catch((error) => error));
+    if (own !== visit) return;
+    if (latest instanceof Error) {
+      [isLost, document.body.dataset.state] = [true, "failed"];
+      complain(latest);
+      continue;
+    }
+    if (isLost) complain(null);
+    [values, isLost] = [latest, false];
+    if (awaited && values?.picked && values.best_move !== null) return solverMoves();
+    // A search that has failed gives no move, so the user must be free to go on.
+    if (values?.done) awaited = false;
+    drawValues();
+    if (values?.done) return;
   }
 }
 
 /**
- * The solver waits while the user looks back, and where it would go round for ever on its own.
+ * The solver rests where it would go round for ever on its own.
  * @param {Scene} now
  */
 function isSolversTurn(now) {
-  const circles = now.repeats !== null && now.repeats <= streak;
-  return solverChoice.value === now.to_move && at === line.length && !now.result && !circles;
+  const streak = game.at - 1 - now.history.map(({ by }) => by === game.solver).lastIndexOf(false);
+  return game.solver === now.to_move && !now.result && !(now.repeats !== null && now.repeats <= streak);
 }
 
 /** @param {Scene} now */
 function drawScene(now) {
-  document.title = `${now.game} · grundy`;
-  element("game").textContent = now.game;
-  element("text").textContent = now.position;
+  document.title = `${now.title} · grundy`;
+  say("game", now.title);
+  say("rules", now.rules);
+  say("text", now.position);
   element("text").hidden = Boolean(now.board);
-  element("score").hidden = !now.points;
-  element("score").textContent = now.points ? `First ${now.points[0]} : ${now.points[1]} Second` : "";
   element("more").hidden = !now.more_moves;
-  drawBoard(now);
+  solverChoice.value = game.solver;
+  for (const option of [...solverChoice.options].slice(1)) {
+    const { name } = now.players[/** @type {Player} */ (option.value)];
+    option.textContent = option.value + (name ? ` (${name})` : "");
+  }
   const list = element("moves");
-  const hadFocus = list.contains(document.activeElement) || document.activeElement === element("moves-title");
+  const hadFocus = [board.svg, list].find((part) => part.contains(document.activeElement));
+  board.draw(now);
   list.replaceChildren(...now.moves.map((move) => {
-    const item = listItem(() => userMoves(move.move), span(move.label), span("", "chip"));
-    lightsUp(item.children[0], move);
-    return item;
+    const choice = button(() => userMoves(move.move), span(move.label), span("", "chip"));
+    board.lightsUp(choice, move);
+    return listItem(choice);
   }));
-  if (hadFocus) (list.querySelector("button") ?? element("moves-title")).focus();
+  drawPlayers(now);
+  drawHistory(now);
+  drawValues();
+  // The keyboard stays where it was, through the solver's turn too.
+  const first = hadFocus?.querySelector("[data-place]:not([hidden]), button") ?? hadFocus;
+  /** @type {HTMLElement | undefined} */ (first)?.focus({ preventScroll: true });
 }
 
 /** @param {Scene} now */
-function drawBoard({ board, moves, position }) {
-  const svg = element("board");
-  svg.toggleAttribute("hidden", !board);
-  // The server has escaped all text in it.
-  svg.innerHTML = board?.svg ?? "";
-  if (!board) return;
-  svg.setAttribute("viewBox", `0 0 ${board.size[0]} ${board.size[1]}`);
-  svg.setAttribute("aria-label", position);
-  svg.style.maxWidth = `${board.size[0] * 1.5}px`;
-  for (const group of svg.querySelectorAll("[data-cell]")) {
-    const cell = Number(group.getAttribute("data-cell"));
-    if (!moves.some((move) => move.cells.includes(cell))) continue;
-    group.classList.add("playable");
-    group.addEventListener("click", () => clickCell(cell));
-    group.addEventListener("pointerenter", () => light(meant(cell)?.cells ?? [cell]));
-    group.addEventListener("pointerleave", () => light([]));
-  }
-  if (moves.length > MOST_MARKS) return;
-  moves.forEach((move, place) => {
-    if (move.cells.length === 0) return;
-    // Moves that begin on one cell are told apart by where they end.
-    const shared = moves.some((other) => other !== move && other.cells[0] === move.cells[0]);
-    const [from, to] = [move.cells[0], move.cells[move.cells.length - 1]].map((cell) => board.spots[cell]);
-    const pull = shared || (move.cells.length === 2 && meant(move.cells[0]) !== move) ? 0.45 : 0;
-    const mark = shape("g", { "data-place": place });
-    mark.setAttribute("transform", `translate(${from.map((start, axis) => start + (to[axis] - start) * pull)})`);
-    mark.append(shape("rect", { y: -10, height: 20, rx: 10 }), shape("text", { y: 4 }));
-    mark.addEventListener("click", () => userMoves(move.move));
-    lightsUp(mark, move);
-    svg.append(mark);
+function drawPlayers(now) {
+  const [first, second] = /** @type {Player[]} */ (["first", "second"]).map((player) => {
+    const { colour, name } = now.players[player];
+    const own = game.solver === "neither" ? (name ?? player) : who(now, game.solver, player) + (name ? ` (${name})` : "");
+    return span(capital(own), `player ${colour}`);
   });
+  element("score").replaceChildren(first, span(now.score ? ` ${now.score.join(" : ")} ` : " against ", "between"), second);
 }
 
 /**
- * The move that a click on a cell means: the only one there, or the smallest if it begins there.
- * @param {number} cell
+ * Who has made a move of the line.
+ * @param {Scene} now
+ * @param {number} ply
  */
-function meant(cell) {
-  const cells = held === null ? [cell] : [cell, held];
-  const moves = (scene?.moves ?? []).filter((move) => cells.every((it) => move.cells.includes(it)));
-  moves.sort((a, b) => a.cells.length - b.cells.length);
-  if (moves.length <= 1) return moves[0];
-  if (moves[0].cells.length === moves[1].cells.length) {
-    const begun = moves.filter((move) => held !== null && held !== cell && move.cells[0] === held);
-    return begun.length === 1 ? begun[0] : undefined;
-  }
-  const beginning = moves.filter((move) => move.cells[0] === cell);
-  return held !== null || (beginning.length === 1 && beginning[0] === moves[0]) ? moves[0] : undefined;
+function mover(now, ply) {
+  if (game.solved.includes(ply)) return "the solver";
+  // The solver's side may have been played before the solver had it.
+  const { by } = played[ply];
+  return who(now, by === game.solver ? "neither" : game.solver, by);
 }
 
-/** @param {number} cell */
-function clickCell(cell) {
-  const move = meant(cell);
-  if (move) return userMoves(move.move);
-  held = held === cell ? null : cell;
-  light([]);
-}
-
-/** @param {number[]} cells */
-function light(cells) {
-  for (const group of document.querySelectorAll("[data-cell]")) {
-    const cell = Number(group.getAttribute("data-cell"));
-    group.classList.toggle("lit", cell === held || cells.includes(cell));
-  }
-}
-
-/**
- * @param {Element} target
- * @param {Move} move
- */
-function lightsUp(target, move) {
-  for (const event of ["pointerenter", "focus"]) target.addEventListener(event, () => light(move.cells));
-  for (const event of ["pointerleave", "blur"]) target.addEventListener(event, () => light([]));
-}
-
-/** @param {Verdict} verdict */
-function signed({ outcome, text }) {
-  return text === null ? "" : (outcome === "win" ? "+" : "") + text.replace("-", "−");
+/** @param {Scene} now */
+function drawHistory(now) {
+  const list = element("history");
+  const focused = [...list.querySelectorAll("button")].findIndex((it) => it === document.activeElement);
+  list.replaceChildren(...played.map(({ label, by }, ply) => {
+    const move = button(() => step(stops().find((stop) => stop > ply)), span(label));
+    move.classList.toggle("ahead", ply >= game.at);
+    if (ply + 1 === game.at) move.setAttribute("aria-current", "step");
+    return listItem(span(capital(mover(now, ply)), `player ${now.players[by].colour}`), move);
+  }));
+  list.querySelectorAll("button")[focused]?.focus();
+  element("played").hidden = played.length === 0;
+  if (game.at === played.length) list.scrollTop = list.scrollHeight;
+  enable(element("restart"), game.at > 0);
+  enable(element("back"), stops()[0] < game.at);
+  enable(element("forward"), game.at < played.length);
 }
 
 function drawValues() {
   if (!scene) return;
   document.body.dataset.state = values?.done ? "done" : "thinking";
   if (values?.error) complain(values.error);
+  const hasFigures = Boolean(scene.score || values?.moves.some((it) => it?.margin));
   scene.moves.forEach(({ move }, place) => {
-    const worth = values?.moves[place];
+    const verdict = values?.moves[place];
     const best = reveal.checked && Boolean(values?.proved && values.picked) && values?.best_move === move;
-    const outcome = worth?.outcome ?? "unknown";
-    const button = element("moves").children[place].children[0];
-    const words = worth ? `${SIGNS[outcome]} ${outcome} ${signed(worth)}` : values?.done ? "unproved" : "…";
-    button.classList.toggle("best", best);
-    button.children[1].className = `chip ${outcome}`;
-    button.children[1].textContent = reveal.checked ? words.trim() : "";
-    const mark = document.querySelector(`[data-place="${place}"]`);
-    if (!mark) return;
-    const text = worth ? signed(worth) || SIGNS[outcome] : values?.done ? "?" : "…";
-    const width = Math.max(20, 8 + 7 * text.length);
-    mark.setAttribute("class", best ? "mark best" : "mark");
-    mark.toggleAttribute("hidden", !reveal.checked);
-    set(mark.children[0], { class: outcome, x: -width / 2, width });
-    mark.children[1].textContent = text;
+    const outcome = verdict?.outcome ?? "unknown";
+    const unknown = values?.done ? { long: "unproved", short: "?" } : { long: "…", short: "…" };
+    const { long, short } = verdict ? worth(verdict, hasFigures) : unknown;
+    const choice = element("moves").children[place].children[0];
+    choice.classList.toggle("best", best);
+    choice.children[1].className = `chip ${outcome}`;
+    choice.children[1].textContent = reveal.checked ? long : "";
+    board.mark(place, { long, short, outcome, best, hidden: !reveal.checked });
   });
-  drawStatus(scene);
+  drawStatus();
 }
 
-/** @param {Scene} now */
-function drawStatus(now) {
-  const [turn, verdict] = [element("turn"), now.result ?? values?.position];
-  const winner = (verdict?.outcome === "win") === (now.to_move === "first") ? "first" : "second";
-  const size = verdict?.text?.replace("-", "");
-  const margin = size && (size !== "1" || now.points) ? ` by ${size}` : "";
-  const ending = verdict?.outcome === "draw" ? "it is a draw" : `the ${winner} player wins${margin}`;
-  let words = "";
-  if (now.result) {
-    delete turn.dataset.player;
-    say(turn, `The game is over: ${ending}.`);
+function drawStatus() {
+  if (!scene) return;
+  const { to_move: player, result } = scene;
+  const [name, verdict] = [who(scene, game.solver, player), values?.position];
+  let outlook = "";
+  if (result) {
+    say("turn", `The game is over: ${ending(scene, game.solver, result)}.`);
   } else {
-    // Left has the first player's colour, whoever begins.
-    turn.dataset.player = now.side ? (now.side === "left" ? "first" : "second") : now.to_move;
-    say(turn, `The ${now.to_move} player${now.side ? ` (${now.side === "left" ? "Left" : "Right"})` : ""} is to move.`);
-    const plies = values?.remoteness ? ` in ${values.remoteness} ${values.remoteness === 1 ? "ply" : "plies"}` : "";
-    if (verdict && verdict.outcome !== "unknown") words = reveal.checked ? `With perfect play, ${ending}${plies}.` : "";
-    else words = values?.limit ? `This position is too big to solve: ${values.limit}.` : "Solving…";
+    say("turn", awaited ? "The solver is thinking…" : name === "you" ? "Your move." : `${capital(name)} is to move.`);
+    if (!verdict || verdict.outcome === "unknown") {
+      outlook = values?.limit ? `This position is too big to solve: ${values.limit}.` : "Solving…";
+    } else if (reveal.checked) {
+      outlook = `With perfect play, ${ending(scene, game.solver, verdict, values?.remoteness)}.`;
+    }
   }
-  say(element("verdict"), `${remark} ${words}`.trim());
-  say(element("go"), awaited ? "Move now" : "Solver moves");
-  enable("go", !now.result);
+  element("turn").className = result ? "" : `player ${scene.players[player].colour}`;
+  const doubt = unproved && game.solved.includes(game.at - 1) ? ", which is unproved" : "";
+  const latest = game.at > 0 ? `${capital(mover(scene, game.at - 1))} played “${played[game.at - 1].label}”${doubt}.` : "";
+  const { held } = board;
+  const alone = held.length > 0 && board.meant([...held, held[held.length - 1]]) ? ", or the same one again" : "";
+  const prompt = `Now choose a ${held.length === 1 ? "second" : "further"} cell among the outlined ones${alone}.`;
+  say("verdict", held.length > 0 ? prompt : `${latest} ${outlook}`.trim());
+  say("go", awaited ? "Move now" : "Solver moves");
+  enable(element("go"), !result);
+  document.body.classList.toggle("waiting", awaited);
+  for (const choice of element("moves").querySelectorAll("button")) enable(choice, !awaited);
 }
 
-function drawHistory() {
-  const list = element("history");
-  const focused = [...list.querySelectorAll("button")].findIndex((button) => button === document.activeElement);
-  list.replaceChildren(...line.map((move, ply) => {
-    const item = listItem(() => step(ply + 1), span(move));
-    item.children[0].classList.toggle("ahead", ply >= at);
-    if (ply + 1 === at) item.children[0].setAttribute("aria-current", "step");
-    return item;
-  }));
-  list.querySelectorAll("button")[focused]?.focus();
-  element("played").hidden = line.length === 0;
-  enable("restart", at > 0);
-  enable("back", at > 0);
-  enable("forward", at < line.length);
-}
-
-/** @param {string} move */
-function play(move) {
-  line = line[at] === move && solverChoice.value === "neither" ? line : [...line.slice(0, at), move];
-  at += 1;
-  show();
+/**
+ * @param {string} move
+ * @param {boolean} bySolver
+ */
+function play(move, bySolver) {
+  const { line, at, solver } = game;
+  // Someone who only replays the line keeps the rest of it.
+  const keeps = line[at] === move && solver === "neither";
+  const solved = [...game.solved.filter((ply) => ply < at || (keeps && ply > at)), ...(bySolver ? [at] : [])];
+  const isAnswer = bySolver && solver === scene?.to_move;
+  go({ line: keeps ? line : [...line.slice(0, at), move], at: at + 1, solved, solver }, isAnswer ? "same" : "step");
 }
 
 /** @param {string} move */
 function userMoves(move) {
-  // The moves on show may be those of the position before.
-  if (document.body.dataset.state === "loading") return;
-  [streak, remark] = [0, ""];
-  play(move);
+  if (mayMove()) play(move, false);
 }
 
 function solverMoves() {
-  if (!values?.best_move) return;
-  streak += 1;
-  remark = `The solver played ${values.best_move}${values.proved ? "" : ", which is unproved"}.`;
-  play(values.best_move);
+  if (!values || values.best_move === null) return;
+  unproved = !values.proved;
+  play(values.best_move, true);
 }
 
 /** The first request lets the solver think; a second takes the move that it has. */
 function requestMove() {
-  if (scene?.result) return;
+  if (scene?.result && !isLoading()) return;
+  if (isLoading()) return void setTimeout(requestMove, 20);
   if (values?.picked || (awaited && values?.best_move)) return solverMoves();
-  awaited = true;
-  if (scene && document.body.dataset.state !== "loading") drawStatus(scene);
+  awaited = !values?.done;
+  board.hold([]);
 }
 
-/** @param {number} ply */
-function step(ply) {
-  if (ply < 0 || ply > line.length || ply === at) return;
-  [at, streak, remark] = [ply, 0, ""];
-  show();
+/** The places in the line at which one can stop: its end, and wherever the user is to move. */
+function stops() {
+  return [...played.keys()].filter((ply) => played[ply].by !== game.solver).concat(played.length);
 }
 
-/**
- * @param {string} text
- * @param {string} [className]
- */
-function span(text, className = "") {
-  return Object.assign(document.createElement("span"), { textContent: text, className });
+/** @param {number | undefined} at */
+function step(at) {
+  unproved = false;
+  if (at !== undefined && at !== game.at) go({ ...game, at }, "step");
 }
 
-/**
- * @param {() => void} action
- * @param {Element[]} content
- */
-function listItem(action, ...content) {
-  const [item, button] = [document.createElement("li"), document.createElement("button")];
-  button.append(...content);
-  button.addEventListener("click", action);
-  item.append(button);
-  return item;
-}
-
-/**
- * @param {string} name
- * @param {Record<string, string | number>} attributes
- */
-function shape(name, attributes) {
-  return set(document.createElementNS(element("board").namespaceURI, name), attributes);
-}
-
-/**
- * @param {Element} target
- * @param {Record<string, string | number>} attributes
- */
-function set(target, attributes) {
-  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, String(value));
-  return target;
-}
-
-/**
- * Leaves unchanged text alone, which a screen reader would read again.
- * @param {Element} target
- * @param {string} text
- */
-function say(target, text) {
-  if (target.textContent !== text) target.textContent = text;
-}
-
-/**
- * A disabled button would lose the keyboard's focus, so it only says that it is.
- * @param {string} id
- * @param {boolean} enabled
- */
-function enable(id, enabled) {
-  element(id).setAttribute("aria-disabled", String(!enabled));
+/** Against the solver this is a new game. Otherwise the moves stay, to step through. */
+function restart() {
+  if (game.solver === "neither") step(0);
+  else if (game.at > 0) go({ ...game, line: [], at: 0 }, "step");
 }
 
 /** @type {Record<string, [string, () => void]>} */
 const CONTROLS = {
-  Home: ["restart", () => step(0)],
-  ArrowLeft: ["back", () => step(at - 1)],
-  ArrowRight: ["forward", () => step(at + 1)],
+  Home: ["restart", restart],
+  ArrowLeft: ["back", () => step(stops().reverse().find((stop) => stop < game.at))],
+  ArrowRight: ["forward", () => step(stops().find((stop) => stop > game.at))],
   s: ["go", requestMove],
 };
 for (const [id, action] of Object.values(CONTROLS)) element(id).addEventListener("click", action);
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") board.hold([]);
   const control = CONTROLS[event.key] ?? CONTROLS[event.key.toLowerCase()];
   if (!control || event.ctrlKey || event.metaKey || event.altKey || event.target === solverChoice) return;
   event.preventDefault();
   control[1]();
 });
-solverChoice.addEventListener("change", show);
+
+// Keys change a closed list's value at each press. That is no choice until Enter, or until the list is left.
+let isBrowsing = false;
+function chooseSolver() {
+  element("confirm").hidden = true;
+  if (solverChoice.value !== game.solver) go({ ...game, solver: solverChoice.value }, "same");
+}
+solverChoice.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") solverChoice.value = game.solver;
+  if (event.key === "Enter" && solverChoice.value !== game.solver) event.preventDefault();
+  if (event.key === "Enter" || event.key === "Escape") return chooseSolver();
+  isBrowsing = true;
+  setTimeout(() => (isBrowsing = false));
+});
+solverChoice.addEventListener("change", () => {
+  if (isBrowsing) element("confirm").hidden = solverChoice.value === game.solver;
+  else chooseSolver();
+});
+solverChoice.addEventListener("blur", () => {
+  // Another window coming to the front is no choice either.
+  if (!element("confirm").hidden && document.activeElement !== solverChoice) chooseSolver();
+});
+
 reveal.addEventListener("change", () => {
-  writeAddress();
-  if (document.body.dataset.state !== "loading") drawValues();
+  if (!scene || isLoading()) return;
+  remember(false);
+  drawValues();
 });
-window.addEventListener("hashchange", () => {
-  readAddress();
-  show();
+phone.addEventListener("change", () => {
+  board.frame = [0, 0];
+  if (scene && !isLoading()) go(game, "same");
 });
-readAddress();
-show();
+
+function followAddress() {
+  const { hidden, ...next } = readAddress();
+  [reveal.checked, unproved] = [!hidden, false];
+  go(next, "address");
+}
+window.addEventListener("popstate", followAddress);
+followAddress();

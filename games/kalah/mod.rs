@@ -1,20 +1,23 @@
 //! Kalah: sow seeds round two rows of pits, and collect the most in your store.
 
+mod setup;
+
 use std::ops::RangeInclusive;
 
-use grundy::plugin::{Plugin, Setup};
-use grundy::{Cell, Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
+use grundy::{Cell, Game, Notation, Picture, Player, Position, Score, Step};
 
-const MOST_PITS: usize = 8;
+pub(super) use self::setup::Args;
 
 /// The seeds in each pit of the mover and of the opponent: a byte each, in the order of sowing.
 /// Seeds that reach a store are rewards, so the stores are not part of it.
 type Rows = [u64; 2];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 struct Kalah {
     pits: usize,
-    seeds: u8,
+    start: Rows,
+    /// The seeds of the whole game, the stored ones too.
+    all_seeds: u32,
     empty_capture: bool,
     /// What sowing adds to the rows, for each pit and number of seeds.
     sowings: Vec<[Sowing; 256]>,
@@ -39,7 +42,7 @@ fn total(row: u64) -> Score {
 }
 
 impl Kalah {
-    fn new(pits: usize, seeds: u8, empty_capture: bool) -> Self {
+    fn new(pits: usize, start: Rows, all_seeds: u32, empty_capture: bool) -> Self {
         let sow = |pit: usize, count: usize| {
             let mut sowing = Sowing { added: [0, 0], stored: 0, last: 0 };
             for place in (pit + 1..=pit + count).map(|place| place % (2 * pits + 1)) {
@@ -53,11 +56,7 @@ impl Kalah {
             sowing
         };
         let sowings = (0..pits).map(|pit| std::array::from_fn(|count| sow(pit, count))).collect();
-        Kalah { pits, seeds, empty_capture, sowings }
-    }
-
-    fn all_seeds(&self) -> u32 {
-        2 * self.pits as u32 * u32::from(self.seeds)
+        Kalah { pits, start, all_seeds, empty_capture, sowings }
     }
 }
 
@@ -66,7 +65,7 @@ impl Game for Kalah {
     type Move = usize;
 
     fn start(&self) -> Rows {
-        [(0..self.pits).map(|pit| u64::from(self.seeds) << (8 * pit)).sum(); 2]
+        self.start
     }
 
     /// The game is over when either row is empty.
@@ -123,7 +122,7 @@ impl Game for Kalah {
     }
 
     fn key_bits(&self) -> Option<u32> {
-        Some(self.all_seeds() + 2 * self.pits as u32).filter(|&bits| bits <= 128)
+        Some(self.all_seeds + 2 * self.pits as u32).filter(|&bits| bits <= 128)
     }
 
     /// For each pit, as many zeros as it has seeds and then a one.
@@ -148,7 +147,7 @@ impl Game for Kalah {
 
     /// The seeds in the stores.
     fn layer(&self, rows: &Rows) -> u32 {
-        self.all_seeds() - (total(rows[0]) + total(rows[1])) as u32
+        self.all_seeds - (total(rows[0]) + total(rows[1])) as u32
     }
 
     /// Seeds only move towards a store, and one that passes it leaves another there.
@@ -171,10 +170,12 @@ impl Notation for Kalah {
 
     /// The first player sits below and sows to the right. Each row of pits has their numbers beside it.
     fn picture(&self, position: &Position<Rows>) -> Option<Picture> {
-        let seeds = |player, pit| {
-            Cell::new(seeds_in(position.state()[usize::from(player != position.to_move())], pit))
-        };
-        let store = |player| Cell::piece(player, position.points(player));
+        let row = |player| position.state()[usize::from(player != position.to_move())];
+        // At the end, what is left in a row goes to its store.
+        let is_over = position.state().contains(&0);
+        let seeds = |player, pit| Cell::new(if is_over { 0 } else { seeds_in(row(player), pit) });
+        let swept = |player| if is_over { total(row(player)) } else { 0 };
+        let store = |player| Cell::piece(player, position.points(player) + swept(player));
         let cell = |row, column: usize| match (
             row,
             column.checked_sub(1).filter(|&pit| pit < self.pits),
@@ -200,42 +201,16 @@ impl Notation for Kalah {
     }
 
     fn details(&self, position: &Position<Rows>, value: Score) -> Vec<(&str, Score)> {
-        super::shared::totals(position, value, self.all_seeds().into())
+        let stored = position.points(Player::First) + position.points(Player::Second);
+        super::shared::totals(
+            position,
+            value,
+            stored + position.state().map(total).iter().sum::<Score>(),
+        )
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        self == other
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct Args {
-    /// The pits in each row, at most 8
-    #[arg(long, default_value = "6")]
-    pits: usize,
-    /// The seeds in each pit at the start
-    #[arg(long, default_value = "4")]
-    seeds: usize,
-    /// A last seed in an empty pit is captured even when the opposite pit is empty
-    #[arg(long)]
-    empty_capture: bool,
-    /// The pits played so far, each counted from its owner's left, from 1
-    moves: Vec<String>,
-}
-
-impl Plugin for Args {
-    const NAME: &str = "kalah";
-    const ABOUT: &str = "Sow seeds round two rows of pits; the fuller store wins";
-    const EXAMPLE: &str = "--pits 4 --seeds 3";
-
-    fn open(&self) -> Result<Setup> {
-        let Args { pits, seeds, empty_capture, .. } = *self;
-        if !(1..=MOST_PITS).contains(&pits) || !(1..=127 / pits).contains(&seeds) {
-            let limit = format!("1 to {MOST_PITS} pits a row, and 1 to 127 seeds a row");
-            return Err(Error::input(format!(
-                "Kalah({pits}, {seeds}) is beyond the limit of {limit}"
-            )));
-        }
-        Setup::after(Kalah::new(pits, seeds as u8, empty_capture), &self.moves)
+        (self.pits, self.all_seeds, self.empty_capture)
+            == (other.pits, other.all_seeds, other.empty_capture)
     }
 }

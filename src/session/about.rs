@@ -1,0 +1,62 @@
+//! What a player is told about a game, with what its author has left unsaid filled in.
+
+use super::Session;
+use crate::Options;
+use crate::model::About;
+
+/// The most games of a sum whose titles and rules are given.
+const MOST_TERMS: usize = 8;
+
+impl About {
+    /// Takes in one more term of a sum.
+    pub(super) fn add_term(&mut self, place: usize, term: &About) {
+        let About { title, rules, .. } = term;
+        match place {
+            0 => *self = About::new(title, "Each move is made in just one of these games."),
+            1..MOST_TERMS => self.title += &format!(" + {title}"),
+            MOST_TERMS => return self.title += " + ...",
+            _ => return,
+        }
+        let sentence = format!(" {title}: {rules}");
+        if !rules.is_empty() && !self.rules.contains(&sentence) {
+            self.rules += &sentence;
+        }
+    }
+
+    pub(super) fn made_impartial(self) -> Self {
+        let rules = format!("{} Here either player may make either side's moves.", self.rules);
+        About::new(self.title, rules.trim_start())
+    }
+}
+
+impl Session {
+    /// The rules and the goal.
+    pub fn rules(&self, options: &Options) -> String {
+        let (game, about) = (&self.game, &self.about);
+        let goal = if options.misere {
+            "This is misère play, which turns the goal round: whoever cannot move wins."
+        } else if game.impartial() || game.sides().is_some() {
+            "Whoever cannot move loses."
+        } else if game.loopy() {
+            "Whoever cannot move loses, and endless play is a draw."
+        } else if !about.rules.is_empty() {
+            ""
+        } else if about.has_points {
+            "Moves win points, and whoever ends with more wins."
+        } else {
+            "Choose one of the moves. When none is left, the game's rules say who has won."
+        };
+        let sentences = [&about.rules[..], goal, about.scoring.as_deref().unwrap_or_default()];
+        let stopped = |text: &str| {
+            let needs_stop = text.ends_with(char::is_alphanumeric);
+            format!("{text}{}", if needs_stop { "." } else { "" })
+        };
+        sentences
+            .map(str::trim)
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .map(stopped)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}

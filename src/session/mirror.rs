@@ -1,0 +1,42 @@
+//! A heap is the same from either end, so a game lists only one of two mirrored moves. A player may click either.
+
+use std::ops::Range;
+
+use super::Offer;
+use crate::Picture;
+use crate::game::picture::Shape;
+
+/// The cells of each heap.
+fn heaps(picture: &Picture) -> Vec<Range<usize>> {
+    let mut all = Vec::new();
+    for (shape, cells) in picture.shapes() {
+        let Some(Shape::Heaps(sizes)) = shape else { continue };
+        let mut start = cells.start;
+        for size in sizes {
+            all.push(start..start + size);
+            start += size;
+        }
+    }
+    all
+}
+
+/// Gives the moves their mirror images, in each heap that a move can split. Elsewhere stones go from the end.
+pub(super) fn add_mirrors(picture: &Picture, moves: &mut [Offer]) {
+    for heap in heaps(picture) {
+        let is_within =
+            |it: &Offer| !it.cells.is_empty() && it.cells.iter().all(|cell| heap.contains(cell));
+        let sorted = |cells: &[usize]| std::collections::BTreeSet::from_iter(cells.to_vec());
+        let own: Vec<_> =
+            moves.iter().filter(|it| is_within(it)).map(|it| sorted(&it.cells)).collect();
+        if own.iter().all(|cells| cells.contains(&(heap.end - 1))) {
+            continue;
+        }
+        for offer in moves.iter_mut().filter(|it| is_within(it)) {
+            let image: Vec<_> =
+                offer.cells.iter().map(|cell| heap.start + heap.end - 1 - cell).collect();
+            if !own.contains(&sorted(&image)) {
+                offer.mirror = image;
+            }
+        }
+    }
+}
