@@ -118,6 +118,7 @@ const SMALL_THRESHOLDS: bool = true;
 #[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/partizan.md")]
 struct Manual;
 

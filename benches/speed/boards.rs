@@ -100,15 +100,16 @@ pub fn others() {
         let mut commands = vec![crate::learning::plain(&format!("centre-first 4x6 {goal}"))];
         commands.extend(rival.as_ref().map(Command::new));
         show(
-            &format!("Connect Four 6x4, four methods, {goal}"),
+            &format!("Connect Four 4x6, four methods, {goal}"),
             &race(&mut commands, None, 5),
             &["minimax crate"],
         );
     }
     for setup in [
-        "connect4 --columns 6 --rows 6",
-        "mnk --rows 5 --columns 5 --k 4",
-        "mnk --rows 5 --columns 6 --k 4",
+        "connect4 6x6",
+        "connect4 9x4",
+        "mnk 5x5 --k 4",
+        "mnk 5x6 --k 4",
         "dots-and-boxes 3x3",
         "kalah --seeds 3 --empty-capture",
     ] {

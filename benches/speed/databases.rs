@@ -28,11 +28,11 @@ pub fn run() {
         let words = format!("connect4 {size} --no-symmetry --memory 512M --threads {threads}");
         build(&words, positions, None)
     };
-    let small = connect4("--columns 5 --rows 4", 3_945_711, 1);
-    connect4("--columns 5 --rows 5", 69_763_700, 2);
-    let [one, two] = [1, 2].map(|threads| connect4("--columns 6 --rows 4", 94_910_577, threads));
+    let small = connect4("4x5", 3_945_711, 1);
+    connect4("5x5", 69_763_700, 2);
+    let [one, two] = [1, 2].map(|threads| connect4("4x6", 94_910_577, threads));
     println!(
-        "  6x4 takes {:.2} times as long a position as 5x4; two threads are {:.2} times as fast",
+        "  4x6 takes {:.2} times as long a position as 4x5; two threads are {:.2} times as fast",
         one / small,
         one / two
     );

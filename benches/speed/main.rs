@@ -5,6 +5,7 @@ mod board_scripts;
 mod boards;
 mod contests;
 mod databases;
+mod hints;
 mod learning;
 mod nimbers;
 mod partizan;
@@ -19,6 +20,7 @@ const SUITES: &[(&str, fn())] = &[
     ("connect4", boards::connect4),
     ("empty-board", boards::empty_board),
     ("boards", boards::others),
+    ("hints", hints::run),
     ("learning", learning::run),
     ("board-scripts", board_scripts::run),
     ("nimbers", nimbers::run),

@@ -10,6 +10,8 @@ pub(crate) mod period;
 pub(crate) mod summed;
 pub(crate) mod system;
 pub(crate) mod text;
+#[cfg(feature = "db")]
+pub(crate) mod varint;
 
 /// A size at which the engine changes its ways. The library's own tests get the `tiny` one, so
 /// that small random games reach what lies beyond it.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::varint;
 use crate::{Error, Result};
 
 /// The CRC-32 of any bytes that end in their own.
@@ -57,13 +58,10 @@ impl<'f> Writer<'f> {
     }
 
     #[inline]
-    pub fn number(&mut self, mut number: u128) -> io::Result<()> {
+    pub fn number(&mut self, number: u128) -> io::Result<()> {
         let (mut bytes, mut count) = ([0; 19], 0);
-        while number >= 128 {
-            (bytes[count], number, count) = (number as u8 | 128, number >> 7, count + 1);
-        }
-        bytes[count] = number as u8;
-        self.0.write_all(&bytes[..=count])
+        varint::write(number, |byte| (bytes[count], count) = (byte, count + 1));
+        self.0.write_all(&bytes[..count])
     }
 
     pub fn text(&mut self, text: &str) -> io::Result<()> {
@@ -127,16 +125,9 @@ impl Reader {
     /// `None` at the end of the file, or where it cannot be read.
     #[inline]
     pub fn number(&mut self) -> Option<u128> {
-        let mut number = 0;
-        for shift in (0..128).step_by(7) {
-            let byte = *self.input.fill_buf().ok()?.first()?;
-            self.input.consume(1);
-            number |= u128::from(byte & 127).checked_mul(1 << shift)?;
-            if byte < 128 {
-                return Some(number);
-            }
-        }
-        None
+        varint::read(|| {
+            self.input.fill_buf().ok()?.first().copied().inspect(|_| self.input.consume(1))
+        })
     }
 
     pub fn text(&mut self) -> Option<String> {

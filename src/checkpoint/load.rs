@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::tag;
 use crate::base::halt::Halt;
 use crate::base::summed::Reader;
-use crate::db::unzigzag;
+use crate::base::varint::unzigzag;
 use crate::model::{Finding, Keep, Notated, Rules, State, Subject};
 use crate::solve::Question;
 use crate::{Result, Score};

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{KIND, VERSION, tag};
 use crate::base::file::{cannot_write, replace_with};
 use crate::base::summed::Writer;
-use crate::db::zigzag;
+use crate::base::varint::zigzag;
 use crate::model::{Finding, Identifier, Keep, Model, State, Subject};
 use crate::solve::Question;
 use crate::{Result, Score};

@@ -2,6 +2,7 @@
 
 use crate::Score;
 use crate::base::hash::{self, GOLDEN};
+use crate::base::varint::{put, take, unzigzag, zigzag};
 
 /// The most positions in a block.
 pub(super) const LONGEST: usize = 1 << 14;
@@ -39,38 +40,6 @@ pub(super) fn mix(key: u128) -> u64 {
 #[inline(always)]
 pub(super) fn begins_block(key: u128) -> bool {
     mix(key).is_multiple_of(4096)
-}
-
-#[inline(always)]
-pub(super) fn put(bytes: &mut Vec<u8>, mut number: u128) {
-    while number >= 128 {
-        bytes.push(number as u8 | 128);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-#[inline(always)]
-pub(super) fn take(bytes: &mut &[u8]) -> Option<u128> {
-    let mut number = 0;
-    for shift in (0..128).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u128::from(byte & 127) << shift;
-        if byte < 128 {
-            return Some(number);
-        }
-    }
-    None
-}
-
-#[inline(always)]
-pub(crate) fn zigzag(value: Score) -> u128 {
-    ((value << 1 ^ value >> 63) as u64).into()
-}
-
-#[inline(always)]
-pub(crate) fn unzigzag(number: u128) -> Score {
-    (number >> 1) as Score ^ -(number as Score & 1)
 }
 
 /// The checksum of `bytes`, which belong to the database `id` and have the number `place` in it.

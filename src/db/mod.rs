@@ -25,7 +25,7 @@ mod stored;
 
 use std::path::Path;
 
-pub(crate) use self::block::{Record, unzigzag, zigzag};
+pub(crate) use self::block::Record;
 #[cfg(feature = "cli")]
 pub(crate) use self::build::Cluster;
 pub(crate) use self::build::{Built, Job};

@@ -3,11 +3,11 @@
 use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 
-use super::block::put;
 use super::manifest::{Scheme, digest};
 use crate::base::error::OrRaise;
 use crate::base::hash::GOLDEN;
 use crate::base::text::quote;
+use crate::base::varint::{put, zigzag};
 use crate::limits::{Budget, Lease};
 use crate::model::{KeyMove, KeyMoves, Notated, Rules, State};
 use crate::table::Interner;
@@ -105,9 +105,9 @@ impl Scheme {
             let score =
                 if steps.is_empty() { rules.score(&state).unwrap_or(Score::MIN) } else { 0 };
             let fields = steps.iter().flat_map(|&(((layer, key), reward, again), _)| {
-                [layer.into(), key, super::block::zigzag(reward), again.into()]
+                [layer.into(), key, zigzag(reward), again.into()]
             });
-            [steps.len() as u128, super::block::zigzag(score)]
+            [steps.len() as u128, zigzag(score)]
                 .into_iter()
                 .chain(fields)
                 .for_each(|field| put(&mut bytes, field));

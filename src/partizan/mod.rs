@@ -38,7 +38,7 @@ mod rules;
 mod turns;
 
 pub(crate) use audit::Auditor;
-pub use impartial::{Impartial, ImpartialMove, ImpartialState};
+pub use impartial::Impartial;
 pub(crate) use literal::{Literal, Star};
 pub(crate) use part_forms::PartForms;
 pub use rules::{Partizan, PartizanNotation};

@@ -9,13 +9,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::super::block::{Worth, put, unzigzag, zigzag};
+use super::super::block::Worth;
 use super::journal::Section;
 use super::map::{AHEAD, Code, Key, Map, Palette, owner};
 use super::worker::{SOLVED, Worker};
 use crate::base::cpu::prefetch;
 use crate::base::error::OrRaise;
 use crate::base::system::zeroed;
+use crate::base::varint::{put, unzigzag, zigzag};
 use crate::game::worth;
 use crate::limits::{Lease, Store};
 use crate::{Error, Result, Score};

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use hashbrown::HashMap;
 
-use super::super::block::{Worth, put, unzigzag, zigzag};
+use super::super::block::Worth;
 use super::super::manifest::Scheme;
 use super::super::space::{Place, Space};
 use super::journal::Section;
@@ -16,6 +16,7 @@ use super::map::{Key, owner};
 use super::worker::{SEARCHED, SOLVED, Worker};
 use crate::base::error::OrRaise;
 use crate::base::text::quote;
+use crate::base::varint::{put, unzigzag, zigzag};
 use crate::game::{Bounds, worth};
 use crate::limits::{Budget, Lease};
 use crate::model::{KeyMoves, Notated, State};

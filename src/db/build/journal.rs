@@ -9,11 +9,12 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::super::block::{checksum, put, take};
+use super::super::block::checksum;
 use super::super::{cannot, damaged};
 use super::folder::{Folder, commit};
 use super::map::Key;
 use super::team::Stop;
+use crate::base::varint::{put, take};
 use crate::{Error, Result};
 
 /// The files of version 1 did not state it, and their checksums covered only themselves.

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use super::super::block::{checksum, put, take};
+use super::super::block::checksum;
 use super::super::cannot;
 use super::folder::{Folder, LOG};
 use super::journal::unusable;
@@ -17,6 +17,7 @@ use super::team::Stop;
 use crate::Result;
 use crate::base::error::OrRaise;
 use crate::base::threshold;
+use crate::base::varint::{put, take};
 use crate::limits::Lease;
 
 const VERSION: u64 = 1;

@@ -1,6 +1,5 @@
 //! The records of a [`Log`], and one layer of a complete log as a [`Space`].
 
-use super::super::block::{put, take, unzigzag, zigzag};
 use super::super::space::{Place, Space};
 use super::backward::fickle;
 use super::log::{Kind, Log};
@@ -8,6 +7,7 @@ use super::map::Map;
 use super::team::Stop;
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
+use crate::base::varint::{put, take, unzigzag, zigzag};
 use crate::limits::{Budget, Lease, Store};
 use crate::model::{KeyMove, KeyMoves};
 use crate::{Result, Score};

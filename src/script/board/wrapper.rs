@@ -55,11 +55,6 @@ impl Board {
             }
         }
     }
-
-    /// The start, with the player whose turn it is there.
-    pub fn position(&self) -> Position<BoardState> {
-        self.0.position.with_state(self.start())
-    }
 }
 
 fn inner(position: &Position<BoardState>) -> Position<State> {
