@@ -231,8 +231,7 @@ impl Args {
                 |all| all,
             )
         });
-        let (stones, is_first) = stones.unwrap_or(Ok(([0, 0], true)))?;
-        let mover = if is_first { Player::First } else { Player::Second };
+        let (stones, mover) = stones.unwrap_or(Ok(([0, 0], Player::First)))?;
         let position = Position::at(stones.map(|own| own as u64), mover, [0, 0])?;
         let title = match (rows, columns, k) {
             (3, 3, 3) => "Tic-tac-toe".to_owned(),

@@ -21,6 +21,9 @@ const MOST_IN_RANGES: u64 = 30_000;
 
 /// The numbers of a list such as `1-3,7`.
 fn takes(list: &str) -> Result<Vec<u64>> {
+    if list.contains("..") {
+        return Err(Error::input("--take: write a range with a dash, as in 1-3 for 1, 2 and 3"));
+    }
     // A comma here always parts two numbers.
     let list = list.replace([',', ';'], " ").replace('–', "-").replace(" - ", "-");
     let is_range = |word: &&str| {

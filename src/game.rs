@@ -172,7 +172,7 @@ pub trait Game: Sync {
     }
 
     #[doc(hidden)]
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::of::<Self>()
     }
 

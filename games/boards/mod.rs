@@ -1,7 +1,17 @@
 //! The built-in games that are scripts.
 
 use grundy::plugin::{Plugin, Registry, Setup};
-use grundy::{Result, clap};
+use grundy::{Error, Result, clap};
+
+/// A fault of the setup, without the script's line and the advice to its author.
+fn for_players(game: &str, error: Error) -> Error {
+    let text = error.to_string();
+    let cause = text.strip_prefix(&format!("{game}.lua:")).and_then(|rest| rest.split_once(": "));
+    match cause.and_then(|(_, cause)| cause.lines().next()) {
+        Some(cause) => Error::input(cause).at(game),
+        None => error,
+    }
+}
 
 macro_rules! scripts {
     ($($plugin:ident $name:literal, $about:literal, $example:literal, $words:literal;)*) => {
@@ -20,6 +30,7 @@ macro_rules! scripts {
 
                 fn open(&self) -> Result<Setup> {
                     Setup::script(concat!($name, ".lua"), Self::SCRIPT.unwrap_or_default(), &self.words)
+                        .map_err(|error| for_players($name, error))
                 }
             }
         )*

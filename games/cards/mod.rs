@@ -176,7 +176,13 @@ impl Plugin for Args {
                 Error::input("expected the cards' values, such as 1 2 5 2, found none").at(name)
             );
         }
-        Ok(Setup::new(Cards::new(cards).map_err(|error| error.at(name))?)
-            .about(About::new("Cards", RULES).points()))
+        let is_count = self.file.is_some() && cards.len() > 2 && cards[0] == cards.len() as i64 - 1;
+        let note = is_count.then(|| {
+            format!(
+                "{name}: the first number is read as a card; if it counts the others, take it out"
+            )
+        });
+        let game = Cards::new(cards).map_err(|error| error.at(name))?;
+        Ok(Setup::new(game).about(About::new("Cards", RULES).points()).notes(note))
     }
 }

@@ -96,7 +96,11 @@ impl Args {
         };
         let is_transposed = all.first().is_some_and(|size| size.eq_ignore_ascii_case("7x6"));
         let note = is_transposed.then_some("7x6 is 7 rows of 6 columns; the usual board is 6x7");
-        let setup = setup?.about(about(frame)).notes(note);
+        let with_note = |error: Error| match note {
+            Some(note) => Error::input(format!("{error} ({note})")),
+            None => error,
+        };
+        let setup = setup.map_err(with_note)?.about(about(frame)).notes(note);
         Ok(match words.board {
             Some(_) => setup,
             None => setup.named(moves.join(if columns > 9 { " " } else { "" })),

@@ -61,7 +61,8 @@ fn counts(text: &str) -> Result<Vec<u64>> {
     Numbers::new(Source::words("the board", &words)).rest("pit")?.into_iter().map(count).collect()
 }
 
-/// Two rows with a bar between them; or, as programs keep it, one list in which each row is followed by its store.
+/// Two rows, with a bar between them or each in a list of its own; or, as programs keep it, one list in which
+/// each row is followed by its store.
 fn read(text: &str, pits: Option<usize>) -> Result<Board> {
     let wrong = |cause: &str| Error::input(format!("the board {} {cause}", quote(text)));
     let row = |text: &str| {
@@ -71,14 +72,15 @@ fn read(text: &str, pits: Option<usize>) -> Result<Board> {
         }
         Ok(Row::new(counts(text)?, store.is_some(), pits))
     };
-    let rows = match text.split(['|', '/']).collect::<Vec<_>>()[..] {
+    let parts = text.split(['|', '/', ']']).filter(|it| it.contains(|c: char| c.is_alphanumeric()));
+    let rows = match parts.collect::<Vec<_>>()[..] {
         [mine, theirs] => [row(mine)?, row(theirs)?],
-        [list] => {
+        [list] if !text.contains(['|', '/']) => {
             let mut mine = counts(list)?;
             let theirs = mine.split_off(mine.len() / 2);
             [mine, theirs].map(|numbers| Row::new(numbers, true, pits))
         }
-        _ => return Err(wrong("has more than two rows")),
+        _ => return Err(wrong("must have two rows")),
     };
     match rows.each_ref().map(|row| row.pits.len()) {
         [mine, theirs] if mine != theirs => {
@@ -88,16 +90,31 @@ fn read(text: &str, pits: Option<usize>) -> Result<Board> {
     }
 }
 
+/// How many of the words are a board. One that is not in quotes, as on a line of `--batch`, runs to its last
+/// bracket; with none, it leaves no room for moves.
+fn board_words(words: &[String]) -> usize {
+    let Some(first) = words.first() else { return 0 };
+    let has_bar = |word: &String| word.contains(['|', '/']);
+    let last_bracket = words.iter().rposition(|word| word.contains([']', ')']));
+    match words.iter().position(has_bar) {
+        Some(0) if !first.trim().ends_with(['|', '/']) => 1,
+        Some(bar) => last_bracket.filter(|&last| last >= bar).map_or(words.len(), |last| last + 1),
+        None if first.trim().starts_with('[') => last_bracket.map_or(words.len(), |last| last + 1),
+        None => 0,
+    }
+}
+
 impl Args {
     /// The rows that the words begin with, if they do; the number of pits; and the moves.
     fn board(&self) -> Result<(Option<Board>, usize, &[String])> {
+        let (typed, moves) = self.words.split_at(board_words(&self.words));
         let (rows, pits, moves) = match self.words.split_first() {
-            Some((text, moves)) if text.contains(['|', '/']) || text.trim().starts_with('[') => {
-                let rows = read(text, self.pits)?;
+            _ if !typed.is_empty() => {
+                let rows = read(&typed.join(" "), self.pits)?;
                 let pits = rows[0].pits.len();
                 (Some(rows), pits, moves)
             }
-            Some((size, moves)) if size.contains(['x', 'X', '×']) => match board::size(size)? {
+            Some((size, moves)) if board::is_size(size) => match board::size(size)? {
                 (2, pits) => (None, pits as usize, moves),
                 _ => {
                     return Err(Error::input(format!(
@@ -143,15 +160,20 @@ impl Plugin for Args {
             return Err(impossible(format!("it has {found} seeds, but the game has {all}")));
         }
         let note = (has_stores && all % (2 * pits as u64) != 0).then(|| {
-            format!("the board has {all} seeds, which no start with as many in each pit has")
+            format!("the board has {all} seeds, which cannot have started evenly in {} pits; it is solved as typed", 2 * pits)
         });
         let state = rows
             .each_ref()
             .map(|row| row.pits.iter().rev().fold(0, |bytes, seeds| bytes << 8 | seeds));
         let position =
             Position::at(state, Player::First, rows.map(|row| row.store.unwrap_or(0) as Score))?;
-        let setup =
-            Setup::at(Kalah::new(pits, state, all as u32, self.empty_capture), &position, moves)?;
+        let game = Kalah::new(pits, state, all as u32, self.empty_capture);
+        let setup = Setup::at(game, &position, moves).map_err(|error| match found {
+            None => Error::input(format!(
+                "{error}. To type a board, write it as '0 4 4 (1) | 3 3 3 (0)'"
+            )),
+            Some(_) => error,
+        })?;
         Ok(setup.about(About::new("Kalah", RULES).points()).notes(note))
     }
 }

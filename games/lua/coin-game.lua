@@ -15,7 +15,7 @@ local sums = { [0] = 0 }
 
 function start(...)
   local coins = game.list(...)
-  if tostring((...)):find "\n%s*%d" then
+  if tostring((...)):find "[\r\n]%s*%-?%d" then
     assert(table.remove(coins, 1) == #coins, "the first line must be the number of coins")
   end
   for n, coin in ipairs(coins) do sums[n] = sums[n - 1] + coin end

@@ -14,6 +14,7 @@ local cops
 
 -- Pieces 1 to `cops` are the cops, and the last is the robber. `at` holds those that are placed.
 function start(count, ...)
+  assert(math.type(count) and count >= 1, "expected the number of cops first, as in 1 a-b b-c")
   cops = count
   for _, edge in ipairs(table.concat({ ... }):find "%[" and game.list(...) or { ... }) do
     edge = type(edge) == "table" and table.concat(edge, "-") or edge

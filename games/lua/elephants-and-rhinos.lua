@@ -43,3 +43,7 @@ function game.cells(row, after)
     end
   end
 end
+
+---@param row string
+---@param after string
+function game.label(row, after) return table.concat(game.cells(row, after), " to ") end

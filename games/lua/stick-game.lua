@@ -11,10 +11,14 @@ local allowed
 function start(...)
   allowed = game.list(...)
   local sticks = assert(table.remove(allowed, 1), "expected the sticks and the moves, such as 10 1 3 4")
-  if tostring((...)):find "\n%s*%d" then
+  if tostring((...)):find "[\r\n]%s*%d" then
     assert(table.remove(allowed, 1) == #allowed, "the first line must end with the number of moves")
   end
   allowed = type(allowed[1]) == "table" and allowed[1] or allowed
+  assert(math.type(sticks) and sticks >= 0, "the sticks must be a number, 0 or more")
+  for _, take in ipairs(allowed) do
+    assert(math.type(take) and take >= 1, ("a move must remove 1 stick or more, not %s"):format(take))
+  end
   game.rules = ("Remove one of these numbers of sticks: %s. Whoever cannot loses."):format(table.concat(allowed, ", "))
   return sticks
 end

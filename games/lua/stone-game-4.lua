@@ -9,7 +9,7 @@ game.acyclic = true
 
 function start(...)
   local numbers = game.list(...)
-  assert(#numbers == 1, "expected the number of stones, such as 17")
+  assert(#numbers == 1 and math.type(numbers[1]) and numbers[1] >= 0, "expected the number of stones, such as 17")
   return numbers[1]
 end
 

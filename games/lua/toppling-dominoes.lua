@@ -2,8 +2,9 @@
 --   grundy value toppling-dominoes.lua XOOX#
 
 game.title = "Toppling Dominoes"
-game.rules = "Topple one of your dominoes, or a dark one, to the left or to the right. All on that side go with it."
-game.players = { "Left (X)", "Right (O)" }
+game.rules = "Topple one of your dominoes (X for Left, O for Right), or a dark one, to the left or to the right. "
+  .. "All on that side go with it."
+game.players = { "Left", "Right" }
 game.acyclic = true
 
 ---@param row string
@@ -39,4 +40,11 @@ function game.cells(row, left)
   local falls_right = row:sub(1, #left) == left
   for n = 1, #row - #left do cells[n] = falls_right and #left + n or #row - #left + 1 - n end
   return cells
+end
+
+---@param row string
+---@param left string
+function game.label(row, left)
+  if row:sub(1, #left) == left then return ("topple %d to the right"):format(#left + 1) end
+  return ("topple %d to the left"):format(#row - #left)
 end

@@ -21,6 +21,13 @@ pub fn holdings(pair: [Set; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> cha
     }
 }
 
+/// Whether a word is meant as a size such as `3x4`, and not as a board or a move.
+pub fn is_size(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+        && word.contains(['x', 'X', '×'])
+        && !word.trim().contains(['\n', '\r', '|'])
+}
+
 /// The rows and columns of a size such as `3x4`.
 pub fn size(text: &str) -> Result<(u32, u32)> {
     let numbers = |(rows, columns): (&str, &str)| rows.parse().ok().zip(columns.parse().ok());

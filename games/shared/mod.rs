@@ -2,6 +2,7 @@
 
 pub mod bits;
 pub mod board;
+pub mod drawn;
 pub mod graph_file;
 pub mod grid;
 pub mod heaps;

@@ -1,9 +1,10 @@
 //! The setup of a game in which X and O take turns to add a stone: a size or a typed board, and moves.
 
 use grundy::input::quote;
-use grundy::{Error, Result};
+use grundy::{Error, Player, Result};
 
-use super::board;
+use super::board::{self, is_size};
+use super::drawn::{self, is_board};
 
 /// A board as it has been typed: row by row from the top, each cell `.`, `X` or `O`.
 pub struct Typed {
@@ -18,16 +19,6 @@ pub struct Words<'w> {
     pub columns: u32,
     pub board: Option<Typed>,
     pub moves: &'w [String],
-}
-
-fn is_size(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(['x', 'X', '×'])
-}
-
-/// Whether a word is a board, or one of its rows. No move looks like one.
-fn is_board(word: &str) -> bool {
-    let is_mark = |c: char| "XOxo._-".contains(c) || c.is_whitespace();
-    word.contains(['|', '/', '.']) || word.chars().all(is_mark) && !word.trim().is_empty()
 }
 
 /// Whether `word` begins a setup with a size or a board.
@@ -55,12 +46,15 @@ impl<'w> Words<'w> {
         if typed.is_empty() {
             return Ok(Words { rows, columns, board: None, moves });
         }
-        let mut board = Typed::read(typed)?;
-        // All the cells may come in one run, as programs print them.
-        if board.rows == 1 && Some(board.columns) == rows.checked_mul(columns) {
-            (board.rows, board.columns) = (rows, columns);
-        }
+        let board = Typed::read(typed, [rows, columns])?;
         let asked = if is_fixed { [Some(rows), Some(columns)] } else { asked };
+        if board.rows == 1 && asked[0] != Some(1) {
+            return Err(Error::input(format!(
+                "the typed board is one row of {} cells, but the game is {rows}x{columns}; put `|` between the rows{}",
+                board.columns,
+                if is_fixed { "" } else { ", or give the size first" }
+            )));
+        }
         let [rows, columns] = agreed("the typed board", [board.rows, board.columns], asked)?;
         Ok(Words { rows, columns, board: Some(board), moves })
     }
@@ -71,7 +65,7 @@ fn agreed(what: &str, size: [u32; 2], asked: [Option<u32>; 2]) -> Result<[u32; 2
         if let Some(asked) = asked.filter(|&asked| asked != found) {
             let [rows, columns] = size;
             return Err(Error::input(format!(
-                "{what} is {rows}x{columns}, but the game's {lines} are {asked}"
+                "{what} is {rows}x{columns}, with {found} {lines}, but the game has {asked}"
             )));
         }
     }
@@ -79,31 +73,31 @@ fn agreed(what: &str, size: [u32; 2], asked: [Option<u32>; 2]) -> Result<[u32; 2
 }
 
 impl Typed {
-    fn read(words: &[String]) -> Result<Self> {
-        // On several lines, bars stand between cells and not between rows.
-        let is_drawn = words.iter().any(|word| word.trim().contains('\n'));
-        let ends_row = |c: char| c == '\n' || !is_drawn && "|/".contains(c);
-        let is_rule = |line: &str| is_drawn && line.contains('+');
-        let text = words.join("\n");
-        let row = |line: &str| {
-            line.chars().filter(|&c| !c.is_whitespace() && c != '|').collect::<String>()
+    /// The game's `size` settles what the words leave open.
+    fn read(words: &[String], size: [u32; 2]) -> Result<Self> {
+        let [height, width] = size.map(|side| side as usize);
+        let is_run =
+            |rows: &[String]| rows.len() == 1 && Some(rows[0].len()) == height.checked_mul(width);
+        let fits = |rows: &[String]| {
+            is_run(rows) || rows.len() == height && rows.iter().all(|row| row.len() == width)
         };
-        let rows = text.split(ends_row).filter(|line| !is_rule(line)).map(row);
-        let rows: Vec<_> =
-            rows.filter(|row| !row.is_empty()).map(|row| row.replace(['_', '-'], ".")).collect();
-        let (rows, columns, marks) = board::marks(&rows.join("|"), ['.', 'X', 'O'])?;
+        let wrong =
+            |cause: &str| Error::input(format!("the board {} {cause}", quote(&words.join(" "))));
+        let rows = drawn::rows(words, fits).ok_or_else(|| {
+            wrong(&format!("has blanks, and is not {height}x{width}; write `.` for each empty cell, or give the size"))
+        })?;
+        let (found_rows, found_columns, marks) = board::marks(&rows.join("|"), ['.', 'X', 'O'])?;
         if marks.is_empty() {
-            return Err(Error::input(format!("the board {} has no cell", quote(&text))));
+            return Err(wrong("has no cell"));
         }
-        Ok(Typed {
-            rows,
-            columns,
-            marks: marks.into_iter().map(|it| ['.', 'X', 'O'][it]).collect(),
-        })
+        // All the cells may come in one run, as programs print them.
+        let [rows, columns] = if is_run(&rows) { size } else { [found_rows, found_columns] };
+        let marks = marks.into_iter().map(|it| ['.', 'X', 'O'][it]).collect();
+        Ok(Typed { rows, columns, marks })
     }
 
     /// The stones of the player to move and of the other, given each cell's bit by its row from the top
-    /// and its column; and whether X is to move. `has_line` tells whether some stones have won, and
+    /// and its column; and who is to move. `has_line` tells whether some stones have won, and
     /// `may_be_last` which of all the stones can have come last.
     ///
     /// # Errors
@@ -113,7 +107,7 @@ impl Typed {
         bit: impl Fn(u32, u32) -> u32,
         has_line: impl Fn(u128) -> bool,
         may_be_last: impl Fn(u128) -> u128,
-    ) -> Result<([u128; 2], bool)> {
+    ) -> Result<([u128; 2], Player)> {
         let [x, o] = ['X', 'O'].map(|mark| {
             let own = (0..).zip(&self.marks).filter(|it| *it.1 == mark);
             own.map(|(cell, _)| 1 << bit(cell / self.columns, cell % self.columns)).sum::<u128>()
@@ -139,7 +133,7 @@ impl Typed {
             (false, true) if !(0..u128::BITS).any(is_last) => Err(impossible(format!(
                 "{other} had a line before the last move, whichever that was, and the game ended there"
             ))),
-            _ => Ok(([mine, theirs], xs == os)),
+            _ => Ok(([mine, theirs], if xs == os { Player::First } else { Player::Second })),
         }
     }
 }

@@ -240,7 +240,7 @@ impl Game for Rules {
         self.least(state)
     }
 
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::Python
     }
 
@@ -318,7 +318,7 @@ impl Partizan for TwoSided {
         self.0.least(state)
     }
 
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::Python
     }
 

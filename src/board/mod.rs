@@ -47,7 +47,7 @@ pub(crate) struct Opened {
     pub game: Arc<dyn Notated + Send>,
     pub to_move: Player,
     /// Whether a value can be other than a win, a draw or a loss.
-    pub has_margins: bool,
+    pub value_is_lead: bool,
 }
 
 /// Where play begins.
@@ -152,7 +152,7 @@ impl Description {
             endings,
             code,
         };
-        let has_margins = game.largest > 1;
+        let value_is_lead = game.largest > 1;
         let (game, to_move): (Arc<dyn Notated + Send>, _) = match self.is_partizan() {
             true => (
                 Arc::new(Turns::new(TwoSided(game), [Side::Left, Side::Right][start.turn])),
@@ -160,6 +160,6 @@ impl Description {
             ),
             false => (Arc::new(game), [Player::First, Player::Second][start.turn]),
         };
-        Opened { game, to_move, has_margins }
+        Opened { game, to_move, value_is_lead }
     }
 }

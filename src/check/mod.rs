@@ -147,7 +147,7 @@ struct Checker<'g> {
 impl Checker<'_> {
     fn run(&mut self, start: &State) -> Result<()> {
         if self.game.start() != self.game.start() {
-            return Err(state::fickle("start"));
+            return Err(state::not_repeatable("start"));
         }
         if self.examine((start, false), Vec::new(), NEAR_START)? {
             self.coverage.complete = true;

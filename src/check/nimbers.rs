@@ -1,6 +1,6 @@
 //! Tests a game that says it is impartial, and its hints on nimbers.
 
-use super::state::{WIDEST, fickle};
+use super::state::{WIDEST, not_repeatable};
 use super::{Checker, flaw, stopped};
 use crate::base::halt::Halt;
 use crate::base::text::quote;
@@ -37,7 +37,7 @@ impl Checker<'_> {
         }
         let parts: Vec<_> = game.parts(state).take(WIDEST).collect();
         if !game.parts(state).take(WIDEST).eq(parts.iter().cloned()) {
-            return Err(fickle("parts"));
+            return Err(not_repeatable("parts"));
         }
         // Solvers store parts, which play may never reach on their own.
         for part in parts.iter().filter(|&part| part != state) {

@@ -47,7 +47,7 @@ impl Checker<'_> {
         let (region, sides, seen) = (&self.region, self.game.sides(), &mut self.coverage.seen);
         let mut met = vec![[false; 2]; region.len()];
         let mut waiting = vec![(0, usize::from(is_second))];
-        (seen.is_partizan, seen.language) = (sides.is_some(), self.game.language());
+        (seen.is_partizan, seen.language) = (sides.is_some(), self.game.advice_language());
         while let Some((at, player)) = waiting.pop() {
             if !region.is_expanded(at) || std::mem::replace(&mut met[at][player], true) {
                 continue;

@@ -31,7 +31,7 @@ pub(super) struct Records {
     pub trees_compared: usize,
 }
 
-pub(super) fn fickle(method: &str) -> Error {
+pub(super) fn not_repeatable(method: &str) -> Error {
     flaw(
         format!("`{method}` answers differently when asked twice"),
         "let it depend on its arguments alone; whatever changes during play belongs in the state",
@@ -50,16 +50,16 @@ impl Checker<'_> {
     fn steady_moves(&self, state: &State) -> Result<(Vec<Move>, Vec<String>)> {
         let (moves, names) = self.named_moves(state);
         if self.named_moves(state).1 != names {
-            return Err(fickle("moves"));
+            return Err(not_repeatable("moves"));
         } else if moves.is_empty() && self.game.score(state) != self.game.score(state) {
-            return Err(fickle("score"));
+            return Err(not_repeatable("score"));
         }
         Ok((moves, names))
     }
 
     fn steady_play(&self, state: &State, mv: &Move) -> Result<Step<State>> {
         let step = self.game.play(state, mv);
-        if self.game.play(state, mv) == step { Ok(step) } else { Err(fickle("play")) }
+        if self.game.play(state, mv) == step { Ok(step) } else { Err(not_repeatable("play")) }
     }
 
     /// Asks the game about another state than the current one. If it panics, that one is blamed.
@@ -153,7 +153,7 @@ impl Checker<'_> {
             let steps = self.region.steps(at).len();
             let moves: Vec<_> = self.game.moves(self.region.state(at)).take(WIDEST).collect();
             if moves.len() != steps {
-                return Err(fickle("moves"));
+                return Err(not_repeatable("moves"));
             }
             asked.push(moves);
             total += steps;
@@ -168,7 +168,7 @@ impl Checker<'_> {
                 let earlier =
                     self.region.steps(at)[place].map(|next| self.region.state(next).clone());
                 if self.game.play(self.region.state(at), mv) != earlier {
-                    return Err(fickle("play"));
+                    return Err(not_repeatable("play"));
                 }
             }
         }
@@ -191,7 +191,7 @@ impl Checker<'_> {
         if same && own_score == other_score {
             return Ok(());
         }
-        // Rules that are fickle there would look the same; that is the fault to report.
+        // Rules that change their answers there would look the same; that is the fault to report.
         let at = std::mem::replace(&mut self.at, twin);
         let twin = self.region.state(twin);
         for mv in self.steady_moves(twin)?.0 {
@@ -297,7 +297,7 @@ impl Checker<'_> {
         }
         let key = self.game.key(state);
         if self.game.key(state) != key {
-            return Err(fickle("key"));
+            return Err(not_repeatable("key"));
         }
         if key.unbounded_shr(bits) != 0 {
             let what = format!("the key {key} exceeds the width of {bits} bits");

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
-use super::state::{WIDEST, fickle};
+use super::state::{WIDEST, not_repeatable};
 use super::{Checker, flaw};
 use crate::Result;
 use crate::model::{Notated, State};
@@ -20,7 +20,7 @@ impl Checker<'_> {
         let game = self.game;
         let image = game.canonical(state);
         if game.canonical(state) != image {
-            return Err(fickle("canonical"));
+            return Err(not_repeatable("canonical"));
         }
         if image == *state {
             return Ok(());

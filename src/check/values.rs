@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::nimbers::not_impartial;
-use super::state::{WIDEST, fickle};
+use super::state::{WIDEST, not_repeatable};
 use super::{Checker, flaw, stopped, symmetry};
 use crate::base::halt::Halt;
 use crate::base::text::quote;
@@ -31,7 +31,7 @@ impl Checker<'_> {
         let game = self.game;
         let Bounds { low, high } = game.bounds(state);
         if game.bounds(state) != (Bounds { low, high }) {
-            return Err(fickle("bounds"));
+            return Err(not_repeatable("bounds"));
         } else if low > high {
             return Err(flaw(
                 format!("the bounds {low} to {high} exclude every value"),
@@ -40,7 +40,7 @@ impl Checker<'_> {
         }
         let candidates = self.candidates(state);
         if self.candidates(state) != candidates {
-            return Err(fickle("candidates"));
+            return Err(not_repeatable("candidates"));
         }
         let legal: HashSet<_> = names.iter().collect();
         if let Some(name) = candidates.iter().find(|name| whole && !legal.contains(name)) {

@@ -241,8 +241,11 @@ impl Call {
             let text = error.to_string();
             let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
             let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+            let takes_moves = self.options.try_contains_id("after").is_ok();
+            let is_word = cause.starts_with("unexpected argument") && !cause.contains("'-");
+            let advice = if takes_moves && is_word { "; moves go in --after" } else { "" };
             Error::input(format!(
-                "{cause}; see `{} {} {} --help`",
+                "{cause}{advice}; see `{} {} {} --help`",
                 program(),
                 self.command,
                 words[0]

@@ -69,6 +69,8 @@ fn no_such_game(games: &[Entry], name: &str) -> Error {
         "a game's own options go after its name".to_owned()
     } else if let Some(near) = names.clone().find(|it| letters(it) == letters(name)) {
         format!("did you mean `{near}`?")
+    } else if name.ends_with(".py") {
+        "a game in Python imports grundy, and Python runs it: see docs/python.md".to_owned()
     } else if std::path::Path::new(&script).is_file() {
         format!("did you mean {}?", quote(&script))
     } else {

@@ -30,7 +30,7 @@ struct Puzzles {
 
 pub(super) fn command(registry: &Registry) -> Command {
     let command = Puzzles::augment_args(Command::new("puzzles"))
-        .about("Find positions that just one move wins, in exactly so many plies")
+        .about("Find positions that just one move wins, in exactly so many moves by both players")
         .after_help(grammar::sample("puzzles", &["connect4 --plies 5 --count 3"]));
     grammar::on_any_game("puzzles", command, registry)
 }

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use serde_json::{Map, Value, json};
 
 use super::positions::Label;
-use super::wording::{self, Worth};
+use super::wording::{self, MoveResult};
 use crate::base::text::{printable, printable_lines};
 use crate::partizan::Side;
 use crate::render::text;
@@ -79,7 +79,7 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
     }
     if let Some(moves) = solution.moves() {
         let worth =
-            |it: &Choice<String>| Worth { bounds: it.bounds, is_figure: true, length: None };
+            |it: &Choice<String>| MoveResult { bounds: it.bounds, shows_value: true, length: None };
         let moves: Vec<_> =
             moves.iter().map(|it| format!("{} ({})", printable(it.mv()), worth(it))).collect();
         write!(out, "; moves: {}", moves.join(", "))?;
@@ -100,6 +100,11 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         }
         _ => writeln!(out, "Position: {}", printable(&report.position))?,
     }
+    if let Some(picture) =
+        extras.picture.as_ref().filter(|it| !it.is_board() && !it.caption.is_empty())
+    {
+        writeln!(out, "{}", printable(&picture.caption))?;
+    }
     if let [first, second] = extras.points
         && [first, second] != [0, 0]
     {
@@ -114,14 +119,12 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         }
     }
     for (name, figure) in &report.details {
-        let mut letters = printable(name).replace('_', " ").chars().collect::<Vec<_>>();
-        letters.iter_mut().take(1).for_each(char::make_ascii_uppercase);
-        writeln!(out, "{}: {figure}", String::from_iter(letters))?;
+        writeln!(out, "{}: {figure}", wording::capital(&printable(name).replace('_', " ")))?;
     }
-    match solution.best_move() {
-        Some(best) => writeln!(out, "Best move: {}", printable(best))?,
-        None if solution.limit().is_none() => writeln!(out, "The game is over.")?,
-        None => {}
+    if let Some(best) = solution.best_move() {
+        let label = extras.label.as_ref().filter(|&label| label != best);
+        let label = label.map(|it| format!(" ({})", printable(it))).unwrap_or_default();
+        writeln!(out, "Best move: {}{label}", printable(best))?;
     }
     if !solution.makes_progress() {
         let advice = match extras.language.declaration("acyclic") {
@@ -135,10 +138,10 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     }
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
         let worths = moves.iter().zip(&extras.lengths).map(|(it, length)| {
-            let is_figure = extras.about.is_figure(it.value().unwrap_or(0), extras.has_points);
+            let shows_value = extras.about.shows_value(it.value().unwrap_or(0), extras.has_points);
             (
                 &it.mv[..],
-                Worth { bounds: it.bounds, is_figure, length: it.remoteness().or(*length) },
+                MoveResult { bounds: it.bounds, shows_value, length: it.remoteness().or(*length) },
             )
         });
         writeln!(out, "{}", wording::move_list(worths.collect()))?;
@@ -161,23 +164,32 @@ pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
 fn verdict(Report { solution, side, extras, .. }: &Report) -> String {
     let [mover, other] = match *side {
         Some(side) => [side, side.other()].map(|side| side.to_string()),
-        None => [
-            format!("The {} player", solution.to_move()),
-            format!("the {} player", solution.to_move().other()),
-        ],
+        None => {
+            [solution.to_move(), solution.to_move().other()].map(|it| format!("the {it} player"))
+        }
     };
     let margin = solution.value().and_then(|value| extras.about.margin(value, extras.has_points));
     let how = wording::how(margin, solution.remoteness().or(extras.length));
+    if extras.is_over {
+        return match solution.outcome() {
+            Outcome::Win => format!("The game is over: {mover} wins{how}."),
+            Outcome::Loss => format!("The game is over: {other} wins{how}."),
+            _ => "The game is over: it is a draw.".to_owned(),
+        };
+    }
     let result = match solution.outcome() {
         Outcome::Win => format!("wins{how}"),
         Outcome::Loss => format!("loses: {other} wins{how}"),
         Outcome::Draw => "draws".to_owned(),
         Outcome::Unknown => "the outcome is unknown".to_owned(),
     };
-    let proved = solution.bounds().filter(|_| solution.limit().is_some());
+    let says_nothing = |it: &RangeInclusive<Score>| {
+        *it == (-1..=1) && !extras.about.shows_value(1, extras.has_points)
+    };
+    let proved = solution.bounds().filter(|it| solution.limit().is_some() && !says_nothing(it));
     let proved =
         proved.map_or(String::new(), |bounds| format!(" The value is {}.", range(&bounds)));
-    format!("{mover} is to move, and {result}.{proved}")
+    format!("{} is to move, and {result}.{proved}", wording::capital(&mover))
 }
 
 fn value(solution: &Solution<String>) -> Option<String> {

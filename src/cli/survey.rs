@@ -10,7 +10,7 @@ use super::grammar::{self, Call};
 use super::open::Opener;
 use super::options::{SamplingOptions, Shared};
 use super::terminal::Terminal;
-use super::wording::{self, Worth};
+use super::wording::{self, MoveResult};
 use super::{Status, file, report};
 use crate::base::text::printable;
 use crate::plugin::{About, Registry};
@@ -95,8 +95,10 @@ fn page(survey: &Survey<String>, mover: Player, about: &About) -> String {
         Outcome::Unknown => "Who wins is unknown; `solve` searches for longer.".to_owned(),
     }];
     lines.extend(about.scoring.as_deref().map(|it| printable(it).into_owned()));
-    let is_figure =
-        survey.openings.iter().any(|it| about.is_figure(it.value().unwrap_or(0), about.has_points));
+    let shows_value = survey
+        .openings
+        .iter()
+        .any(|it| about.shows_value(it.value().unwrap_or(0), about.has_points));
     let names: Vec<_> = survey.openings.iter().take(ROWS).map(|it| printable(it.mv())).collect();
     let width = names.iter().map(|it| it.chars().count()).max().unwrap_or(0).clamp(7, 40);
     lines.push(format!("\n{:width$}  {:12}  Moves", "Opening", "Value"));
@@ -105,7 +107,7 @@ fn page(survey: &Survey<String>, mover: Player, about: &About) -> String {
         lines.push(
             format!(
                 "{name:width$}  {:12}  {plies:>5}",
-                Worth { bounds: choice.bounds, is_figure, length: None }
+                MoveResult { bounds: choice.bounds, shows_value, length: None }
             )
             .trim_end()
             .to_owned(),

@@ -177,17 +177,17 @@ impl<'g> Listed<'g> {
 
 impl Space for Listed<'_> {
     fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget) {
-        let fickle = || {
+        let rules_changed = || {
             Error::rules("the rules answer differently when asked twice; `check` shows where")
                 .raise()
         };
         for (source, key) in (first..).zip(keys) {
             budget.visit().or_raise();
             let (rules, before) = (self.rules, expansion.moves.len());
-            let state = &self.states[self.numbers.get(key).copied().unwrap_or_else(fickle)];
+            let state = &self.states[self.numbers.get(key).copied().unwrap_or_else(rules_changed)];
             for mv in rules.game.moves(state) {
                 let Step { next, reward, again } = rules.step(state, &mv);
-                let key = self.names[self.states.find(&next).unwrap_or_else(fickle)].0;
+                let key = self.names[self.states.find(&next).unwrap_or_else(rules_changed)].0;
                 expansion.push(KeyMove { key, reward, layer: 0, source, again }, budget);
             }
             if expansion.moves.len() == before {

@@ -5,7 +5,7 @@
 pub enum Language {
     /// The game comes with grundy, or grundy derives its hints: the user has nothing to declare.
     #[default]
-    Given,
+    BuiltIn,
     /// A type of the user's.
     Rust,
     /// A script of four functions.
@@ -17,13 +17,13 @@ pub enum Language {
 impl Language {
     pub(crate) fn of<G: ?Sized>() -> Self {
         let is_own = std::any::type_name::<G>().starts_with("grundy::");
-        if is_own { Language::Given } else { Language::Rust }
+        if is_own { Language::BuiltIn } else { Language::Rust }
     }
 
     /// How the author says that the game is `acyclic` or `impartial`, if the author can.
     pub(crate) fn declaration(self, quality: &str) -> Option<String> {
         match self {
-            Language::Given => None,
+            Language::BuiltIn => None,
             Language::Rust => Some(format!("let `fn {quality}` return true")),
             Language::Lua => Some(format!("say `game.{quality} = true`")),
             Language::Python => Some(format!("pass `{quality}=True`")),

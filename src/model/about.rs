@@ -25,7 +25,7 @@ pub struct About {
     pub(crate) players: Option<[String; 2]>,
     pub(crate) has_points: bool,
     /// Whether the value is a lead, though no move wins points: the ending counts them.
-    pub(crate) has_margins: bool,
+    pub(crate) value_is_lead: bool,
     pub(crate) scoring: Option<String>,
     pub(crate) label: Option<Labeller>,
 }
@@ -54,13 +54,13 @@ impl About {
     }
 
     /// Whether `value` says more than who wins.
-    pub(crate) fn is_figure(&self, value: Score, has_points: bool) -> bool {
-        has_points || self.has_margins || self.scoring.is_some() || value.unsigned_abs() > 1
+    pub(crate) fn shows_value(&self, value: Score, has_points: bool) -> bool {
+        has_points || self.value_is_lead || self.scoring.is_some() || value.unsigned_abs() > 1
     }
 
     /// How many points a game with this `value` is won by, if it is won by points.
     pub(crate) fn margin(&self, value: Score, has_points: bool) -> Option<u64> {
-        let is_lead = self.scoring.is_none() && self.is_figure(value, has_points);
+        let is_lead = self.scoring.is_none() && self.shows_value(value, has_points);
         (is_lead && value != 0).then(|| value.unsigned_abs())
     }
 }

@@ -155,7 +155,7 @@ pub(crate) trait NimberSearch: Send {
     ) -> Result<Option<Move>, Halt>;
 
     /// Whether an ending has been lost by more than 1, so that nimbers tell outcomes but no values.
-    fn has_margins(&self) -> bool {
+    fn value_is_lead(&self) -> bool {
         false
     }
 

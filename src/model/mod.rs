@@ -49,7 +49,7 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
     /// Whether states do, as a script's do. Such rules are slow.
     fn owns_memory(&self) -> bool;
-    fn language(&self) -> Language;
+    fn advice_language(&self) -> Language;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;
 }
@@ -66,7 +66,8 @@ impl dyn Model + '_ {
 
     /// The error for what only an impartial game has. `what` begins a sentence, as in "nimbers need".
     pub fn not_declared_impartial(&self, what: &str) -> Error {
-        let cause = match self.language().declaration("impartial") {
+        let cause = match self.advice_language().declaration("impartial") {
+            _ if self.loopy() => "has cycles".to_owned(),
             Some(how) => format!("does not declare itself so; if it is impartial, {how}"),
             None => "is not".to_owned(),
         };
@@ -155,8 +156,8 @@ impl<G: Game> Model for G {
         std::mem::needs_drop::<G::State>()
     }
 
-    fn language(&self) -> Language {
-        Game::language(self)
+    fn advice_language(&self) -> Language {
+        Game::advice_language(self)
     }
 
     fn sides(&self) -> Option<Box<dyn Sides>> {

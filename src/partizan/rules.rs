@@ -100,7 +100,7 @@ pub trait Partizan: Send + Sync + 'static {
     }
 
     #[doc(hidden)]
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::of::<Self>()
     }
 }

@@ -129,8 +129,8 @@ impl<P: Partizan> Game for Turns<P> {
         self.game.acyclic()
     }
 
-    fn language(&self) -> Language {
-        self.game.language()
+    fn advice_language(&self) -> Language {
+        self.game.advice_language()
     }
 
     fn sides(&self) -> Option<Sealed> {

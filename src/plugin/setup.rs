@@ -90,7 +90,8 @@ impl Setup {
                 setup.about(script.about())
             }
             Kind::Board(it) => {
-                Self::of(Session::at(it.game.clone(), it.position.clone())).about(it.about.clone())
+                let session = Session::at(it.game.clone(), it.position.clone());
+                Self::of(session.through(it.earlier.clone())).about(it.about.clone())
             }
         }
     }

@@ -37,7 +37,7 @@ pub(super) fn colour(owner: Player) -> String {
 }
 
 /// The class of a cell that is empty or blocked. A blocked one has the colour of whoever blocked it.
-pub(super) fn ink(cell: &Cell) -> String {
+pub(super) fn class(cell: &Cell) -> String {
     match (cell.look, cell.blocked_by) {
         (Look::Blocked, Some((_, owner))) => format!("blocked {}", colour(owner)),
         (Look::Blocked, None) => "blocked".to_owned(),
@@ -145,7 +145,7 @@ impl Board {
                     centre.0, centre.1
                 );
                 format!(r#"<path d="{reach}" class="touch"/>"#)
-                    + &svg::rectangle(centre, size, 4.5, &ink(cell))
+                    + &svg::rectangle(centre, size, 4.5, &class(cell))
             };
             let elements = match (column % 2, row % 2, cell.look) {
                 _ if !lattice => joints(cells, number, columns, centre) + &square(centre, cell),
@@ -263,7 +263,7 @@ fn joints(cells: &[Cell], number: usize, columns: usize, (x, y): Point) -> Strin
     neighbours
         .filter(|&(other, _)| cells.get(other).is_some_and(is_joined))
         .map(|(_, between)| {
-            svg::rectangle(between, (UNIT - 4.0, UNIT - 4.0), 0.0, &(ink(cell) + " joint"))
+            svg::rectangle(between, (UNIT - 4.0, UNIT - 4.0), 0.0, &(class(cell) + " joint"))
         })
         .collect()
 }
@@ -280,7 +280,7 @@ fn square(centre: Point, cell: &Cell) -> String {
     };
     match cell.look {
         Look::Nothing => String::new(),
-        Look::Empty | Look::Blocked => svg::rectangle(centre, side, 8.0, &ink(cell)),
+        Look::Empty | Look::Blocked => svg::rectangle(centre, side, 8.0, &class(cell)),
         Look::Label => text("name", 14.0),
         Look::Plain => svg::rectangle(centre, side, 8.0, "plain") + &text("bold", 19.0),
         Look::Piece(owner) => {

@@ -1,7 +1,7 @@
 //! Lays a graph out in layers, after Sugiyama: rank the nodes, order each layer so that few edges
 //! cross, and pull neighbours into line. Each sweep takes time n log n in the nodes and bends.
 //!
-//! The crate `layout-rs` took over 30 s for 60 nodes and 300 labelled edges, so this is our own.
+//! It is our own because a game's graph has many labelled edges, for which general crates are too slow.
 
 use super::svg::Point;
 

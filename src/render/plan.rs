@@ -1,6 +1,6 @@
 //! Boards of hexagons, and of points and lines, for the terminal and as SVG.
 
-use super::board::{Board, UNIT, colour, ink};
+use super::board::{Board, UNIT, class, colour};
 use super::svg;
 use crate::Picture;
 use crate::game::picture::{Cell, Look, Plan};
@@ -76,11 +76,11 @@ impl Board {
         }
         for (number, (&spot, cell)) in spots.iter().zip(cells).enumerate() {
             let centre @ (x, y) = at(spot);
-            let ink = ink(cell);
+            let class = class(cell);
             let mut elements = match plan.links {
-                Some(_) => svg::circle(centre, 22.0, &ink),
+                Some(_) => svg::circle(centre, 22.0, &class),
                 None => format!(
-                    r#"<path d="M{x:.1} {y:.1}m0 -26l22.5 13v26l-22.5 13l-22.5 -13v-26z" class="{ink}"/>"#
+                    r#"<path d="M{x:.1} {y:.1}m0 -26l22.5 13v26l-22.5 13l-22.5 -13v-26z" class="{class}"/>"#
                 ),
             };
             elements += &match cell.look {

@@ -291,7 +291,7 @@ impl Game for Script {
         self.features.loopy
     }
 
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::Lua
     }
 

@@ -57,7 +57,7 @@ impl Partizan for PartizanScript {
         self.0.acyclic()
     }
 
-    fn language(&self) -> Language {
+    fn advice_language(&self) -> Language {
         Language::Lua
     }
 }

@@ -17,14 +17,15 @@ impl About {
             MOST_TERMS => return self.title += " + ...",
             _ => return,
         }
-        let sentence = format!(" {title}: {rules}");
-        if !rules.is_empty() && !self.rules.contains(&sentence) {
-            self.rules += &sentence;
+        let own = format!(" {title}: {}", sentence(rules));
+        if !rules.is_empty() && !self.rules.contains(&own) {
+            self.rules += &own;
         }
     }
 
     pub(super) fn made_impartial(self) -> Self {
-        let rules = format!("{} Here either player may make either side's moves.", self.rules);
+        let rules =
+            format!("{} Here either player may make either side's moves.", sentence(&self.rules));
         About::new(self.title, rules.trim_start())
     }
 }
@@ -46,17 +47,13 @@ impl Session {
         } else {
             "Choose one of the moves. When none is left, the game's rules say who has won."
         };
-        let sentences = [&about.rules[..], goal, about.scoring.as_deref().unwrap_or_default()];
-        let stopped = |text: &str| {
-            let needs_stop = text.ends_with(char::is_alphanumeric);
-            format!("{text}{}", if needs_stop { "." } else { "" })
-        };
-        sentences
-            .map(str::trim)
-            .into_iter()
-            .filter(|it| !it.is_empty())
-            .map(stopped)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let sentences = [&about.rules[..], goal].map(sentence);
+        sentences.join(" ").trim().to_owned()
     }
+}
+
+/// `text` with a full stop, if it lacks one.
+fn sentence(text: &str) -> String {
+    let text = text.trim();
+    format!("{text}{}", if text.ends_with(char::is_alphanumeric) { "." } else { "" })
 }

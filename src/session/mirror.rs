@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Offer;
+use super::LegalMove;
 use crate::Picture;
 use crate::game::picture::Shape;
 
@@ -21,21 +21,22 @@ fn heaps(picture: &Picture) -> Vec<Range<usize>> {
 }
 
 /// Gives the moves their mirror images, in each heap that a move can split. Elsewhere stones go from the end.
-pub(super) fn add_mirrors(picture: &Picture, moves: &mut [Offer]) {
+pub(super) fn add_mirrors(picture: &Picture, moves: &mut [LegalMove]) {
     for heap in heaps(picture) {
-        let is_within =
-            |it: &Offer| !it.cells.is_empty() && it.cells.iter().all(|cell| heap.contains(cell));
+        let is_within = |it: &LegalMove| {
+            !it.cells.is_empty() && it.cells.iter().all(|cell| heap.contains(cell))
+        };
         let sorted = |cells: &[usize]| std::collections::BTreeSet::from_iter(cells.to_vec());
         let own: Vec<_> =
             moves.iter().filter(|it| is_within(it)).map(|it| sorted(&it.cells)).collect();
         if own.iter().all(|cells| cells.contains(&(heap.end - 1))) {
             continue;
         }
-        for offer in moves.iter_mut().filter(|it| is_within(it)) {
+        for mv in moves.iter_mut().filter(|it| is_within(it)) {
             let image: Vec<_> =
-                offer.cells.iter().map(|cell| heap.start + heap.end - 1 - cell).collect();
+                mv.cells.iter().map(|cell| heap.start + heap.end - 1 - cell).collect();
             if !own.contains(&sorted(&image)) {
-                offer.mirror = image;
+                mv.mirror = image;
             }
         }
     }

@@ -6,19 +6,20 @@
 mod about;
 mod chart;
 mod export;
+mod files;
 mod mirror;
 mod play;
 mod report;
-mod takeaway;
+mod studies;
 mod traces;
 mod worth;
 
 use std::sync::Arc;
 
 pub(crate) use self::chart::{Chart, ChartNode, Extent};
-pub(crate) use self::play::{Analyst, Offer, Play, Scene};
+pub(crate) use self::play::{Analyst, LegalMove, Play, Scene};
 pub(crate) use self::report::{Appraisal, Report};
-pub(crate) use self::takeaway::{Puzzle, Sampling};
+pub(crate) use self::studies::{Puzzle, Sampling};
 pub(crate) use self::worth::{Inquiry, Worth};
 use crate::base::error::catch;
 use crate::check::check_from;
@@ -134,6 +135,12 @@ impl Session {
         }
         let name = self.name.filter(|_| moves.is_empty());
         Ok(Session { starts: Starts::At(position), name, ..self })
+    }
+
+    /// Says which positions have led to the start.
+    #[cfg(feature = "lua")]
+    pub fn through(self, earlier: Vec<Position<State>>) -> Self {
+        Session { earlier, ..self }
     }
 
     pub fn among(self, others: Vec<State>) -> Self {

@@ -29,7 +29,7 @@ pub(crate) struct Scene {
     /// The same with those of the ending, once there is one.
     pub score: Option<[i128; 2]>,
     /// The first legal moves.
-    pub moves: Vec<Offer>,
+    pub moves: Vec<LegalMove>,
     pub has_more_moves: bool,
     /// What the game has come to for the player to move, if it is over.
     pub result: Option<Score>,
@@ -39,7 +39,7 @@ pub(crate) struct Scene {
 }
 
 /// A legal move.
-pub(crate) struct Offer {
+pub(crate) struct LegalMove {
     pub name: String,
     /// The same for people, which may say more.
     pub label: String,
@@ -133,8 +133,8 @@ impl<'g> Play<'g> {
 
     fn advance(&self, ply: &Ply, place: usize, name: &str) -> Result<Ply> {
         let mv = self.game.named_move(ply.position.state(), place, name)?;
-        let (Offer { label, cells, .. }, next) =
-            (self.offer(ply, &mv), self.game.advance(&ply.position, &mv)?);
+        let (LegalMove { label, cells, .. }, next) =
+            (self.legal_move(ply, &mv), self.game.advance(&ply.position, &mv)?);
         Ok(Ply {
             name: name.to_owned(),
             label,
@@ -164,7 +164,7 @@ impl<'g> Play<'g> {
         })
     }
 
-    fn offer(&self, ply: &Ply, mv: &Move) -> Offer {
+    fn legal_move(&self, ply: &Ply, mv: &Move) -> LegalMove {
         let (game, state) = (self.game, ply.position.state());
         let cells = ply.picture.as_ref().map_or_else(Vec::new, |picture| {
             let cells = game.cells(&ply.position, mv).into_iter();
@@ -173,7 +173,7 @@ impl<'g> Play<'g> {
         let name = game.show_move(state, mv);
         let label =
             self.about.label.as_ref().map_or_else(|| name.clone(), |label| label(state, mv));
-        Offer { name, label, cells, mirror: Vec::new() }
+        LegalMove { name, label, cells, mirror: Vec::new() }
     }
 
     fn look(&self, ply: &Ply, earlier: &[Ply]) -> Result<Scene> {
@@ -192,9 +192,10 @@ impl<'g> Play<'g> {
             Some(value) => game.final_score(position, value),
             None => position.all_points().map(i128::from),
         };
-        let mut offers: Vec<_> = moves.iter().take(SHOWN).map(|mv| self.offer(ply, mv)).collect();
+        let mut legal: Vec<_> =
+            moves.iter().take(SHOWN).map(|mv| self.legal_move(ply, mv)).collect();
         if let Some(picture) = &ply.picture {
-            mirror::add_mirrors(picture, &mut offers);
+            mirror::add_mirrors(picture, &mut legal);
         }
         Ok(Scene {
             text: game.show(state),
@@ -203,7 +204,7 @@ impl<'g> Play<'g> {
             to_move: position.to_move(),
             side: game.side(state),
             score: (self.about.has_points || points.is_some()).then(score),
-            moves: offers,
+            moves: legal,
             has_more_moves: moves.len() > SHOWN,
             repeats: earlier
                 .iter()

@@ -28,6 +28,8 @@ pub(crate) struct Extras {
     /// What each player has won so far; in a finished game, in all.
     pub points: [i128; 2],
     pub is_over: bool,
+    /// The best move in words, where they say more than its name.
+    pub label: Option<String>,
     /// How many moves are left, where the value tells: for the position, and for each of its moves.
     pub length: Option<u64>,
     pub lengths: Vec<Option<u64>>,
@@ -52,9 +54,10 @@ impl Extras {
                 Some(value) => game.final_score(position, value),
                 None => position.all_points().map(i128::from),
             },
+            label: about.label.as_ref().zip(solution.best_move()).map(|(it, mv)| it(state, mv)),
             length: length(value),
             lengths: solution.moves().into_iter().flatten().map(|it| length(it.value())).collect(),
-            language: game.language(),
+            language: game.advice_language(),
             has_points,
             is_over,
         }

@@ -31,7 +31,7 @@ fn decided(is_won: bool) -> Bounds {
 impl Search for Nimbers {
     fn known(&mut self, rules: Rules, _: &mut Budget, state: &State) -> Bounds {
         // Misère nimbers are kept only for questions on them.
-        let tells_values = !self.0.has_margins() && !rules.settings.misere;
+        let tells_values = !self.0.value_is_lead() && !rules.settings.misere;
         let is_lost = tells_values.then(|| self.0.is_known(rules, state, 0)).flatten();
         is_lost.map_or(Bounds::ANY, |is_lost| decided(!is_lost))
     }
@@ -44,7 +44,7 @@ impl Search for Nimbers {
         _: Bounds,
     ) -> Result<Bounds, Halt> {
         let is_won = self.0.nimber(rules, budget, state, Some(0))? != Some(0);
-        if self.0.has_margins() { Err(Halt::Margin) } else { Ok(decided(is_won)) }
+        if self.0.value_is_lead() { Err(Halt::Margin) } else { Ok(decided(is_won)) }
     }
 
     fn keep(&mut self) -> Option<&mut dyn Keep> {

@@ -56,7 +56,7 @@ impl Study<'_> {
         match census.solved.as_ref().filter(|_| !census.has_rewards() && self.start.lead() == 0) {
             Some(solved) => self.pick(&census, solved, plies, count, take).map(|()| true),
             None if plies > DEEPEST => Err(Error::unsupported(format!(
-                "in a game too large to list, or with rewards, a puzzle has at most {DEEPEST} plies"
+                "in a game too large to list, or with rewards, a puzzle has at most {DEEPEST} moves"
             ))),
             None => (drop(census), self.hunt(plies, count, take)).1.map(|()| false),
         }

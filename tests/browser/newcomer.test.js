@@ -82,23 +82,24 @@ onPage("a sum shows each term's board", "nim 3 + kayles 5", async (page) => {
   await clickCell(page, 1);
   await reaches(page, ["game 1 (nim): take 2 from heap 1"]);
   await page.uncheck("#reveal");
-  await clickCell(page, 3);
+  await clickCell(page, 2);
   assert.match(await page.textContent("#verdict"), /second cell.*the same one again/);
-  await clickCell(page, 3);
-  await reaches(page, ["game 1 (nim): take 2 from heap 1", "game 2 (kayles): take 1 from heap 1 leaving 2 and 2"]);
+  await clickCell(page, 2);
+  await reaches(page, ["game 1 (nim): take 2 from heap 1", "game 2 (kayles): take 1 from heap 1 leaving 1 and 3"]);
 });
 
 test("the rules and the goal are told", { timeout: 120_000 }, async () => {
   for (const [setup, sentence] of [
     ["nim 3", /^Take any number of stones from one heap\. Whoever cannot move loses\.$/],
     ["nim 3 --misere", /^Take any number of stones from one heap\. .*whoever cannot move wins\.$/],
-    ["connect4 4x4 --k 3", /3 in a row.*A sooner win is worth more/],
+    ["connect4 4x4 --k 3", /3 in a row/],
     ["src/cli/new/templates/game.lua 5", /^Take one, three or four stones/],
     ["tests/released/rewards.lua 2", /whoever ends with more wins/],
   ]) {
     await withPage(browser, setup, async (page) => {
       await reaches(page, []);
       assert.match(await page.innerText("#rules"), sentence);
+      assert.equal((await page.innerText("#scoring")).includes("A sooner win"), setup.startsWith("connect4"));
     });
   }
 });

@@ -88,7 +88,10 @@ fn the_picture_is_what_its_command_draws() {
     let mut draw = run::command("draw tictactoe b2 a2 --strategy -o strategy.svg");
     Run::from(draw.current_dir(&folder).output().unwrap()).exits(0);
     let drawn = fs::read_to_string(folder.path().join("strategy.svg")).unwrap();
-    assert!(drawn == include_str!("../../docs/strategy.svg"), "draw it again, as docs/play.md says");
+    assert!(
+        drawn == include_str!("../../docs/strategy.svg"),
+        "draw it again, as docs/play.md says"
+    );
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn board_scripts_take_a_size() {
             .starts_with("...X..X...|..........|..........|X........X|")
     );
     grundy("solve amazons 3x3").refuses(&["4x4", "type a smaller board"]);
+    grundy("solve hex 3x").refuses(&["error: hex: expected a size"]);
 }
 
 #[test]
@@ -48,6 +49,7 @@ fn take_has_ranges() {
         ("1-", "needs two ends"),
         ("0-2", "at least 1"),
         ("1-x", "`x`"),
+        ("1..3", "with a dash"),
         ("1-2-3", "not a whole number"),
         ("1-9000000000000000000", "limit of 30000"),
         ("-2", "-2 stones"),

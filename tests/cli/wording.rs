@@ -60,3 +60,19 @@ fn play_begins_with_the_rules_and_the_names() {
     says("play nim 1 + kayles 2", &["Nim: Take any", "game 2 (kayles):\n  heap 1: o o (2)"]);
     says("play dots-and-boxes 1x2 a1-b1 a1-a2 b1-b2 a2-b2", &["| O |"]);
 }
+
+#[test]
+fn a_finished_game_has_nobody_to_move() {
+    let text = grundy("solve tictactoe a1 b1 a2 b2 a3").text();
+    assert!(
+        text.contains("The game is over: the first player wins.") && !text.contains("to move"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_slip_gets_the_advice_that_mends_it() {
+    grundy("solve cram 3x3 a1-a2").refuses(&["a1-a2", "--after"]);
+    grundy("solve game.py").refuses(&["Python runs it"]);
+    assert!(fed("solve cards --file -", "3\n5 1 2\n").exits(0).err.contains("counts the others"));
+}

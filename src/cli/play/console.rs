@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::super::terminal::Terminal;
-use super::super::wording::{self, Worth};
+use super::super::wording::{self, MoveResult};
 use super::super::{Status, report};
 use super::verdict;
 use crate::base::text::{is_space, printable, printable_lines};
 use crate::game::Bounds;
 use crate::render::text;
-use crate::session::{Analyst, Offer, Play, Scene};
+use crate::session::{Analyst, LegalMove, Play, Scene};
 use crate::{Error, ErrorKind, Limit, Player, Result};
 
 const HELP: &str =
@@ -245,12 +245,12 @@ impl Console<'_> {
             return Err(Limit::Cancelled.into());
         }
         let moves =
-            || scene.moves.iter().map(|it: &Offer| &it.name[..]).zip(worths.iter().copied());
-        let worth = |bounds: Bounds| Worth {
-            is_figure: self
+            || scene.moves.iter().map(|it: &LegalMove| &it.name[..]).zip(worths.iter().copied());
+        let worth = |bounds: Bounds| MoveResult {
+            shows_value: self
                 .play
                 .about
-                .is_figure(bounds.exact().unwrap_or(0), scene.score.is_some()),
+                .shows_value(bounds.exact().unwrap_or(0), scene.score.is_some()),
             length: self.play.moves_left(scene, bounds.exact()),
             bounds,
         };

@@ -80,7 +80,9 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     }
     let solver = seat.map_or(Some(start.to_move.other()), Seat::opponent);
     if !shared.json {
-        terminal.print(printable_lines(&rules))?;
+        let told: Vec<_> =
+            [&rules].into_iter().chain(&play.about.scoring).map(|it| &it[..]).collect();
+        terminal.print(printable_lines(&told.join(" ")))?;
     }
     console::play(&play, solver, time, shared.json, terminal)
 }

@@ -15,7 +15,7 @@ use crate::base::text::{printable, printable_lines};
 use crate::game::Bounds;
 use crate::render::STYLE;
 use crate::render::board::{Board, Screen};
-use crate::session::{Offer, Play, Scene};
+use crate::session::{LegalMove, Play, Scene};
 use crate::{Cancel, Error, ErrorKind, Limit, Player, Result};
 
 const FILES: [(&str, &str, &str); 8] = [
@@ -112,13 +112,14 @@ impl Page {
 
     fn position(&self, play: &Play, line: &[String], scene: &Scene, screen: Screen) -> Value {
         let board = scene.picture.as_ref().map(|picture| Board::new(picture, screen));
-        let offer = |it: &Offer| json!({"move": it.name, "label": printable(&it.label), "cells": it.cells, "mirror": it.mirror});
+        let legal_move = |it: &LegalMove| json!({"move": it.name, "label": printable(&it.label), "cells": it.cells, "mirror": it.mirror});
         let played = |(label, by): (String, Player)| json!({"label": printable(&label), "by": by.to_string()});
         let player = |(colour, name): &(Player, Option<String>)| json!({"colour": colour.to_string(), "name": name.as_deref().map(printable)});
         json!({
             "game": self.game,
             "title": printable(&play.about.title),
             "rules": printable_lines(&self.rules),
+            "scoring": play.about.scoring.as_deref().map(printable),
             "players": {"first": player(&self.players[0]), "second": player(&self.players[1])},
             "solver": self.solver.map(|player| player.to_string()),
             "position": printable_lines(&scene.text),
@@ -127,7 +128,7 @@ impl Page {
             "points": scene.points,
             "score": scene.score.map(|both| both.map(|points| points.to_string())),
             "history": play.history(line).into_iter().map(played).collect::<Value>(),
-            "moves": scene.moves.iter().map(offer).collect::<Value>(),
+            "moves": scene.moves.iter().map(legal_move).collect::<Value>(),
             "more_moves": scene.has_more_moves,
             "repeats": scene.repeats,
             "result": scene.result.map(|value| worth(play, scene, Bounds::exactly(value))),

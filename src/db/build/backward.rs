@@ -224,7 +224,7 @@ impl<K: Key> Worker<'_, K> {
                     &mut self.team.outbox[owner(mv.key, self.team.size)],
                 );
                 if mv.layer == layer {
-                    *share.open.get_mut(parent).unwrap_or_else(|| fickle()) += 1;
+                    *share.open.get_mut(parent).unwrap_or_else(|| rules_changed()) += 1;
                 }
                 K::write(
                     mv.key,
@@ -243,7 +243,7 @@ impl<K: Key> Worker<'_, K> {
                 let map = |message: &[u64]| {
                     maps.iter()
                         .find(|map| map.0 == (message[K::WORDS] >> 32) as u32)
-                        .unwrap_or_else(|| fickle())
+                        .unwrap_or_else(|| rules_changed())
                 };
                 for (place, message) in words.chunks_exact(width).enumerate() {
                     if let Some(later) =
@@ -253,7 +253,7 @@ impl<K: Key> Worker<'_, K> {
                     }
                     let ((target, map), tag) = (map(message), message[K::WORDS] as u32);
                     let (code, parent, again) = (
-                        map.get(K::read(message)).unwrap_or_else(|| fickle()),
+                        map.get(K::read(message)).unwrap_or_else(|| rules_changed()),
                         tag << 1 >> 1,
                         tag >> 31,
                     );
@@ -362,6 +362,6 @@ impl<K: Key> Worker<'_, K> {
 }
 
 #[cold]
-pub(super) fn fickle() -> ! {
+pub(super) fn rules_changed() -> ! {
     Error::rules("the rules lead to a position that they did not lead to before; `check` shows where, unless they have changed since the build began").raise()
 }

@@ -17,7 +17,7 @@ use super::team::Stop;
 use crate::base::varint::{put, take};
 use crate::{Error, Result};
 
-/// The files of version 1 did not state it, and their checksums covered only themselves.
+/// A file of version 1 does not state it, and its checksum covers only itself.
 const VERSION: u64 = 2;
 const NOTES: usize = 8;
 

@@ -1,7 +1,7 @@
 //! The records of a [`Log`], and one layer of a complete log as a [`Space`].
 
 use super::super::space::{Place, Space};
-use super::backward::fickle;
+use super::backward::rules_changed;
 use super::log::{Kind, Log};
 use super::map::Map;
 use super::team::Stop;
@@ -110,7 +110,8 @@ impl Space for Logged {
         keys.iter().for_each(|&key| self.numbers.prefetch(key));
         for (source, &key) in (first..).zip(keys) {
             budget.tick().or_raise();
-            let mut record = self.moves.get(self.numbers.get(key).unwrap_or_else(|| fickle()));
+            let mut record =
+                self.moves.get(self.numbers.get(key).unwrap_or_else(|| rules_changed()));
             while let Some(mv) = take_move(&mut record, source) {
                 let layer = if self.has_layers { mv.layer } else { 0 };
                 expansion.push(KeyMove { layer, ..mv }, budget);

@@ -39,7 +39,7 @@ impl<G: Game> NimberSearch for PartNimbers<G> {
         find_move(self, rules, budget, state, target)
     }
 
-    fn has_margins(&self) -> bool {
+    fn value_is_lead(&self) -> bool {
         self.margins
     }
 

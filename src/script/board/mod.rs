@@ -18,6 +18,9 @@ use crate::{Error, Position, Result};
 pub(crate) struct Loaded {
     pub game: std::sync::Arc<dyn Notated + Send>,
     pub position: Position<State>,
+    /// The positions that the setup's moves have passed through.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub earlier: Vec<Position<State>>,
     pub about: About,
 }
 
@@ -88,12 +91,13 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         crate::ErrorKind::Rules => error.at(format_args!("{name}:{line}")),
         _ => error,
     })?;
-    let start = Position::at(opened.game.start(), opened.to_move, [0, 0])?;
-    let play = |position, (place, name): (_, &&str)| {
-        <dyn Notated>::play_named(&*opened.game, &position, place, name)
-    };
-    let position = typed.moves.iter().enumerate().try_fold(start, play)?;
-    let mut about = About { has_margins: opened.has_margins, ..interpreter.about()? };
+    let mut position = Position::at(opened.game.start(), opened.to_move, [0, 0])?;
+    let mut earlier = Vec::new();
+    for (place, name) in typed.moves.iter().enumerate() {
+        let next = <dyn Notated>::play_named(&*opened.game, &position, place, name)?;
+        earlier.push(std::mem::replace(&mut position, next));
+    }
+    let mut about = About { value_is_lead: opened.value_is_lead, ..interpreter.about()? };
     about.players.get_or_insert(["X", "O"].map(str::to_owned));
-    Ok(Loaded { game: opened.game, position, about })
+    Ok(Loaded { game: opened.game, position, earlier, about })
 }

@@ -124,9 +124,12 @@ fn a_typed_board_is_taken_just_when_play_can_reach_it() {
 fn a_typed_board_is_the_position_of_its_moves() {
     let played = grundy("solve connect4 44455554221 --moves --json").exits(0).object();
     let board = "'.......|.......|...OX..|...XO..|.O.OX..|XX.XO..'";
-    for setup in
-        [board.to_owned(), format!("6x7 {board}"), board.replace('|', "\n").replace('.', "_ ")]
-    {
+    let printed = grundy("solve connect4 44455554221").text();
+    let printed = format!("'{}'", printed.split_once("\n\n").unwrap().0);
+    let barred: String = board.chars().flat_map(|c| [c, '|']).collect();
+    let barred = barred.replace("|||", "|\n|").replace('.', " ").trim_end_matches('|').to_owned();
+    let lines = board.replace('|', "\n").replace('.', "_ ");
+    for setup in [board.to_owned(), format!("6x7 {board}"), lines, printed, barred] {
         let typed = grundy(&format!("solve connect4 {setup} --moves --json")).exits(0).object();
         assert!(
             ["value", "to_move", "moves"].iter().all(|key| typed[key] == played[key]),
@@ -143,15 +146,16 @@ fn a_typed_board_is_the_position_of_its_moves() {
     ] {
         grundy(&format!("solve connect4 '{board}'")).refuses(&[cause]);
     }
-    grundy("solve connect4 --rows 6 '....|....'").refuses(&["is 2x4", "rows are 6"]);
+    grundy("solve connect4 --rows 6 '....|....'").refuses(&["is 2x4", "the game has 6"]);
 }
 
 #[test]
 fn a_size_is_rows_by_columns() {
     assert_eq!(grundy("solve connect4 4x6 --json").exits(0).object()["outcome"], "loss");
     assert_value("connect4 6x4", 0);
+    grundy("solve connect4 7x6 7").refuses(&["move 1", "the usual board is 6x7"]);
     assert!(grundy("solve connect4 7x6 3344").exits(0).err.contains("the usual board is 6x7"));
-    grundy("solve connect4 4x5 --columns 6").refuses(&["is 4x5", "columns are 6"]);
+    grundy("solve connect4 4x5 --columns 6").refuses(&["is 4x5", "5 columns, but the game has 6"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use super::oracle::{Board, Style, compare};
 use super::{
     assert_batch_survives, assert_passes_check, assert_value, assert_value_at_any_thread_count,
 };
-use crate::run::grundy;
+use crate::run::{fed, grundy};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Kalah {
@@ -154,6 +154,11 @@ fn a_typed_board_is_the_position_of_its_moves() {
         assert_value(&format!("kalah --pits 3 --seeds 3 '{mine} {own} / {theirs} {other}'"), value);
         assert_value(&format!("kalah '[{mine}, {own}, {theirs}, {other}]'"), value);
         assert_value(&format!("kalah '{mine} | {theirs}'"), value - own + other);
+        assert_value(&format!("kalah '[[{mine}], [{theirs}]]'"), value - own + other);
+        let lines =
+            format!("{mine} ({own}) | {theirs} ({other})\n[{mine}, {own}, {theirs}, {other}]\n");
+        let results = fed("solve kalah --batch - --json", &lines).exits(0).objects();
+        assert_eq!([&results[0]["value"], &results[1]["value"]], [value, value]);
         let pit = board.moves()[turn % board.moves().len()];
         played += &format!(" {}", pit + 1);
         stores[mover] += board.play(pit);
@@ -168,7 +173,7 @@ fn an_impossible_board_is_refused_with_the_reason() {
     for (setup, cause) in [
         ("'1 2 3 | 1 2'", "3 pits in one row, but 2"),
         ("'1 -2 | 1 2'", "a pit has -2 seeds"),
-        ("'1 2 | 1 2 | 1 2'", "more than two rows"),
+        ("'1 2 | 1 2 | 1 2'", "must have two rows"),
         ("'(1) 2 | 1 (2)'", "store last"),
         ("'1 x | 1 2'", "`x`"),
         ("--seeds 2 '1 2 (0) | 1 2 (1)'", "it has 7 seeds, but the game has 8"),
@@ -176,8 +181,10 @@ fn an_impossible_board_is_refused_with_the_reason() {
         ("--pits 4 '1 2 | 1 2'", "--pits is 4"),
         ("'200 1 | 1 200'", "254 in all"),
         ("'9223372036854775807 9223372036854775807 | 9223372036854775807 1'", "limit"),
-        ("'[]'", "limit"),
+        ("'[]'", "two rows"),
+        ("'[0, 0]'", "limit"),
         ("3x4", "two rows"),
+        ("4 4 4 0 4 4 4 0", "To type a board"),
     ] {
         grundy(&format!("solve kalah {setup}")).refuses(&[cause]);
     }

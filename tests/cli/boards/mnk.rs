@@ -130,8 +130,22 @@ fn a_board_may_be_typed_in_many_ways() {
     let drawn = "'X | O | .\n--+---+--\n. | X | .\n--+---+--\n. | . | .\n'";
     let ways =
         ["'XO.|.X.|...'", "xo./.x./...", "XO. .X. ...", "XO..X....", "'X O _\r\n_ X _\r\n_ _ _'"];
-    for setup in ways.into_iter().chain([drawn, "3x3 'XO.|...|...' b2", "'XO-|-X-|---'"]) {
-        let result = grundy(&format!("solve tictactoe {setup} --json")).exits(0).object();
+    let printed = [
+        "' X | O |   \n-----------\n   | X |   \n-----------\n   |   |   '",
+        "'+-+-+-+\n|X|O| |\n+-+-+-+\n| |X| |\n+-+-+-+\n| | | |\n+-+-+-+'",
+        "'X|O|-\n-|X|-\n-|-|-'",
+        "'XO-\r-X-\r---'",
+        "'   a b c\n 1 X O .\n 2 . X .\n 3 . . .'",
+        "'3 XO.\n2 .X.\n1 ...\n  ---\n  abc'",
+        r#"'[["X", "O", ""], ["", "X", " "], ["", "", ""]]'"#,
+        r#"'["XO ", " X ", "   "]'"#,
+        r#""['X', 'O', '', '', 'X', '', '', '', '']""#,
+        "X,O,.,.,X,.,.,.,.",
+    ];
+    let others = [drawn, "3x3 'XO.|...|...' b2", "'XO-|-X-|---'"];
+    let setups = ways.into_iter().chain(printed).chain(others);
+    for (setup, game) in setups.flat_map(|it| [(it, "tictactoe"), (it, "mnk")]) {
+        let result = grundy(&format!("solve {game} {setup} --json")).exits(0).object();
         assert!(
             result["position"] == "XO.|.X.|..." && result["to_move"] == "second",
             "{setup}: {result}"
@@ -154,5 +168,9 @@ fn an_impossible_board_is_refused_with_the_reason() {
     ] {
         grundy(&format!("solve tictactoe '{board}'")).refuses(&[cause]);
     }
+    for blanks in ["'X O| X |O  '", "'X| |O| \n | | | '", r#"'["X ", " O"]'"#] {
+        grundy(&format!("solve mnk {blanks}")).refuses(&["write `.` for each empty cell"]);
+    }
+    grundy("solve mnk XO..............").refuses(&["one row of 16 cells", "the size"]);
     grundy("solve mnk --k 2 'XX.XX|.....|O.O.O'").refuses(&["X had a line before the last move"]);
 }

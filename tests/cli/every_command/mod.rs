@@ -141,6 +141,7 @@ impl Game {
         let object = self.json("solve", more, keys);
         let page = self.text("solve", more);
         let verdict = match string(&object["outcome"]) {
+            _ if object["best_move"].is_null() => "The game is over: ",
             "win" => "is to move, and wins",
             "loss" => "is to move, and loses",
             "draw" => "is to move, and draws",

@@ -6,7 +6,8 @@
  * @typedef {{move: string, label: string, cells: number[], mirror: number[]}} Move
  * @typedef {{size: number[], svg: string, spots: number[][], last: number[]}} Board
  * @typedef {{label: string, by: Player}} Played
- * @typedef {{title: string, rules: string, players: Record<Player, {colour: Player, name: string | null}>,
+ * @typedef {{title: string, rules: string, scoring: string | null,
+ *   players: Record<Player, {colour: Player, name: string | null}>,
  *   solver: Player | null, position: string, to_move: Player, score: string[] | null, history: Played[],
  *   moves: Move[], more_moves: boolean, repeats: number | null, result: Verdict | null, board: Board | null}} Scene
  * @typedef {{position: Verdict | null, remoteness: number | null, moves: (Verdict | null)[], best_move: string | null,
@@ -43,10 +44,9 @@ export const phone = matchMedia("(max-width: 560px)");
 export async function ask(route, moves) {
   const query = new URLSearchParams(moves.map((move) => ["move", move]));
   if (phone.matches) query.set("narrow", "1");
-  const response = await fetch(`${route}?${query}`).catch(() => {
-    throw new Error("The server does not answer. Is grundy still running?");
-  });
-  const body = await response.json().catch(() => ({ error: "This game is too long for an address." }));
+  const lost = () => Promise.reject(new Error("The server does not answer. Is grundy still running?"));
+  const response = await fetch(`${route}?${query}`).catch(lost);
+  const body = await response.json().catch(response.ok ? lost : () => ({ error: "This game is too long for an address." }));
   if (!response.ok) throw new Refusal(body.error, body.playable ?? moves.length >> 1);
   return body;
 }

@@ -1,6 +1,6 @@
 // The board: its cells, the marks of the moves on it, and which move some clicks mean.
 
-import { element, set } from "./dom.js";
+import { element, once, set } from "./dom.js";
 
 /**
  * @typedef {import("./address.js").Move} Move
@@ -10,7 +10,7 @@ import { element, set } from "./dom.js";
 /** The most moves that are marked on the board. */
 const MOST_MARKS = 300;
 /** How far the board may shrink and grow. One that would have to be smaller scrolls instead. */
-const [SMALLEST, LARGEST] = [0.8, 1.5];
+const [SMALLEST, LARGEST] = [0.7, 1.5];
 
 export class Board {
   svg = element("board");
@@ -78,7 +78,7 @@ export class Board {
     const transform = `translate(${from.map((start, axis) => start + (to[axis] - start) * pull)})`;
     const mark = set(shape("g"), { "data-place": place, role: "button", tabindex: 0, transform });
     mark.append(set(shape("rect"), { y: -10, height: 20, rx: 10 }), set(shape("text"), { y: 4 }));
-    mark.addEventListener("click", () => this.play(move.move));
+    mark.addEventListener("click", once(() => this.play(move.move)));
     mark.addEventListener("keydown", (event) => {
       if (!["Enter", " "].includes(/** @type {KeyboardEvent} */ (event).key)) return;
       event.preventDefault();

@@ -12,7 +12,7 @@ export function span(text, className = "") {
 }
 
 /**
- * @param {() => void} action
+ * @param {(event: Event) => void} action
  * @param {Element[]} content
  */
 export function button(action, ...content) {
@@ -55,3 +55,11 @@ export function say(id, text) {
 export function enable(target, enabled) {
   target.setAttribute("aria-disabled", String(!enabled));
 }
+
+/**
+ * A listener that leaves out the second half of a double click, which would land on the next position.
+ * @param {() => void} action
+ */
+export const once = (action) => (/** @type {Event} */ event) => {
+  if (!(event instanceof MouseEvent && event.detail > 1)) action();
+};

@@ -2,7 +2,7 @@
 
 import { Refusal, ask, phone, readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
-import { button, element, enable, listItem, say, span } from "./dom.js";
+import { button, element, enable, listItem, once, say, span } from "./dom.js";
 import { capital, ending, who, worth } from "./words.js";
 
 /**
@@ -27,8 +27,8 @@ let values = null;
 let visit = 0;
 /** Whether the solver moves as soon as it has thought. */
 let awaited = false;
-/** Whether the solver's latest move was a guess. */
-let unproved = false;
+/** The lines that end with a guess of the solver's. @type {Set<string>} */
+const guesses = new Set();
 
 const isLoading = () => document.body.dataset.state === "loading";
 const pause = (/** @type {number} */ time) => new Promise((resolve) => setTimeout(resolve, time));
@@ -133,8 +133,11 @@ function drawScene(now) {
   document.title = `${now.title} · grundy`;
   say("game", now.title);
   say("rules", now.rules);
+  say("scoring", now.scoring ?? "");
   say("text", now.position);
-  element("text").hidden = Boolean(now.board);
+  // A board that is gone at the end, such as an empty row, needs no words.
+  element("text").hidden = Boolean(now.board || (now.result && board.frame[0] > 0));
+  element("legal").hidden = now.moves.length === 0;
   element("more").hidden = !now.more_moves;
   solverChoice.value = game.solver;
   for (const option of [...solverChoice.options].slice(1)) {
@@ -145,7 +148,7 @@ function drawScene(now) {
   const hadFocus = [board.svg, list].find((part) => part.contains(document.activeElement));
   board.draw(now);
   list.replaceChildren(...now.moves.map((move) => {
-    const choice = button(() => userMoves(move.move), span(move.label), span("", "chip"));
+    const choice = button(once(() => userMoves(move.move)), span(move.label), span("", "chip"));
     board.lightsUp(choice, move);
     return listItem(choice);
   }));
@@ -233,7 +236,7 @@ function drawStatus() {
     }
   }
   element("turn").className = result ? "" : `player ${scene.players[player].colour}`;
-  const doubt = unproved && game.solved.includes(game.at - 1) ? ", which is unproved" : "";
+  const doubt = game.solved.includes(game.at - 1) && guesses.has(JSON.stringify(game.line.slice(0, game.at))) ? ", which is unproved" : "";
   const latest = game.at > 0 ? `${capital(mover(scene, game.at - 1))} played “${played[game.at - 1].label}”${doubt}.` : "";
   const { held } = board;
   const alone = held.length > 0 && board.meant([...held, held[held.length - 1]]) ? ", or the same one again" : "";
@@ -265,7 +268,7 @@ function userMoves(move) {
 
 function solverMoves() {
   if (!values || values.best_move === null) return;
-  unproved = !values.proved;
+  guesses[values.proved ? "delete" : "add"](JSON.stringify([...game.line.slice(0, game.at), values.best_move]));
   play(values.best_move, true);
 }
 
@@ -285,7 +288,6 @@ function stops() {
 
 /** @param {number | undefined} at */
 function step(at) {
-  unproved = false;
   if (at !== undefined && at !== game.at) go({ ...game, at }, "step");
 }
 
@@ -345,7 +347,7 @@ phone.addEventListener("change", () => {
 
 function followAddress() {
   const { hidden, ...next } = readAddress();
-  [reveal.checked, unproved] = [!hidden, false];
+  reveal.checked = !hidden;
   go(next, "address");
 }
 window.addEventListener("popstate", followAddress);

@@ -1,0 +1,101 @@
+//! A board of X and O as people type it, or as their programs print it.
+
+/// Whether a word is a board, or one of its rows. No move looks like one.
+pub fn is_board(word: &str) -> bool {
+    let is_mark = |c: char| "XOxo_-\"'".contains(c);
+    let is_filler = |c: char| ",[]".contains(c) || c.is_whitespace();
+    word.contains(['|', '/', '.'])
+        || word.contains(is_mark)
+            && (has_lines(word) || word.chars().all(|c| is_mark(c) || is_filler(c)))
+}
+
+fn has_lines(word: &str) -> bool {
+    word.trim().contains(['\n', '\r'])
+}
+
+/// The rows of a board, with `.` for an empty cell.
+///
+/// A blank may be an empty cell or mere spacing, so a board that has blanks and no other mark for an empty cell
+/// is read in the way that `fits` the game. If none does, there is no result.
+pub fn rows(words: &[String], fits: impl Fn(&[String]) -> bool) -> Option<Vec<String>> {
+    let is_drawn = words.iter().any(|word| has_lines(word));
+    let text = words.join("\n");
+    if text.trim_start().starts_with('[') {
+        let [plain, filled] = ["", "."].map(|blank| listed(&words.join(" "), blank));
+        return (plain == filled || fits(&filled)).then_some(filled);
+    }
+    // On several lines, bars stand between cells and not between rows.
+    let lines = if is_drawn { cell_lines(&text) } else { text.split(['\n', '|', '/']).collect() };
+    let mut plain: Vec<_> = lines.iter().map(|line| marks(line)).collect();
+    plain.retain(|row| !row.is_empty());
+    let has_blanks = lines.iter().any(|line| line.contains(char::is_whitespace));
+    if !has_blanks || plain.iter().any(|row| row.contains('.')) {
+        return Some(plain);
+    }
+    let between_bars = |line: &str| line.split('|').map(|it| cell(it, ".")).collect::<String>();
+    let open = lines.iter().map(|line| between_bars(line)).collect();
+    let framed = lines.iter().map(|line| between_bars(unframed(line).unwrap_or(line))).collect();
+    [plain, open, framed].into_iter().find(|rows| fits(rows))
+}
+
+fn marks(text: &str) -> String {
+    let is_spacing = |c: char| c.is_whitespace() || "|,".contains(c);
+    text.replace(is_spacing, "").replace(['_', '-'], ".")
+}
+
+fn cell(text: &str, blank: &str) -> String {
+    Some(marks(text)).filter(|it| !it.is_empty()).unwrap_or(blank.to_owned())
+}
+
+fn unframed(line: &str) -> Option<&str> {
+    line.trim().strip_prefix('|')?.strip_suffix('|')
+}
+
+/// The rows of `[["X", ""], ["", "O"]]`, of `["X ", " O"]`, or the one of `["X", "", "", "O"]`.
+fn listed(text: &str, blank: &str) -> Vec<String> {
+    let items = |list: &str| -> Vec<String> {
+        let list = list.trim_matches(|c: char| c.is_whitespace() || "[],".contains(c));
+        let item = |it: &str| cell(&it.trim().trim_matches(['"', '\'']).replace(' ', blank), blank);
+        list.split(',').filter(|_| !list.is_empty()).map(item).collect()
+    };
+    let lists: Vec<_> = text.split(']').map(items).filter(|list| !list.is_empty()).collect();
+    match &lists[..] {
+        [rows] if rows.iter().any(|row| row.len() > 1) => rows.clone(),
+        _ => lists.iter().map(|cells| cells.concat()).collect(),
+    }
+}
+
+/// The lines of a drawing without its rules, and without the names of its columns and rows.
+fn cell_lines(text: &str) -> Vec<&str> {
+    let mut lines: Vec<_> = text.split(['\n', '\r']).filter(|it| !it.trim().is_empty()).collect();
+    let has_bars = lines.iter().any(|line| unframed(line).unwrap_or(line).contains('|'));
+    let has_dots = text.contains('.');
+    // Dashes may also be a row of empty cells.
+    let is_rule = |line: &str| {
+        let is_long = line.contains("--") || line.contains("__");
+        line.contains(['-', '_', '+', '='])
+            && line.chars().all(|c| c.is_whitespace() || "-_+=|".contains(c))
+            && (line.contains(['+', '=']) || has_dots || has_bars && is_long)
+    };
+    let names = |from: u32| (from..=128).map(|name| name.to_string()).collect::<String>();
+    let headings = [names(0), names(1), ('a'..='z').collect()];
+    let is_heading = |line: &str| {
+        let line = marks(line).to_lowercase();
+        line.len() > 1 && headings.iter().any(|all| all.starts_with(&line))
+    };
+    lines.retain(|line| !is_rule(line) && !is_heading(line));
+    let numbered: Option<Vec<_>> = lines.iter().map(|line| numbered(line)).collect();
+    match numbered {
+        Some(rows) if rows.windows(2).all(|pair| pair[0].0.abs_diff(pair[1].0) == 1) => {
+            rows.into_iter().map(|(_, cells)| cells).collect()
+        }
+        _ => lines,
+    }
+}
+
+/// The number that a line begins with, and the rest.
+fn numbered(line: &str) -> Option<(u32, &str)> {
+    let line = line.trim_start();
+    let (number, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit())?);
+    Some((number.parse().ok()?, rest))
+}

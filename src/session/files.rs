@@ -1,0 +1,40 @@
+//! The files that a session writes and reads: proofs and checkpoints.
+
+use std::path::Path;
+
+use super::Session;
+use crate::base::error::catch;
+use crate::db::Origin;
+use crate::proof::{self, Summary};
+use crate::{Options, Result, checkpoint};
+
+impl Session {
+    /// A game's own misère version may have other moves, so a proof is about the normal one.
+    pub fn prove(&self, name: &str, path: &Path, options: &Options) -> Result<Summary> {
+        let stored = self.stored.clone().filter(|_| !options.misere || self.misere.is_none());
+        let job = proof::Job {
+            game: &*self.game,
+            name,
+            start: self.starts.one()?,
+            stored,
+            path,
+            options,
+        };
+        catch(|| job.run())?
+    }
+
+    pub fn verify(&self, path: &Path, options: &Options) -> Result<Summary> {
+        options.rules(self.game.model()).allow_misere()?;
+        catch(|| proof::verify_from(&*self.game, self.starts.one()?, path, options))?
+    }
+
+    /// Has [`solve`](Self::solve) keep its work in a file, and tells whether it goes on from there.
+    pub fn checkpoint(&mut self, path: &Path, origin: &Origin, options: &Options) -> Result<bool> {
+        let (game, engine, starts) = self.ready(options, true);
+        let start = starts
+            .positions()
+            .next()
+            .map_or_else(|| catch(|| game.start()), |it| Ok(it.state().clone()))?;
+        checkpoint::attach(engine, game, &start, origin, path)
+    }
+}
