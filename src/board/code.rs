@@ -1,13 +1,13 @@
 //! A game's rules, compiled.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::expr::{ALL, Exprs, Id, NONE, Node};
 use super::lower::Lowering;
 use super::machine::{Program, Register};
-use super::rules::{Description, Rule, SideRules};
-use super::state::{Fields, THREAT, Word};
+use super::rules::{Description, Rule, SideRules, Status};
+use super::state::{Fields, OVERFLOW, THREAT, Word};
 use super::zones;
 
 #[derive(Debug)]
@@ -17,6 +17,7 @@ pub(super) struct Code<W> {
     pub all: W,
     pub planes: usize,
     pub fields: Fields,
+    pub counter_places: Vec<String>,
     pub registers: usize,
     pub constants: Vec<(W, Register)>,
     pub sides: [SideCode<W>; 2],
@@ -78,12 +79,13 @@ impl<W: Word> Code<W> {
         let passes = game.sides.iter().any(|side| side.passes);
         let threats = [0, 1].map(|turn| if passes { NONE } else { game.sides[turn].threat(exprs) });
         let mut roots = threats.to_vec();
+        let turn_counts = !are_opposite(exprs, game.sides.each_ref().map(|side| side.score));
         let rests = [0, 1].map(|turn| {
             let side = &mut game.sides[turn];
             let rests: Vec<_> = side
                 .rules
                 .iter()
-                .map(|it| rest(exprs, it, (side.ending, threats), turn, &fields))
+                .map(|it| rest(exprs, it, (side.ending, threats), turn, turn_counts, &fields))
                 .collect();
             roots.extend(side.roots().into_iter().map(|it| *it).chain(rests.clone()));
             rests
@@ -111,6 +113,7 @@ impl<W: Word> Code<W> {
             all: W::new(exprs.all),
             registers: lowering.registers(),
             constants: lowering.constants.into_iter().collect(),
+            counter_places: game.counter_places.clone(),
             planes,
             fields,
             sides,
@@ -156,12 +159,31 @@ impl<W: Word> RuleCode<W> {
     }
 }
 
-/// [`State::rest`](super::state::State::rest) after a move. One that ends the game passes the turn.
+/// Whether X's score is seen to be the opposite of O's, so that either may be the one to move.
+fn are_opposite(exprs: &Exprs, scores: [Option<Id>; 2]) -> bool {
+    // Their sum, as a weight for each term and for the constant.
+    let mut weights: BTreeMap<Option<Id>, i64> = BTreeMap::new();
+    let mut waiting: Vec<_> = scores.into_iter().flatten().map(|score| (score, 1)).collect();
+    while let Some((id, factor)) = waiting.pop() {
+        match exprs[id] {
+            Node::Sum(ref terms) => waiting.extend(terms.iter().map(|&term| (term, factor))),
+            Node::Product(a, b) if let Some(n) = exprs.number(a) => waiting.push((b, factor * n)),
+            Node::Product(a, b) if let Some(n) = exprs.number(b) => waiting.push((a, factor * n)),
+            Node::Number(number) => *weights.entry(None).or_default() += factor * number,
+            _ => *weights.entry(Some(id)).or_default() += factor,
+        }
+    }
+    !scores.contains(&None) && weights.values().all(|&weight| weight == 0)
+}
+
+/// [`State::rest`](super::state::State::rest) after a move. One that ends the game passes the turn, extra
+/// turn or not, unless the game is then scored and the `turn_counts`.
 fn rest(
     exprs: &mut Exprs,
     rule: &Rule,
     (ending, threats): (Id, [Id; 2]),
     turn: usize,
+    turn_counts: bool,
     fields: &Fields,
 ) -> Id {
     let mut status = exprs.substitute(ending, &rule.planes, &rule.counters);
@@ -180,7 +202,10 @@ fn rest(
     }
     for (holds, status) in cases.into_iter().chain([(ALL, status)]).rev() {
         if let Some(status @ 1..) = exprs.number(status) {
-            let ended = exprs.add(Node::Number(status << 1 | (1 - turn) as i64));
+            let [kept, passed] =
+                [turn, 1 - turn].map(|turn| exprs.add(Node::Number(status << 1 | turn as i64)));
+            let keeps = if turn_counts && status == Status::Scored as i64 { rule.again } else { NONE };
+            let ended = exprs.add(Node::Select(keeps, kept, passed));
             rest = exprs.add(Node::Select(holds, ended, rest));
         }
     }
@@ -189,5 +214,9 @@ fn rest(
         let unit = exprs.add(Node::Number(1 << lowest));
         terms.push(exprs.add(Node::Product(counter, unit)));
     }
-    exprs.add(Node::Sum(terms))
+    let rest = exprs.add(Node::Sum(terms));
+    (0..).zip(&rule.overflows).fold(rest, |rest, (counter, &overflows)| {
+        let sign = exprs.add(Node::Number(OVERFLOW as i64 | counter));
+        exprs.add(Node::Select(overflows, sign, rest))
+    })
 }

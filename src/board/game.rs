@@ -8,7 +8,7 @@ use super::key::{Keys, Mirrors};
 use super::layout::Layout;
 use super::moves::{Move, Moves, NOTHING};
 use super::progress::Measure;
-use super::rules::Status;
+use super::rules::{Description, Status};
 use super::state::{State, THREAT, Word};
 use super::winning::Endings;
 use crate::{Error, Game, Notation, Picture, Position, Score, Step};
@@ -23,6 +23,8 @@ pub(super) struct Compiled<W: Word> {
     /// The least that the layer's measure can be.
     pub lowest_layer: i64,
     pub endings: Endings,
+    /// The rules before any were merged.
+    pub written: Description,
     pub is_acyclic: bool,
     /// No value is above it, or below its opposite.
     pub largest: Score,

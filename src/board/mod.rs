@@ -21,6 +21,7 @@ mod state;
 mod symmetry;
 pub(crate) mod text;
 mod threats;
+mod unused;
 mod winning;
 mod zones;
 
@@ -32,10 +33,11 @@ use self::key::{Keys, Mirrors};
 use self::partizan::TwoSided;
 use self::progress::Progress;
 pub(crate) use self::rules::{
-    Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status,
+    Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written,
 };
 use self::state::{MOST_PLANES, Word};
 use self::text::Typed;
+pub(crate) use self::unused::Unused;
 use self::winning::Endings;
 pub(crate) use self::zones::zones;
 use crate::model::Notated;
@@ -71,13 +73,16 @@ impl Description {
         let has_moved = [whole != self.start, true].map(|it| it && typed.has_board());
         let verdicts = [0, 1].map(|turn| self.judge(&whole, turn, has_moved[turn]));
         self.simplify(&mut placement);
+        let written = self.clone();
+        self.merge_rules();
         let progress = Progress::new(&self);
         let turn = typed.turn.map_or_else(|| self.turn_at(&placement, &progress), Ok)?;
-        let status = verdicts.into_iter().nth(turn).unwrap_or(Ok(0))?;
+        let judged = verdicts.into_iter().nth(turn).unwrap_or(Ok(0))?;
+        let status = typed.status(|status| self.may_end_as(status))?.unwrap_or(judged);
         let start = Start { placement, turn, status };
         match (self.layout.points.len(), self.layout.planes.len()) {
-            (..=64, ..=4) => Ok(self.compile::<u64>(&start, progress)),
-            (_, ..=MOST_PLANES) => Ok(self.compile::<u128>(&start, progress)),
+            (..=64, ..=4) => Ok(self.compile::<u64>(&start, progress, written)),
+            (_, ..=MOST_PLANES) => Ok(self.compile::<u128>(&start, progress, written)),
             (_, planes) => Err(Error::rules(format!(
                 "the game uses {planes} kinds of piece and markers, each side's counted; the most is {MOST_PLANES}"
             ))),
@@ -85,15 +90,22 @@ impl Description {
     }
 
     /// The [`Status`] of a start, unless the rules refuse it.
-    fn judge(&mut self, start: &Placement, turn: usize, has_moved: bool) -> Result<i64> {
+    fn judge(&self, start: &Placement, turn: usize, has_moved: bool) -> Result<i64> {
         let Placement { planes, counters } = start;
-        for (condition, cause) in self.sides[turn].refusals.clone() {
-            if self.exprs.evaluate(condition, planes, counters) != expr::NONE {
+        // In a copy, or else the compiled rules would differ from start to start.
+        let mut exprs = self.exprs.clone();
+        for (condition, cause) in &self.sides[turn].refusals {
+            if exprs.evaluate(*condition, planes, counters) != expr::NONE {
                 return Err(Error::input(format!("this position cannot arise: {cause}")));
             }
         }
-        let status = self.exprs.evaluate(self.sides[1 - turn].ending, planes, counters);
-        Ok(self.exprs.number(status).filter(|_| has_moved).unwrap_or(0))
+        let status = exprs.evaluate(self.sides[1 - turn].ending, planes, counters);
+        Ok(exprs.number(status).filter(|_| has_moved).unwrap_or(0))
+    }
+
+    fn may_end_as(&self, status: i64) -> bool {
+        let highest = |side: &SideRules| self.exprs.ranges(side.ending, &self.limits())[&side.ending][1];
+        self.sides.iter().any(|side| (0..=highest(side)).contains(&status))
     }
 
     /// Whose turn it is, where that has not been typed. In a game of placing, the pieces tell.
@@ -117,7 +129,7 @@ impl Description {
         }
     }
 
-    fn compile<W: Word>(mut self, start: &Start, progress: Progress) -> Opened {
+    fn compile<W: Word>(mut self, start: &Start, progress: Progress, written: Self) -> Opened {
         let endings = Endings::new(&self);
         let (code, limits) = (Code::<W>::new(&mut self), self.limits());
         let (cells, planes) = (self.layout.points.len(), self.layout.planes.len());
@@ -150,6 +162,7 @@ impl Description {
             layout: self.layout.clone(),
             layer,
             endings,
+            written,
             code,
         };
         let value_is_lead = game.largest > 1;

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use super::code::{Code, Query, RuleCode, Test};
 use super::machine::{self, CHOICES, Lanes};
 use super::rules::{MOST_CHOICES, Status};
-use super::state::{State, THREAT, Word};
+use super::state::{OVERFLOW, State, THREAT, Word};
 use crate::base::cpu::dispatch;
 
 /// The byte of a choice that was skipped, or is yet to come.
@@ -194,6 +194,16 @@ impl<W: Word> Code<W> {
         Moves { code: self, state, scratch, ready: 0 }
     }
 
+    #[cold]
+    fn overflow(&self, counter: usize) -> ! {
+        crate::Error::rules(format!(
+            "{}: a move takes this counter below 0 or past its most; give it more room, cap the count with \
+             `:pick`, or forbid the move with b:require",
+            self.counter_places[counter]
+        ))
+        .raise()
+    }
+
     /// A state that no move has made, with its [`THREAT`].
     pub fn complete(&self, state: State<W>) -> State<W> {
         let query = self.sides[state.turn()].threat.as_ref();
@@ -264,6 +274,9 @@ impl<W: Word> Iterator for Moves<'_, W> {
         let rule = &self.code.sides[self.state.turn()].rules[place];
         let at = |register: usize| scratch.registers[register].0[lane];
         let mut next = State::<W> { rest: at(rule.rest).number() as u64, ..State::default() };
+        if next.rest & OVERFLOW != 0 {
+            self.code.overflow((next.rest ^ OVERFLOW) as usize);
+        }
         for (place, plane) in next.planes.as_mut().iter_mut().enumerate() {
             *plane = rule.planes.get(place).map_or_else(W::default, |&register| at(register));
         }

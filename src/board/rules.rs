@@ -10,12 +10,15 @@ pub(crate) const MOST_CHOICES: usize = 8;
 /// No number in the rules may be able to pass this, so that no arithmetic can overflow.
 const LARGEST_NUMBER: i64 = 1 << 53;
 
+#[derive(Clone)]
 pub(crate) struct Description {
     pub layout: Layout,
     pub exprs: Exprs,
     /// The rules of X, who moves first, and of O.
     pub sides: [SideRules; 2],
     pub start: Placement,
+    /// Where the script declares each counter.
+    pub counter_places: Vec<String>,
 }
 
 /// What is on the board and in the counters.
@@ -25,6 +28,7 @@ pub(crate) struct Placement {
     pub counters: Vec<i64>,
 }
 
+#[derive(Clone)]
 pub(crate) struct SideRules {
     pub rules: Vec<Rule>,
     /// The [`Status`] of the position after one of this side's moves, as a number.
@@ -35,6 +39,18 @@ pub(crate) struct SideRules {
     pub passes: bool,
     /// Conditions that a start with this side to move must not meet, and why.
     pub refusals: Vec<(Id, String)>,
+    pub written: Written,
+}
+
+/// One side's moves and endings as the script has them, for `check` to name.
+#[derive(Clone)]
+pub(crate) struct Written {
+    /// The line of each call that added a move.
+    pub move_lines: Vec<usize>,
+    /// Which of those calls each rule comes from, until the rules are merged.
+    pub calls: Vec<usize>,
+    /// The condition and the line of each ending.
+    pub endings: Vec<(Id, usize)>,
 }
 
 /// How a game stands for the player to move.
@@ -60,6 +76,8 @@ pub(crate) struct Rule {
     pub planes: Vec<Id>,
     pub counters: Vec<Id>,
     pub again: Id,
+    /// For each counter, the condition on which the move shows it to be too small.
+    pub overflows: Vec<Id>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -74,7 +92,7 @@ pub(crate) struct Choice {
 impl Rule {
     pub fn roots(&mut self) -> Vec<&mut Id> {
         let choices = self.choices.iter_mut().flat_map(|it| [&mut it.among, &mut it.skip]);
-        let effects = self.planes.iter_mut().chain(&mut self.counters);
+        let effects = self.planes.iter_mut().chain(&mut self.counters).chain(&mut self.overflows);
         choices.chain(effects).chain([&mut self.legal, &mut self.again]).collect()
     }
 
@@ -112,6 +130,40 @@ impl SideRules {
     pub fn roots(&mut self) -> Vec<&mut Id> {
         let rules = self.rules.iter_mut().flat_map(Rule::roots);
         rules.chain([&mut self.ending]).chain(&mut self.score).collect()
+    }
+
+    /// A move that would take a counter out of its range is illegal, where the range can only be meant
+    /// as a limit. Where the script seems to count on the move, it overflows instead.
+    fn keep_counters_in_range(&mut self, limits: &[i64], exprs: &mut Exprs) {
+        for (counter, &most) in limits.iter().enumerate() {
+            let own = exprs.add(Node::Counter(counter));
+            let reads = |root: Id| exprs.reachable([root]).contains(&own);
+            let is_scored = self.score.is_some_and(reads);
+            let endings = self.written.endings.iter().map(|it| it.0).filter(|&it| reads(it));
+            let endings = Node::Or(endings.collect());
+            let ending = exprs.add(endings);
+            for rule in &mut self.rules {
+                let after = rule.counters[counter];
+                let [low, high] = exprs.ranges(after, limits)[&after];
+                let [under, over] = [-1, most + 1].map(|end| exprs.add(Node::Number(end)));
+                let above_0 = if low < 0 { exprs.add(Node::Less(under, after)) } else { ALL };
+                let below_most = if high > most { exprs.add(Node::Less(after, over)) } else { ALL };
+                let [is_under, is_over] = [above_0, below_most].map(|it| exprs.add(Node::Not(it)));
+                let ends = exprs.substitute(ending, &rule.planes, &rule.counters);
+                // One step down from 0 is how a hand runs out.
+                let wrong_under = exprs.add(Node::And(vec![is_under, if low < -1 { ends } else { NONE }]));
+                let is_limit = high - low == most && !is_scored;
+                let wrong_over = exprs.add(Node::And(vec![is_over, if is_limit { ends } else { ALL }]));
+                let overflow = exprs.add(Node::Or(vec![wrong_under, wrong_over]));
+                let fits = exprs.add(Node::And(vec![above_0, below_most]));
+                let is_played = match wrong_over == is_over && wrong_under == NONE {
+                    true => above_0,
+                    false => exprs.add(Node::Or(vec![fits, overflow])),
+                };
+                rule.legal = exprs.add(Node::And(vec![rule.legal, is_played]));
+                rule.overflows.push(overflow);
+            }
+        }
     }
 }
 
@@ -153,9 +205,9 @@ impl Description {
     /// are dropped, from `start` too.
     pub fn simplify(&mut self, start: &mut Placement) {
         let limits = self.limits();
-        for rule in self.sides.iter_mut().flat_map(|side| &mut side.rules) {
-            keep_counters_in_range(rule, &limits, &mut self.exprs);
-            rule.require_early(&mut self.exprs);
+        for side in &mut self.sides {
+            side.keep_counters_in_range(&limits, &mut self.exprs);
+            side.rules.iter_mut().for_each(|rule| rule.require_early(&mut self.exprs));
         }
         let is_used = |plane: usize| self.start.planes[plane] | start.planes[plane] != 0;
         let mut live: Vec<_> = (0..start.planes.len()).filter(|&it| is_used(it)).collect();
@@ -180,6 +232,10 @@ impl Description {
         live.sort_unstable();
         self.keep_planes(&live);
         start.planes = live.iter().map(|&plane| start.planes[plane]).collect();
+    }
+
+    /// Drops the rules that give no move, and joins those that can be one.
+    pub fn merge_rules(&mut self) {
         for side in &mut self.sides {
             let mut merged: Vec<Rule> = Vec::new();
             for rule in std::mem::take(&mut side.rules) {
@@ -198,25 +254,16 @@ impl Description {
             for rule in &mut side.rules {
                 rule.planes = live.iter().map(|&plane| rule.planes[plane]).collect();
             }
-            self.exprs.rewrite(side.roots(), |exprs, node| match node {
+            let renumber = |exprs: &mut Exprs, node| match node {
                 Node::Plane(old) => {
                     live.binary_search(&old).map_or(NONE, |new| exprs.add(Node::Plane(new)))
                 }
                 other => exprs.add(other),
-            });
+            };
+            self.exprs.rewrite(side.roots(), renumber);
+            self.exprs.rewrite(side.written.endings.iter_mut().map(|it| &mut it.0).collect(), renumber);
         }
         self.start.planes = live.iter().map(|&plane| self.start.planes[plane]).collect();
         self.layout.planes = live.iter().map(|&plane| self.layout.planes[plane].clone()).collect();
-    }
-}
-
-/// Makes a move illegal if it would take a counter below 0 or past its most.
-fn keep_counters_in_range(rule: &mut Rule, limits: &[i64], exprs: &mut Exprs) {
-    for (&after, &most) in rule.counters.iter().zip(limits) {
-        let [low, high] = exprs.ranges(after, limits)[&after];
-        let [below, above] = [-1, most + 1].map(|end| exprs.add(Node::Number(end)));
-        let from_below = if low < 0 { exprs.add(Node::Less(below, after)) } else { ALL };
-        let from_above = if high > most { exprs.add(Node::Less(after, above)) } else { ALL };
-        rule.legal = exprs.add(Node::And(vec![rule.legal, from_below, from_above]));
     }
 }

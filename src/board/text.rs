@@ -16,6 +16,8 @@ pub(crate) struct Typed<'w> {
     board: Option<&'w str>,
     pub turn: Option<usize>,
     settings: Vec<(&'w str, &'w str)>,
+    /// How the game has ended, as an export writes it.
+    over: Option<&'w str>,
     pub moves: Vec<&'w str>,
 }
 
@@ -56,6 +58,7 @@ impl<'w> Typed<'w> {
             let turn = SIDES.iter().position(|side| side.eq_ignore_ascii_case(word));
             match word.split_once('=') {
                 _ if !typed.moves.is_empty() => typed.moves.push(word),
+                Some(("over", status)) => typed.over = Some(status),
                 Some(setting) => typed.settings.push(setting),
                 None if turn.is_some() && typed.turn.is_none() => typed.turn = turn,
                 None if is_board(word) && typed.board.is_none() => typed.board = Some(word),
@@ -67,6 +70,15 @@ impl<'w> Typed<'w> {
 
     pub fn has_board(&self) -> bool {
         self.board.is_some()
+    }
+
+    /// The [`Status`](super::Status) that has been typed, if any.
+    pub fn status(&self, is_possible: impl Fn(i64) -> bool) -> Result<Option<i64>> {
+        let read = |text: &str| {
+            let wrong = || Error::input("this game has no such ending").at(quote(&format!("over={text}")));
+            text.parse().ok().filter(|&status| is_possible(status)).ok_or_else(wrong)
+        };
+        self.over.map(read).transpose()
     }
 
     /// The rows and the columns of the board, if there is one.

@@ -16,6 +16,7 @@ use self::state::Records;
 use crate::base::error::{Trail, catch_panics};
 use crate::base::halt::Halt;
 use crate::base::hash::{GOLDEN, mix};
+use crate::board::Unused;
 use crate::limits::Budget;
 use crate::model::{Notated, State};
 use crate::partizan::Auditor;
@@ -40,7 +41,7 @@ const PLAYOUTS: u64 = 100;
 const SAMPLE: usize = 200_000;
 
 /// How much of a game a check that passed has covered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Coverage {
     /// The positions whose moves, notation, key and symmetry were tested.
@@ -53,12 +54,16 @@ pub struct Coverage {
     /// Whether that is every position that can be reached.
     pub complete: bool,
     seen: Seen,
+    /// The moves and endings of a board script that never happened.
+    unused: Vec<String>,
 }
 
 impl Coverage {
     /// What is legal but likely a slip, such as a side that never has a move.
     pub fn warnings(&self) -> Vec<String> {
-        if self.solved == 0 { Vec::new() } else { self.seen.warnings() }
+        let slips = if self.solved == 0 { Vec::new() } else { self.seen.warnings() };
+        let scope = if self.complete { "" } else { " in this sample" };
+        slips.into_iter().chain(self.unused.iter().map(|it| format!("{it}{scope}"))).collect()
     }
 }
 
@@ -111,6 +116,7 @@ pub(crate) fn check_from(
         earlier: Vec::new(),
         records: Records::default(),
         auditor: None,
+        unused: Unused::of(game.model()),
         budget,
         at: 0,
         work: 0,
@@ -118,6 +124,7 @@ pub(crate) fn check_from(
         random: seed,
     };
     let Err(error) = catch_panics(|| checker.run(start)).flatten() else {
+        checker.coverage.unused = checker.unused.iter().flat_map(Unused::report).collect();
         return Ok((checker.coverage, None));
     };
     if let ErrorKind::Limit(limit) = error.kind() {
@@ -140,6 +147,7 @@ struct Checker<'g> {
     work: usize,
     records: Records,
     auditor: Option<Auditor>,
+    unused: Option<Unused>,
     coverage: Coverage,
     random: u64,
 }
@@ -185,6 +193,7 @@ impl Checker<'_> {
             && self.region.edges() <= most.moves
         {
             whole &= self.expand()?;
+            self.unused.iter_mut().for_each(|unused| unused.watch(self.region.state(self.at)));
             self.at += 1;
         }
         whole &= self.at == self.region.len();
@@ -225,6 +234,7 @@ impl Checker<'_> {
             if legal.is_empty() {
                 break;
             }
+            self.unused.iter_mut().for_each(|unused| unused.watch(&state));
             self.work += 1 + legal.len() / LISTED_PER_TEST;
             if self.random_below(legal.len()) < TESTED_PER_PLY {
                 self.expand()?;

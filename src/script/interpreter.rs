@@ -73,8 +73,8 @@ impl Features {
 pub(super) struct Interpreter {
     /// Each callback, and the line where it is defined.
     callbacks: [Option<(RegistryKey, usize)>; NAMES.len()],
-    /// Tells whether all that `start` can reach is as it was before its first call.
-    unchanged: Option<Function>,
+    /// Names something that `start` can reach, and that is not as it was before its first call.
+    changes: Option<Function>,
     most_arguments: usize,
     pub lua: Lua,
     name: String,
@@ -93,7 +93,7 @@ impl Interpreter {
         let stack = Stack::new(&lua, program).map_err(|_| Limit::Memory)?;
         let mut this = Interpreter {
             callbacks,
-            unchanged: None,
+            changes: None,
             most_arguments: usize::MAX,
             lua,
             name: program.name.clone(),
@@ -154,7 +154,8 @@ impl Interpreter {
             return Ok(None);
         }
         // Without the memory for a copy, `start` counts as changing something.
-        this.unchanged = snapshot.call(program.text.contains("_ENV")).ok();
+        let start: mlua::Value = this.protect(this.lua.globals().raw_get("start"))?;
+        this.changes = snapshot.call((start, program.text.contains("_ENV"))).ok();
         let arguments: Vec<_> = program.arguments.iter().collect();
         this.count_arguments(&arguments)?;
         let start = this.call(Callback::Start, &arguments, |results| results.value(1, "the state"));
@@ -207,7 +208,7 @@ impl Interpreter {
     }
 
     fn is_unchanged(&self) -> bool {
-        self.unchanged.as_ref().is_some_and(|it| it.call(()).unwrap_or(false))
+        self.changes.as_ref().is_some_and(|it| matches!(it.call(()), Ok(mlua::Value::Nil)))
     }
 
     /// Makes the script's environment, and gives the functions that inspect `game` and `start`.

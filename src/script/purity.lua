@@ -1,5 +1,5 @@
--- Tells whether `start` changes anything. If it does not, successive positions share an interpreter
--- and a memo. This runs once, after the sandbox is made and before the script.
+-- Tells whether a function changes anything. If `start` does not, successive positions share an interpreter
+-- and a memo; the function of a `b:when` must not. This runs once, after the sandbox is made and before the script.
 
 ---@type (fun(f: function, n: integer): string?, any), (fun(f: function, strip: boolean): string), function
 local upvalue, dump, next = ...
@@ -77,37 +77,33 @@ local function contents(holder)
   return held
 end
 
--- Whether a table or a function holds what `copy` does, which is `count` things.
----@return boolean
-local function still_holds(holder, copy, count)
-  if type(holder) == "table" then
-    local meta = getmetatable(holder)
-    if not rawequal(meta, copy[contents]) then return false end
-    for key, value in next, holder do
-      if not rawequal(copy[key], value) then return false end
-      count = count - 1
+-- The name of something that a table or a function held when `copy` was made, or holds now, but not both.
+---@param is_harmless (fun(old, new): boolean)?
+---@return string?
+local function difference(holder, copy, is_harmless)
+  local now = contents(holder)
+  for _, keys in ipairs { now, copy } do
+    for key in next, keys do
+      if not rawequal(copy[key], now[key]) and not (is_harmless and is_harmless(copy[key], now[key])) then
+        return type(holder) == "function" and upvalue(holder, key) or type(key) == "string" and key or "list[n]"
+      end
     end
-    return count == (meta == nil and 0 or 1)
   end
-  for n = 1, 255 do
-    local exists, value = upvalue(holder, n)
-    if not exists then break end
-    if not rawequal(copy[n], value) then return false end
-  end
-  return true
 end
 
--- All that `start` can reach: its upvalues, the globals that it names, and the methods of strings,
+-- All that `root` can reach: its upvalues, the globals that it names, and the methods of strings,
 -- which need no name.
 ---@param hides_names boolean whether the script may reach a global without naming it
+---@param is_left_out (fun(value): boolean)?
 ---@return (table|function)[], boolean whether any function among them stores anything
-local function reachable(hides_names)
+local function reachable(root, hides_names, is_left_out)
   local holders, seen, stores, names_globals = {}, {}, false, false
   local function reach(value)
     if given[value] ~= nil then
       stores = stores or given[value]
     elseif (type(value) == "table" or type(value) == "function") and not seen[value] then
-      holders[#holders + 1], seen[value] = value, true
+      seen[value] = true
+      if not (is_left_out and is_left_out(value)) then holders[#holders + 1] = value end
     end
   end
   local function enter(f)
@@ -127,7 +123,7 @@ local function reachable(hides_names)
       end
     end
   end
-  reach(rawget(G, "start"))
+  reach(root)
   reach(getmetatable(""))
   for _, holder in ipairs(holders) do
     if type(holder) == "function" then
@@ -145,21 +141,17 @@ local function reachable(hides_names)
   return holders, stores
 end
 
--- Copies all that `start` might change.
----@param hides_names boolean
----@return fun(): boolean whether all of it is still the same
-return function(hides_names)
-  local holders, stores = reachable(hides_names)
-  local copies, counts = {}, {}
+-- Copies all that `root` might change.
+---@return function that names something that has changed since, if anything has
+return function(root, hides_names, is_left_out)
+  local holders, stores = reachable(root, hides_names, is_left_out)
+  local copies = {}
   if not stores then holders = {} end
-  for place, holder in ipairs(holders) do
-    copies[place], counts[place] = contents(holder), 0
-    for _ in next, copies[place] do counts[place] = counts[place] + 1 end
-  end
-  return function()
+  for place, holder in ipairs(holders) do copies[place] = contents(holder) end
+  return function(is_harmless)
     for place, holder in ipairs(holders) do
-      if not still_holds(holder, copies[place], counts[place]) then return false end
+      local name = difference(holder, copies[place], is_harmless)
+      if name then return name end
     end
-    return true
   end
 end

@@ -17,8 +17,8 @@ local getmetatable, setmetatable, tointeger = getmetatable, setmetatable, math.t
 local MOST_NODES = 100000
 local Expression, methods = {}, { set = {}, count = {}, condition = {} }
 local set, count, condition = methods.set, methods.count, methods.condition
--- The guard puts one of these beside each value that Lua is about to test or compare: see guard.rs.
-local TESTED, DEFAULTED = {}, {}
+-- What the other files use. signatures.lua adds `checked`.
+local algebra = {}
 
 ---@param format string
 local function fail(format, ...)
@@ -60,6 +60,7 @@ local ADVICE = {
   ["condition count"] = "; `:pick(1, 0)` turns a condition into a count",
   ["boolean condition"] = "; Lua's `==`, `<` and `not` know nothing of the position, so write `:is(n)`, "
     .. "`:below(n)` and `~`; for a plain boolean such as b.first, use `if`, or `x and b.always or b.never`",
+  ["boolean set"] = "; to choose a set by a plain boolean, write `x and s or b.none`",
   ["string set"] = "; b:cells(\"a1 b2\") makes a set of names",
 }
 
@@ -73,6 +74,8 @@ local function expect(board, sort, value)
     fail("expected a %s, but found %s%s", sort, describe(value), ADVICE[found .. " " .. sort] or "")
   elseif value.board ~= board then
     fail("%ss of two boards are mixed; game.board runs once for each side, and each run has its own board", sort)
+  elseif value.move and value.move ~= board.move then
+    fail("a cell that was chosen in a move is used outside that move")
   end
   return value
 end
@@ -88,22 +91,28 @@ local function whole(value, what, least, most)
   return number
 end
 
--- A value that Lua is about to take for true. Before `or`, a set that was made elsewhere may be an argument
--- that has a default.
----@param may_default boolean?
-local function tested(value, may_default)
-  if is_expression(value) and not (may_default and value.sort == "set" and value.line ~= line()) then
-    fail("Lua's `if`, `and`, `or`, `not` and `==` cannot see into a %s, since it depends on the position; "
-      .. "write `&`, `|`, `~`, `:is(n)`, `:pick(a, b)` or b:when (to see whether it is given, `~= nil`)", value.sort)
+-- A table whose keys are 1, 2, 3 and so on. Lua's loops would pass over any other.
+---@param what string
+local function list(value, what)
+  if type(value) ~= "table" or getmetatable(value) then fail("expected %s, but found %s", what, describe(value)) end
+  for key in pairs(value) do
+    if math.type(key) ~= "integer" or key < 1 or key > 1 and value[key - 1] == nil then
+      fail("expected %s, with no names or gaps in it, but found one with the key `%s`", what, tostring(key))
+    end
   end
   return value
 end
 
-for _, sentinel in ipairs { TESTED, DEFAULTED } do
-  setmetatable(sentinel, {
-    __bor = function(value) return value end,
-    __pow = function(_, value) return tested(value) end,
-  })
+-- A value that Lua is about to test, compare or look up: see guard.rs. Where a set `may_be_set`, it is a
+-- key, or an argument that has a default; so not one that has just been read from the board.
+---@param may_be_set "key"|"argument"|nil
+local function tested(value, may_be_set)
+  if is_expression(value)
+    and not (value.sort == "set" and (may_be_set == "key" or may_be_set and value.line ~= line())) then
+    fail("Lua's `if`, `and`, `or`, `not`, `==` and `[ ]` cannot see into a %s, since it depends on the position; "
+      .. "write `&`, `|`, `~`, `:is(n)`, `:pick(a, b)` or b:when (to see whether it is given, `~= nil`)", value.sort)
+  end
+  return value
 end
 
 -- The two operands of `&` or `|`. A set and a condition give the set where the condition holds.
@@ -130,7 +139,6 @@ function Expression.__band(left, right)
 end
 
 function Expression.__bor(left, right)
-  if right == TESTED or right == DEFAULTED then return tested(left, right == DEFAULTED) end
   local a, b, sort = operands(left, right)
   return make(a.board, sort, "or", a, b)
 end
@@ -178,28 +186,26 @@ function Expression.__index(self, name)
   end
   return function(first, ...)
     if not rawequal(first, self) then fail("call `%s` with a colon, as in `x:%s()`", name, name) end
-    return method(first, ...)
+    return method(self, algebra.checked(self.board, self.sort, name, ...))
   end
 end
 
 function set:count() return make(self.board, "count", "count", self) end
 function set:any() return make(self.board, "condition", "any", self) end
 function set:none() return ~self:any() end
-function set:meets(other) return (self & expect(self.board, "set", other)):any() end
-function set:covers(other) return (expect(self.board, "set", other) - self):none() end
-function set:is(other) return (self ~ expect(self.board, "set", other)):none() end
+function set:meets(other) return (self & other):any() end
+function set:covers(other) return (other - self):none() end
+function set:is(other) return (self ~ other):none() end
 
 function set:shift(along, times)
-  local cells, directions = self, self.board.shape:directions(along)
-  for _ = 1, whole(times or 1, "the number of steps", 0, 128) do
-    cells = make(self.board, "set", "shift", cells, directions)
-  end
-  return cells
+  local shape, leaps = self.board.shape, {}
+  times = whole(times or 1, "the number of steps", 0, 128)
+  for place, direction in ipairs(shape:directions(along)) do leaps[place] = shape:repeated(direction, times) end
+  return times == 0 and self or make(self.board, "set", "shift", self, leaps)
 end
 
 function set:flood(through, along)
-  local seed = self & expect(self.board, "set", through)
-  return make(self.board, "set", "spread", seed, through, self.board.shape:directions(along))
+  return make(self.board, "set", "spread", self & through, through, self.board.shape:directions(along))
 end
 
 function set:connected(along)
@@ -210,7 +216,7 @@ end
 
 function set:ray(along, through)
   local board, seen = self.board, self.board.public.none
-  through = expect(board, "set", through or board.public.empty)
+  through = through or board.public.empty
   for _, direction in ipairs(board.shape:directions(along)) do
     seen = seen | make(board, "set", "spread", self, through, { direction }):shift(direction)
   end
@@ -227,8 +233,8 @@ function set:patterns(...)
   return make(self.board, "set", "patterns", self, self.board.shape:patterns { ... })
 end
 
-function count:below(other) return make(self.board, "condition", "less", self, expect(self.board, "count", other)) end
-function count:above(other) return expect(self.board, "count", other):below(self) end
+function count:below(other) return make(self.board, "condition", "less", self, other) end
+function count:above(other) return other:below(self) end
 function count:at_least(other) return ~self:below(other) end
 function count:at_most(other) return ~self:above(other) end
 function count:is(other) return self:at_least(other) & self:at_most(other) end
@@ -240,7 +246,6 @@ function condition:pick(yes, no)
   return self & yes | ~self & no
 end
 
-return {
-  fail = fail, describe = describe, is_expression = is_expression, make = make, expect = expect, whole = whole,
-  sentinels = { TESTED, DEFAULTED },
-}
+algebra.fail, algebra.describe, algebra.is_expression, algebra.make = fail, describe, is_expression, make
+algebra.expect, algebra.whole, algebra.list, algebra.tested = expect, whole, list, tested
+return algebra

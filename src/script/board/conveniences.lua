@@ -18,38 +18,24 @@ local function move_or_part(step)
   end
 end
 
--- The options of a step, none of them misspelt.
----@param known string
----@return table
-local function options(given, known)
-  if given ~= nil and (type(given) ~= "table" or getmetatable(given)) then
-    error(("expected a table with some of %s, as in { to = b.empty }"):format(known), 0)
-  end
-  for key in pairs(given or {}) do
-    if not (", " .. known .. ","):find(", " .. tostring(key) .. ",", 1, true) then
-      error(("there is no option `%s`; this move takes %s"):format(tostring(key), known), 0)
-    end
-  end
-  return given or {}
-end
-
--- The kind of the piece that has been taken to each chosen cell.
+-- The chosen cells to which a piece has been taken.
 local arrivals = {}
 
 -- Chooses a piece, and then a cell among those that `reach` gives for it, and takes it there. A piece that
--- goes on from where it has arrived needs no choosing.
+-- goes on from where it has arrived needs no choosing, but may have been crowned or taken there.
 ---@param reach function
 local function carry(self, how, reach)
-  local from, kind = how.from, arrivals[how.from]
-  if not kind then
-    from = from or self.mine
-    kind = self:either(self:kinds(from))
+  local from = how.from or self.mine
+  local kind = self:either(self:kinds(from))
+  if arrivals[from] then
+    self:require(self[kind]:covers(from))
+  else
     from = self:choose(self[kind] & from, ",")
   end
   local to = self:choose(reach(from) & (how.to or self.empty), how.joint)
   self:remove(from)
   self:put(to, kind)
-  arrivals[to] = kind
+  arrivals[to] = true
   return to, from
 end
 
@@ -64,12 +50,12 @@ b.drop = move_or_part(function(self, kind)
 end)
 
 b.step = move_or_part(function(self, how)
-  how = options(how, "from, along, to, joint")
+  how = how or {}
   return carry(self, how, function(from) return from:shift(how.along) end)
 end)
 
 b.slide = move_or_part(function(self, how)
-  how = options(how, "from, along, through, to, farthest, joint")
+  how = how or {}
   local through = how.through or self.empty
   return carry(self, how, function(from)
     if not how.farthest then return from:ray(how.along, through) end
@@ -81,14 +67,34 @@ b.slide = move_or_part(function(self, how)
   end)
 end)
 
+-- The most hops in a row along any of the `ways`, and whether two ways lead from one cell to the same other
+-- one, as round a ring. A direction is a table from the number of each cell to that of the next.
+---@param repeats boolean?
+---@return integer, boolean
+local function survey(ways, repeats)
+  local most, meet, reached = 1, false, {}
+  for _, way in ipairs(ways) do
+    for from in pairs(way) do
+      local to, steps = way[from], 1
+      while to and to ~= from and (repeats or steps <= 2) do
+        if repeats or steps == 2 then meet, reached[from << 8 | to] = meet or reached[from << 8 | to], true end
+        most, to, steps = math.max(most, steps // 2), way[to], steps + 1
+      end
+    end
+  end
+  return most, meet
+end
+
 b.hop = move_or_part(function(self, how)
-  how = options(how, "from, along, over, to, repeats, capture, joint")
+  how = how or {}
   local over, landing, ways = how.over or self.theirs, how.to or self.empty, self:directions(how.along)
+  local most, meet = survey(ways, how.repeats)
+  if meet then ways = { self:either(ways) } end
   local to, from = carry(self, how, function(from)
     local all = self.none
     for _, way in ipairs(ways) do
       local at = from
-      for _ = 1, how.repeats and math.max(self.rows, self.columns) // 2 or 1 do
+      for _ = 1, most do
         at = (at:shift(way) & over):shift(way) & landing
         all = all | at
       end
@@ -110,7 +116,7 @@ end)
 
 -- The cells of `how.from` that have a hop.
 function b:hoppers(how)
-  how = options(how, "from, along, over, to, repeats, capture, joint")
+  how = how or {}
   local all = self.none
   for _, way in ipairs(self:directions(how.along)) do
     local back = self:reverse(way)
@@ -152,9 +158,6 @@ end
 
 -- Whether one group among `cells` touches each of some edges or sets.
 function b:connects(cells, goals, along)
-  if type(goals) ~= "table" or getmetatable(goals) then
-    error("expected a list of edges or sets, as in { \"north\", \"south\" }", 0)
-  end
   local groups = self.all
   for _, goal in ipairs(goals) do
     groups = groups & (type(goal) == "string" and self:edge(goal) or goal):flood(cells, along)

@@ -1,91 +1,166 @@
-//! Catches the one mistake that Lua hides: it takes every expression for true.
+//! Catches the mistake that Lua hides: it takes every expression for true.
 //!
-//! `if`, `and`, `or`, `not` and `==` cannot be overloaded, but `|` and `^` can. So each value that
-//! Lua tests is first joined to a sentinel by one of those, which gives the value back or objects.
-//! Lines keep their numbers.
+//! `if`, `and`, `or`, `not`, `==` and `[ ]` cannot be overloaded. So each value that they look at is
+//! first passed through a function, which gives it back or objects. Lines keep their numbers.
 
-/// The global that holds the sentinels: the first for tests, and the second for what `or` follows.
-pub(super) const SENTINEL: &str = "__tested";
+use std::collections::BTreeMap;
 
-/// The length of a long string at the start of `text`, such as `[==[ … ]==]`.
-fn long_bracket(text: &str) -> Option<usize> {
-    let level = text.strip_prefix('[')?.bytes().take_while(|&byte| byte == b'=').count();
-    text[1 + level..].strip_prefix('[')?;
-    let close = format!("]{}]", "=".repeat(level));
-    Some(text.find(&close).map_or(text.len(), |at| at + close.len()))
+use tree_sitter::{Node, Parser};
+
+/// The global that holds that function: `tested` in algebra.lua.
+pub(super) const TESTED: &str = "__tested";
+
+/// Their further results are seldom wanted, so they count as no surplus arguments.
+const SEVERAL_RESULTS: [&str; 5] = ["assert", "gsub", "step", "slide", "hop"];
+
+/// What goes round an expression. Where two would, the later one wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Wrap {
+    FirstResult,
+    Key,
+    /// It comes before `or`, and may be an argument that has a default.
+    Argument,
+    Tested,
 }
 
-/// The length of the first token of `text`. Comments and white space are tokens too.
-fn token(text: &str) -> usize {
-    let run = |part: fn(char) -> bool| text.find(|c| !part(c)).unwrap_or(text.len());
-    match text.as_bytes() {
-        [b'-', b'-', ..] => {
-            long_bracket(&text[2..]).map_or_else(|| run(|c| !"\r\n".contains(c)), |it| it + 2)
+/// `text` with its tests guarded, or else the line that could not be parsed. `is_checked` tells
+/// whether a function of some name counts its arguments.
+pub(super) fn guarded(text: &str, is_checked: &dyn Fn(&str) -> bool) -> Result<String, usize> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_lua::LANGUAGE.into()).map_err(|_| 1_usize)?;
+    let tree = parser.parse(text, None).ok_or(1_usize)?;
+    let mut guard = Guard { text, is_checked, parameters: Vec::new(), wraps: BTreeMap::new() };
+    let mut waiting = vec![tree.root_node()];
+    while let Some(node) = waiting.pop() {
+        if node.is_error() || node.is_missing() {
+            return Err(node.start_position().row + 1);
         }
-        [b'[', ..] => long_bracket(text).unwrap_or(1),
-        [quote @ (b'"' | b'\''), rest @ ..] => {
-            let mut is_escaped = false;
-            let closes = |byte: &u8| {
-                let was_escaped = std::mem::replace(&mut is_escaped, false);
-                is_escaped = !was_escaped && *byte == b'\\';
-                !was_escaped && byte == quote
-            };
-            rest.iter().position(closes).map_or(text.len(), |at| at + 2)
-        }
-        [b'=' | b'~' | b'<' | b'>', b'=', ..] => 2,
-        [first, ..] if first.is_ascii_whitespace() => run(|c| c.is_ascii_whitespace()),
-        [first, ..] if first.is_ascii_alphanumeric() || *first == b'_' => {
-            run(|c| c.is_ascii_alphanumeric() || c == '_')
-        }
-        _ => text.chars().next().map_or(0, char::len_utf8),
+        guard.visit(node);
+        let first = waiting.len();
+        waiting.extend(node.children(&mut node.walk()));
+        waiting[first..].reverse();
     }
+    Ok(guard.finish())
 }
 
-/// A script that Lua has accepted, with the sentinel beside each test.
-pub(super) fn guarded(mut text: &str) -> String {
-    // Each token, with the white space and comments that follow it.
-    let mut tokens = vec![("", String::new())];
-    while !text.is_empty() {
-        let (first, rest) = text.split_at(token(text));
-        match tokens.last_mut() {
-            Some(last) if first.starts_with("--") || first.trim().is_empty() => last.1 += first,
-            _ => tokens.push((first, String::new())),
+/// The parts of a node that are neither punctuation nor comments.
+fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|it| !it.is_extra()).collect()
+}
+
+fn operator(node: Node<'_>) -> &str {
+    node.child_by_field_name("operator").map_or(node.kind(), |it| it.kind())
+}
+
+struct Guard<'t> {
+    text: &'t str,
+    is_checked: &'t dyn Fn(&str) -> bool,
+    /// The parameters that are in scope, each with the byte where its function ends.
+    parameters: Vec<(&'t str, usize)>,
+    /// By the bytes that they enclose.
+    wraps: BTreeMap<(usize, usize), Wrap>,
+}
+
+impl<'t> Guard<'t> {
+    fn visit(&mut self, node: Node) {
+        self.parameters.retain(|&(_, end)| end > node.start_byte());
+        let field = |name| node.child_by_field_name(name);
+        if let Some(list) = field("parameters") {
+            let names = parts(list).into_iter().map(|it| &self.text[it.byte_range()]);
+            self.parameters.extend(names.map(|name| (name, node.end_byte())));
         }
-        text = rest;
-    }
-    // For each open bracket, whether an `and` came last: in `a and b or c`, b may be anything.
-    let (mut follows_and, mut guarded) = (vec![false], String::new());
-    for (place, (own, space)) in tokens.iter().enumerate() {
-        let token = |offset| {
-            place.checked_add_signed(offset).and_then(|at| tokens.get(at)).map_or("", |it| it.0)
-        };
-        let (next, is_beside_nil) =
-            (token(1), token(-2) == "nil" && ["==", "~="].contains(&token(-1)));
-        match *own {
-            "(" | "[" | "{" => follows_and.push(false),
-            ")" | "]" | "}" => drop(follows_and.pop()),
-            "and" | "or" | "=" | "," | ";" | "if" | "elseif" | "then" | "while" | "do"
-            | "until" | "return" => {
-                follows_and.pop();
-                follows_and.push(*own == "and");
+        if let Some(condition) = field("condition") {
+            self.test(condition);
+        }
+        match (operator(node), &parts(node)[..]) {
+            ("not", &[operand]) | ("and", &[operand, _]) => self.test(operand),
+            ("or", &[left, right]) => self.before_or(left, right),
+            ("==" | "~=", &[left, right]) if left.kind() != "nil" && right.kind() != "nil" => {
+                self.test(left);
+                self.test(right);
+            }
+            ("bracket_index_expression", &[_, key]) => self.wrap(key, Wrap::Key),
+            ("function_call", &[callee, arguments]) if arguments.kind() == "arguments" => {
+                let last = parts(arguments).pop().filter(|it| it.kind() == "function_call");
+                if let Some(last) = last
+                    && SEVERAL_RESULTS.contains(&self.last_name(parts(last)[0]))
+                    && callee.kind() != "identifier"
+                    && (self.is_checked)(self.last_name(callee))
+                {
+                    self.wrap(last, Wrap::FirstResult);
+                }
             }
             _ => {}
         }
-        guarded += own;
-        let is_tested = match next {
-            "and" | "then" => true,
-            "or" => follows_and.last() != Some(&true),
-            "==" | "~=" => token(2) != "nil",
-            _ => false,
-        };
-        if ["not", "while", "until"].contains(own) {
-            guarded += &format!(" {SENTINEL}[1]^");
-        } else if is_tested && !is_beside_nil {
-            guarded += &format!("|{SENTINEL}[{}] ", 1 + usize::from(next == "or"));
-        }
-        guarded += space;
     }
-    guarded
+
+    /// The `c` of `a.b:c`.
+    fn last_name(&self, callee: Node) -> &'t str {
+        &self.text[parts(callee).pop().unwrap_or(callee).byte_range()]
+    }
+
+    /// Guards each value that an expression may come to.
+    fn test(&mut self, node: Node) {
+        let mut waiting = vec![node];
+        while let Some(node) = waiting.pop() {
+            match operator(node) {
+                "and" | "or" | "parenthesized_expression" => waiting.extend(parts(node)),
+                _ => self.wrap(node, Wrap::Tested),
+            }
+        }
+    }
+
+    /// Lua's two idioms pass: `plain and this or that`, and `argument or default`.
+    fn before_or(&mut self, left: Node, right: Node) {
+        match (operator(left), &parts(left)[..]) {
+            ("and", _) => {}
+            ("or", &[_, inner]) | ("parenthesized_expression", &[inner]) => {
+                self.before_or(inner, right);
+            }
+            ("dot_index_expression", &[table, _]) if self.is_parameter(table) => {
+                let is_sibling = right.child_by_field_name("table").is_some_and(|other| {
+                    self.text[other.byte_range()] == self.text[table.byte_range()]
+                });
+                self.wrap(left, if is_sibling { Wrap::Tested } else { Wrap::Argument });
+            }
+            _ if self.is_parameter(left) && !self.is_parameter(right) => {
+                self.wrap(left, Wrap::Argument);
+            }
+            _ => self.wrap(left, Wrap::Tested),
+        }
+    }
+
+    fn is_parameter(&self, node: Node) -> bool {
+        self.parameters.iter().any(|&(name, _)| name == &self.text[node.byte_range()])
+    }
+
+    fn wrap(&mut self, node: Node, wrap: Wrap) {
+        let known = self.wraps.entry((node.start_byte(), node.end_byte())).or_insert(wrap);
+        *known = wrap.max(*known);
+    }
+
+    fn finish(self) -> String {
+        // At one byte, calls close before others open, and the outer ones enclose the inner.
+        let mut insertions = Vec::new();
+        for ((start, end), wrap) in self.wraps {
+            let (function, closing) = match wrap {
+                Wrap::FirstResult => ("", ")"),
+                Wrap::Key => (TESTED, "), 'key')"),
+                Wrap::Argument => (TESTED, "), 'argument')"),
+                Wrap::Tested => (TESTED, "))"),
+            };
+            let opening = if function.is_empty() { "(" } else { "((" };
+            insertions.push(((start, 1, usize::MAX - end), format!(" {function}{opening}")));
+            insertions.push(((end, 0, usize::MAX - start), closing.to_owned()));
+        }
+        insertions.sort();
+        let (mut guarded, mut copied) = (String::new(), 0);
+        for ((at, ..), insertion) in insertions {
+            guarded.extend([&self.text[copied..at], &insertion]);
+            copied = at;
+        }
+        guarded + &self.text[copied..]
+    }
 }
 
 #[cfg(test)]
@@ -94,13 +169,11 @@ mod tests {
 
     #[test]
     fn only_tests_in_code_are_guarded() {
+        let guard = |text| guarded(text, &|name| name == "put").unwrap().replace(TESTED, "T");
         let plain = "x = 'a \\' or b' .. [=[ ]] and ]=] -- not this\n--[[ or\nthis ]] y = z ~= nil";
-        assert_eq!(guarded(plain), plain);
-        let guard = |text| guarded(text).replace(SENTINEL, "T");
-        assert_eq!(guard("if not a then"), "if not T[1]^ a|T[1]  then");
-        assert_eq!(
-            guard("x = a and b or c; y = f(d or e)"),
-            "x = a|T[1]  and b or c; y = f(d|T[2]  or e)"
-        );
+        assert_eq!(guard(plain), plain);
+        assert_eq!(guard("x = not a"), "x = not  T((a))");
+        assert_eq!(guard("x = a and b or c"), "x =  T((a)) and b or c");
+        assert_eq!(guard("b:put(b:hop {}) f(b:hop {})"), "b:put( (b:hop {})) f(b:hop {})");
     }
 }

@@ -24,32 +24,37 @@ pub(crate) struct Loaded {
     pub about: About,
 }
 
-/// Loads the algebra, and gives the function of run.lua.
-fn library(lua: &Lua) -> mlua::Result<Function> {
+/// Loads the algebra, and gives it with the function of run.lua. `watch` is that of purity.lua.
+fn library(lua: &Lua, watch: Function) -> mlua::Result<(Table, Function)> {
     let line = lua.create_function(|lua, ()| {
         let own = |it: &mlua::debug::Debug| {
             it.current_line().filter(|_| it.source().short_src.as_deref() == Some(CHUNK))
         };
         Ok((1..).map_while(|level| lua.inspect_stack(level, own)).flatten().next().unwrap_or(0))
     })?;
+    let is_scripts = lua.create_function(|_, function: Function| {
+        Ok(function.info().short_src.as_deref() == Some(CHUNK))
+    })?;
     let load = |text| lua.load(text).set_name("=board");
     let algebra: Table = load(include_str!("algebra.lua")).call(&line)?;
-    lua.globals().raw_set(guard::SENTINEL, algebra.get::<Table>("sentinels")?)?;
+    load(include_str!("signatures.lua")).call::<()>(&algebra)?;
+    lua.globals().raw_set(guard::TESTED, algebra.get::<Function>("tested")?)?;
     let shapes: Table = load(include_str!("shapes.lua")).call(&algebra)?;
-    let rules: Table = load(include_str!("rules.lua")).call((
-        &algebra,
-        line,
-        super::stack::upvalue_reader(lua)?,
-    ))?;
+    let rules: Table = load(include_str!("rules.lua")).call((&algebra, line, watch, is_scripts))?;
     let conveniences: Table = load(include_str!("conveniences.lua")).call(())?;
-    load(include_str!("run.lua")).call((shapes, rules, conveniences))
+    let run = load(include_str!("run.lua")).call((&algebra, shapes, rules, conveniences))?;
+    Ok((algebra, run))
 }
 
 pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
-    let (interpreter, name) = (Interpreter::bare(program)?.0, &program.name);
-    let lua = &interpreter.lua;
-    let run = interpreter.protect(library(lua))?;
-    interpreter.execute(&guard::guarded(program.code()))?;
+    let (interpreter, _, watch) = Interpreter::bare(program)?;
+    let (lua, name) = (&interpreter.lua, &program.name);
+    let (algebra, run) = interpreter.protect(library(lua, watch))?;
+    let is_known: Function = interpreter.protect(algebra.get("is_known"))?;
+    let guarded = guard::guarded(program.code(), &|name| is_known.call(name).unwrap_or(false));
+    interpreter.execute(&guarded.map_err(|line| {
+        Error::rules(format!("{name}:{line}: grundy cannot follow this syntax; write it more plainly"))
+    })?)?;
     let describe =
         interpreter.board().ok_or_else(|| Error::rules("game.board is missing").at(name))?;
     let info = describe.info();
@@ -71,7 +76,7 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         }
         _ => String::new(),
     };
-    let board = |side: usize| {
+    let board = |side: usize, facing: usize| {
         let argument = |word: &&str| match super::value::integer_word(word) {
             Some(number) => number.into_lua(lua),
             None => word.into_lua(lua),
@@ -80,13 +85,14 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
             run.call::<Table>((
                 &describe,
                 side,
+                facing,
                 size,
                 arguments.iter().map(argument).collect::<mlua::Result<MultiValue>>()?,
             ))
         };
         interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, &missing))
     };
-    let description = read::description(&[board(1)?, board(2)?], name, line, typed.has_board())?;
+    let description = read::description(&board, name, line, typed.has_board())?;
     let opened = description.open(&typed).map_err(|error| match error.kind() {
         crate::ErrorKind::Rules => error.at(format_args!("{name}:{line}")),
         _ => error,

@@ -4,7 +4,7 @@ use mlua::{FromLua, Table};
 
 use crate::board::expr::{Cells, Exprs, Id, Node, Relation, each};
 use crate::board::layout::{Counter, Layout, Plane, Point, Style};
-use crate::board::{Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status};
+use crate::board::{Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written};
 use crate::{Error, Result};
 
 /// The most expressions and operands, once equal ones have been merged.
@@ -30,61 +30,75 @@ fn below(number: usize, count: usize) -> Result<usize> {
     number.checked_sub(1).filter(|&it| it < count).ok_or_else(damaged)
 }
 
-/// `name` is the script's, and `line` that of its `game.board`. Where a board has been typed, the
-/// script's own start need not make sense.
+/// `run` gives the board of a side, 1 or 2, that has the rows and directions of a side. `name` is the
+/// script's, and `line` that of its `game.board`. Where a board has been typed, the script's own start
+/// need not make sense.
 pub(super) fn description(
-    boards: &[Table; 2],
+    run: &dyn Fn(usize, usize) -> Result<Table>,
     name: &str,
     line: usize,
     is_typed: bool,
 ) -> Result<Description> {
     let at = |line: usize| move |error: Error| error.at(format_args!("{name}:{line}"));
-    let (layout, counters) = shared_layout(boards).map_err(at(line))?;
+    let boards = [run(1, 1)?, run(2, 2)?];
+    let (layout, counters) = shared_layout(&boards).map_err(at(line))?;
     let mut exprs = Exprs::new(layout.points.len());
     let mut read = |board| Reader::new(board, &layout, &mut exprs)?.side(&mut exprs);
-    let ((first, ids), (second, _)) =
-        (read(&boards[0]).map_err(at(line))?, read(&boards[1]).map_err(at(line))?);
-    let lines =
-        boards.each_ref().map(|board| list(board, "starts", |it| get::<usize>(it, "line")).ok());
-    if lines[0] != lines[1] {
-        return Err(at(line)(Error::rules(
-            "b:start sets up both sides at once, so call it whichever side b.first says",
-        )));
-    }
-    let mut start = Placement { planes: vec![0; layout.planes.len()], counters };
-    for item in get::<Vec<Table>>(&boards[0], "starts")? {
-        match place(&item, &mut start, &layout, &exprs, &ids) {
-            Err(_) if is_typed => {}
-            result => result.map_err(at(get(&item, "line")?))?,
+    let (first, x_ids) = read(&boards[0]).map_err(at(line))?;
+    let (second, o_ids) = read(&boards[1]).map_err(at(line))?;
+    let start_of = |board: &Table, exprs: &Exprs, ids: &[Id]| {
+        let mut planes = vec![0; layout.planes.len()];
+        for item in get::<Vec<Table>>(board, "starts")? {
+            match place(&item, &mut planes, &layout, exprs, ids) {
+                Err(_) if is_typed => {}
+                result => result.map_err(at(get(&item, "line")?))?,
+            }
+        }
+        Ok::<_, Error>(planes)
+    };
+    let planes = start_of(&boards[0], &exprs, &x_ids)?;
+    // A start is as X sees it, so O's may differ just by its view of rows and directions.
+    if !is_typed && !start_of(&boards[1], &exprs, &o_ids).is_ok_and(|it| it == planes) {
+        let (board, mut exprs) = (run(2, 1)?, Exprs::new(layout.points.len()));
+        let ids = Reader::new(&board, &layout, &mut exprs).map_err(at(line))?.ids;
+        if start_of(&board, &exprs, &ids)? != planes {
+            let lines = |board| list(board, "starts", |it| get::<usize>(it, "line"));
+            let line = lines(&board)?.into_iter().chain(lines(&boards[0])?).next().unwrap_or(line);
+            return Err(at(line)(Error::rules(
+                "b:start sets up both sides at once, as in { X = ..., O = ... }, so give it the same whichever side b.first says",
+            )));
         }
     }
-    Ok(Description { layout, exprs, sides: [first, second], start })
+    let counter_places =
+        list(&boards[0], "tallies", |it| Ok(format!("{name}:{}", get::<usize>(it, "line")?)))?;
+    let start = Placement { planes, counters };
+    Ok(Description { layout, exprs, sides: [first, second], start, counter_places })
 }
 
 /// Adds one call of `b:start`.
 fn place(
     item: &Table,
-    start: &mut Placement,
+    start: &mut [Cells],
     layout: &Layout,
     exprs: &Exprs,
     ids: &[Id],
 ) -> Result<()> {
-    let mut added = vec![0; start.planes.len()];
+    let mut added = vec![0; start.len()];
     if let Some(text) = get::<Option<String>>(item, "text")? {
         added = layout.read_board(&text)?;
     } else {
         let cells = exprs.cells(ids[below(get(item, "cells")?, ids.len())?]);
-        added[below(get(item, "plane")?, start.planes.len())?] =
+        added[below(get(item, "plane")?, start.len())?] =
             cells.ok_or_else(|| Error::rules("the start cannot depend on the position"))?;
     }
     let pieces = |planes: &[Cells]| layout.pieces().fold(0, |all, plane| all | planes[plane]);
-    if let Some(cell) = each(pieces(&start.planes) & pieces(&added)).next() {
+    if let Some(cell) = each(pieces(start) & pieces(&added)).next() {
         return Err(Error::rules(format!(
             "the start has two pieces on {}",
             layout.points[cell].name
         )));
     }
-    start.planes.iter_mut().zip(added).for_each(|(plane, cells)| *plane |= cells);
+    start.iter_mut().zip(added).for_each(|(plane, cells)| *plane |= cells);
     Ok(())
 }
 
@@ -236,6 +250,7 @@ impl<'b> Reader<'b> {
             planes: ids("planes", self.layout.planes.len())?,
             counters: ids("counters", self.layout.counters.len())?,
             again: id(rule, "again")?,
+            overflows: Vec::new(),
             choices,
         })
     }
@@ -261,9 +276,17 @@ impl<'b> Reader<'b> {
 
     fn side(self, exprs: &mut Exprs) -> Result<(SideRules, Vec<Id>)> {
         let board = self.board;
+        let move_lines: Vec<usize> = get(board, "move_lines")?;
         let side = SideRules {
             rules: list(board, "rules", |rule| self.rule(rule))?,
             ending: self.ending(exprs)?,
+            written: Written {
+                calls: list(board, "rules", |it| below(get(it, "call")?, move_lines.len()))?,
+                endings: list(board, "endings", |it| {
+                    Ok((self.id(get(it, "condition")?)?, get(it, "line")?))
+                })?,
+                move_lines,
+            },
             score: get::<Option<usize>>(board, "score")?.map(|it| self.id(it)).transpose()?,
             passes: get(board, "passes")?,
             refusals: list(board, "refusals", |it| {

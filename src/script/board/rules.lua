@@ -3,9 +3,10 @@
 -- A move's function runs once, not in the search. While it runs, `planes` and `counters` hold
 -- expressions for what the move has made of each so far.
 
----@type table, fun(): integer, fun(f: function, n: integer): string?, any
-local algebra, line, upvalue = ...
+---@type table, fun(): integer, function, fun(f: function): boolean
+local algebra, line, watch, is_scripts = ...
 local fail, describe, make, whole = algebra.fail, algebra.describe, algebra.make, algebra.whole
+local expect, is_expression = algebra.expect, algebra.is_expression
 local ipairs, pairs, rawget, rawset, setmetatable, type = ipairs, pairs, rawget, rawset, setmetatable, type
 local move_items = table.move
 
@@ -16,13 +17,6 @@ local Board, Field = {}, {}
 local function copy(list) return move_items(list, 1, #list, 1, {}) end
 
 local function constant(board, cells) return make(board, "set", "cells", cells) end
-
--- An expression that may be used here: cells that were chosen mean nothing outside their move.
-local function expect(board, sort, value)
-  value = algebra.expect(board, sort, value)
-  if value.move and value.move ~= board.move then fail("a cell that was chosen in a move is used outside that move") end
-  return value
-end
 
 local function current_move(board, name)
   return board.move or fail("%s belongs inside b:move(function() ... end)", name)
@@ -64,14 +58,12 @@ local function coordinate(board, what, number)
   return number < 0 and count + 1 + number or number
 end
 
-function Board.where(board, test)
-  if type(test) ~= "function" then fail("b:where takes a function of column and row, but has %s", describe(test)) end
-  return constant(board, board.shape:where(test))
-end
+function Board.where(board, test) return constant(board, board.shape:where(test)) end
 
 function Board.row(board, number)
   local own = coordinate(board, "row", number)
-  return Board.where(board, function(_, row) return row == (board.side == 1 and own or board.shape.rows + 1 - own) end)
+  if board.shape.side == 2 then own = board.shape.rows + 1 - own end
+  return Board.where(board, function(_, row) return row == own end)
 end
 
 function Board.column(board, number)
@@ -82,7 +74,12 @@ end
 function Board.edge(board, name) return constant(board, board.shape:edge(name)) end
 function Board.cells(board, names) return constant(board, board.shape:cells(names)) end
 function Board.directions(board, along) return board.shape:directions(along) end
-function Board.reverse(board, direction) return board.shape:reverse(board.shape:directions(direction)[1]) end
+
+function Board.reverse(board, along)
+  local ways = board.shape:directions(along)
+  for place, way in ipairs(ways) do ways[place] = board.shape:reverse(way) end
+  return #ways == 1 and ways[1] or ways
+end
 
 function Board.cell(board, column, row)
   local cell = board.shape:at(coordinate(board, "column", column), coordinate(board, "row", row))
@@ -92,7 +89,7 @@ end
 -- Adds a plane or a counter, which the script reads as `b[name]`.
 local function declare(board, name, list, item)
   if board.is_in_use then fail("declare kinds, markers and counters first, before any rule uses the board") end
-  if type(name) ~= "string" or not name:find "^[%a_][%w_]*$" then
+  if not name:find "^[%a_][%w_]*$" then
     fail("expected a name of letters, such as \"king\", but found %s", describe(name))
   elseif board.names[name] or Board[name] or Field[name] or board.conveniences[name] or name == "over" then
     fail("the name `%s` is taken", name)
@@ -110,7 +107,7 @@ end
 local function their(board, side, name) return side == board.side and name or "their_" .. tostring(name) end
 
 function Board.kind(board, name, mark)
-  if type(mark) ~= "string" or not mark:find "^%a$" then
+  if not mark:find "^%a$" then
     fail("a kind needs a letter, as in b:kind(\"king\", \"K\"), but has %s", describe(mark))
   end
   for side, own in ipairs { mark:upper(), mark:lower() } do
@@ -119,7 +116,7 @@ function Board.kind(board, name, mark)
 end
 
 function Board.neutral(board, name, mark)
-  if type(mark) ~= "string" or not mark:find "^[%a#*@+%%&$!?~^<>]$" then
+  if not mark:find "^[%a#*@+%%&$!?~^<>]$" then
     fail("a neutral piece needs one mark, as in b:neutral(\"wall\", \"#\"), but has %s", describe(mark))
   end
   declare(board, name, board.kinds, { name = name, mark = mark })
@@ -131,7 +128,7 @@ local function counter(name, start, most, owner)
   start = whole(start, "a counter's start", 0, MOST_COUNT)
   if start == 0 and not most then fail("a counter from 0 needs its most, as in b:counter(\"taken\", 0, 5)") end
   most = whole(most or start, "a counter's most", start, MOST_COUNT)
-  return { name = name, start = start, most = most, owner = owner }
+  return { name = name, start = start, most = most, owner = owner, line = line() }
 end
 
 function Board.counter(board, name, start, most)
@@ -166,28 +163,33 @@ local function nodes(expressions)
   return list
 end
 
+-- Runs the function of a move or of a `when`.
+local function run_steps(body)
+  local result = body()
+  if result == false or is_expression(result) and result.sort == "condition" then
+    fail("what a move's function returns is not used; to make it a condition of the move, write b:require(...)")
+  end
+end
+
 -- Runs `body` once for each way that its calls of `either` can go. Each run is a rule.
 function Board.move(board, name, body)
   outside_moves(board, "another b:move")
-  if type(name) == "function" then name, body = "", name end
+  if body == nil then name, body = "", name end
   if type(name) ~= "string" or type(body) ~= "function" then
     fail("b:move takes a function, perhaps after a name; plain moves are b:place, b:step, b:slide and b:hop")
   end
   local planes, counters, forks = board.planes, board.counters, {}
-  board.is_in_use = true
+  board.is_in_use, board.move_lines[#board.move_lines + 1] = true, line()
   repeat
     if #board.rules >= MOST_RULES then fail("the game has more than %d ways to move", MOST_RULES) end
     local always = Field.always(board)
-    local move = { name = name, forks = forks, depth = 0, choices = {} }
+    local move = { name = name, forks = forks, depth = 0, choices = {}, puts = {} }
     move.guard, move.legal, move.again = always, always, ~always
     board.move, board.planes, board.counters = move, copy(planes), copy(counters)
-    local result = body()
-    if algebra.is_expression(result) and result.sort == "condition" then
-      fail("what a move's function returns is not used; to make it a condition of the move, write b:require(...)")
-    end
+    run_steps(body)
     board.rules[#board.rules + 1] = {
       name = move.name, tier = board.tier, choices = move.choices, legal = move.legal.node, again = move.again.node,
-      planes = nodes(board.planes), counters = nodes(board.counters),
+      planes = nodes(board.planes), counters = nodes(board.counters), call = #board.move_lines,
     }
     board.move, board.planes, board.counters = nil, planes, counters
     while #forks > 0 and forks[#forks].taken >= forks[#forks].count do forks[#forks] = nil end
@@ -197,9 +199,7 @@ end
 
 function Board.either(board, items)
   local move = current_move(board, "b:either")
-  if type(items) ~= "table" or getmetatable(items) or #items == 0 then
-    fail("b:either takes a list of at least one item, but has %s", describe(items))
-  end
+  if #items == 0 then fail("b:either takes a list of at least one item") end
   move.depth = move.depth + 1
   local fork = move.forks[move.depth] or { taken = 1, count = #items }
   move.forks[move.depth] = fork
@@ -218,7 +218,7 @@ local function choose(board, among, joint, may_skip)
     fail("what goes before a cell in a move's name must be text or false, but is %s", describe(joint))
   end
   choices[#choices + 1] = {
-    among = (expect(board, "set", among) & move.guard).node,
+    among = (among & move.guard).node,
     skip = (may_skip and Field.always(board) or ~move.guard).node,
     joint = joint or joint == nil and "-" or nil,
   }
@@ -230,13 +230,13 @@ function Board.maybe(board, among, joint) return choose(board, among, joint, tru
 
 function Board.name(board, text)
   local move = current_move(board, "b:name")
-  if type(text) ~= "string" then fail("b:name takes text, but has %s", describe(text)) end
+  if move.when_began then fail("a name cannot depend on the position; put b:name outside b:when") end
   move.name = move.name .. text
 end
 
 function Board.remove(board, cells)
   current_move(board, "b:remove")
-  local others = ~expect(board, "set", cells)
+  local others = ~cells
   for place, plane in ipairs(board.kinds) do
     if plane.mark then board.planes[place] = board.planes[place] & others end
   end
@@ -253,22 +253,36 @@ local function may_hold(board, node, place, depth)
   return a and b or operation == "or" and (a or b)
 end
 
+-- The planes that this move has put on just these `cells`, or anywhere since; if it has put any there.
+---@return table<integer, true>?
+local function put_since(board, cells)
+  local places
+  for _, put in ipairs(board.move and board.move.puts or {}) do
+    if rawequal(put.cells, cells) and put.is_sure then places = {} end
+    if places then places[put.place] = true end
+  end
+  return places
+end
+
 -- The names of the kinds of piece, the mover's first: all, or those that may be on some `cells`.
 ---@return string[]
 function Board.kinds(board, cells)
-  local own, others, node = {}, {}, cells and expect(board, "set", cells).node
+  local own, others, put = {}, {}, put_since(board, cells)
   for place, plane in ipairs(board.kinds) do
     local list = plane.owner == board.side and own or others
-    if plane.mark and (not node or may_hold(board, node, place, 10)) then
+    if plane.mark and (not cells or put and put[place] or not put and may_hold(board, cells.node, place, 10)) then
       list[#list + 1] = their(board, plane.owner or board.side, plane.name)
     end
   end
   return #own + #others > 0 and move_items(others, 1, #others, #own + 1, own) or { "piece" }
 end
 
+local function is_chosen_in_when(board, value)
+  return is_expression(value) and value.node > board.move.when_began and board.nodes[value.node][1] == "chosen"
+end
+
 function Board.put(board, cells, kind)
-  current_move(board, "b:put")
-  local named = board.names[kind or "piece"]
+  local move, named = current_move(board, "b:put"), board.names[kind or "piece"]
   if not named or not named.mark then
     local kinds = table.concat(Board.kinds(board), '", "')
     fail('expected the name of a kind of piece, one of "%s", but found %s', kinds, describe(kind))
@@ -276,11 +290,14 @@ function Board.put(board, cells, kind)
   local before = board.planes[named.place]
   Board.remove(board, cells)
   board.planes[named.place] = before | cells
+  -- In a `when`, only a cell that was chosen there is sure to get the piece: without the condition it is empty.
+  local is_sure = not move.when_began or is_chosen_in_when(board, cells)
+  move.puts[#move.puts + 1] = { cells = cells, place = named.place, is_sure = is_sure }
 end
 
 function Board.require(board, condition)
   local move = current_move(board, "b:require")
-  move.legal = move.legal & (~move.guard | expect(board, "condition", condition))
+  move.legal = move.legal & (~move.guard | condition)
 end
 
 function Board.again(board, ...)
@@ -288,37 +305,32 @@ function Board.again(board, ...)
   move.again = move.again | move.guard & (select("#", ...) == 0 and move.guard or expect(board, "condition", ...))
 end
 
--- The outer locals that a function can set, by name.
-local function outer_locals(body)
-  local values = {}
-  for place = 1, 255 do
-    local name, value = upvalue(body, place)
-    if not name then break end
-    values[name] = { value }
-  end
-  return values
-end
-
--- The function of a `when` always runs. Only a choice knows of the condition: it is empty without it.
+-- The function of a `when` always runs, so it must leave Lua's variables alone. Only a choice knows of the
+-- condition, so it may take the place of nothing.
 local function run_conditional(board, body)
-  local before = outer_locals(body)
-  body()
-  for name, held in pairs(outer_locals(body)) do
-    local value = held[1]
-    local is_choice = algebra.is_expression(value) and board.nodes[value.node][1] == "chosen"
-    if not rawequal(value, before[name][1]) and not is_choice then
-      fail("`%s` is set in b:when, whose function always runs; write `%s = condition:pick(new, %s)`", name, name, name)
-    end
+  local function is_library(value)
+    return rawequal(value, board) or is_expression(value) or type(value) == "function" and not is_scripts(value)
+  end
+  local function is_harmless(old, new)
+    local was = is_expression(old) and board.nodes[old.node]
+    return (old == nil or was and was[1] == "cells" and #was[2] == 0) and is_chosen_in_when(board, new)
+  end
+  local changed = watch(body, false, is_library)
+  run_steps(body)
+  local name = changed(is_harmless)
+  if name then
+    fail("`%s` is set in b:when, whose function always runs; write `%s = condition:pick(new, %s)` outside it, "
+      .. "or move what uses it inside", name, name, name)
   end
 end
 
 function Board.when(board, condition, body)
   local move = current_move(board, "b:when")
-  if type(body) ~= "function" then fail("b:when takes a condition and a function, but has %s", describe(body)) end
-  local guard, before = move.guard, { planes = copy(board.planes), counters = copy(board.counters) }
-  move.guard = guard & expect(board, "condition", condition)
+  local guard, began = move.guard, move.when_began
+  local before = { planes = copy(board.planes), counters = copy(board.counters) }
+  move.guard, move.when_began = guard & condition, #board.nodes
   run_conditional(board, body)
-  move.guard = guard
+  move.guard, move.when_began = guard, began
   for name, values in pairs(before) do
     for place, old in ipairs(values) do
       if not rawequal(old, board[name][place]) then board[name][place] = condition:pick(board[name][place], old) end
@@ -339,24 +351,23 @@ end
 for _, name in ipairs { "win", "lose", "draw", "stop" } do
   Board[name] = function(board, condition)
     outside_moves(board, "b:" .. name)
-    board.endings[#board.endings + 1] = { result = name, condition = expect(board, "condition", condition).node }
+    board.endings[#board.endings + 1] = { result = name, condition = condition.node, line = line() }
   end
 end
 
 function Board.score(board, count)
   outside_moves(board, "b:score")
   if board.score then fail("the game has a score already; add counts with `+`, or choose one with `:pick(a, b)`") end
-  board.score = expect(board, "count", count).node
+  board.score = count.node
 end
 
 function Board.refuse(board, condition, cause)
   outside_moves(board, "b:refuse")
-  if type(cause) ~= "string" then fail("b:refuse takes a condition and the reason, but has %s", describe(cause)) end
-  board.refusals[#board.refusals + 1] = { condition = expect(board, "condition", condition).node, cause = cause }
+  board.refusals[#board.refusals + 1] = { condition = condition.node, cause = cause }
 end
 
--- The same for all steps of one move, and nil outside moves.
-function Board.current_move(board) return board.move end
+-- The number of the move that is being described, or nil outside moves.
+function Board.current_move(board) return board.move and #board.rules + 1 end
 
 local function read(board, name)
   local named, method = board.names[name], Board[name] or board.conveniences[name]
@@ -375,7 +386,7 @@ local function read(board, name)
   end
   return function(self, ...)
     if not rawequal(self, board.public) then fail("call `%s` with a colon, as in `b:%s(...)`", name, name) end
-    return method(Board[name] and board or self, ...)
+    return method(Board[name] and board or self, algebra.checked(board, "board", name, ...))
   end
 end
 
@@ -397,7 +408,7 @@ local function new_board(shape, side, conveniences)
   local board = {
     shape = shape, side = side, conveniences = conveniences, neighbours = shape:directions(), tier = 0, passes = false,
     nodes = {}, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
-    starts = {}, rules = {}, endings = {}, refusals = {},
+    starts = {}, rules = {}, move_lines = {}, endings = {}, refusals = {},
   }
   board.public = setmetatable({}, {
     __index = function(_, name) return read(board, name) end,

@@ -1,20 +1,38 @@
 -- Gives the script its boards, and runs `game.board` for one side.
 
-local shapes, rules, conveniences = ...
-local side, typed_size
+local algebra, shapes, rules, conveniences = ...
+local side, facing, typed_size
 
 local makers = { list = getmetatable(game).__index.list }
 for name, make_shape in pairs(shapes) do
   makers[name] = function(...)
-    return rules.new_board(make_shape(side, typed_size, ...), side, conveniences)
+    return rules.new_board(make_shape(facing, typed_size, algebra.checked(nil, "game", name, ...)), side, conveniences)
   end
 end
 getmetatable(game).__index = makers
 
+-- A misspelt name would be nil, and so the default of whatever it is given to.
+local G, assigned, rawset, plain_assert = _G, {}, rawset, assert
+setmetatable(G, {
+  __newindex = function(_, name, value)
+    assigned[name] = true
+    rawset(G, name, value)
+  end,
+  __index = function(_, name)
+    if not assigned[name] then algebra.fail("`%s` is not defined; check its spelling, or give it a value first", name) end
+  end,
+})
+
+function G.assert(...)
+  algebra.tested((...), "key")
+  return plain_assert(...)
+end
+
 ---@param own 1|2
+---@param view 1|2 the side whose rows and directions it has
 ---@param size integer[]? that of a typed board, if it takes the place of the script's
-local function run(describe, own, size, ...)
-  side, typed_size = own, size
+local function run(describe, own, view, size, ...)
+  side, facing, typed_size = own, view, size
   return rules.inner(describe(...))
 end
 

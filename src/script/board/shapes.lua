@@ -4,7 +4,7 @@
 -- the next. On hexagons, each row lies half a cell to the right of the one above.
 
 local algebra = ...
-local fail, describe, whole = algebra.fail, algebra.describe, algebra.whole
+local fail, describe, whole, list = algebra.fail, algebra.describe, algebra.whole, algebra.list
 local getmetatable, ipairs, pairs, setmetatable, type = getmetatable, ipairs, pairs, setmetatable, type
 local concat, sort, max = table.concat, table.sort, math.max
 
@@ -75,7 +75,9 @@ end
 function Shape:where(test)
   local cells = {}
   for cell, point in ipairs(self.points) do
-    if test(point.column, point.row) then cells[#cells + 1] = cell end
+    local answer = algebra.tested(test(point.column, point.row))
+    if answer == 0 then fail("Lua takes 0 for true; let the function of b:where compare, as in `(x + y) %% 2 == 1`") end
+    if answer then cells[#cells + 1] = cell end
   end
   return cells
 end
@@ -100,7 +102,8 @@ end
 -- Each direction that `along` stands for: a name, a step `{ right, ahead }`, or a list of those.
 ---@return table[]
 function Shape:directions(along, found)
-  found, along = found or {}, along or self.neighbours
+  found = found or {}
+  if along == nil then along = self.neighbours end
   if getmetatable(along) == Direction then
     found[#found + 1] = along
   elseif type(along) == "string" then
@@ -112,9 +115,8 @@ function Shape:directions(along, found)
       fail("there is no direction `%s`; this board has %s", along, names_in(self.named, facing))
     end
     self:directions(meaning, found)
-  elseif type(along) ~= "table" or getmetatable(along) then
-    fail("expected a direction, such as \"around\", but found %s", describe(along))
-  elseif type(along[1]) == "number" then
+  elseif type(list(along, "a direction such as \"around\", a step such as { 1, 2 }, or a list")[1]) == "number" then
+    if #along > 2 then fail("a step is two numbers; for several steps, write { { 1, 2 }, { 2, 1 } }") end
     if not COMPASS[self.style] then fail("a board of points and lines has no steps by number") end
     local right, ahead = whole(along[1], "a step", -127, 127), whole(along[2], "a step", -127, 127)
     if right == 0 and ahead == 0 then fail("the step { 0, 0 } goes nowhere") end
@@ -131,6 +133,18 @@ function Shape.reverse(_, direction)
     if direction[from] then back[direction[from]] = from end
   end
   return back
+end
+
+-- So many steps in one direction, as one step.
+function Shape:repeated(direction, times)
+  if times == 1 then return direction end
+  local leap = setmetatable({}, Direction)
+  for from = 1, #self.points do
+    local to = from
+    for _ = 1, times do to = direction[to] end
+    leap[from] = to
+  end
+  return leap
 end
 
 ---@return integer[][]
@@ -152,7 +166,7 @@ end
 ---@return integer[][]
 function Shape:patterns(texts)
   local patterns = {}
-  for _, text in ipairs(type(texts[1]) == "table" and not getmetatable(texts[1]) and texts[1] or texts) do
+  for _, text in ipairs(list(#texts == 1 and type(texts[1]) == "table" and texts[1] or texts, "patterns")) do
     if type(text) == "string" and text:find "^[X.|/]*X[X.|/]*$" and COMPASS[self.style] then
       local marks, row = {}, 0
       for line in text:gmatch "[^|/]+" do
@@ -215,6 +229,7 @@ end
 local function size(rows, columns)
   if type(rows) == "string" then
     local text = rows
+    if columns then fail("the size `%s` has its columns already; leave out the %s", text, columns) end
     rows, columns = text:gsub("×", "x"):match "^(%d+)[xX](%d+)$"
     if not rows then fail("expected a size such as 5 or 5x4, but found `%s`", text) end
     rows, columns = tonumber(rows), tonumber(columns)
@@ -229,6 +244,7 @@ local shapes = {}
 
 function shapes.square(side, typed, rows, columns)
   if type(rows) == "string" and rows:find "^[.#|/%s]+$" then
+    if columns then fail("a drawing has its columns already; leave out the %s", columns) end
     local lines = {}
     for line in rows:gsub(" ", ""):gmatch "[^|/%s]+" do
       lines[#lines + 1] = line
@@ -286,9 +302,6 @@ end
 -- Names such as `c3` give the points their places.
 ---@param lines string[]
 function shapes.graph(side, _, lines)
-  if type(lines) ~= "table" or #lines == 0 then
-    fail("expected a list of lines, such as { \"a1 b1 c1\", \"a1 a2\" }, but found %s", describe(lines))
-  end
   local points, seen, has_places = {}, {}, true
   for _, line in ipairs(lines) do
     if type(line) ~= "string" or line:find "[-=|/.#]" then
