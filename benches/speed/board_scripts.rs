@@ -34,7 +34,7 @@ pub fn run() {
     for (script, functions) in [
         ("hex 4", "hex.lua 4"),
         ("breakthrough 5x4", "breakthrough.lua 4 5"),
-        ("othello 4x6", "othello.lua 4 6 raw"),
+        ("othello 4x6 discs", "othello.lua 4 6 raw"),
         ("king-rook a1 b2 c3", "krk.lua a1 b2 c3 w"),
     ] {
         let runs =

@@ -3,6 +3,8 @@ game.rules = "X has king and rook, and wins by mate. Stalemate is a draw, and so
 
 ---@param king string? the squares of X's king and rook, and of O's king
 function game.board(king, rook, lone_king)
+  assert(not king or rook, "the squares of the rook and of the lone king are missing, as in a1 b2 c3")
+  assert(not rook or lone_king, "the square of the lone king is missing, as in a1 b2 c3")
   local b = game.square(8)
   b:kind("king", "K")
   b:kind("rook", "R")

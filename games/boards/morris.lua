@@ -1,6 +1,8 @@
 game.title = "Morris"
+local FLYING = true
 game.rules = "Place your men, then step along the lines. Three in a line are a mill, and take a man: "
   .. "one outside any mill, if there is one. You lose with two men, or without a move."
+  .. (FLYING and " In the game of nine, your last three men fly to any empty point." or "")
 
 local THREE = { "a1 b1 c1", "a2 b2 c2", "a3 b3 c3", "a1 a2 a3", "b1 b2 b3", "c1 c2 c3", "a1 b2 c3", "c1 b2 a3" }
 local SIX = { "a1 c1 e1", "b2 c2 d2", "b4 c4 d4", "a5 c5 e5", "a1 a3 a5", "b2 b3 b4", "d2 d3 d4", "e1 e3 e5",
@@ -17,7 +19,16 @@ function game.board(men)
     b:when(b.mine:lines(3):meets(point), function() b:capture(loose:any():pick(loose, b.theirs)) end)
   end
   b:move(function() b.hand = b.hand - 1; take_for_a_mill(b:place()) end)
-  b:move(function() b:require(b.hand:is(0)); take_for_a_mill(b:step()) end)
+  b:move(function()
+    b:require(b.hand:is(0))
+    local from = b:choose(b.mine)
+    local reach = from:shift()
+    if FLYING and men == 9 then reach = reach | b.all & b.mine:count():is(3) end
+    local to = b:choose(reach & b.empty)
+    b:remove(from)
+    b:put(to)
+    take_for_a_mill(to)
+  end)
   b:win((b.theirs:count() + b.their_hand):below(3))
   return b
 end

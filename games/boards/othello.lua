@@ -1,6 +1,8 @@
 game.title = "Othello"
+local WINNER_GETS_EMPTY_CELLS = true
 game.rules = "A new disc must flank some of the opponent's, which turn over. A player who cannot place "
-  .. "one passes. Whoever ends with more discs wins."
+  .. "one passes. Whoever ends with more discs wins"
+  .. (WINNER_GETS_EMPTY_CELLS and ", and gets the empty cells." or ".")
 
 ---@param size string ROWSxCOLUMNS
 function game.board(size)
@@ -15,6 +17,12 @@ function game.board(size)
     b:put(cell | b:flanked(cell))
   end)
   b:pass()
-  b:score(b.mine:count() - b.theirs:count())
+  local mine, theirs = b.mine:count(), b.theirs:count()
+  local lead = mine - theirs
+  if WINNER_GETS_EMPTY_CELLS then
+    local cells = b.all:count()
+    lead = lead:above(0):pick(cells - theirs * 2, lead:below(0):pick(mine * 2 - cells, 0))
+  end
+  b:score(lead)
   return b
 end

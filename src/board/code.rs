@@ -204,7 +204,8 @@ fn rest(
         if let Some(status @ 1..) = exprs.number(status) {
             let [kept, passed] =
                 [turn, 1 - turn].map(|turn| exprs.add(Node::Number(status << 1 | turn as i64)));
-            let keeps = if turn_counts && status == Status::Scored as i64 { rule.again } else { NONE };
+            let keeps =
+                if turn_counts && status == Status::Scored as i64 { rule.again } else { NONE };
             let ended = exprs.add(Node::Select(keeps, kept, passed));
             rest = exprs.add(Node::Select(holds, ended, rest));
         }

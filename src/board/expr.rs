@@ -95,7 +95,7 @@ pub(crate) const NONE: Id = 0;
 /// Every cell, and the condition that always holds.
 pub(crate) const ALL: Id = 1;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Exprs {
     pub all: Cells,
     nodes: Vec<Node>,

@@ -104,7 +104,8 @@ impl Description {
     }
 
     fn may_end_as(&self, status: i64) -> bool {
-        let highest = |side: &SideRules| self.exprs.ranges(side.ending, &self.limits())[&side.ending][1];
+        let highest =
+            |side: &SideRules| self.exprs.ranges(side.ending, &self.limits())[&side.ending][1];
         self.sides.iter().any(|side| (0..=highest(side)).contains(&status))
     }
 

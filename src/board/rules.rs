@@ -28,7 +28,7 @@ pub(crate) struct Placement {
     pub counters: Vec<i64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct SideRules {
     pub rules: Vec<Rule>,
     /// The [`Status`] of the position after one of this side's moves, as a number.
@@ -43,7 +43,7 @@ pub(crate) struct SideRules {
 }
 
 /// One side's moves and endings as the script has them, for `check` to name.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Written {
     /// The line of each call that added a move.
     pub move_lines: Vec<usize>,
@@ -151,9 +151,11 @@ impl SideRules {
                 let [is_under, is_over] = [above_0, below_most].map(|it| exprs.add(Node::Not(it)));
                 let ends = exprs.substitute(ending, &rule.planes, &rule.counters);
                 // One step down from 0 is how a hand runs out.
-                let wrong_under = exprs.add(Node::And(vec![is_under, if low < -1 { ends } else { NONE }]));
+                let wrong_under =
+                    exprs.add(Node::And(vec![is_under, if low < -1 { ends } else { NONE }]));
                 let is_limit = high - low == most && !is_scored;
-                let wrong_over = exprs.add(Node::And(vec![is_over, if is_limit { ends } else { ALL }]));
+                let wrong_over =
+                    exprs.add(Node::And(vec![is_over, if is_limit { ends } else { ALL }]));
                 let overflow = exprs.add(Node::Or(vec![wrong_under, wrong_over]));
                 let fits = exprs.add(Node::And(vec![above_0, below_most]));
                 let is_played = match wrong_over == is_over && wrong_under == NONE {
@@ -168,6 +170,12 @@ impl SideRules {
 }
 
 impl Description {
+    /// Whether the two differ in nothing but their start.
+    #[cfg(feature = "cli")]
+    pub fn has_rules_of(&self, other: &Self) -> bool {
+        (&self.layout, &self.sides, &self.exprs) == (&other.layout, &other.sides, &other.exprs)
+    }
+
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.sides.iter().flat_map(|side| &side.rules)
     }
@@ -261,7 +269,8 @@ impl Description {
                 other => exprs.add(other),
             };
             self.exprs.rewrite(side.roots(), renumber);
-            self.exprs.rewrite(side.written.endings.iter_mut().map(|it| &mut it.0).collect(), renumber);
+            self.exprs
+                .rewrite(side.written.endings.iter_mut().map(|it| &mut it.0).collect(), renumber);
         }
         self.start.planes = live.iter().map(|&plane| self.start.planes[plane]).collect();
         self.layout.planes = live.iter().map(|&plane| self.layout.planes[plane].clone()).collect();

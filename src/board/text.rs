@@ -9,6 +9,8 @@ use crate::base::text::{is_space, quote};
 use crate::{Error, Result};
 
 const SIDES: [&str; 2] = ["X", "O"];
+/// The same, as an export of a partizan game writes them.
+const PARTIZAN_SIDES: [&str; 2] = ["(Left)", "(Right)"];
 
 /// The words of a setup that follow the script's own arguments.
 #[derive(Default)]
@@ -35,7 +37,8 @@ pub(crate) fn rows(board: &str) -> Vec<Vec<char>> {
 
 /// Cuts a position that was pasted as one word into its board and the rest.
 fn split_pasted(word: &str) -> Vec<&str> {
-    let is_after_board = |it: &str| it.contains('=') || SIDES.contains(&it);
+    let is_after_board =
+        |it: &str| it.contains('=') || SIDES.contains(&it) || PARTIZAN_SIDES.contains(&it);
     let (mut board, mut rest) = (word.trim_matches(is_space), Vec::new());
     // A row with spaces in it may end in a piece.
     while let Some((before, last)) = board.rsplit_once(' ').filter(|it| is_after_board(it.1))
@@ -55,7 +58,9 @@ impl<'w> Typed<'w> {
         let count = words.iter().take(most).take_while(|word| is_own(word)).count();
         let mut typed = Typed::default();
         for &word in &words[count..] {
-            let turn = SIDES.iter().position(|side| side.eq_ignore_ascii_case(word));
+            let among =
+                |sides: [&str; 2]| sides.iter().position(|it| it.eq_ignore_ascii_case(word));
+            let turn = among(SIDES).or(among(PARTIZAN_SIDES));
             match word.split_once('=') {
                 _ if !typed.moves.is_empty() => typed.moves.push(word),
                 Some(("over", status)) => typed.over = Some(status),
@@ -75,7 +80,8 @@ impl<'w> Typed<'w> {
     /// The [`Status`](super::Status) that has been typed, if any.
     pub fn status(&self, is_possible: impl Fn(i64) -> bool) -> Result<Option<i64>> {
         let read = |text: &str| {
-            let wrong = || Error::input("this game has no such ending").at(quote(&format!("over={text}")));
+            let wrong =
+                || Error::input("this game has no such ending").at(quote(&format!("over={text}")));
             text.parse().ok().filter(|&status| is_possible(status)).ok_or_else(wrong)
         };
         self.over.map(read).transpose()

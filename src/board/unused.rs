@@ -25,7 +25,9 @@ pub(crate) struct Unused {
 
 fn places(what: &'static str, lines: impl Iterator<Item = usize>) -> Vec<Place> {
     let mut counts = BTreeMap::new();
-    lines.map(|line| (line, what, *counts.entry(line).and_modify(|it| *it += 1).or_default())).collect()
+    lines
+        .map(|line| (line, what, *counts.entry(line).and_modify(|it| *it += 1).or_default()))
+        .collect()
 }
 
 impl Unused {

@@ -70,7 +70,7 @@ const COMMANDS: &[Row] = &[
     Row {
         name: "db info",
         grammar: |_| Allowance::augment_args(db::info::command()),
-        run: Some(|_, call, terminal| db::info::run(call, terminal)),
+        run: Some(db::info::run),
         refuses: &[],
     },
     Row {

@@ -26,6 +26,7 @@ mod proof;
 mod puzzles;
 mod report;
 mod solve;
+mod stored_name;
 mod survey;
 mod table;
 mod terminal;

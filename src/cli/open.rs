@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::backstop;
 use super::grammar::{self, Call};
 use super::options::Shared;
+use super::stored_name;
 use crate::base::error::catch;
 use crate::base::text::{is_space, quote};
 use crate::db::{self, Database, Origin};
@@ -83,7 +84,8 @@ fn no_such_game(games: &[Entry], name: &str) -> Error {
 /// The call that opens the game of a database.
 pub(super) fn call_of(registry: &Registry, origin: &Origin) -> Result<Call> {
     let (words, impartial) = without_impartial(&origin.words);
-    Call::of_game(registry, impartial.then_some(IMPARTIAL), words).map_err(Error::input)
+    let words = stored_name::typed(registry, words);
+    Call::of_game(registry, impartial.then_some(IMPARTIAL), &words).map_err(Error::input)
 }
 
 impl<'c> Opener<'c> {
@@ -137,18 +139,19 @@ impl<'c> Opener<'c> {
 
     /// How a database names the game that `words` have just opened.
     pub fn origin(&self, words: &[&str]) -> Origin {
-        let words = words.iter().copied().chain(self.impartial.then_some(IMPARTIAL));
-        let (words, inputs) =
-            (words.map(str::to_owned).collect(), self.inputs.iter().flatten().cloned().collect());
+        let mut words = stored_name::stored(self.registry, words);
+        words.extend(self.impartial.then(|| IMPARTIAL.to_owned()));
+        let inputs = self.inputs.iter().flatten().cloned().collect();
         Origin { words, inputs, misere: self.options.misere }
     }
 
     /// Makes sure that the game which `words` have opened has the rules of the database.
-    fn match_with(&mut self, database: &Database, setup: &Setup, words: &[&str]) -> Result<()> {
+    fn match_with(&mut self, database: &Database, setup: &mut Setup, words: &[&str]) -> Result<()> {
         let theirs = database.origin();
         // A script is known by its content, wherever it lies.
         let mut scripts = words.iter().filter(|word| is_script(word));
         let (own, impartial) = without_impartial(&theirs.words);
+        let own = stored_name::typed(self.registry, own);
         let stored = own
             .iter()
             .map(|word| is_script(word).then(|| scripts.next().copied()).flatten().unwrap_or(word));
@@ -177,9 +180,15 @@ impl<'c> Opener<'c> {
             let reference = opener.witnessed(|opener| opener.open_sum(&stored)).ok();
             self.reference = reference.filter(|_| opener.origin(&stored).inputs == theirs.inputs);
         }
-        let same =
-            self.reference.as_ref().is_some_and(|it| setup.session.has_rules_of(&it.session));
-        same.then_some(()).ok_or_else(|| database.foreign("this setup has other rules"))
+        if self.reference.as_ref().is_some_and(|reference| setup.join(reference)) {
+            return Ok(());
+        }
+        Err(database.foreign(&match own.len() > theirs.words.len() {
+            true => {
+                format!("it has the rules of {}, and this setup has others", quote(&own.join(" ")))
+            }
+            false => "this setup has other rules".to_owned(),
+        }))
     }
 
     /// Finds the game that a term names, unless that place has had it before.
@@ -268,7 +277,7 @@ impl<'c> Opener<'c> {
                 catch(|| setup.session.after(&moves))?.map_err(|error| error.at("--after"))?;
         }
         if let Some(database) = self.database.clone() {
-            self.match_with(&database, &setup, words)?;
+            self.match_with(&database, &mut setup, words)?;
             setup.session.attach(&database, &self.options)?;
         }
         if self.options.limits.whole_process {

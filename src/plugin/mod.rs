@@ -67,4 +67,15 @@ pub trait Plugin: clap::Args + 'static {
     fn open_line(&self, _line: &str) -> Option<Result<Setup>> {
         None
     }
+
+    /// For a game whose rules have changed since users stored databases or checkpoints of it: the
+    /// word that asks for the former rules, if they differ for this setup. Files of those rules keep
+    /// their name, without that word. Files of today's are named with [`STANDARD_RULES`], which
+    /// [`open`](Self::open) must accept.
+    fn former_rules(_words: &[&str]) -> Option<&'static str> {
+        None
+    }
 }
+
+/// The word that sets a game's rules apart from its [former](Plugin::former_rules) ones.
+pub const STANDARD_RULES: &str = "standard";

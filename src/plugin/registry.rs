@@ -20,6 +20,7 @@ pub(crate) struct Entry {
     pub about: &'static str,
     pub example: &'static str,
     pub script: Option<&'static str>,
+    pub former_rules: fn(&[&str]) -> Option<&'static str>,
     pub arguments: fn(Command) -> Command,
     pub parse: fn(&ArgMatches) -> Result<Box<dyn Parsed>>,
 }
@@ -62,6 +63,7 @@ impl Registry {
             about: P::ABOUT,
             example: P::EXAMPLE,
             script: P::SCRIPT,
+            former_rules: P::former_rules,
             arguments: P::augment_args,
             parse: |matches| Ok(Box::new(P::from_arg_matches(matches).map_err(Error::input)?)),
         });

@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::base::error::catch;
+#[cfg(feature = "lua")]
+use crate::board::Description;
 use crate::model::{About, State};
 use crate::partizan::{PartizanNotation, Side, Turns};
 #[cfg(feature = "lua")]
@@ -16,6 +18,9 @@ use crate::{Notation, Position, Result};
 pub struct Setup {
     pub(crate) session: Session,
     pub(crate) notes: Vec<String>,
+    /// A board script's rules, before they were compiled for this position.
+    #[cfg(feature = "lua")]
+    pub(crate) described: Option<Arc<Description>>,
 }
 
 impl Setup {
@@ -91,7 +96,8 @@ impl Setup {
             }
             Kind::Board(it) => {
                 let session = Session::at(it.game.clone(), it.position.clone());
-                Self::of(session.through(it.earlier.clone())).about(it.about.clone())
+                let setup = Self::of(session.through(it.earlier.clone())).about(it.about.clone());
+                Setup { described: Some(it.described.clone()), ..setup }
             }
         }
     }
@@ -126,11 +132,27 @@ impl Setup {
     pub(crate) fn sum(terms: Vec<(String, Setup)>) -> Result<Self> {
         let notes = terms.iter().flat_map(|(_, setup)| setup.notes.clone()).collect();
         let terms = terms.into_iter().map(|(name, setup)| (name, setup.session));
-        Ok(Setup { session: Session::sum(terms)?, notes })
+        Ok(Setup { notes, ..Self::of(Session::sum(terms)?) })
+    }
+
+    /// Makes this a position of `other`'s game, if both have the same rules. A board's keys have room
+    /// for just the pieces of its start, so even then they may differ.
+    pub(crate) fn join(&mut self, other: &Setup) -> bool {
+        let is_same = self.session.has_rules_of(&other.session);
+        #[cfg(feature = "lua")]
+        if let (false, Some(own), Some(theirs)) = (is_same, &self.described, &other.described) {
+            return own.has_rules_of(theirs) && self.session.move_to(&other.session);
+        }
+        is_same
     }
 
     fn of(session: Session) -> Self {
-        Setup { session, notes: Vec::new() }
+        Setup {
+            session,
+            notes: Vec::new(),
+            #[cfg(feature = "lua")]
+            described: None,
+        }
     }
 }
 

@@ -143,6 +143,25 @@ impl Session {
         Session { earlier, ..self }
     }
 
+    /// Takes `other`'s game for its own, if that can hold the position.
+    #[cfg(feature = "lua")]
+    pub fn move_to(&mut self, other: &Session) -> bool {
+        let (own, game) = (&self.game, &other.game);
+        let carry = |position: &Position<State>| {
+            let text = own.identify(position.state());
+            let mut state = game.recognize(&text)?;
+            if game.key_bits().is_some() {
+                state = game.decode(game.key(&state))?;
+            }
+            (game.identify(&state) == text).then(|| position.with_state(state))
+        };
+        let Some(start) = self.starts.one().ok().and_then(carry) else { return false };
+        self.earlier = self.earlier.iter().map(carry).collect::<Option<_>>().unwrap_or_default();
+        self.starts = Starts::At(start);
+        self.game = game.clone();
+        true
+    }
+
     pub fn among(self, others: Vec<State>) -> Self {
         Session { others, ..self }
     }

@@ -6,6 +6,7 @@ mod brute_force;
 mod built_in;
 mod compare;
 mod hints;
+mod intent;
 mod limits;
 mod mistakes;
 mod plain;

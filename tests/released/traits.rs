@@ -47,7 +47,7 @@ implement! {
     [Auto + Debug + Copy + Default + Eq + Hash]: FirstLine;
     [Auto + Debug + Copy + Eq + Hash]: ErrorKind, Step<u8>, End, Hop, HeapMove, Form;
     [Auto + Debug + Display + Clone + Eq + Hash]: Value;
-    [Auto + Debug + Display + Copy + Default + Eq]: Coverage;
+    [Auto + Debug + Display + Clone + Default + Eq]: Coverage;
     [Auto + Debug + Display + Copy + Default + Eq + Hash]: Algorithm;
     [Auto + Debug + Display + Copy + Default + Ord + Hash]: Dyadic;
     [Auto + Debug + Display + Copy + Eq + Hash]: Limit, Outcome, Player, OutcomeClass;

@@ -1,4 +1,4 @@
-//! Othello. The score is the difference in discs, and a pass is the move 0.
+//! Othello. The score is the difference in discs, the winner getting the empty cells, and a pass is the move 0.
 
 use grundy::{Game, Score, Step};
 
@@ -60,6 +60,7 @@ impl Game for Othello {
     }
 
     fn score(&self, &(mine, theirs): &Board) -> Score {
-        Score::from(mine.count_ones()) - Score::from(theirs.count_ones())
+        let lead = Score::from(mine.count_ones()) - Score::from(theirs.count_ones());
+        lead + lead.signum() * Score::from((self.cells & !(mine | theirs)).count_ones())
     }
 }

@@ -6,9 +6,11 @@ use clap::{Args, Command};
 
 use super::super::Status;
 use super::super::grammar::{self, Call};
+use super::super::stored_name;
 use super::super::terminal::Terminal;
 use crate::Result;
 use crate::db::Database;
+use crate::plugin::Registry;
 
 #[derive(Args)]
 struct Info {
@@ -26,14 +28,21 @@ pub(in super::super) fn command() -> Command {
         .after_help(grammar::sample("db info", &["quixo"]))
 }
 
-pub(in super::super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+pub(in super::super) fn run(
+    registry: &Registry,
+    call: &Call,
+    terminal: &mut Terminal,
+) -> Result<Status> {
     let Info { folder, json } = call.options()?;
     let database = Database::open(folder)?;
     database.verify()?;
-    let (rules, summary) = (database.rules(), database.summary());
+    let words = stored_name::typed(registry, &database.origin().words);
+    let summary = database.summary();
     match json {
-        true => terminal.print(super::object(&database.origin().words, &summary)),
-        false => terminal.print(super::page(&rules, &summary) + "\nEvery checksum is right."),
+        true => terminal.print(super::object(&words, &summary)),
+        false => {
+            terminal.print(super::page(&words.join(" "), &summary) + "\nEvery checksum is right.")
+        }
     }
     .map(|()| Status::Done)
 }

@@ -9,6 +9,7 @@ use mlua::{Function, IntoLua, Lua, MultiValue, Table};
 pub use self::wrapper::{Board, BoardMove, BoardState};
 use super::Program;
 use super::interpreter::{CHUNK, Interpreter};
+use crate::board::Description;
 use crate::board::text::Typed;
 use crate::model::{About, Notated, State};
 use crate::{Error, Position, Result};
@@ -22,6 +23,8 @@ pub(crate) struct Loaded {
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub earlier: Vec<Position<State>>,
     pub about: About,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub described: std::sync::Arc<Description>,
 }
 
 /// Loads the algebra, and gives it with the function of run.lua. `watch` is that of purity.lua.
@@ -53,7 +56,9 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
     let is_known: Function = interpreter.protect(algebra.get("is_known"))?;
     let guarded = guard::guarded(program.code(), &|name| is_known.call(name).unwrap_or(false));
     interpreter.execute(&guarded.map_err(|line| {
-        Error::rules(format!("{name}:{line}: grundy cannot follow this syntax; write it more plainly"))
+        Error::rules(format!(
+            "{name}:{line}: grundy cannot follow this syntax; write it more plainly"
+        ))
     })?)?;
     let describe =
         interpreter.board().ok_or_else(|| Error::rules("game.board is missing").at(name))?;
@@ -93,6 +98,7 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, &missing))
     };
     let description = read::description(&board, name, line, typed.has_board())?;
+    let described = description.clone().into();
     let opened = description.open(&typed).map_err(|error| match error.kind() {
         crate::ErrorKind::Rules => error.at(format_args!("{name}:{line}")),
         _ => error,
@@ -105,5 +111,5 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
     }
     let mut about = About { value_is_lead: opened.value_is_lead, ..interpreter.about()? };
     about.players.get_or_insert(["X", "O"].map(str::to_owned));
-    Ok(Loaded { game: opened.game, position, earlier, about })
+    Ok(Loaded { game: opened.game, position, earlier, about, described })
 }

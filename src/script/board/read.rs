@@ -4,7 +4,9 @@ use mlua::{FromLua, Table};
 
 use crate::board::expr::{Cells, Exprs, Id, Node, Relation, each};
 use crate::board::layout::{Counter, Layout, Plane, Point, Style};
-use crate::board::{Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written};
+use crate::board::{
+    Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written,
+};
 use crate::{Error, Result};
 
 /// The most expressions and operands, once equal ones have been merged.

@@ -95,6 +95,12 @@ impl Plain for Morris {
             let empty = self.owned(state, None).into_iter();
             return empty.flat_map(|to| self.arrivals(state, None, to)).collect();
         }
+        let own = self.owned(state, Some(state.mover));
+        if self.men == 9 && own.len() == 3 {
+            let empty = self.owned(state, None);
+            let flights = own.iter().flat_map(|&from| empty.iter().map(move |&to| (from, to)));
+            return flights.flat_map(|(from, to)| self.arrivals(state, Some(from), to)).collect();
+        }
         (self.lines.iter().flat_map(|line| line.windows(2)))
             .flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])])
             .filter(|&(from, to)| {

@@ -55,7 +55,9 @@ impl Plain for Othello {
     }
 
     fn score(&self, grid: &Grid) -> Score {
-        grid.find(grid.mover).len() as Score - grid.find(grid.opponent()).len() as Score
+        let count = |mark| grid.find(mark).len() as Score;
+        let lead = count(grid.mover) - count(grid.opponent());
+        lead + lead.signum() * count('.')
     }
 
     fn show(&self, grid: &Grid) -> String {
@@ -74,7 +76,7 @@ fn plays_by_its_rules() {
 
 #[test]
 fn small_boards_have_the_values_of_brute_force() {
-    for (rows, columns) in [(2, 4), (3, 3), (3, 4), (4, 3), (3, 5)] {
+    for (rows, columns) in [(2, 4), (3, 3), (3, 4), (4, 3), (3, 5), (4, 4)] {
         assert_same_value(SCRIPT, &[&format!("{rows}x{columns}")], &Othello { rows, columns });
     }
 }

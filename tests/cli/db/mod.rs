@@ -6,7 +6,11 @@ mod cluster;
 mod damage;
 mod fixtures;
 mod folders;
+#[cfg(feature = "lua")]
+mod former_rules;
 mod oracle;
+#[cfg(feature = "lua")]
+mod pasted_boards;
 mod reading;
 #[cfg(unix)]
 mod resuming;
