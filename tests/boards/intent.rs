@@ -69,7 +69,7 @@ fn a_piece_that_is_crowned_on_its_way_stays_so() {
           b:step { from = to, along = 'east' }
         end)";
     let board = load(&script("game.square '1x3'", rules), &["a1-b1-c1"]).unwrap();
-    assert_eq!(board.show(&board.start()), "..K (Right)");
+    assert_eq!(board.show(&board.start()), "..K");
 }
 
 #[test]

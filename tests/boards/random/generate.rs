@@ -137,6 +137,7 @@ fn setup(rng: &mut Rng, shape: Shape, progress: Progress) -> Rules {
         start,
         sides: Vec::new(),
         shows_turn: true,
+        stop_passes_turn: false,
     }
 }
 

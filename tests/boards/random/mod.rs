@@ -25,6 +25,7 @@ use crate::scripts::load;
 /// Runs the test on the same cases on every run; `PROPTEST_CASES` asks for more. Gives the
 /// percentage of cases in which each of the test's flags was set.
 ///
+/// A case may take a counter out of its range, and is then run again as the error advises.
 /// Nothing shrinks a case, so all are run, and the shortest script that fails is shown.
 fn for_rule_sets<const N: usize>(
     cases: u64,
@@ -35,23 +36,34 @@ fn for_rule_sets<const N: usize>(
     let cases = asked.unwrap_or(cases);
     let (mut counts, mut failures) = ([0; N], Vec::new());
     for seed in 0..cases {
-        let mut rng = Rng(seed);
-        let mut rules = generate::rules(&mut rng, shape);
-        let script = print::script(&rules);
-        let run = || {
-            let board = load(&script, &[]).unwrap_or_else(|error| panic!("{error}"));
-            // A game is partizan too if grundy can tell that its endings never hold.
-            rules.shows_turn = !rules.is_partizan() && has_turn(&board.show(&board.start()));
-            test(&rules, &board, &mut rng)
+        let run = |stop_passes_turn: bool, keeps_in_range: bool| {
+            let mut rng = Rng(seed);
+            let mut rules = Rules { stop_passes_turn, ..generate::rules(&mut rng, shape) };
+            if keeps_in_range {
+                rules.require_counters_in_range();
+            }
+            let script = print::script(&rules);
+            let run = || {
+                let board = load(&script, &[]).unwrap_or_else(|error| panic!("{error}"));
+                // A game is partizan too if grundy can tell that its endings never hold.
+                rules.shows_turn = !rules.is_partizan() && has_turn(&board.show(&board.start()));
+                test(&rules, &board, &mut rng)
+            };
+            catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
+                let raised = panic.downcast_ref::<grundy::Error>().map(ToString::to_string);
+                let message = raised.or(panic.downcast_ref().cloned()).unwrap_or_default();
+                format!("{script}seed {seed}: {message}")
+            })
         };
-        match catch_unwind(AssertUnwindSafe(run)) {
+        let with_advice = |stop_passes_turn| match run(stop_passes_turn, false) {
+            Err(message) if message.contains("past its most") => run(stop_passes_turn, true),
+            result => result,
+        };
+        match with_advice(false).or_else(|first| with_advice(true).map_err(|_| first)) {
             Ok(flags) => {
                 counts.iter_mut().zip(flags).for_each(|(count, flag)| *count += u64::from(flag))
             }
-            Err(panic) => {
-                let message = panic.downcast_ref::<String>().map_or("a panic", String::as_str);
-                failures.push(format!("{script}seed {seed}: {message}"));
-            }
+            Err(message) => failures.push(message),
         }
     }
     if let Some(shortest) = failures.iter().min_by_key(|failure| failure.len()) {

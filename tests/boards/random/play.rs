@@ -17,7 +17,13 @@ impl Rules {
         let scope = Scope::new(self, state);
         let endings = &self.side(scope.state.mover).endings;
         let ending = endings.iter().find(|(_, condition)| scope.holds(condition));
-        let (mut next, again) = (scope.state, again && ending.is_none());
+        let mut next = scope.state;
+        let stops = again && matches!(ending, Some((Ending::Stop, _)));
+        if stops && self.stop_passes_turn {
+            let passed = State { mover: 1 - next.mover, ..next.clone() };
+            assert_eq!(self.score(&passed), -self.score(&next), "the turn counts");
+        }
+        let again = again && (ending.is_none() || stops && !self.stop_passes_turn);
         if !again {
             next.mover = 1 - next.mover;
         }
@@ -35,6 +41,25 @@ impl Rules {
         let mut counters = self.counters.iter().zip(&state.counters);
         counters
             .all(|(counter, values)| values.iter().all(|value| (0..=counter.most).contains(value)))
+    }
+
+    /// Does what the error about a counter's range advises.
+    pub fn require_counters_in_range(&mut self) {
+        let ways = self.sides.iter_mut().flat_map(|side| side.tiers.iter_mut().flatten());
+        for way in ways {
+            for (index, counter) in self.counters.iter().enumerate() {
+                for whose in [Whose::Mine, Whose::Theirs] {
+                    for (test, end) in [("at_least", 0), ("at_most", counter.most)] {
+                        let count = Count::Counter(whose, index);
+                        way.steps.push(Step::Require(Condition::Counts(
+                            count,
+                            test,
+                            Count::Number(end),
+                        )));
+                    }
+                }
+            }
+        }
     }
 
     /// The manual says that such a typed board is over, and nothing of such a start.

@@ -18,6 +18,8 @@ pub struct Rules {
     pub sides: Vec<Side>,
     /// Whether a position is printed with its turn, as in any game that is not partizan.
     pub shows_turn: bool,
+    /// Whether a stop passes the turn even after `b:again`, as it may where that changes no value.
+    pub stop_passes_turn: bool,
 }
 
 /// Each kind's name, and its marks for X and O.

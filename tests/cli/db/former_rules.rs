@@ -19,7 +19,7 @@ fn the_standard_rules_are_the_default() {
     assert_eq!(desk.solve(&format!("{wiped_out} discs"))["value"], 3);
     let flight = "morris 9 'XX.|...|...|......|O.O|.O.|X..' hand=0,0 X";
     let names = |words: &str| desk.run(&format!("solve {words} a7-g1xc5")).code;
-    assert_eq!([names(flight), names(&format!("{flight} no-flying"))], [0, 2]);
+    assert_eq!([names(flight), names(&format!("{flight} no-flying"))], [Some(0), Some(2)]);
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_database_answers_for_its_own_rules_alone() {
         let answer = desk.solve(&format!("{former} --db {folder}"));
         assert_eq!(answer["value"], desk.solve(&former)["value"]);
         assert_eq!(answer["nodes"], 0);
-        desk.run(&format!("solve {game} --db {folder}")).refuses(variant);
+        desk.run(&format!("solve {game} --db {folder}")).refuses(&[variant]);
         assert!(desk.run(&format!("db info {folder}")).text().contains(variant));
         assert!(!desk.export(folder).contains_key(""));
     }
@@ -46,7 +46,7 @@ fn a_new_database_answers_for_its_own_rules_alone() {
     desk.build("othello 3x4", "standard");
     assert_eq!(desk.solve("othello 3x4 --db standard")["nodes"], 0);
     assert!(!desk.export("standard").contains_key(""));
-    desk.run("solve othello 3x4 discs --db standard").refuses("another game");
+    desk.run("solve othello 3x4 discs --db standard").refuses(&["another game"]);
     desk.build("othello 3x4 discs", "discs");
     desk.assert_same("discs", "othello");
 }
@@ -54,7 +54,7 @@ fn a_new_database_answers_for_its_own_rules_alone() {
 #[test]
 fn a_proof_and_a_checkpoint_serve_their_own_rules() {
     let desk = stored();
-    desk.run("verify othello.proof othello 3x4 discs").exits(0);
-    desk.run("solve othello 4x4 --checkpoint othello.checkpoint").refuses("another game");
+    desk.run("verify othello 3x4 discs --proof othello.proof").exits(0);
+    desk.run("solve othello 4x4 --checkpoint othello.checkpoint").refuses(&["another game"]);
     assert_eq!(desk.solve("othello 4x4 discs --checkpoint othello.checkpoint")["value"], -8);
 }
