@@ -183,11 +183,11 @@ impl<'c> Opener<'c> {
         if self.reference.as_ref().is_some_and(|reference| setup.join(reference)) {
             return Ok(());
         }
-        Err(database.foreign(&match own.len() > theirs.words.len() {
-            true => {
-                format!("it has the rules of {}, and this setup has others", quote(&own.join(" ")))
+        Err(database.foreign(&match own.iter().find(|word| !theirs.words.contains(word)) {
+            Some(variant) => {
+                format!("it is of the variant `{variant}`, and this setup has other rules")
             }
-            false => "this setup has other rules".to_owned(),
+            None => "this setup has other rules".to_owned(),
         }))
     }
 

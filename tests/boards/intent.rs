@@ -112,3 +112,8 @@ fn check_names_what_never_happens() {
     );
     assert!(!warnings.contains("line 3"), "{warnings}");
 }
+
+#[test]
+fn a_failed_assertion_names_its_own_line() {
+    assert_refused(&small("b:place()\nassert(false, 'too small') -- here"), "too small");
+}

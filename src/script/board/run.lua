@@ -12,20 +12,22 @@ end
 getmetatable(game).__index = makers
 
 -- A misspelt name would be nil, and so the default of whatever it is given to.
-local G, assigned, rawset, plain_assert = _G, {}, rawset, assert
+local G, assigned, rawset, error = _G, {}, rawset, error
 setmetatable(G, {
   __newindex = function(_, name, value)
     assigned[name] = true
     rawset(G, name, value)
   end,
   __index = function(_, name)
-    if not assigned[name] then algebra.fail("`%s` is not defined; check its spelling, or give it a value first", name) end
+    if assigned[name] then return nil end
+    algebra.fail("`%s` is not defined; check its spelling, or give it a value first", name)
   end,
 })
 
-function G.assert(...)
-  algebra.tested((...), "key")
-  return plain_assert(...)
+function G.assert(holds, ...)
+  algebra.tested(holds, "key")
+  if not holds then error(... or "assertion failed!", 2) end
+  return holds, ...
 end
 
 ---@param own 1|2
