@@ -55,6 +55,6 @@ fn a_new_database_answers_for_its_own_rules_alone() {
 fn a_proof_and_a_checkpoint_serve_their_own_rules() {
     let desk = stored();
     desk.run("verify othello 3x4 discs --proof othello.proof").exits(0);
-    desk.run("solve othello 4x4 --checkpoint othello.checkpoint").refuses(&["another game"]);
-    assert_eq!(desk.solve("othello 4x4 discs --checkpoint othello.checkpoint")["value"], -8);
+    desk.run("solve othello 4x6 --checkpoint othello.checkpoint").refuses(&["another game"]);
+    assert_eq!(desk.solve("othello 4x6 discs --checkpoint othello.checkpoint")["value"], 16);
 }
