@@ -1,13 +1,61 @@
-//! Writes a file whole or not at all.
+//! Writes a file whole or not at all, and never over an input.
 
-use std::fs::{self, File, Metadata};
-use std::io;
-use std::io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
+use std::fs::{self, File};
+use std::io::ErrorKind::{
+    InvalidInput, IsADirectory, NotADirectory, NotFound, PermissionDenied, Unsupported,
+};
+use std::io::{self, Seek, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::{Error, ErrorKind, Result};
+
+/// How the name of a file begins while it is being written.
+const DRAFT: &str = ".grundy-draft-";
+
+/// The file that the command is going to write.
+static OUTPUT: OnceLock<PathBuf> = OnceLock::new();
+
+/// From now on the file at `path` is refused as an input, by whatever name.
+pub(crate) fn reserve_for_output(path: &Path) {
+    let _ = OUTPUT.set(path.to_owned());
+}
+
+fn refuse_output(input: &Path) -> Result<()> {
+    match OUTPUT.get().filter(|output| output.is_file() && is_same(output, input)) {
+        Some(output) => Err(Error::input(format!(
+            "writing {} would replace the input {}; choose another name",
+            output.display(),
+            input.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn open_input(path: &Path) -> Result<File> {
+    refuse_output(path)?;
+    File::open(path)
+        .map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))
+}
+
+pub(crate) fn standard_input() -> Result<io::Stdin> {
+    refuse_output(Path::new("/dev/stdin")).map(|()| io::stdin())
+}
+
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    is_same(path, Path::new("/dev/stdout"))
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |path| fs::metadata(path).map(|it| (it.dev(), it.ino())).ok();
+    #[cfg(not(unix))]
+    let identity = |path| fs::canonicalize(path).ok();
+    identity(one).is_some_and(|it| Some(it) == identity(other))
+}
 
 /// The files that are being written. The backstop does not end the process while this is held.
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -52,51 +100,89 @@ pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::new(kind, format!("cannot write {}: {error}", path.display()))
 }
 
-/// A file that is removed unless it has been renamed.
-struct Draft(PathBuf);
-
-impl Draft {
-    fn create(path: PathBuf, old: Option<Metadata>) -> io::Result<(Self, File)> {
-        let file = {
-            let mut unfinished = unfinished();
-            File::create(&path).inspect(|_| unfinished.push(path.clone()))?
-        };
-        // Before the text, which may be private. Not every user or file system is able to.
-        if let Some(old) = old {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(&file, None, Some(old.gid()));
-                let _ = fchown(&file, Some(old.uid()), None);
-            }
-            let _ = file.set_permissions(old.permissions());
-        }
-        Ok((Draft(path), file))
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
-        unfinished().retain(|draft| *draft != self.0);
-    }
-}
-
-/// Has `write` fill a file beside `path`, and then renames that, so that a failure leaves what was there.
+/// Has `write` fill a file beside `path`, and then renames that, so that a failure leaves what was
+/// there. A device or an open stream, such as /dev/stdout, is appended to once all is written.
 pub(crate) fn replace_with<T>(
     path: &Path,
     write: impl FnOnce(&mut File) -> Result<T>,
 ) -> Result<T> {
     let failed = |error| cannot_write(path, &error);
-    // A link is followed, not replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&target).ok();
-    if old.as_ref().is_some_and(|found| !found.is_file()) {
-        return write(&mut File::create(&target).map_err(failed)?);
+    if let Some(mut stream) = stream(path).map_err(failed)? {
+        let mut file = tempfile::tempfile().map_err(failed)?;
+        let result = write(&mut file)?;
+        file.rewind().and_then(|()| io::copy(&mut file, &mut stream)).map_err(failed)?;
+        return stream.flush().map(|()| result).map_err(failed);
     }
-    let name = target.with_added_extension(format!("{}.part", std::process::id()));
-    let (draft, mut file) = Draft::create(name, old).map_err(failed)?;
-    let result = write(&mut file)?;
-    drop(file);
-    uninterrupted(|| fs::rename(&draft.0, &target)).map(|()| result).map_err(failed)
+    // A link is followed, not replaced.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let folder = target.parent().unwrap_or(&target);
+    remove_orphans(folder);
+    let mut draft = {
+        let mut unfinished = unfinished();
+        let draft =
+            tempfile::Builder::new().prefix(DRAFT).make_in(folder, |it| File::create_new(it));
+        draft.inspect(|draft| unfinished.push(draft.path().to_owned())).map_err(failed)?
+    };
+    let _ = draft.as_file().try_lock();
+    copy_rights(&target, draft.as_file());
+    let name = draft.path().to_owned();
+    let result = write(draft.as_file_mut()).and_then(|result| {
+        draft.as_file().sync_all().map_err(failed)?;
+        uninterrupted(|| draft.persist(&target)).map_err(|it| failed(it.error))?;
+        sync_folder(folder).map(|()| result)
+    });
+    unfinished().retain(|draft| *draft != name);
+    result
+}
+
+/// What `path` leads to, unless that is a file to be replaced.
+fn stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
+    let is_descriptor = || path.parent().is_some_and(|it| is_same(it, Path::new("/dev/fd")));
+    Ok(if is_standard_output(path) {
+        Some(Box::new(io::stdout()))
+    } else if is_same(path, Path::new("/dev/stderr")) {
+        Some(Box::new(io::stderr()))
+    } else if path.exists() && (!path.is_file() || is_descriptor()) {
+        Some(Box::new(File::options().append(true).open(path)?))
+    } else {
+        None
+    })
+}
+
+/// Removes the drafts of processes that were killed. One that lives holds a lock on its own.
+fn remove_orphans(folder: &Path) {
+    // A draft that has just been made may not have its lock yet.
+    let is_fresh = |draft: &fs::Metadata| {
+        let age = draft.modified().ok().and_then(|it| it.elapsed().ok());
+        draft.len() == 0 && age.unwrap_or_default() < Duration::from_secs(1)
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT)
+            && entry.metadata().is_ok_and(|it| it.is_file() && !is_fresh(&it))
+            && File::open(entry.path()).is_ok_and(|it| it.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// This comes before the text, which may be private. Not every user or file system is able to.
+fn copy_rights(from: &Path, to: &File) {
+    let Ok(old) = fs::metadata(from) else { return };
+    #[cfg(unix)]
+    {
+        let _ = fchown(to, None, Some(old.gid()));
+        let _ = fchown(to, Some(old.uid()), None);
+    }
+    let _ = to.set_permissions(old.permissions());
+}
+
+/// Makes the names in a folder outlast a power cut, where the system has a way to.
+pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        Err(error) if !matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Err(cannot_write(folder, &error))
+        }
+        _ => Ok(()),
+    }
 }

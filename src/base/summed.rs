@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::varint;
+use crate::base::text::json_text;
 use crate::{Error, Result};
 
 /// The CRC-32 of any bytes that end in their own.
@@ -54,7 +55,7 @@ pub(crate) struct Writer<'f>(BufWriter<Tally<&'f mut File>>);
 impl<'f> Writer<'f> {
     pub fn new(file: &'f mut File, kind: &str, version: u32, header: &Value) -> io::Result<Self> {
         let mut out = BufWriter::with_capacity(1 << 16, Tally::new(file));
-        write!(out, "grundy {kind} {version}\n{header}\n").map(|()| Writer(out))
+        write!(out, "grundy {kind} {version}\n{}\n", json_text(header)).map(|()| Writer(out))
     }
 
     #[inline]

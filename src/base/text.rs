@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
-/// `text` with the characters that would steer a terminal written as escapes.
+/// Whether a character would steer a terminal, or turn the text round.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with such characters written as escapes.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(steers) {
         return text.into();
     }
@@ -17,6 +20,20 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 /// The same, for text that may have several lines.
 pub(crate) fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// JSON as text, with escapes for the controls and marks of direction that `serde_json` leaves.
+#[cfg(feature = "db")]
+pub(crate) fn json_text(json: impl std::fmt::Display) -> String {
+    let is_mark = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}');
+    let needs_escape = |c: char| c > '~' && (steers(c) || is_mark(c));
+    let text = json.to_string();
+    if !text.contains(needs_escape) {
+        return text;
+    }
+    text.chars()
+        .map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
+        .collect()
 }
 
 /// `text` in quotes for a message, on one line and cut short if it is long.

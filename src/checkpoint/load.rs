@@ -13,20 +13,22 @@ use crate::{Result, Score};
 /// Findings by the text of their states, where that does not lead back to them.
 type Strangers = HashMap<String, Option<Finding>>;
 
+/// Tells whether any search has got work back.
 pub(super) fn load(
     reader: &mut Reader,
     question: &mut Question,
     game: &dyn Notated,
     start: &State,
-) -> Result<()> {
+) -> Result<bool> {
     let rules = question.rules();
+    let mut resumed = false;
     loop {
         let read = match reader.text() {
-            Some(name) if name.is_empty() => return Ok(()),
+            Some(name) if name.is_empty() => return Ok(resumed),
             Some(name) => section(reader, question.keeper(&name), rules, game, start),
             None => None,
         };
-        read.ok_or_else(|| reader.damaged("a search's work is malformed"))?;
+        resumed |= read.ok_or_else(|| reader.damaged("a search's work is malformed"))?;
     }
 }
 
@@ -37,11 +39,12 @@ fn section(
     rules: Rules,
     game: &dyn Notated,
     start: &State,
-) -> Option<()> {
+) -> Option<bool> {
     let (count, length) = (reader.number()?.try_into().ok()?, reader.number()?);
     let notes: Vec<u64> =
         (0..length).map(|_| reader.number()?.try_into().ok()).collect::<Option<_>>()?;
     work.take_if(|work| work.take_notes(rules, &notes, count).is_err());
+    let has_work = work.is_some() && (count > 0 || !notes.is_empty());
     let mut strangers = Strangers::new();
     loop {
         let (subject, text) = match reader.number()? {
@@ -71,7 +74,7 @@ fn section(
     if let Some(work) = work.filter(|_| strangers.values().any(Option::is_some)) {
         let _ = rediscover(work, strangers, rules, game, start);
     }
-    Some(())
+    Some(has_work)
 }
 
 fn number(reader: &mut Reader) -> Option<Score> {

@@ -3,8 +3,9 @@
 mod load;
 mod save;
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 
 use serde_json::{Value, json};
 
@@ -13,9 +14,9 @@ use crate::base::file::with_reprieve;
 use crate::base::summed::Reader;
 use crate::base::text::quote;
 use crate::db::{Origin, fingerprint};
-use crate::model::{Notated, State};
-use crate::solve::Engine;
-use crate::{Error, Notation, Options, Result, Solver};
+use crate::model::{Identifier, Notated, State};
+use crate::solve::{Engine, Question, Saver};
+use crate::{Algorithm, Error, Notation, Options, Result, Solver};
 
 const KIND: &str = "checkpoint";
 const VERSION: u32 = 1;
@@ -29,18 +30,53 @@ mod tag {
     pub const PASSAGE: u128 = 3;
 }
 
-/// Goes on from the checkpoint at `path` if there is one, and has `engine` save its work there. It
-/// tells whether there was one.
+pub(crate) struct Checkpoint {
+    path: PathBuf,
+    header: Value,
+    identify: Identifier,
+    /// Whether the file had work that the searches took back.
+    pub resumed: bool,
+    has_saved: AtomicBool,
+    note: fn(&str),
+    noted: Once,
+}
+
+impl Checkpoint {
+    /// Whether this run has put work in the file.
+    pub fn has_saved(&self) -> bool {
+        self.has_saved.load(Relaxed)
+    }
+}
+
+impl Saver for Checkpoint {
+    fn save(&self, question: &mut Question) -> Result<()> {
+        let save = || save::save(&self.path, &self.header, question, self.identify);
+        self.has_saved.store(with_reprieve(|| catch(save))??, Relaxed);
+        Ok(())
+    }
+
+    fn pass_over(&self, algorithm: Algorithm) {
+        self.noted.call_once(|| {
+            let instead = if algorithm == Algorithm::Retrograde { "; `db build` can" } else { "" };
+            (self.note)(&format!(
+                "this game takes the solver `{algorithm}`, whose work --checkpoint cannot keep{instead}"
+            ));
+        });
+    }
+}
+
+/// Goes on from the checkpoint at `path` if there is one, and has `engine` save its work there.
 pub(crate) fn attach(
     engine: &mut Engine,
     game: &dyn Notated,
     start: &State,
     origin: &Origin,
     path: &Path,
-) -> Result<bool> {
+    note: fn(&str),
+) -> Result<Arc<Checkpoint>> {
     let header = catch(|| header(game, start, origin, &engine.options))?;
-    let exists = path.symlink_metadata().is_ok();
-    if exists {
+    let mut resumed = false;
+    if path.symlink_metadata().is_ok() {
         // All of it is tested before any is believed.
         let (mut reader, theirs) = Reader::open(path, KIND, VERSION)?;
         with_reprieve(|| reader.finish())?;
@@ -60,13 +96,19 @@ pub(crate) fn attach(
         }
         let (mut reader, question) =
             (Reader::open(path, KIND, VERSION)?.0, &mut engine.restart().question(game.model()));
-        with_reprieve(|| catch(|| load::load(&mut reader, question, game, start)))??;
+        resumed = with_reprieve(|| catch(|| load::load(&mut reader, question, game, start)))??;
     }
-    let (path, identify) = (path.to_owned(), game.identifier());
-    engine.saver = Some(Arc::new(move |question| {
-        with_reprieve(|| catch(|| save::save(&path, &header, question, identify)))?
-    }));
-    Ok(exists)
+    let checkpoint = Arc::new(Checkpoint {
+        path: path.to_owned(),
+        header,
+        identify: game.identifier(),
+        resumed,
+        has_saved: AtomicBool::new(false),
+        note,
+        noted: Once::new(),
+    });
+    engine.saver = Some(checkpoint.clone());
+    Ok(checkpoint)
 }
 
 /// A table means something only under the same rules, with the same mirror images and hints.
@@ -85,8 +127,9 @@ fn header(game: &dyn Notated, start: &State, origin: &Origin, options: &Options)
 
 impl<G: Notation> Solver<'_, G> {
     /// Goes on from the checkpoint in `file`, if there is one. From then on, [`solve`](Self::solve)
-    /// saves its work there when it reaches a limit, and every few minutes. `rules` is any text that
-    /// tells these rules from all others. It needs the feature `db`.
+    /// saves its work there when it reaches a limit, and every few minutes; sums and retrograde
+    /// analysis save nothing. `rules` is any text that tells these rules from all others. It needs the
+    /// feature `db`.
     ///
     /// # Errors
     /// When the file is damaged, or is of another game or of other options. It is then left alone.
@@ -97,7 +140,7 @@ impl<G: Notation> Solver<'_, G> {
             misere: self.engine.options.misere,
         };
         let start = State::new(catch(|| self.game.start())?);
-        attach(&mut self.engine, self.game, &start, &origin, file.as_ref())?;
+        attach(&mut self.engine, self.game, &start, &origin, file.as_ref(), |_| {})?;
         Ok(self)
     }
 }

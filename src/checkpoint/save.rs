@@ -19,20 +19,23 @@ struct Named<'g> {
     identify: Identifier,
 }
 
+/// Tells whether there was any work.
 pub(super) fn save(
     path: &Path,
     header: &Value,
     question: &mut Question,
     identify: Identifier,
-) -> Result<()> {
+) -> Result<bool> {
     let game = Named { game: question.rules().game, identify };
     let failed = |error: io::Error| cannot_write(path, &error);
     replace_with(path, |file| {
         let mut writer = Writer::new(file, KIND, VERSION, header).map_err(failed)?;
+        let mut has_work = false;
         question.kept(&mut |name, line, work| {
-            section(&mut writer, game, name, &line, work).map_err(failed)
+            has_work |= section(&mut writer, game, name, &line, work).map_err(failed)?;
+            Ok(())
         })?;
-        writer.text("").and_then(|()| writer.finish()).and_then(|_| file.sync_all()).map_err(failed)
+        writer.text("").and_then(|()| writer.finish()).map(|_| has_work).map_err(failed)
     })
 }
 
@@ -42,7 +45,7 @@ fn section(
     name: &str,
     line: &[State],
     work: &mut dyn Keep,
-) -> io::Result<()> {
+) -> io::Result<bool> {
     let (notes, mut count) = (work.notes(), 0);
     work.findings(&mut |_, _| count += 1);
     out.text(name)?;
@@ -59,7 +62,7 @@ fn section(
     for state in line.iter().filter(|_| has_texts) {
         out.number(tag::PASSAGE).and_then(|()| out.text(&(game.identify)(game.game, state)))?;
     }
-    out.number(tag::END)
+    out.number(tag::END).map(|()| count > 0 || !notes.is_empty())
 }
 
 /// A key is shorter than a text, and quicker to read back.

@@ -50,7 +50,7 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The switch that Ctrl-C throws.
+/// The switch that Ctrl-C, SIGTERM and SIGHUP throw.
 pub(super) fn interrupt() -> &'static Cancel {
     &INTERRUPT
 }
@@ -68,7 +68,27 @@ pub(super) fn start(allowance: Allowance) {
         end(limit)
     });
     // Without a handler, Ctrl-C still ends the process.
-    let _ = spawned.map(|_| ctrlc::set_handler(|| INTERRUPT.cancel()));
+    if spawned.is_ok() {
+        catch_signals();
+    }
+}
+
+/// Makes Ctrl-C, SIGTERM and SIGHUP cancel the work.
+fn catch_signals() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code.
+    let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let has_nohup = ignore(libc::SIGHUP) == libc::SIG_IGN;
+    let _ = ctrlc::set_handler(|| INTERRUPT.cancel());
+    #[cfg(unix)]
+    {
+        if has_nohup {
+            ignore(libc::SIGHUP);
+        }
+        // A file that outgrows `ulimit -f` is then an error, and is cleared away.
+        ignore(libc::SIGXFSZ);
+    }
 }
 
 /// Names the limits that searches and scripts will go by.

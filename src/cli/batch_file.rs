@@ -1,11 +1,11 @@
 //! Opens a batch. `--time` is each position's, so in a pipe each line has that long to arrive.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::backstop;
 use crate::Result;
+use crate::base::file::{open_input, standard_input};
 use crate::input::Source;
 
 /// The bytes after which new lines earn no more time, so that an endless pipe still ends.
@@ -13,11 +13,12 @@ const PATIENCE: usize = 16 << 20;
 
 pub(super) fn open(path: &Path) -> Result<Source> {
     if path == Path::new("-") {
-        return Source::new("standard input", Pipe { reader: io::stdin(), bytes: 0 });
+        return Source::new("standard input", Pipe { reader: standard_input()?, bytes: 0 });
     }
-    match (!path.is_file()).then(|| File::open(path)) {
-        Some(Ok(reader)) => Source::new(path.display(), Pipe { reader, bytes: 0 }),
-        _ => Source::open(path),
+    let reader = open_input(path)?;
+    match path.is_file() {
+        true => Source::new(path.display(), reader),
+        false => Source::new(path.display(), Pipe { reader, bytes: 0 }),
     }
 }
 

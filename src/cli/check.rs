@@ -8,7 +8,7 @@ use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, output};
-use crate::base::text::printable_lines;
+use crate::base::text::{json_text, printable_lines};
 use crate::plugin::Registry;
 use crate::{ErrorKind, Result};
 
@@ -34,7 +34,7 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let game = call.game_name();
     if shared.json {
         let unknown = json!({"game": game, "passed": null});
-        output::set_fallback(move |out, _| writeln!(out, "{unknown}"));
+        output::set_fallback(move |out, _| writeln!(out, "{}", json_text(unknown)));
     }
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);

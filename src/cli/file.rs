@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::grammar::Call;
-pub(super) use crate::base::file::{abandon, has_reprieve, uninterrupted};
-use crate::base::file::{cannot_write, replace_with};
+pub(super) use crate::base::file::{abandon, has_reprieve, is_standard_output, uninterrupted};
+use crate::base::file::{cannot_write, replace_with, reserve_for_output};
 use crate::base::text::printable;
 use crate::{Error, Result};
 
@@ -15,8 +15,10 @@ pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
-/// Refuses, before the work that would be lost, a path whose folder does not exist.
+/// Refuses, before the work that would be lost, a path whose folder does not exist. It must come
+/// before any input is opened, so that the same file is refused as one.
 pub(super) fn prepare(path: &Path) -> Result<()> {
+    reserve_for_output(path);
     match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         Some(folder) => Err(Error::input(format!(
             "cannot write {}: there is no folder {}",

@@ -226,7 +226,7 @@ impl<'c> Opener<'c> {
                 quote(word)
             )));
         }
-        let text = crate::input::Source::open(term[0])?.text()?.into();
+        let text = crate::input::Source::open(term[0])?.code()?.into();
         Ok(Kind::Script { text, latest: None })
     }
 

@@ -15,6 +15,7 @@ use super::{Status, output};
 use crate::base::error::catch;
 use crate::base::halt::Halt;
 use crate::base::period::{self, Period};
+use crate::base::text::json_text;
 use crate::heaps::HeapRules;
 use crate::kernel::Sequence;
 use crate::limits::Budget;
@@ -88,7 +89,7 @@ impl Printer {
             "proved": finding.proved,
             "up_to": finding.heaps.checked_sub(1),
         });
-        writeln!(out, "{object}")
+        writeln!(out, "{}", json_text(object))
     }
 
     /// Has what `find` gives printed, should the search be cut off.

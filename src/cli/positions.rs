@@ -80,18 +80,23 @@ pub(super) fn ask(
     }
     positions.announce("");
     let mut opener = Opener::new(registry, call, options)?;
-    let (mut setup, mut resumed) = (opener.open("")?, None);
+    let mut setup = opener.open("")?;
+    let mut kept = None;
     if let Some(path) = checkpoint {
-        resumed = Some(setup.session.checkpoint(path, &opener.origin(&call.words()), options)?);
+        let note = |note: &str| Terminal::new().say("note", note);
+        kept =
+            Some(setup.session.checkpoint(path, &opener.origin(&call.words()), options, note)?);
         // However long that has taken, the search must get on.
         backstop::restart();
         backstop::opened();
     }
-    let reached = positions.answer(&mut setup, None, resumed);
+    let reached = positions.answer(&mut setup, None, kept.as_ref().map(|it| it.resumed));
     // The system frees large tables faster than their destructors do.
     std::mem::forget(setup);
     let reached = reached?;
-    if let Some(path) = checkpoint.filter(|_| reached.is_some()) {
+    if let Some(path) =
+        checkpoint.filter(|_| reached.is_some() && kept.is_some_and(|it| it.has_saved()))
+    {
         terminal.say(
             "note",
             format_args!(

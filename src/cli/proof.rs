@@ -12,7 +12,7 @@ use super::open::Opener;
 use super::options::Shared;
 use super::terminal::Terminal;
 use super::{Status, file, output, report};
-use crate::base::text::{printable, printable_lines};
+use crate::base::text::{json_text, printable, printable_lines};
 use crate::plugin::Registry;
 use crate::proof::Summary;
 use crate::{Error, ErrorKind, Outcome, Result};
@@ -68,7 +68,7 @@ pub(super) fn prove(registry: &Registry, call: &Call, terminal: &mut Terminal) -
     let (options, game, started) = (shared.options(terminal), call.game_name(), Instant::now());
     if shared.json {
         let unknown = json!({"game": game, "outcome": "unknown"});
-        output::set_fallback(move |out, _| writeln!(out, "{unknown}"));
+        output::set_fallback(move |out, _| writeln!(out, "{}", json_text(unknown)));
     }
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);
@@ -76,6 +76,8 @@ pub(super) fn prove(registry: &Registry, call: &Call, terminal: &mut Terminal) -
     let (Summary { outcome, positions, bytes }, name) = (summary, path.display().to_string());
     let seconds = report::seconds(started.elapsed());
     match shared.json {
+        // Anything after the proof would spoil it.
+        _ if file::is_standard_output(&path) => Ok(()),
         true => terminal.print(json!({
             "game": game, "outcome": outcome.to_string(), "positions": positions, "bytes": bytes, "file": name, "seconds": seconds,
         })),
@@ -90,7 +92,7 @@ pub(super) fn verify(registry: &Registry, call: &Call, terminal: &mut Terminal) 
     let (options, game, started) = (shared.options(terminal), call.game_name(), Instant::now());
     if shared.json {
         let unknown = json!({"game": game, "verified": null});
-        output::set_fallback(move |out, _| writeln!(out, "{unknown}"));
+        output::set_fallback(move |out, _| writeln!(out, "{}", json_text(unknown)));
     }
     let setup = Opener::new(registry, call, &options)?.open("")?;
     terminal.notes(&setup);

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::positions::Label;
 use super::wording::{self, MoveResult};
-use crate::base::text::{printable, printable_lines};
+use crate::base::text::{json_text, printable, printable_lines};
 use crate::partizan::Side;
 use crate::render::text;
 use crate::session::Report;
@@ -46,8 +46,7 @@ pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result
             object[key] = value;
         }
     }
-    serde_json::to_writer(&mut *out, &object)?;
-    writeln!(out)
+    writeln!(out, "{}", json_text(object))
 }
 
 pub(super) fn choice(choice: &Choice<String>) -> Value {

@@ -29,7 +29,7 @@ struct Solve {
     /// Solve one position for each line of FILE
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
-    /// Save the search's work in FILE at a limit, at Ctrl-C and every few minutes, and go on from there
+    /// Save the search's work in FILE at a limit, at Ctrl-C, SIGTERM or SIGHUP and every few minutes, and go on from there
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]

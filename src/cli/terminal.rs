@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
 
 use super::{Status, backstop, output, report};
-use crate::base::text::printable_lines;
+use crate::base::text::{json_text, printable_lines};
 use crate::plugin::Setup;
 use crate::{Error, ErrorKind, Limit, Options, Progress, Result};
 
@@ -40,8 +40,9 @@ impl Terminal {
         Error::new(ErrorKind::System, format!("cannot write the result: {error}"))
     }
 
+    /// The line is JSON, or text that is printable already.
     pub fn print(&mut self, line: impl Display) -> Result<()> {
-        self.write(|out| writeln!(out, "{line}"))
+        self.write(|out| writeln!(out, "{}", json_text(line)))
     }
 
     pub fn flush(&mut self) -> Result<()> {

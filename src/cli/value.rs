@@ -12,7 +12,7 @@ use super::options::{Shared, dialect};
 use super::positions::{self, Label, Question, Style};
 use super::terminal::Terminal;
 use super::{Status, file, report};
-use crate::base::text::printable;
+use crate::base::text::{json_text, printable};
 use crate::partizan::{Dialect, OutcomeClass, Side};
 use crate::plugin::{Registry, Setup};
 use crate::render::thermograph;
@@ -172,7 +172,7 @@ impl Valuing {
             format!("\n{words} (outcome class {letter}).")
         }));
         match style {
-            Style::Json => writeln!(out, "{object}"),
+            Style::Json => writeln!(out, "{}", json_text(object)),
             Style::Row => writeln!(out, "{}: {value}", label.name(&it.position)),
             Style::Page => writeln!(out, "{page}\n({})", report::effort(it.nodes, it.elapsed)),
         }

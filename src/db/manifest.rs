@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::block::Worth;
 use super::damaged;
+use crate::base::text::json_text;
 use crate::{Error, Result};
 
 pub(super) const MANIFEST: &str = "manifest.json";
@@ -171,12 +172,6 @@ fn sealed(head: &[u8]) -> Vec<u8> {
     [head, format!("  \"checksum\": \"{:08x}\"\n}}\n", crc32fast::hash(head)).as_bytes()].concat()
 }
 
-/// `bytes` without the byte-order mark and the CRLF that editors and Git add on Windows.
-fn as_written(bytes: &[u8]) -> Vec<u8> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| bytes[at]).collect()
-}
-
 impl Manifest {
     pub fn bytes(&self) -> Vec<u8> {
         let (mut object, Tally([positions, wins, losses, longest])) =
@@ -196,12 +191,14 @@ impl Manifest {
             .as_object()
             .into_iter()
             .flatten()
-            .map(|(key, value)| format!("  \"{key}\": {value},\n"));
+            .map(|(key, value)| format!("  \"{key}\": {},\n", json_text(value)));
         sealed(("{\n".to_owned() + &members.collect::<String>()).as_bytes())
     }
 
     pub fn read(bytes: &[u8], path: &Path) -> Result<Self> {
-        let bytes = &as_written(bytes)[..];
+        // Editors and Git add a byte-order mark and CRLF on Windows.
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+        let bytes = text.as_bytes();
         let object: Value =
             serde_json::from_slice(bytes).map_err(|error| damaged(path, &error.to_string()))?;
         if let Some(format) = object["format"].as_u64().filter(|&format| format > FORMAT) {

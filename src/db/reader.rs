@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,6 +11,7 @@ use memmap2::Mmap;
 use super::block::{self, ENTRY, Entry, Record, Worth};
 use super::damaged;
 use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
+use crate::base::file::open_input;
 use crate::base::text::quote;
 use crate::{Error, Result};
 
@@ -39,11 +39,10 @@ fn unreadable(path: &Path, error: &std::io::Error) -> Error {
 }
 
 fn map(path: &Path, length: Option<u64>) -> Result<Mmap> {
+    let file = open_input(path)?;
     // SAFETY: grundy never changes a finished database's files, and every byte that is used has
     // passed a checksum. The docs say not to change them while they are read.
-    let map = File::open(path)
-        .and_then(|file| unsafe { Mmap::map(&file) })
-        .map_err(|error| unreadable(path, &error))?;
+    let map = unsafe { Mmap::map(&file) }.map_err(|error| unreadable(path, &error))?;
     if Some(map.len() as u64) != length {
         return Err(damaged(
             path,
@@ -74,8 +73,9 @@ impl Database {
                 "the database in {folder} is unfinished; run its `db build` again to resume"
             )));
         }
-        File::open(&path)
-            .and_then(|file| file.take(1 << 28).read_to_end(&mut text))
+        open_input(&path)?
+            .take(1 << 28)
+            .read_to_end(&mut text)
             .map_err(|error| unreadable(&path, &error))?;
         let manifest = Manifest::read(&text, &path)?;
         let index = map(&folder.join(INDEX), manifest.blocks.checked_mul(ENTRY as u64))?;

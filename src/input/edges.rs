@@ -131,16 +131,9 @@ impl EdgeList {
         Ok((list, colours))
     }
 
-    fn read_with(mut source: Source, first_line: FirstLine, third: Third) -> Result<Self> {
+    fn read_with(source: Source, first_line: FirstLine, third: Third) -> Result<Self> {
         let mut list = EdgeList::new(source.origin.clone(), third);
-        let text = source.take_text()?;
-        if let Some((line, encoding)) = source.guess {
-            list.add_note(
-                line,
-                || "this".into(),
-                &format!("is not UTF-8, so the file is read as {encoding}"),
-            );
-        }
+        let text = source.text()?;
         // networkx puts the time on the second line of an adjacency list.
         let is_adjacency = text.lines().nth(1).is_some_and(|it| it.starts_with("# GMT "));
         let other = OTHER_FORMATS.iter().find(|it| text.starts_with(it.0)).map(|it| it.1);

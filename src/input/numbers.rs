@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::IntErrorKind;
 
 use super::Integers;
-use super::source::{Source, decode};
+use super::source::{Source, spreadsheet_encoding};
 use crate::base::text::{NO_BREAK, is_space, quote};
 use crate::{Error, Result};
 
@@ -216,7 +216,7 @@ impl Numbers {
         while self.pending.is_empty() {
             let Some(run) = self.run()? else { return Ok(None) };
             self.latest_line = self.line;
-            let run = decode(run).0;
+            let run = self.source.decode(&run, spreadsheet_encoding(&run), self.line)?;
             if let Some(cell) =
                 run.split(';').find(|it| it.len() < run.len() && has_spaced_thousands(it))
             {

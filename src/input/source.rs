@@ -1,22 +1,22 @@
 //! Named text from a file, standard input or the command line.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::base::file::{open_input, standard_input};
 use crate::{Error, Result};
 
 /// Text to be read, and the name by which errors call it.
 pub struct Source {
     pub(super) origin: Origin,
-    /// In an encoding that has ASCII as it is. A byte-order mark counts as white space.
+    /// In an encoding that has ASCII as it is, without a byte-order mark.
     bytes: Box<dyn Read + Send>,
-    /// The first line that was not UTF-8, and the encoding that the text was then read in.
-    pub(super) guess: Option<(usize, &'static str)>,
 }
 
 /// Where text came from.
@@ -48,45 +48,27 @@ impl Source {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path == Path::new("-") {
-            return Self::new("standard input", io::stdin());
+            return Self::new("standard input", standard_input()?);
         }
-        let name = path.display();
-        let file =
-            File::open(path).map_err(|e| Error::input(format!("cannot read {name}: {e}")))?;
-        Self::new(name, file)
+        Self::new(path.display(), open_input(path)?)
     }
 
-    /// Whatever `reader` gives, in UTF-8, UTF-16 or an older encoding, which is guessed.
+    /// Whatever `reader` gives, in UTF-8, UTF-16 with its byte-order mark, or a spreadsheet's older encoding.
     ///
     /// # Errors
     /// When it cannot be read.
     pub fn new(name: impl Display, reader: impl Read + Send + 'static) -> Result<Self> {
         let origin = Origin { name: name.to_string(), has_lines: true };
-        let mut reader = super::witness::see(reader).map_err(|e| origin.unreadable(&e))?;
-        let mut head = Vec::new();
-        (&mut reader).take(2).read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;
-        // Without a mark, UTF-16 shows in the zero byte of a first character that is ASCII.
-        let encoding = match head[..] {
-            [1..0x80, 0] => Some(UTF_16LE),
-            [0, 1..0x80] => Some(UTF_16BE),
-            _ => Encoding::for_bom(&head).map(|it| it.0),
-        };
-        if let Some(encoding) = encoding {
-            reader.read_to_end(&mut head).map_err(|e| origin.unreadable(&e))?;
-            let (text, _, is_broken) = encoding.decode(&head);
-            if let Some((sound, _)) = text.split_once('\u{fffd}').filter(|_| is_broken) {
-                return Err(origin.error(line_after(sound.as_bytes()), "broken UTF-16 text"));
-            }
-            let bytes = Box::new(Cursor::new(text.into_owned()));
-            return Ok(Source { origin, bytes, guess: None });
-        }
-        Ok(Source { origin, bytes: Box::new(Cursor::new(head).chain(reader)), guess: None })
+        let reader = super::witness::see(reader).map_err(|e| origin.unreadable(&e))?;
+        let bytes =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        Ok(Source { origin, bytes: Box::new(bytes) })
     }
 
     /// Words from the command line. Errors give `name` and no line.
     pub fn words(name: impl Display, words: &[String]) -> Self {
         let origin = Origin { name: name.to_string(), has_lines: false };
-        Source { origin, bytes: Box::new(Cursor::new(words.join(" "))), guess: None }
+        Source { origin, bytes: Box::new(Cursor::new(words.join(" "))) }
     }
 
     /// The name by which errors call the text.
@@ -99,7 +81,13 @@ impl Source {
     /// # Errors
     /// When it cannot be read, or is not text.
     pub fn text(mut self) -> Result<String> {
-        self.take_text()
+        self.take_text(spreadsheet_encoding)
+    }
+
+    /// The same for a program. A guess at its encoding could change its strings, so none is made.
+    #[cfg(feature = "lua")]
+    pub(crate) fn code(mut self) -> Result<String> {
+        self.take_text(|_| UTF_8)
     }
 
     /// As [`text`](Self::text), but the source can still be read: for choosing its reader.
@@ -107,25 +95,42 @@ impl Source {
     /// # Errors
     /// As for `text`.
     pub fn peek(&mut self) -> Result<String> {
-        self.take_text().inspect(|text| self.bytes = Box::new(Cursor::new(text.clone())))
+        let text = self.take_text(spreadsheet_encoding)?;
+        self.bytes = Box::new(Cursor::new(text.clone()));
+        Ok(text)
     }
 
-    pub(super) fn take_text(&mut self) -> Result<String> {
-        let (mut bytes, mut reader) =
-            (Vec::new(), BufReader::with_capacity(1 << 16, &mut self.bytes));
+    fn take_text(&mut self, encoding: fn(&[u8]) -> &'static Encoding) -> Result<String> {
+        let mut bytes = Vec::new();
+        let mut reader = BufReader::with_capacity(1 << 16, &mut self.bytes);
         // No text has a zero byte, and an endless device would fill the memory.
         reader.read_until(0, &mut bytes).map_err(|e| self.origin.unreadable(&e))?;
-        if bytes.last() == Some(&0) {
-            return Err(self
-                .origin
-                .error(line_after(&bytes), "expected text, found the byte 0x00"));
-        }
-        let (mut text, guess) = decode(bytes);
-        self.guess = self.guess.or(guess);
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
-        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+        let text = self.decode(&bytes, encoding(&bytes), 1)?;
+        Ok(if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into()
+        })
+    }
+
+    /// The text of `bytes`, which begin on `line`.
+    pub(super) fn decode<'b>(
+        &self,
+        bytes: &'b [u8],
+        encoding: &'static Encoding,
+        line: usize,
+    ) -> Result<Cow<'b, str>> {
+        let (text, ..) = encoding.decode(bytes);
+        let Some(at) = text.find('\0').or_else(|| text.find(char::REPLACEMENT_CHARACTER)) else {
+            return Ok(text);
+        };
+        let found = if text[at..].starts_with('\0') {
+            "the byte 0x00"
+        } else {
+            "a damaged character, or one in another encoding"
+        };
+        let cause = format!("expected text, found {found}; save the file as UTF-8");
+        Err(self.origin.error(line + line_ends(&text[..at]), cause))
     }
 
     /// Reads some bytes; none at the end.
@@ -139,23 +144,24 @@ impl Source {
     }
 }
 
-/// The text of `bytes`. If it is not UTF-8, also the first line that is not, and what it is instead.
-pub(super) fn decode(bytes: Vec<u8>) -> (String, Option<(usize, &'static str)>) {
-    String::from_utf8(bytes).map(|text| (text, None)).unwrap_or_else(|error| {
-        let bytes = error.as_bytes();
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        let encoding = detector.guess(None, Utf8Detection::Deny);
-        let line = line_after(&bytes[..error.utf8_error().valid_up_to()]);
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        (encoding.decode(bytes).0.into(), Some((line, encoding.name())))
-    })
+/// The encoding of what a spreadsheet may have saved.
+pub(super) fn spreadsheet_encoding(bytes: &[u8]) -> &'static Encoding {
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    // In a mixture, one label would become two. As UTF-8 it is refused.
+    let is_utf8 = |line: &[u8]| !line.is_ascii() && str::from_utf8(line).is_ok();
+    let is_mixed =
+        guess.is_single_byte() && bytes.split(|byte| matches!(byte, b'\n' | b'\r')).any(is_utf8);
+    if is_mixed { UTF_8 } else { guess }
 }
 
-/// The line on which `text` ends, whether its lines end in LF, CRLF or CR.
-fn line_after(text: &[u8]) -> usize {
-    let ends = text.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
-    1 + ends - text.windows(2).filter(|pair| pair == b"\r\n").count()
+/// How many lines end in `text`, whether in LF, CRLF or CR.
+fn line_ends(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
 impl fmt::Debug for Source {

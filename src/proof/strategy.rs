@@ -8,6 +8,7 @@ use hashbrown::HashSet;
 use serde_json::json;
 
 use super::header::Header;
+use crate::base::text::json_text;
 use crate::limits::{Lease, Ledger};
 use crate::model::{Move, Notated, State};
 use crate::table::Interner;
@@ -48,14 +49,16 @@ impl Table {
         let is_clear = self.moves.iter().all(|(states, _)| {
             states.iter().map(|it| game.show(it)).collect::<HashSet<_>>().len() == states.len()
         });
-        let text = |state| json!(if is_clear { game.show(state) } else { game.identify(state) });
+        let text = |state| {
+            json_text(json!(if is_clear { game.show(state) } else { game.identify(state) }))
+        };
         let mut out = BufWriter::new(file);
         let (outcome, to_move) =
             (json!(header.outcome.to_string()), json!(start.to_move().to_string()));
         write!(
             out,
             "{{\n\"format\": 1,\n\"game\": {},\n\"start\": {},",
-            json!(header.game),
+            json_text(json!(header.game)),
             text(start.state())
         )?;
         write!(out, "\n\"to_move\": {to_move},\n\"outcome\": {outcome}")?;
@@ -67,7 +70,7 @@ impl Table {
                     "{}\n{}: {}",
                     if place == 0 { "" } else { "," },
                     text(state),
-                    json!(name)
+                    json_text(json!(name))
                 )?;
             }
             write!(out, "\n}}")?;

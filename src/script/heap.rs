@@ -126,7 +126,6 @@ impl Heap {
     /// `block` must have come from here with this `size`, and be used no more.
     #[inline]
     unsafe fn give_back(&self, block: *mut u8, size: usize) {
-        self.watched.wait_while_arming();
         // SAFETY: the caller's. A block that is kept has the room and the alignment for an address.
         unsafe {
             if KEPT.contains(&size) && self.kept.get() < MOST_KEPT {

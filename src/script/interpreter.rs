@@ -311,10 +311,20 @@ impl Interpreter {
             return limit.into();
         }
         let text = match error {
+            mlua::Error::SyntaxError { message, .. } if message.contains("near '<\\") => {
+                format!(
+                    "{message}; retype it: pasted code may have no-break spaces or curly quotes"
+                )
+            }
             mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
                 message.clone()
             }
             mlua::Error::MemoryError(_) => return Limit::Memory.into(),
+            mlua::Error::CallbackError { cause, .. }
+                if matches!(**cause, mlua::Error::MemoryError(_)) =>
+            {
+                return Limit::Memory.into();
+            }
             other => other.to_string(),
         };
         let (message, trace) = text.split_once("\nstack traceback:").unwrap_or((&text, ""));

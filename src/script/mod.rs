@@ -36,7 +36,6 @@ use self::heap::Allowance;
 use self::interpreter::{Callback, Features, Interpreter};
 use self::results::{Results, Unfit};
 pub use self::value::Value;
-use crate::base::text::is_space;
 use crate::game::Language;
 use crate::input::Source;
 use crate::limits::Limits;
@@ -90,19 +89,10 @@ impl Kind {
     pub fn load(name: String, text: Arc<str>, words: &[&str], options: &Options) -> Result<Self> {
         let arguments = words.iter().map(|word| Value::from_word(word)).collect();
         let (limits, allowance) = (options.limits.clone(), Allowance::new(&options.limits));
-        let mut program =
+        limits.restart_clock();
+        let program =
             Program { name, text, arguments, limits, allowance, makes_gaps: Arc::default() };
-        program.limits.restart_clock();
-        let mut loaded = Interpreter::new(&program);
-        // Code pasted from a web page is indented with spaces that Lua does not know.
-        let odd = |c: char| is_space(c) && !c.is_ascii();
-        if loaded.as_ref().is_err_and(|error| error.to_string().contains("near '<\\"))
-            && program.text.contains(odd)
-        {
-            program.text = program.text.replace(odd, " ").into();
-            loaded = Interpreter::new(&program);
-        }
-        let Some((interpreter, features, start)) = loaded? else {
+        let Some((interpreter, features, start)) = Interpreter::new(&program)? else {
             return board::load(&program, words).map(Kind::Board);
         };
         let about = Arc::new(About { has_points: features.rewards, ..interpreter.about()? });
@@ -114,7 +104,7 @@ impl Kind {
     /// The same from a source, as the library's users load it.
     fn read(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
         let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
-        Self::load(source.name().to_owned(), source.text()?.into(), &words, options)
+        Self::load(source.name().to_owned(), source.code()?.into(), &words, options)
     }
 
     /// The same script with other words, if that takes no loading.
@@ -248,7 +238,8 @@ impl Game for Script {
             match results.is_nil(1) && results.is_nil(2) {
                 true => Ok(Score::MIN..=Score::MAX),
                 false => {
-                    Ok(results.bound(1, "the low bound")?..=results.bound(2, "the high bound")?)
+                    let low = results.bound(1, "the low bound", Score::MIN)?;
+                    Ok(low..=results.bound(2, "the high bound", Score::MAX)?)
                 }
             }
         })

@@ -10,6 +10,9 @@ use super::heap::STEP;
 use super::stack::{RESULTS, Stack};
 use super::value::{self, DEEPEST, Reader, Value, put_count, put_integer, put_string};
 
+/// From here on, a float may have been rounded.
+const INEXACT: u64 = 1 << 53;
+
 /// The most bytes that one state may take.
 const LARGEST: usize = 16 << 20;
 
@@ -54,7 +57,12 @@ impl Results<'_> {
             match self.kind(slot) {
                 ffi::LUA_TNIL => "nothing (nil)".to_owned(),
                 ffi::LUA_TNUMBER if self.whole(slot).is_none() => {
-                    format!("{}, which is not a whole number", ffi::lua_tonumber(self.state, slot))
+                    match ffi::lua_tonumber(self.state, slot) {
+                        float if float.fract() == 0.0 => format!(
+                            "the float {float:e}, which is too large to be exact; use integers, with `//` and `<<` for `/` and `^`"
+                        ),
+                        float => format!("{float}, which is not a whole number"),
+                    }
                 }
                 kind => format!(
                     "a {}",
@@ -70,7 +78,11 @@ impl Results<'_> {
         let mut is_whole = 0;
         // SAFETY: see the type.
         let number = unsafe { ffi::lua_tointegerx(self.state, slot, &raw mut is_whole) };
-        (is_whole != 0 && self.kind(slot) == ffi::LUA_TNUMBER).then_some(number)
+        // SAFETY: see the type.
+        let is_exact = || {
+            number.unsigned_abs() < INEXACT || unsafe { ffi::lua_isinteger(self.state, slot) } != 0
+        };
+        (is_whole != 0 && self.kind(slot) == ffi::LUA_TNUMBER && is_exact()).then_some(number)
     }
 
     #[inline]
@@ -79,12 +91,12 @@ impl Results<'_> {
         self.whole(slot).ok_or_else(|| format!("as {what} {}", self.describe(slot)))
     }
 
-    /// A bound, for which `math.huge` is an open end.
-    pub fn bound(&self, result: c_int, what: &str) -> Result<i64, Unfit> {
-        let slot = self.base + result;
+    /// A bound. A float too large to be exact, such as `math.huge`, stands for the `open` end.
+    pub fn bound(&self, result: c_int, what: &str, open: i64) -> Result<i64, Unfit> {
         // SAFETY: see the type.
-        let float = unsafe { ffi::lua_tonumber(self.state, slot) };
-        if float.is_infinite() { Ok(float as i64) } else { self.integer(result, what) }
+        let float = unsafe { ffi::lua_tonumber(self.state, self.base + result) };
+        let is_open = float * open.signum() as f64 >= INEXACT as f64;
+        self.integer(result, what).or_else(|unfit| if is_open { Ok(open) } else { Err(unfit) })
     }
 
     #[inline]

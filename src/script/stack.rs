@@ -52,8 +52,10 @@ impl Drop for Stack {
 impl Stack {
     pub fn new(lua: &Lua, program: &Program) -> mlua::Result<Self> {
         let (mut state, mut data) = (std::ptr::null_mut(), std::ptr::null_mut());
+        // Without a limit of its own, mlua takes it that no allocation fails, and protects none.
+        lua.set_memory_limit(usize::MAX)?;
         // SAFETY: the closure leaves the stack alone. No coroutine exists, so this is the main one.
-        // The heap and the state both live until `drop` has parted them.
+        // The heap and the state both live until `drop` has parted them, which is on this thread.
         unsafe {
             lua.exec_raw::<()>((), |main| state = main)?;
             let watched = Watched::new(state, &program.limits)?;

@@ -1,11 +1,15 @@
 //! Stops a call that outlasts the time limit, or Ctrl-C.
 //!
-//! A hook slows every instruction, so a script runs without one, and a timer thread sets it when it
-//! is needed. Between calls the solver minds the limits. A call is stopped only when it is itself
-//! slow, so that a position can still be shown after time is up.
+//! A hook slows every instruction, so a script runs without one, and it is set when it is needed.
+//! Lua lets a signal handler do that, but not another thread, so a timer thread sends a signal.
+//! Where there are no signals, the hook is always set.
+//!
+//! Between calls the solver minds the limits. A call is stopped only when it is itself slow, so that
+//! a position can still be shown after time is up.
 
+use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
@@ -22,24 +26,27 @@ const TICK: Duration = Duration::from_millis(40);
 /// The interpreters, each with its count of calls at the last tick. The thread runs while there are any.
 static WATCHED: Mutex<Vec<(Weak<Watched>, u64)>> = Mutex::new(Vec::new());
 
+thread_local! {
+    /// The interpreter that this thread has called last, while that lives.
+    static LATEST: AtomicPtr<ffi::lua_State> = const { AtomicPtr::new(null_mut()) };
+}
+
 /// What an interpreter shares with the timer.
 pub(super) struct Watched {
     limits: Limits,
     /// Counts the calls and their returns, so it is odd while one is under way.
     calls: AtomicU64,
-    is_arming: AtomicBool,
+    /// Only its own thread uses it.
+    state: AtomicPtr<ffi::lua_State>,
     target: Mutex<Target>,
 }
 
 struct Target {
-    /// Null once the interpreter is gone.
-    state: *mut ffi::lua_State,
+    /// The interpreter's thread, as a `pthread_t`, until the interpreter is gone.
+    thread: Option<usize>,
     /// The call that is to stop, and why.
     stopped: Option<(u64, Limit)>,
 }
-
-// SAFETY: the timer only sets the hook: see `Watched::arm`.
-unsafe impl Send for Target {}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -48,10 +55,23 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Watched {
     /// # Safety
     /// Until [`release`](Self::release), `state` must live, and its calls must have a [`Heap`].
+    /// Those calls and the release must be made by this thread.
     pub unsafe fn new(state: *mut ffi::lua_State, limits: &Limits) -> std::io::Result<Arc<Self>> {
-        let (calls, is_arming) = Default::default();
-        let target = Mutex::new(Target { state, stopped: None });
-        let watched = Arc::new(Watched { limits: limits.clone(), calls, is_arming, target });
+        #[cfg(unix)]
+        // SAFETY: it cannot fail.
+        let thread = Some(unsafe { libc::pthread_self() } as usize);
+        #[cfg(not(unix))]
+        let thread = {
+            // SAFETY: the caller's.
+            unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 10_000) };
+            None
+        };
+        let watched = Arc::new(Watched {
+            limits: limits.clone(),
+            calls: AtomicU64::new(0),
+            state: AtomicPtr::new(state),
+            target: Mutex::new(Target { thread, stopped: None }),
+        });
         let mut all = lock(&WATCHED);
         if all.is_empty() {
             thread::Builder::new().stack_size(1 << 17).spawn(watch)?;
@@ -61,12 +81,15 @@ impl Watched {
     }
 
     pub fn release(&self) {
-        lock(&self.target).state = std::ptr::null_mut();
+        lock(&self.target).thread = None;
+        let own = self.state.load(Relaxed);
+        let _ = LATEST.with(|latest| latest.compare_exchange(own, null_mut(), SeqCst, SeqCst));
     }
 
     /// Runs the script's own code, and lets whoever minds the limits tell that it is running.
     #[inline]
     pub fn during<T>(&self, run: impl FnOnce() -> T) -> T {
+        LATEST.with(|latest| latest.store(self.state.load(Relaxed), Relaxed));
         let own = self.calls.load(Relaxed) | 1;
         let shared = self.limits.crossings.load(Relaxed) | 1;
         self.calls.store(own, Relaxed);
@@ -83,24 +106,27 @@ impl Watched {
         lock(&self.target).stopped.filter(|it| it.0 == latest).map(|it| it.1)
     }
 
-    #[inline]
-    pub fn wait_while_arming(&self) {
-        if self.is_arming.load(Relaxed) {
-            drop(lock(&self.target));
+    fn stop(&self, call: u64, limit: Limit) {
+        let mut target = lock(&self.target);
+        target.stopped = Some((call, limit));
+        #[cfg(unix)]
+        if let Some(thread) = target.thread {
+            // SAFETY: the thread lives until it has released the interpreter, which takes the lock.
+            // Programs ignore this signal unless they ask for it.
+            unsafe {
+                libc::signal(libc::SIGURG, set_hook as extern "C" fn(_) as libc::sighandler_t);
+                libc::pthread_kill(thread as libc::pthread_t, libc::SIGURG);
+            }
         }
     }
+}
 
-    fn arm(&self, call: u64, limit: Limit) {
-        let mut target = lock(&self.target);
-        if !target.state.is_null() && target.stopped.replace((call, limit)) != Some((call, limit)) {
-            self.is_arming.store(true, SeqCst);
-            thread::sleep(Duration::from_millis(1));
-            // SAFETY: Lua lets a hook be set while it runs, as from a signal. That marks the frames of
-            // the calls under way, and none of them can be freed meanwhile: the interpreter has had
-            // time to see the flag, and waits for the lock before it frees anything.
-            unsafe { ffi::lua_sethook(target.state, Some(hook), ffi::LUA_MASKCOUNT, 1) };
-            self.is_arming.store(false, SeqCst);
-        }
+#[cfg(unix)]
+extern "C" fn set_hook(_signal: libc::c_int) {
+    let state = LATEST.with(|latest| latest.load(Relaxed));
+    if !state.is_null() {
+        // SAFETY: the interpreter lives and is this thread's, and Lua allows this call in a handler.
+        unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1) };
     }
 }
 
@@ -112,7 +138,7 @@ fn watch() {
             let Some(watched) = watched.upgrade() else { return false };
             let call = watched.calls.load(Relaxed);
             if std::mem::replace(before, call) == call && call % 2 == 1 {
-                watched.limits.passed().inspect(|&limit| watched.arm(call, limit));
+                watched.limits.passed().inspect(|&limit| watched.stop(call, limit));
             }
             true
         });
@@ -131,6 +157,7 @@ unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_De
             ffi::lua_error(state);
         }
         // The call that it was set for has ended by itself.
+        #[cfg(unix)]
         ffi::lua_sethook(state, None, 0, 0);
     }
 }

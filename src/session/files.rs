@@ -1,12 +1,14 @@
 //! The files that a session writes and reads: proofs and checkpoints.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Session;
 use crate::base::error::catch;
+use crate::checkpoint::{self, Checkpoint};
 use crate::db::Origin;
 use crate::proof::{self, Summary};
-use crate::{Options, Result, checkpoint};
+use crate::{Options, Result};
 
 impl Session {
     /// A game's own misère version may have other moves, so a proof is about the normal one.
@@ -28,13 +30,19 @@ impl Session {
         catch(|| proof::verify_from(&*self.game, self.starts.one()?, path, options))?
     }
 
-    /// Has [`solve`](Self::solve) keep its work in a file, and tells whether it goes on from there.
-    pub fn checkpoint(&mut self, path: &Path, origin: &Origin, options: &Options) -> Result<bool> {
+    /// Has [`solve`](Self::solve) keep its work in a file. `note` hears if it cannot.
+    pub fn checkpoint(
+        &mut self,
+        path: &Path,
+        origin: &Origin,
+        options: &Options,
+        note: fn(&str),
+    ) -> Result<Arc<Checkpoint>> {
         let (game, engine, starts) = self.ready(options, true);
         let start = starts
             .positions()
             .next()
             .map_or_else(|| catch(|| game.start()), |it| Ok(it.state().clone()))?;
-        checkpoint::attach(engine, game, &start, origin, path)
+        checkpoint::attach(engine, game, &start, origin, path, note)
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Engine {
     pub options: Options,
     pub budget: Budget,
     pub stored: Option<Arc<dyn Stored>>,
-    pub saver: Option<Saver>,
+    pub saver: Option<Arc<dyn Saver>>,
     tables: Tables,
 }
 

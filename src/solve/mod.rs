@@ -39,6 +39,8 @@ pub use self::genus::Genus;
 pub(crate) use self::opponent::{Opponent, Pick};
 pub(crate) use self::question::Question;
 pub(crate) use self::retrograde::graph;
+#[cfg(feature = "db")]
+pub(crate) use self::saving::Saver;
 pub use self::smith::LoopyNimber;
 pub use self::solution::{Choice, Outcome, Solution};
 use crate::base::error::catch;

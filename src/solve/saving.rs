@@ -5,17 +5,21 @@ use std::time::{Duration, Instant};
 
 use super::plan::Method;
 use super::question::Question;
-use crate::Result;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::model::{Keep, Rules, State};
+use crate::{Algorithm, Result};
 
 /// Is given each table, with its name and the states that it is about.
 type Visitor<'v> = dyn FnMut(&str, Vec<State>, &mut dyn Keep) -> Result<()> + 'v;
 
-/// Writes the checkpoint.
-pub(crate) type Saver = Arc<dyn Fn(&mut Question) -> Result<()> + Send + Sync>;
+/// A checkpoint, as the searches see it.
+pub(crate) trait Saver: Send + Sync {
+    fn save(&self, question: &mut Question) -> Result<()>;
+    /// Hears that a search has begun whose work cannot be kept.
+    fn pass_over(&self, algorithm: Algorithm);
+}
 
 /// The time between saves.
 const PERIOD: Duration = threshold(Duration::from_secs(180), Duration::ZERO);
@@ -32,15 +36,17 @@ const KEPT: [(&str, Method); 5] = [
 ];
 
 pub(super) struct Saving {
-    saver: Saver,
+    saver: Arc<dyn Saver>,
+    /// Whether the latest search has work that can be kept.
+    can_keep: bool,
     saved: Instant,
     /// The nodes between pauses.
     slice: u64,
 }
 
 impl Saving {
-    pub fn new(saver: Saver) -> Self {
-        Saving { saver, saved: Instant::now(), slice: threshold(1 << 16, 16) }
+    pub fn new(saver: Arc<dyn Saver>) -> Self {
+        Saving { saver, can_keep: false, saved: Instant::now(), slice: threshold(1 << 16, 16) }
     }
 }
 
@@ -71,8 +77,8 @@ impl<'e> Question<'e> {
     }
 
     pub(super) fn save(&mut self) -> Result<()> {
-        let Some(saver) = self.saving.as_ref().map(|it| it.saver.clone()) else { return Ok(()) };
-        saver(self)?;
+        let Some(saving) = self.saving.as_ref().filter(|it| it.can_keep) else { return Ok(()) };
+        saving.saver.clone().save(self)?;
         self.saving.iter_mut().for_each(|saving| saving.saved = Instant::now());
         Ok(())
     }
@@ -86,6 +92,12 @@ impl<'e> Question<'e> {
     ) -> Result<Bounds, Halt> {
         let can_pause =
             self.tables.open(method, self.rules, self.options, self.budget).keep().is_some();
+        if let Some(saving) = &mut self.saving {
+            saving.can_keep = can_pause;
+            if !can_pause {
+                saving.saver.pass_over(method.algorithm());
+            }
+        }
         loop {
             let slice = self.saving.as_ref().filter(|_| can_pause).map_or(u64::MAX, |it| it.slice);
             let (began, outer) = (Instant::now(), self.budget.pause_in(slice));

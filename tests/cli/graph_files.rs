@@ -42,7 +42,7 @@ fn files_give_their_values_and_notes() {
         ("reopened-subgraph.dot --start a", 1, &[]),
         ("same-key.dot", -2, &[]),
         ("empty-attribute.dot --start a", 2, &[]),
-        ("excel-1252.csv", 1, &["line 2", "windows-1252"]),
+        ("excel-1252.csv", 1, &[]),
     ] {
         let run = grundy(&format!("solve graph {FOLDER}/{file} --json")).exits(0);
         assert_eq!(run.object()["value"], value, "{file}");
@@ -271,11 +271,10 @@ fn older_encodings_are_read() {
         for game in [GRAPH, "solve node-kayles -"] {
             let run = fed(game, encoding.encode(text).0);
             assert_eq!(untimed(&run), untimed(&fed(game, text).exits(0)));
-            assert_notes(&run, &[encoding.name()]);
         }
     }
     let unmarked: Vec<_> = "a é\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(fed(GRAPH, unmarked), fed(GRAPH, "a é\n"));
+    fed(GRAPH, unmarked).refuses(&["line 1: ", "save the file as UTF-8"]);
     for cards in [&b"1\xa02\xa0-5\xa0 2"[..], b"\xa01,\xa02,\xa0\xa0-5 \xa0 2\xa0"] {
         assert_eq!(fed("solve cards --file - --json", cards).object()["position"], "1 2 -5 2");
     }

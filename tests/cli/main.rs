@@ -40,4 +40,6 @@ mod setups;
 mod solve;
 mod takeaway;
 #[cfg(feature = "lua")]
+#[cfg(feature = "lua")]
+mod text;
 mod wording;

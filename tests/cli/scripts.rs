@@ -124,8 +124,8 @@ fn words_are_integers_only_where_they_print_back_the_same() {
 }
 
 #[test]
-fn text_from_windows_or_a_web_page_loads() {
-    let pasted = COUNTDOWN.replace('\n', "\r\n\u{a0}\u{a0}");
+fn text_from_windows_loads() {
+    let pasted = COUNTDOWN.replace('\n', "\r\n");
     assert_eq!(script(&format!("\u{feff}#!/usr/bin/env grundy\n{pasted}")).result("")["value"], 1);
 }
 

@@ -85,7 +85,7 @@ pub(in super::super) fn run(
             if error.to_string() != limit.to_string() {
                 terminal.say("note", error);
             }
-            terminal.say("note", "the database is unfinished; the same command resumes it");
+            terminal.say("note", "the database is unfinished");
             return terminal.conclude(Some(limit));
         }
     };

@@ -30,6 +30,7 @@ struct Console<'c> {
     time: Duration,
     json: bool,
     terminal: &'c mut Terminal,
+    decoder: encoding_rs::Decoder,
     line: Vec<String>,
     /// How long the line was each time that the user moved.
     turns: Vec<usize>,
@@ -51,6 +52,7 @@ pub(super) fn play(
         time,
         json,
         terminal,
+        decoder: encoding_rs::UTF_8.new_decoder(),
         line: Vec::new(),
         turns: Vec::new(),
     };
@@ -229,8 +231,8 @@ impl Console<'_> {
         if bytes.len() as u64 == LONGEST_LINE {
             return Err(Error::input(format!("a line of input has over {LONGEST_LINE} bytes")));
         }
-        // UTF-16, as PowerShell pipes it, reads as its ASCII once the other bytes are dropped.
-        let typed = String::from_utf8_lossy(&bytes).replace(['\0', '\u{fffd}'], "");
+        let mut typed = String::with_capacity(4 * bytes.len() + 16);
+        let _ = self.decoder.decode_to_string(&bytes, &mut typed, false);
         if !self.json && (bytes.is_empty() || !input.is_terminal()) {
             self.terminal.print(printable(typed.trim_matches(is_space)))?;
         }

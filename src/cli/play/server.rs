@@ -13,6 +13,8 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::oneshot;
 
+use crate::base::text::json_text;
+
 /// The most bytes of a request's address and headers.
 const LONGEST_HEAD: usize = 64 << 10;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -29,7 +31,7 @@ impl Reply {
         Reply {
             status,
             kind: "application/json",
-            body: serde_json::json!({"error": cause.to_string()}).to_string(),
+            body: json_text(serde_json::json!({"error": cause.to_string()})),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::super::{Status, report};
 use super::background::{Analysis, Background};
 use super::server::{self, Reply};
 use super::verdict;
-use crate::base::text::{printable, printable_lines};
+use crate::base::text::{json_text, printable, printable_lines};
 use crate::game::Bounds;
 use crate::render::STYLE;
 use crate::render::board::{Board, Screen};
@@ -107,7 +107,7 @@ impl Page {
                 (status, json!({"error": error.to_string(), "playable": play.history(&line).len()}))
             }
         };
-        Reply { status, kind: "application/json", body: object.to_string() }
+        Reply { status, kind: "application/json", body: json_text(object) }
     }
 
     fn position(&self, play: &Play, line: &[String], scene: &Scene, screen: Screen) -> Value {

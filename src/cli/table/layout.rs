@@ -10,6 +10,7 @@ use super::ranges::Sweep;
 use super::{Cell, Format, Show};
 use crate::Outcome;
 use crate::base::period;
+use crate::base::text::json_text;
 
 /// The cells in one line of a sequence.
 const LINE: u64 = 10;
@@ -115,7 +116,7 @@ impl Layout {
                 if show != Show::Outcome {
                     object[name] = cell.form.map_or(json!(cell.number), |form| json!(form));
                 }
-                writeln!(out, "{object}")
+                writeln!(out, "{}", json_text(object))
             }
         }
     }

@@ -4,7 +4,7 @@
 //! too, and moves it out at the end; the manifest goes last, and marks it finished.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -12,14 +12,15 @@ use super::super::block::ENTRY;
 use super::super::manifest::{BLOCKS, INDEX, Identity, MANIFEST, Manifest};
 use super::super::{Database, cannot};
 use super::team::Stop;
+use super::{journal, log};
+use crate::base::file::sync_folder;
 use crate::base::text::quote;
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
-/// Says what is being built, and by how many.
+/// Says what is being built. The journal can tell without it.
 const PLAN: &str = "plan";
 pub(super) const LOG: &str = "log";
-const DRAFT: &str = "draft";
 
 /// What file systems, desktops and version control put in folders that hold nothing of the user's.
 /// A `*` stands for any ending, and case does not count.
@@ -32,7 +33,6 @@ const LITTER: &str = "lost+found/.ds_store/._*/.appledouble/.localized/icon\r/.f
 pub(super) struct Folder {
     root: PathBuf,
     pub work: PathBuf,
-    processes: usize,
     process: usize,
     /// The threads of an earlier build by as many processes.
     threads: Option<usize>,
@@ -43,31 +43,16 @@ pub(super) struct Folder {
     has_progress: AtomicBool,
 }
 
-/// Writes a file whole or not at all.
-pub(super) fn commit(path: &Path, parts: &[&[u8]]) -> Result<()> {
-    let draft = path.with_added_extension(DRAFT);
-    let write = || {
-        let mut file = File::create(&draft)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        fs::rename(&draft, path)
-    };
-    write().map_err(|error| (fs::remove_file(&draft), cannot("write", path, error)).1)
+/// A file of the journal may be left half written, since it is tested before it is believed.
+pub(super) fn write<'p>(path: &Path, parts: impl IntoIterator<Item = &'p [u8]>) -> Result<()> {
+    File::create(path)
+        .and_then(|mut file| parts.into_iter().try_for_each(|part| file.write_all(part)))
+        .map_err(|error| cannot("write", path, error))
 }
 
 fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     LITTER.split('/').any(|it| it.strip_suffix('*').map_or(name == it, |it| name.starts_with(it)))
-}
-
-/// Makes the names in a folder outlast a power cut, where the system has a way to.
-fn sync(folder: &Path) -> Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(folder).and_then(|folder| folder.sync_all()) {
-        Err(error) if !matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-            Err(cannot("write", folder, error))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The names in a folder, without the litter.
@@ -83,6 +68,7 @@ fn names(folder: &Path) -> Result<Vec<String>> {
 /// just gone was.
 fn is_work(root: &Path, name: &str) -> bool {
     let is_ours = |file: &String| {
+        // A killed build of an earlier release may have left one.
         let file = file.strip_suffix(".draft").unwrap_or(file);
         let is_step = file
             .strip_prefix("step-")
@@ -92,6 +78,15 @@ fn is_work(root: &Path, name: &str) -> bool {
     let path = root.join(name);
     name.strip_prefix("work-").is_some_and(|number| number.parse::<u32>().is_ok())
         && names(&path).map_or(!path.exists(), |files| files.iter().all(is_ours))
+}
+
+/// Whether any step or any of the log has been saved.
+fn has_work(work: &Path) -> bool {
+    let is_saved = |name: &String| {
+        (name == LOG || name.starts_with("step-"))
+            && fs::metadata(work.join(name)).is_ok_and(|file| file.len() > 0)
+    };
+    names(work).is_ok_and(|names| names.iter().any(is_saved))
 }
 
 fn lock(work: &Path) -> Result<Option<File>> {
@@ -123,7 +118,7 @@ impl Folder {
             return Err(refuse("is a file".to_owned()));
         }
         fs::create_dir_all(root).map_err(|error| cannot("create", root, error))?;
-        let begun = root.join("work-0").join(PLAN).exists();
+        let begun = root.join("work-0").is_dir();
         let finished = || root.join(MANIFEST).exists();
         let is_ours = |name: &&String| {
             ([BLOCKS, INDEX, MANIFEST].contains(&&name[..]) && (begun || finished()))
@@ -152,28 +147,31 @@ impl Folder {
         let lock = lock(&work)?.ok_or_else(|| {
             Error::input(format!("another build is running in {}", root.display()))
         })?;
-        let plan = fs::read_to_string(work.join(PLAN)).unwrap_or_default();
-        let threads = match plan.splitn(4, ' ').collect::<Vec<_>>()[..] {
-            [id, _, _, rules] if id != identity.id() && !finished() => {
-                return Err(refuse(format!(
-                    "holds the unfinished build of another database, of {}, in work-{process}/{PLAN}",
-                    quote(rules)
-                )));
-            }
-            [_, earlier, threads, _] if earlier == processes.to_string() => {
-                threads.parse().ok().filter(|it| (1..=super::MOST_THREADS).contains(it))
-            }
-            _ => None,
-        };
+        let id = identity.id();
+        let plan = fs::read(work.join(PLAN)).unwrap_or_default();
+        let threads = journal::threads(&work, &id, [processes, process]);
+        let is_same_build =
+            plan.starts_with(id.as_bytes()) || threads.is_some() || log::is_of(&work, &id);
+        if !is_same_build && has_work(&work) && !finished() {
+            let plan = String::from_utf8_lossy(&plan);
+            return Err(refuse(format!(
+                "holds the unfinished build of another database, of {}, in work-{process}/{PLAN}",
+                quote(plan.split_once(' ').unwrap_or_default().1)
+            )));
+        }
         // Another build may have finished before the lock was had.
         let finished = read_finished()?.map(|database| database.manifest().clone());
         let (root, has_progress) = (root.to_owned(), AtomicBool::new(false));
-        Ok(Folder { root, work, processes, process, threads, finished, lock, is_new, has_progress })
+        Ok(Folder { root, work, process, threads, finished, lock, is_new, has_progress })
     }
 
     /// Whether the folder has been given to this build, which [`prepare`](Self::prepare) does.
     pub fn is_begun(&self) -> bool {
-        self.work.join(PLAN).exists()
+        self.work.join(PLAN).exists() || self.has_work()
+    }
+
+    pub fn has_work(&self) -> bool {
+        has_work(&self.work)
     }
 
     pub fn note_progress(&self) {
@@ -201,28 +199,21 @@ impl Folder {
             fs::rename(self.root.join(file), self.work.join(file))
                 .map_err(|error| cannot("move", &self.root.join(file), error))?;
         }
+        let plan = format!("{} {}", identity.id(), identity.origin.words.join(" "));
+        write(&self.work.join(PLAN), [plan.as_bytes()])?;
         if self.threads == Some(threads) {
             return Ok(());
         }
-        for path in names(&self.work)?
-            .into_iter()
-            .filter(|name| ![LOCK, PLAN, LOG].contains(&&name[..]))
-            .map(|name| self.work.join(name))
-        {
+        for name in names(&self.work)?.iter().filter(|name| name.starts_with("step-")) {
+            let path = self.work.join(name);
             fs::remove_file(&path).map_err(|error| cannot("remove", &path, error))?;
         }
-        let plan = format!(
-            "{} {} {threads} {}",
-            identity.id(),
-            self.processes,
-            identity.origin.words.join(" ")
-        );
-        commit(&self.work.join(PLAN), &[plan.as_bytes()])
+        Ok(())
     }
 
     pub fn publish(&self, manifest: &Manifest) -> Result<()> {
         let text = manifest.bytes();
-        commit(&self.work.join(MANIFEST), &[&text])?;
+        write(&self.work.join(MANIFEST), [&text[..]])?;
         let (blocks, index) = (manifest.block_bytes, manifest.blocks * ENTRY as u64);
         for (name, length) in [(BLOCKS, blocks), (INDEX, index), (MANIFEST, text.len() as u64)] {
             let (from, to) = (self.work.join(name), self.root.join(name));
@@ -233,9 +224,9 @@ impl Folder {
             };
             publish().map_err(|error| cannot("write", &to, error))?;
             // The manifest must not reach the disk before the others, nor any journal go before it.
-            sync(&self.root)?;
+            sync_folder(&self.root)?;
         }
-        sync(&self.root.join(".."))
+        sync_folder(&self.root.join(".."))
     }
 
     /// Leaves no trace of a build that has nothing worth keeping.
@@ -252,7 +243,7 @@ impl Folder {
     pub fn release(self) -> Result<()> {
         // An earlier run may have been killed before it could do this.
         if self.finished.is_some() {
-            sync(&self.root)?;
+            sync_folder(&self.root)?;
         }
         // Some systems do not remove a file that is open.
         drop(self.lock);

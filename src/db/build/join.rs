@@ -6,7 +6,6 @@
 use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
-use std::ops::Range;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -19,8 +18,6 @@ use crate::{Error, ErrorKind, Result};
 
 /// Every version's line begins with this, and then that version.
 const MAGIC: &[u8; 8] = b"grundy: ";
-/// The first release sends its number instead, in eight bytes, big-endian.
-const OLD_GREETINGS: Range<u64> = 1..1024;
 /// The number after the slash rises with any change to the greeting, the frames or the rounds.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 const LONGEST_LINE: usize = 512;
@@ -245,9 +242,6 @@ fn greet(mut stream: TcpStream, own: &str, timeout: Duration) -> io::Result<(Tcp
     stream.write_all(&[MAGIC, own.as_bytes()].concat())?;
     let (mut magic, mut line, mut byte) = ([0; 8], String::new(), [0]);
     stream.read_exact(&mut magic)?;
-    if OLD_GREETINGS.contains(&u64::from_be_bytes(magic)) {
-        return Ok((stream, "0.1.0/1".to_owned()));
-    }
     while magic == *MAGIC && line.len() < LONGEST_LINE {
         stream.read_exact(&mut byte)?;
         match byte {

@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 
 use super::super::block::checksum;
 use super::super::{cannot, damaged};
-use super::folder::{Folder, commit};
+use super::MOST_THREADS;
+use super::folder::{self, Folder};
 use super::map::Key;
 use super::team::Stop;
 use crate::base::varint::{put, take};
 use crate::{Error, Result};
 
-/// A file of version 1 does not state it, and its checksum covers only itself.
 const VERSION: u64 = 2;
 const NOTES: usize = 8;
 
@@ -62,19 +62,34 @@ pub(super) fn unusable(path: &Path) -> Error {
     damaged(path, "remove its folder to start the build afresh")
 }
 
+fn owner(id: &str, worker: usize, workers: usize) -> String {
+    format!("{id}, worker {worker} of {workers}")
+}
+
+fn path(work: &Path, step: usize, worker: usize) -> PathBuf {
+    work.join(format!("step-{step}-{worker}"))
+}
+
+/// How many threads wrote the steps in `work`, if they are of the build `id` by as many processes.
+pub(super) fn threads(work: &Path, id: &str, [processes, process]: [usize; 2]) -> Option<usize> {
+    (1..=MOST_THREADS).find(|threads| {
+        let worker = process * threads;
+        check(&path(work, 0, worker), &owner(id, worker, processes * threads), 0).is_some()
+    })
+}
+
 impl<'f> Journal<'f> {
     pub fn new(folder: &'f Folder, id: &str, worker: usize, workers: usize) -> Self {
-        let owner = format!("{id}, worker {worker} of {workers}");
-        Journal { folder, owner, worker, steps: Vec::new() }
+        Journal { folder, owner: owner(id, worker, workers), worker, steps: Vec::new() }
     }
 
     fn path(&self, step: usize) -> PathBuf {
-        self.folder.work.join(format!("step-{step}-{}", self.worker))
+        path(&self.folder.work, step, self.worker)
     }
 
     /// Reads the steps up to the first that is missing or damaged, as one may be after a power cut.
     pub fn recover(&mut self, stop: &Stop) -> Result<()> {
-        while let Some(step) = self.check(self.steps.len()) {
+        while let Some(step) = check(&self.path(self.steps.len()), &self.owner, self.steps.len()) {
             self.steps.push(step);
             stop.check()?;
         }
@@ -107,8 +122,8 @@ impl<'f> Journal<'f> {
             .collect();
         let sum = checksum(&self.owner, self.steps.len() as u64, &header);
         header.extend([header.len() as u32, sum].into_iter().flat_map(u32::to_le_bytes));
-        let parts: Vec<_> = sections.iter().map(|it| &it.bytes[..]).chain([&header[..]]).collect();
-        commit(&self.path(self.steps.len()), &parts)?;
+        let parts = sections.iter().map(|it| &it.bytes[..]).chain([&header[..]]);
+        folder::write(&self.path(self.steps.len()), parts)?;
         self.steps.push(step);
         self.folder.note_progress();
         Ok(())
@@ -128,22 +143,22 @@ impl<'f> Journal<'f> {
             .then_some(Section { layer: layer as u32, count: count as usize, bytes })
             .ok_or_else(|| unusable(&path))
     }
+}
 
-    /// The header of a step's file, if all of the file is sound.
-    fn check(&self, number: usize) -> Option<Step> {
-        let bytes = std::fs::read(self.path(number)).ok()?;
-        let (bytes, sum) = bytes.split_last_chunk()?;
-        let (bytes, length) = bytes.split_last_chunk()?;
-        let start = bytes.len().checked_sub(u32::from_le_bytes(*length) as usize)?;
-        let (mut body, header) = bytes.split_at(start);
-        (checksum(&self.owner, number as u64, header) == u32::from_le_bytes(*sum)).then_some(())?;
-        let words: Vec<_> = header.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect();
-        let (notes, sections) = words.strip_prefix(&[VERSION])?.split_first_chunk()?;
-        let sections = sections.as_chunks::<4>().0.to_vec();
-        let is_sound = |it: &[u64; 4]| {
-            body.split_off(..it[2] as usize)
-                .is_some_and(|part| u64::from(crc32fast::hash(part)) == it[3])
-        };
-        sections.iter().all(is_sound).then_some(Step { notes: *notes, sections })
-    }
+/// The header of a step's file, if all of the file is sound.
+fn check(path: &Path, owner: &str, number: usize) -> Option<Step> {
+    let bytes = std::fs::read(path).ok()?;
+    let (bytes, sum) = bytes.split_last_chunk()?;
+    let (bytes, length) = bytes.split_last_chunk()?;
+    let start = bytes.len().checked_sub(u32::from_le_bytes(*length) as usize)?;
+    let (mut body, header) = bytes.split_at(start);
+    (checksum(owner, number as u64, header) == u32::from_le_bytes(*sum)).then_some(())?;
+    let words: Vec<_> = header.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect();
+    let (notes, sections) = words.strip_prefix(&[VERSION])?.split_first_chunk()?;
+    let sections = sections.as_chunks::<4>().0.to_vec();
+    let is_sound = |it: &[u64; 4]| {
+        body.split_off(..it[2] as usize)
+            .is_some_and(|part| u64::from(crc32fast::hash(part)) == it[3])
+    };
+    sections.iter().all(is_sound).then_some(Step { notes: *notes, sections })
 }

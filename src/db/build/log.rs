@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::super::block::checksum;
 use super::super::cannot;
@@ -62,6 +62,15 @@ pub(super) struct Log<'f> {
     unsaved: BTreeMap<(Kind, u32), (u64, Vec<u8>)>,
     unsaved_bytes: usize,
     lease: Lease,
+}
+
+/// Whether the log in `work` begins as one of the build `id` does.
+pub(super) fn is_of(work: &Path, id: &str) -> bool {
+    let mut header = [[0; 8]; WORDS];
+    let read =
+        File::open(work.join(LOG)).and_then(|mut it| it.read_exact(header.as_flattened_mut()));
+    let [words @ .., seal] = header;
+    read.is_ok() && u64::from_le_bytes(seal) == u64::from(checksum(id, 0, words.as_flattened()))
 }
 
 impl<'f> Log<'f> {

@@ -111,6 +111,11 @@ impl Job<'_> {
         let is_explored = task.source.is_none();
         let result = self.gather(task, folder.as_ref());
         let folder = folder?;
+        if folder.has_work()
+            && result.as_ref().is_err_and(|it| matches!(it.kind(), ErrorKind::Limit(_)))
+        {
+            (self.note)("the same command resumes the build");
+        }
         match result.as_ref().map_err(Error::kind) {
             Ok(_) => folder.release()?,
             // The processes never agreed, and it may be this one that was given the wrong game.

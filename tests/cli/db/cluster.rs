@@ -161,7 +161,7 @@ fn the_wait_for_another_process_has_limits() {
         let mut waiting = spawn(&desk, 0, "tictactoe --out db");
         call(&mut waiting, &hosts[0]);
         waiting.signal(libc::SIGINT);
-        assert_fails(waiting, 130, "resumes");
+        assert_fails(waiting, 130, "unfinished");
     }
     let _silent = TcpListener::bind(&hosts[1]).unwrap();
     assert_fails(spawn(&desk, 0, "tictactoe --out db --peer-timeout 1"), 1, "silent for 1s");
@@ -198,13 +198,10 @@ fn a_probe_of_the_port_is_noted_and_the_build_goes_on() {
 #[test]
 fn another_version_is_refused() {
     let (_ports, desk) = (ports(), Desk::new());
-    let first_release = 1_u64.to_be_bytes();
-    for greeting in [&first_release[..], b"grundy: 9.0.0/7 and so on\n"] {
-        let (hosts, mut process) = (hosts(&desk, 2), spawn(&desk, 0, "tictactoe --out db"));
-        let mut other = call(&mut process, &hosts[0]);
-        other.write_all(greeting).unwrap();
-        process.finish().refuses(&["another version"]);
-    }
+    let (hosts, mut process) = (hosts(&desk, 2), spawn(&desk, 0, "tictactoe --out db"));
+    let mut other = call(&mut process, &hosts[0]);
+    other.write_all(b"grundy: 9.0.0/7 and so on\n").unwrap();
+    process.finish().refuses(&["another version"]);
 }
 
 #[test]

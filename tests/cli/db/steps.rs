@@ -1,12 +1,11 @@
-//! Saved steps that are in the wrong place, or were left by the first release.
+//! Saved steps that are in the wrong place, or whose plan is damaged.
 
 use super::{CONNECT4, Desk};
 
 /// Leaves a build that has done all its steps, since it could not write its manifest.
 pub fn build_all_steps(desk: &Desk, game: &str, out: &str) {
-    desk.run(&format!("db build {game} --out {out} --time 0.000001")).exits(3);
-    let obstacle = desk.path(&format!("{out}/work-0/manifest.json.draft"));
-    std::fs::create_dir(&obstacle).unwrap();
+    let obstacle = desk.path(&format!("{out}/work-0/manifest.json"));
+    std::fs::create_dir_all(&obstacle).unwrap();
     desk.run(&format!("db build {game} --out {out}")).exits(1);
     std::fs::remove_dir(obstacle).unwrap();
 }
@@ -49,18 +48,21 @@ fn bytes_after_the_last_block_are_not_published() {
     desk.assert_same("db", "model");
 }
 
-/// Never build the folders in tests/data/unfinished-1 again.
 #[test]
-fn a_build_that_the_first_release_left_comes_to_its_database() {
-    let (desk, data) = (Desk::new(), format!("{}/tests/data", env!("CARGO_MANIFEST_DIR")));
-    desk.copy(format!("{data}/format-1"), ".");
-    desk.copy(format!("{data}/unfinished-1"), "unfinished");
-    let script = cfg!(feature = "lua").then_some(("stones.lua 20", "stones"));
-    for (game, name) in [("tictactoe", "tictactoe")].into_iter().chain(script) {
-        for folder in [&format!("unfinished/{name}"), name] {
-            desk.build(game, folder);
-        }
-        desk.assert_same(&format!("unfinished/{name}"), name);
+fn a_damaged_plan_does_not_block_a_resume() {
+    let desk = Desk::new();
+    desk.build("tictactoe", "model");
+    build_all_steps(&desk, "tictactoe --threads 2", "begun");
+    let mut flipped = desk.read("begun/work-0/plan");
+    flipped[0] ^= 1;
+    for plan in [&flipped[..], b"", b"\xff\0", b"a b c d"] {
+        desk.copy("begun", "db");
+        desk.write("db/work-0/plan", plan);
+        desk.run("db build tictactoe b2 --out db").refuses(&["another database"]);
+        let run = desk.run("db build tictactoe --out db --threads 3").exits(0);
+        assert!(run.err.contains("resumed after step 2"), "{run:?}");
+        desk.assert_same("db", "model");
+        std::fs::remove_dir_all(desk.path("db")).unwrap();
     }
 }
 
@@ -69,4 +71,5 @@ fn a_run_that_saves_nothing_says_so() {
     let desk = Desk::new();
     let runs = [(); 2].map(|()| desk.run("db build tictactoe --out db --time 0.000001").exits(3));
     assert!(runs[1].err.contains("too short to save"), "{runs:?}");
+    assert!(runs.iter().all(|run| !run.err.contains("resume")), "{runs:?}");
 }

@@ -16,11 +16,12 @@ fn reads_as(words: &str, clean: &str, forms: &[&str]) {
 fn a_bad_byte_is_placed_whatever_ends_the_lines() {
     for end in ["\n", "\r\n", "\r"] {
         let text = format!("a b{end}b c{end}c ");
-        let guessed = fed(GRAPH, [text.as_bytes(), b"\xe9"].concat()).exits(0);
-        assert!(guessed.err.contains("line 3: this is not UTF-8"), "{guessed:?}");
-        let broken: Vec<_> =
-            text.encode_utf16().chain([0xd800]).flat_map(u16::to_le_bytes).collect();
-        fed(GRAPH, broken).refuses(&["line 3: ", "broken UTF-16"]);
+        let mixed = ["é ".as_bytes(), &text.as_bytes()[2..], b"\xe9"].concat();
+        let marked = format!("\u{feff}{text}");
+        let broken = marked.encode_utf16().chain([0xd800]).flat_map(u16::to_le_bytes).collect();
+        for bytes in [mixed, broken] {
+            fed(GRAPH, bytes).refuses(&["line 3: ", "save the file as UTF-8"]);
+        }
     }
 }
 

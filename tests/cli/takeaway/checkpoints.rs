@@ -79,16 +79,30 @@ fn a_script_is_known_by_its_content() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_saves() {
+fn signals_save() {
+    const GAME: &str = "solve connect4 --columns 8 --rows 7 --checkpoint c";
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        let folder = Folder::new();
+        let mut command = crate::run::command(&format!("{GAME} --memory 64M"));
+        let child =
+            command.current_dir(&folder.0).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(1500));
+        // SAFETY: it only sends a signal, to a child that has not been waited for.
+        unsafe { libc::kill(child.id() as i32, signal) };
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        let again = folder.run(&format!("{GAME} --time 0.1 --json"));
+        assert_eq!(again.exits(3).object()["resumed"], true);
+        assert_eq!(folder.count(), 1);
+    }
+}
+
+#[test]
+fn work_that_cannot_be_kept_is_not_called_saved() {
     let folder = Folder::new();
-    let mut command =
-        crate::run::command("solve connect4 --columns 8 --rows 7 --checkpoint c --memory 64M");
-    let child =
-        command.current_dir(&folder.0).stdout(std::process::Stdio::piped()).spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(1500));
-    // SAFETY: it only sends a signal, to a child that has not been waited for.
-    unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
-    let again = folder.run("solve connect4 --columns 8 --rows 7 --checkpoint c --time 0.1 --json");
-    assert_eq!(again.exits(3).object()["resumed"], true);
+    for _ in 0..2 {
+        let run = folder.run("solve connect4 --solver retrograde --checkpoint c --time 0.2 --json");
+        assert!(run.err.contains("cannot keep") && !run.err.contains("saved"), "{run:?}");
+        assert_eq!(run.exits(3).object()["resumed"], false);
+        assert_eq!(folder.count(), 0);
+    }
 }

@@ -2,6 +2,8 @@
 
 mod checkpoints;
 mod designers;
+#[cfg(all(unix, feature = "lua"))]
+mod outputs;
 mod proofs;
 
 use std::path::PathBuf;
