@@ -9,13 +9,18 @@
 Every value is from the view of the player to move.
 """
 
+import atexit as _atexit
+
 from ._errors import Error, InputError, LimitError, ProofError, RulesError
+from ._exit import end_searches as _end_searches
 from ._game import Game, game, solve, token_game
 from ._native import __version__
 from ._results import Choice, Coverage, Infinite, Period, Picture, Proof, Result, Step
 from ._sequences import period, table
 from ._solver import Options, Solver
 from ._values import Value
+
+_atexit.register(_end_searches)
 
 __all__ = [
     "Choice",

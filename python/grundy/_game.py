@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
-from ._errors import InputError, LimitError
-from ._graphs import solved_graph
+from ._errors import InputError, LimitError, ProofError, RulesError
+from ._graphs import copy_edges, cross_edge, no_points, solved_graph
 from ._native import Position
-from ._results import Coverage, Infinite, Picture, Proof, Result, Side, Step
+from ._recipes import Recipe, add, of_functions, reopen
+from ._results import Coverage, Infinite, Picture, Proof, Result, Side
 from ._solver import Options, Solver, settings
 from ._values import Value
 
@@ -55,7 +58,9 @@ class Game:
         flags = {"rewards": rewards, "impartial": impartial, "loopy": loopy, "acyclic": acyclic}
         hints = {"bounds": bounds, "candidates": candidates, "canonical": canonical, "parts": parts}
         functions = {"moves": moves, "play": play, "score": score, "show": show, **hints}
-        self._name, self._position = "game", _position(start, functions, flags)
+        self._name = "game"
+        self._recipe = Recipe(of_functions, (start, functions, flags))
+        self._position = self._recipe.follow()
 
     @classmethod
     def partizan(
@@ -71,12 +76,29 @@ class Game:
         """A game in which `options(state, "left")` and `options(state, "right")` are the states
         that each side can move to, and whoever cannot move loses. Left moves first."""
         functions = {"moves": options, "canonical": canonical, "parts": parts, "show": show}
-        return cls._of("game", _position(start, functions, {"acyclic": acyclic, "partizan": True}))
+        recipe = Recipe(of_functions, (start, functions, {"acyclic": acyclic, "partizan": True}))
+        return cls._of("game", recipe, recipe.follow())
 
     @classmethod
-    def _of(cls, name: str, position: Position) -> Game:
+    def _of(cls, name: str, recipe: Recipe, position: Position) -> Game:
         made = cls.__new__(cls)
-        made._name, made._position = name, position
+        made._name, made._recipe, made._position = name, recipe, position
+        return made
+
+    def _then(self, method: str, *arguments: Any) -> Game:
+        position = getattr(self._position, method)(*arguments)
+        return self._of(self._name, Recipe(method, arguments, self._recipe), position)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_position"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._position = self._recipe.follow()
+
+    def __copy__(self) -> Self:
+        made = type(self).__new__(type(self))
+        vars(made).update(vars(self))
         return made
 
     @property
@@ -116,29 +138,31 @@ class Game:
 
     def play(self, *moves: Any) -> Game:
         """The game after some legal moves."""
-        position = self._position
+        game = self
         for move in moves:
-            position = position.play(move)
-        return self._of(self._name, position)
+            game = game._then("play", move)
+        return game
 
     def at(self, state: Hashable) -> Game:
         """A game of Python functions from another start. A `Solver` knows that the rules are the
         same."""
-        return self._of(self._name, self._position.at(state))
+        return self._then("at", state)
 
     def first(self, side: Side) -> Game:
         """A partizan game with that side to move."""
-        return self._of(self._name, self._position.first(side))
+        return self._then("first", side)
 
     def impartial(self) -> Game:
         """A partizan game in which either player may make either side's moves."""
-        return self._of(self._name, self._position.impartial())
+        return self._then("impartial")
 
     def __add__(self, other: Game) -> Game:
         """The sum of impartial or partizan games: each move is made in one of them."""
         if not isinstance(other, Game):
             return NotImplemented
-        return self._of("sum", self._position.plus(other._position, (self._name, other._name)))
+        names = self._name, other._name
+        recipe = Recipe(add, (self._recipe, other._recipe, names))
+        return self._of("sum", recipe, self._position.plus(other._position, names))
 
     def solve(
         self,
@@ -176,11 +200,21 @@ class Game:
 
     def prove(self, path: Path, **options: Unpack[Options]) -> Proof:
         """Writes the winner's strategy as a proof; or as data, if the name ends in .json."""
-        return Proof(*self._position.proof(settings(options), path, False))
+        for word in self._recipe.words():
+            if os.path.isfile(path) and os.path.isfile(word) and os.path.samefile(path, word):
+                raise InputError(f"the proof would replace the input {word}; choose another name")
+        return Proof(*self._position.proof(settings(options), path, verify=False, sort=True))
 
     def verify(self, path: Path, **options: Unpack[Options]) -> Proof:
         """Checks a proof by the plain rules, and raises `ProofError` if it is wrong."""
-        return Proof(*self._position.proof(settings(options), path, True))
+        follow = partial(self._position.proof, settings(options), path, verify=True)
+        try:
+            return Proof(*follow(sort=True))
+        except (InputError, ProofError, RulesError):
+            # A stored proof may number the moves as they are listed. It is sound in any order.
+            with suppress(InputError, ProofError):
+                return Proof(*follow(sort=False))
+            raise
 
     def draw(
         self, *, depth: int | None = None, strategy: bool = False, **options: Unpack[Options]
@@ -209,16 +243,6 @@ class Game:
         return f"<grundy {self._name}: {self}>"
 
 
-def _position(start: Hashable, functions: dict[str, Any], flags: dict[str, bool]) -> Position:
-    for name, function in functions.items():
-        if not callable(function) and (function is not None or name == "moves"):
-            raise TypeError(f"`{name}` must be a function, but is {function!r}")
-    absent = dict.fromkeys(["play", "score", "bounds", "candidates"])
-    unset = dict.fromkeys(["rewards", "impartial", "loopy", "partizan"], False)
-    said = {name: bool(flag) for name, flag in flags.items()}
-    return Position(start, {**absent, **unset, **functions, **said, "step": Step})
-
-
 def solve(
     start: Hashable,
     moves: Listing,
@@ -235,33 +259,30 @@ def solve(
 def game(name: Path, *setup: object, db: Path | None = None, misere: bool = False) -> Game:
     """A built-in game by its name, or a Lua script by its path, with the words of its setup.
 
-    It runs at native speed, without the interpreter's lock. `db` is the folder of its database;
-    say `misere` if that was built so.
+    It runs at native speed, without the interpreter's lock. `db` is the folder of its database.
+    With `misere`, who cannot move wins, in every search; the database must have been built so.
     """
     words = [os.fspath(name), *map(str, setup)]
-    position, notes = Position.open(words, db, misere)
+    database = None if db is None else os.fspath(db)
+    position, notes, digests = Position.open(words, database, misere)
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return Game._of(words[0], position)
+    return Game._of(words[0], Recipe(reopen, (words, database, misere, digests)), position)
 
 
 def token_game(graph: networkx.Graph[Any], start: Hashable, *, reward: str | None = None) -> Game:
     """A token on a networkx graph. A move takes it along an edge, and is the node that it reaches.
 
     Whoever cannot move loses; or, if `reward` names an attribute of the edges, the mover wins that
-    many points, and the value is the difference at the end.
+    many points, and the value is the difference at the end. The game has its own copy of the edges.
     """
     import networkx
 
     if start not in graph:
         raise InputError(f"the graph has no node {start!r}")
     acyclic = graph.is_directed() and networkx.is_directed_acyclic_graph(graph)
+    edges = copy_edges(graph, reward)
     if reward is None:
-        return Game(start, graph.neighbors, acyclic=acyclic, impartial=acyclic, loopy=not acyclic)
-
-    def play(node: Hashable, target: Hashable) -> Step:
-        edge: Any = graph[node][target]
-        parallel = edge.values() if graph.is_multigraph() else [edge]
-        return Step(target, max(each[reward] for each in parallel))
-
-    return Game(start, graph.neighbors, play, lambda _: 0, acyclic=acyclic)
+        return Game(start, edges.__getitem__, acyclic=acyclic, impartial=acyclic, loopy=not acyclic)
+    play = partial(cross_edge, edges, reward)
+    return Game(start, edges.__getitem__, play, no_points, acyclic=acyclic)

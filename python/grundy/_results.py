@@ -35,7 +35,7 @@ class Result:
     """It is "unknown" if a limit came first."""
     value: int | None
     best_move: Any
-    """None when the game is over, or a limit came first."""
+    """None when the game is over, a limit came first, or there is no `progress`."""
     remoteness: int | None
     """The plies to the end, where that is known."""
     bounds: tuple[int, int] | None
@@ -43,7 +43,8 @@ class Result:
     moves: list[Choice] | None
     line: list[Any] | None
     progress: bool
-    """False if the best move is only known to keep the value, and might go round a cycle."""
+    """False if each move that keeps the value might go round a cycle, for all that is proved.
+    Declare `acyclic` if play never repeats, or else use `solver="retrograde"`."""
     limit: str | None
     solver: str
     nodes: int
@@ -75,7 +76,7 @@ class Period:
     period: int
     preperiod: int
     proved: bool
-    """Whether it holds for ever, and not only as far as it was seen."""
+    """Whether it holds for ever. If not, it holds for the terms that were asked about."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ def table(
         raise TypeError("a table takes one range or two")
     solver, records = Solver(**options), []
     for terms in product(*ranges):
-        game, is_normal = _member(family, *terms), not options.get("misere")
+        game = _member(family, *terms)
+        is_normal = not game._position.is_misere(settings(options))
         result = solver.solve(game)
         record = dict(zip("nm", terms, strict=False), outcome=result.outcome, value=result.value)
         if is_normal and game.is_impartial:
@@ -46,17 +47,25 @@ def table(
 def period(family: Family, up_to: int = 1000, **options: Unpack[Options]) -> Period | None:
     """The period of the nimbers for 0 to `up_to`; or of the outcomes, if the game has no nimbers.
 
-    `family` is as for `table`. For a built-in heap game, the period is proved where it can be.
+    `family` is as for `table`, or a built-in heap game in normal play, whose period is proved where
+    it can be. A function counts as one if each term gives one heap of that size, by the same rules.
     """
-    solver, first = Solver(**options), _member(family, 0)
-    is_a_heap = str(_member(family, 1)) == "1" and str(_member(family, 7)) == "7"
-    known = first._position.period(settings(options), up_to + 1) if is_a_heap else None
+    heap_game = family if isinstance(family, Game) else _heap_game(family, up_to)
+    known = heap_game._position.period(settings(options), up_to + 1) if heap_game else None
     if known is None:
+        solver = Solver(**options)
+        has_nimbers = _member(family, 0).is_impartial
         games = (_member(family, n) for n in range(up_to + 1))
-        terms = [solver.nimber(it) if first.is_impartial else _sign(solver, it) for it in games]
+        terms = [solver.nimber(it) if has_nimbers else _sign(solver, it) for it in games]
         known = apparent_period(terms), False
     found, proved = known
     return None if found is None else Period(found[0], found[1], proved)
+
+
+def _heap_game(family: Callable[..., Game], up_to: int) -> Game | None:
+    first = family(0)
+    is_one_game = all(family(n)._position.heap_like(first._position) == n for n in range(up_to + 1))
+    return first if is_one_game else None
 
 
 def _sign(solver: Solver, game: Game) -> int:

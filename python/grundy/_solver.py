@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from ._native import Settings, Tables
 from ._results import Choice, Infinite, Result
@@ -24,6 +25,7 @@ class Options(TypedDict, total=False):
     solver: str
     """One of "auto", "minimax", "win-lose", "alpha-beta", "retrograde", "nimbers" or "sums"."""
     misere: bool
+    """By default, as the game was opened."""
     hints: bool
     symmetry: bool
 
@@ -33,16 +35,22 @@ def settings(options: Options) -> Settings:
     if unknown:
         known = ", ".join(Options.__annotations__)
         raise TypeError(f"there is no option {min(unknown)!r}; a search takes {known}")
-    flags = options.get("misere", False), options.get("hints", True), options.get("symmetry", True)
+    flags = options.get("misere"), options.get("hints", True), options.get("symmetry", True)
     limits = options.get("time"), options.get("memory"), options.get("threads")
-    return Settings(*limits, options.get("solver", "auto"), flags)
+    return Settings(*limits, options.get("solver", "auto"), *flags)
 
 
 class Solver:
     """Answers questions, and keeps what it learns for the next ones about the same rules."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        self._settings, self._tables = settings(options), Tables()
+        self._options = options
+        self._settings = settings(options)
+        self._tables = Tables()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same options, and empty tables."""
+        return partial(type(self), **self._options), ()
 
     def solve(
         self, game: Game, *, outcome_only: bool = False, moves: bool = False, line: bool = False

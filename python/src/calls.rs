@@ -1,6 +1,7 @@
 //! The ways between Python and the solver: limits, Ctrl-C and errors.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
@@ -9,6 +10,8 @@ use grundy::{Algorithm, Cancel, Error, ErrorKind, Limit, Options};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use crate::process::{Unforked, check_interrupt};
 
 pyo3::import_exception!(grundy._errors, InputError);
 pyo3::import_exception!(grundy._errors, LimitError);
@@ -19,7 +22,7 @@ thread_local! {
     /// The latest exception from the rules. An interrupt stays until the solver has returned.
     static FAILURE: RefCell<Option<PyErr>> = const { RefCell::new(None) };
     /// It lasts, so that a script is loaded on it only once.
-    static WORKER: Option<ThreadPool> = ThreadPoolBuilder::new().num_threads(1).stack_size(16 << 20).build().ok();
+    static WORKER: RefCell<Unforked<Option<Rc<ThreadPool>>>> = RefCell::default();
 }
 
 /// The switch that Ctrl-C throws. Games, scripts and tables outlast a call and keep it, so all have the
@@ -31,7 +34,11 @@ pub fn switch() -> &'static Cancel {
 
 /// The options that a solver keeps.
 #[pyclass(frozen)]
-pub struct Settings(pub Options);
+pub struct Settings {
+    pub options: Options,
+    /// Unless it is said, the game decides.
+    pub misere: Option<bool>,
+}
 
 #[pymethods]
 impl Settings {
@@ -41,7 +48,9 @@ impl Settings {
         memory: Option<usize>,
         threads: Option<usize>,
         solver: &str,
-        flags: [bool; 3],
+        misere: Option<bool>,
+        hints: bool,
+        symmetry: bool,
     ) -> PyResult<Self> {
         use Algorithm::*;
         let all = [Auto, Minimax, WinLose, AlphaBeta, Retrograde, Nimbers, Sums];
@@ -51,11 +60,9 @@ impl Settings {
                 all.map(|it| it.to_string()).join(", ")
             ))
         })?;
-        let [misere, hints, symmetry] = flags;
         let mut options = Options::new()
             .cancel(switch().clone())
             .algorithm(algorithm)
-            .misere(misere)
             .hints(hints)
             .symmetry(symmetry);
         if let Some(seconds) = time {
@@ -66,7 +73,10 @@ impl Settings {
         options = memory.into_iter().fold(options, Options::memory);
         match threads {
             Some(0 | 1025..) => Err(PyValueError::new_err("threads must be from 1 to 1024")),
-            _ => Ok(Settings(threads.into_iter().fold(options, Options::threads))),
+            _ => Ok(Settings {
+                options: threads.into_iter().fold(options, Options::threads),
+                misere,
+            }),
         }
     }
 }
@@ -95,7 +105,7 @@ pub fn attached<T>(call: impl FnOnce(Python) -> PyResult<T>) -> T {
         if FAILURE.with_borrow(|it| it.as_ref().is_some_and(|it| is_interrupt(py, it))) {
             bridge::raise(Limit::Cancelled.into());
         }
-        or_raise(py.check_signals().and_then(|()| call(py)))
+        or_raise(check_interrupt(py).and_then(|()| call(py)))
     })
 }
 
@@ -135,28 +145,41 @@ pub fn inline<T>(
 
 /// Runs `work` without the interpreter's lock, on another thread, while this one waits for Ctrl-C.
 pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    let Some(worker) = worker() else { return Ok(py.detach(work)) };
     let (mut result, mut interrupt) = (None, Ok(()));
-    py.detach(|| {
-        WORKER.with(|worker| {
-            let Some(worker) = worker else { return result = Some(work()) };
-            let ((done, finished), result) = (mpsc::channel::<()>(), &mut result);
-            worker.in_place_scope(|scope| {
-                scope.spawn(move |_| {
-                    *result = Some(work());
-                    drop(done);
-                });
-                while finished.recv_timeout(Duration::from_millis(50))
-                    == Err(mpsc::RecvTimeoutError::Timeout)
-                {
-                    if interrupt.is_ok() {
-                        interrupt = Python::attach(|py| py.check_signals())
-                            .inspect_err(|_| switch().cancel());
-                    }
-                }
-            });
+    let (done, mut finished) = mpsc::channel::<()>();
+    worker.in_place_scope(|scope| {
+        let result = &mut result;
+        scope.spawn(move |_| {
+            *result = Some(work());
+            drop(done);
         });
+        while py.detach(|| is_busy(&mut finished)) {
+            if interrupt.is_ok() {
+                interrupt = check_interrupt(py);
+            }
+            // Again and again, since another thread may have been interrupted and reset it.
+            if interrupt.is_err() {
+                switch().cancel();
+            }
+        }
     });
     interrupt
         .inspect_err(|_| switch().reset())
         .map(|()| result.expect("the scope has waited for it"))
+}
+
+fn is_busy(finished: &mut mpsc::Receiver<()>) -> bool {
+    finished.recv_timeout(Duration::from_millis(50)) == Err(mpsc::RecvTimeoutError::Timeout)
+}
+
+fn worker() -> Option<Rc<ThreadPool>> {
+    WORKER.with_borrow_mut(|worker| {
+        let worker = worker.get();
+        if worker.is_none() {
+            let pool = ThreadPoolBuilder::new().num_threads(1).stack_size(16 << 20).build();
+            *worker = pool.ok().map(Rc::new);
+        }
+        worker.clone()
+    })
 }

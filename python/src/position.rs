@@ -1,23 +1,28 @@
 //! A position of any game, and the tables that solve it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy::Options;
-use grundy::cli::bridge::{self, Game};
+use grundy::cli::bridge::{self, Game, Solver};
 use grundy::partizan::Side;
 use grundy::plugin::Setup;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::{InputError, Settings, detached, exception, inline, switch};
-use crate::rules::{self, Callbacks, Rules, TwoSided};
-use crate::state::State;
+use crate::process::Unforked;
+use crate::rules::{self, Callbacks, Owner, Rules, TwoSided};
+use crate::state::{State, have_same_classes};
 
 #[pyclass(frozen)]
 pub struct Position {
     game: Game,
     kind: Kind,
+    /// One for each game of Python functions that it is made of.
+    owners: Vec<Py<Owner>>,
 }
 
 #[derive(Clone)]
@@ -46,12 +51,14 @@ impl Position {
     fn search<T: Send>(
         &self,
         py: Python,
-        options: &Options,
+        settings: &Settings,
         work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
     ) -> PyResult<grundy::Result<T>> {
+        let options = settings.options.clone().misere(self.is_misere(settings)?);
+        let timed = |options: Options| bridge::timed(&options, || work(&self.game, &options));
         match &self.kind {
-            Kind::Native => detached(py, || work(&self.game, options)),
-            _ => inline(py, || work(&self.game, &options.clone().threads(1))),
+            Kind::Native => detached(py, || timed(options)),
+            _ => inline(py, || timed(options.threads(1))),
         }
     }
 
@@ -61,11 +68,15 @@ impl Position {
         settings: &Settings,
         work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
     ) -> PyResult<T> {
-        self.search(py, &settings.0, work)?.map_err(|error| exception(error, false))
+        self.search(py, settings, work)?.map_err(|error| exception(error, false))
     }
 
-    fn with(&self, game: Game) -> Self {
-        Position { game, kind: self.kind.clone() }
+    fn with(&self, py: Python, game: Game) -> Self {
+        Position { game, kind: self.kind.clone(), owners: self.owners(py) }
+    }
+
+    fn owners(&self, py: Python) -> Vec<Py<Owner>> {
+        self.owners.iter().map(|it| it.clone_ref(py)).collect()
     }
 
     /// The user's own object, or else the move's name.
@@ -81,57 +92,76 @@ impl Position {
 #[pymethods]
 impl Position {
     #[new]
-    fn new(start: Bound<PyAny>, callbacks: Callbacks) -> PyResult<Self> {
+    fn new(py: Python, start: Bound<PyAny>, callbacks: Callbacks) -> PyResult<Self> {
         let callbacks = Arc::new(callbacks);
         let rules = Rules { start: State::new(start, &callbacks)?, callbacks: callbacks.clone() };
         let setup =
             if callbacks.partizan { Setup::partizan(TwoSided(rules)) } else { Setup::new(rules) };
         Ok(Position {
             game: Game::new(setup).map_err(|it| exception(it, false))?,
+            owners: vec![Py::new(py, Owner(callbacks.clone()))?],
             kind: Kind::Python(callbacks),
         })
     }
 
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.owners.iter().try_for_each(|it| visit.call(it))
+    }
+
+    /// The game, the notes on its setup, and the digests of its files.
     #[staticmethod]
     fn open(
         py: Python,
         words: Vec<String>,
         database: Option<PathBuf>,
         misere: bool,
-    ) -> PyResult<(Self, Vec<String>)> {
+    ) -> PyResult<(Self, Vec<String>, BTreeSet<String>)> {
         let options = Options::new().misere(misere).cancel(switch().clone());
         let open = || Game::open(&grundy::games::registry(), words, database.as_deref(), &options);
-        let (game, notes) = detached(py, open)?.map_err(|error| exception(error, false))?;
-        Ok((Position { game, kind: Kind::Native }, notes))
+        let bridge::Opened { game, notes, inputs } =
+            detached(py, open)?.map_err(|error| exception(error, false))?;
+        Ok((Position { game, kind: Kind::Native, owners: Vec::new() }, notes, inputs))
     }
 
     fn plus(&self, py: Python, other: &Position, names: [String; 2]) -> PyResult<Self> {
         let game = self.look(py, |own| Game::sum([(&names[0], own), (&names[1], &other.game)]))?;
-        let is_native = matches!([&self.kind, &other.kind], [Kind::Native, Kind::Native]);
-        Ok(Position { game, kind: if is_native { Kind::Native } else { Kind::Mixed } })
+        let owners: Vec<_> = self.owners(py).into_iter().chain(other.owners(py)).collect();
+        let kind = if owners.is_empty() { Kind::Native } else { Kind::Mixed };
+        Ok(Position { game, kind, owners })
     }
 
-    fn at(&self, state: Bound<PyAny>) -> PyResult<Self> {
+    fn at(&self, py: Python, state: Bound<PyAny>) -> PyResult<Self> {
         let Kind::Python(rules) = &self.kind else {
             return Err(InputError::new_err(
                 "only a game of Python functions has states; open another with grundy.game",
             ));
         };
         let state = State::new(state, rules)?;
-        Ok(self.with(self.game.side().map_or_else(
-            || self.game.at(state.clone()),
-            |side| self.game.at((state.clone(), side)),
-        )))
+        Ok(self.with(
+            py,
+            self.game.side().map_or_else(
+                || self.game.at(state.clone()),
+                |side| self.game.at((state.clone(), side)),
+            ),
+        ))
     }
 
     fn first(&self, py: Python, name: &str) -> PyResult<Self> {
         let side = side(name)?;
-        Ok(self.with(self.look(py, |game| game.first(side))?))
+        Ok(self.with(py, self.look(py, |game| game.first(side))?))
     }
 
     fn impartial(&self, py: Python) -> PyResult<Self> {
         let kind = if matches!(self.kind, Kind::Native) { Kind::Native } else { Kind::Mixed };
-        Ok(Position { game: self.look(py, Game::impartial)?, kind })
+        Ok(Position { game: self.look(py, Game::impartial)?, kind, owners: self.owners(py) })
+    }
+
+    fn is_misere(&self, settings: &Settings) -> PyResult<bool> {
+        self.game.is_misere(settings.misere).map_err(|error| exception(error, false))
+    }
+
+    fn heap_like(&self, first: &Position) -> Option<u64> {
+        self.game.heap_like(&first.game)
     }
 
     fn is_python(&self) -> bool {
@@ -168,22 +198,34 @@ impl Position {
 
     /// Each move, with the position that it leads to.
     fn options(&self, py: Python) -> PyResult<Vec<(Py<PyAny>, Self)>> {
-        let option =
-            |mv| Ok((self.move_object(py, mv)?, self.with(self.look(py, |game| game.play(mv))?)));
+        let option = |mv| {
+            Ok((self.move_object(py, mv)?, self.with(py, self.look(py, |game| game.play(mv))?)))
+        };
         self.look(py, Game::moves)?.iter().map(option).collect()
     }
 
     fn play(&self, py: Python, chosen: Bound<PyAny>) -> PyResult<Self> {
         if !self.is_python() {
             let name = chosen.str()?.to_string();
-            return Ok(self.with(self.look(py, |game| game.play_named(&name))?));
+            return Ok(self.with(py, self.look(py, |game| game.play_named(&name))?));
         }
+        // Of equal moves, one of the same classes is meant.
+        let mut found = None;
         for mv in self.look(py, Game::moves)? {
-            if chosen.eq(self.move_object(py, &mv)?)? {
-                return Ok(self.with(self.look(py, |game| game.play(&mv))?));
+            let own = self.move_object(py, &mv)?.into_bound(py);
+            if !chosen.eq(&own)? {
+                continue;
+            } else if have_same_classes(&chosen, &own)? {
+                found = Some(mv);
+                break;
             }
+            found.get_or_insert(mv);
         }
-        Err(InputError::new_err(format!("{chosen:?} is not a legal move in {}", self.text(py)?)))
+        let Some(mv) = found else {
+            let cause = format!("{chosen:?} is not a legal move in {}", self.text(py)?);
+            return Err(InputError::new_err(cause));
+        };
+        Ok(self.with(py, self.look(py, |game| game.play(&mv))?))
     }
 
     fn chart(
@@ -214,12 +256,13 @@ impl Position {
         settings: &Settings,
         path: PathBuf,
         verify: bool,
+        sort: bool,
     ) -> PyResult<(String, u64, u64)> {
         let work = |game: &Game, options: &Options| {
             if verify { game.verify(&path, options) } else { game.prove(&path, options) }
         };
-        let summary =
-            self.search(py, &settings.0, work)?.map_err(|error| exception(error, true))?;
+        let summary = rules::sorting(sort, || self.search(py, settings, work))?
+            .map_err(|error| exception(error, true))?;
         Ok((summary.outcome.to_string(), summary.positions, summary.bytes))
     }
 
@@ -236,17 +279,32 @@ impl Position {
 /// A solver's tables.
 #[pyclass(frozen)]
 #[derive(Default)]
-pub struct Tables(Mutex<bridge::Solver>);
+pub struct Tables {
+    solver: Mutex<Unforked<Solver>>,
+    /// Those of the latest game, which the solver keeps.
+    owners: Mutex<Vec<Py<Owner>>>,
+}
 
 impl Tables {
-    /// To wait for the lock might be to wait for ever, since its holder may need the interpreter's.
-    fn lend<T>(
+    fn owners(&self) -> MutexGuard<'_, Vec<Py<Owner>>> {
+        self.owners.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn ask<T: Send>(
         &self,
-        work: impl FnOnce(&mut bridge::Solver) -> grundy::Result<T>,
-    ) -> grundy::Result<T> {
-        let busy =
-            |_| grundy::Error::input("this Solver is at work already; give each thread its own");
-        work(&mut *self.0.try_lock().map_err(busy)?)
+        py: Python,
+        at: &Position,
+        settings: &Settings,
+        question: fn(&mut Solver, &Game, &Options) -> grundy::Result<T>,
+    ) -> PyResult<T> {
+        // To wait for the lock might be to wait for ever, since its holder may need the interpreter's.
+        let mut solver = self.solver.try_lock().map_err(|_| {
+            InputError::new_err("this Solver is at work already; give each thread its own")
+        })?;
+        let solver = solver.get();
+        // They are dropped outside their lock, since that may start the garbage collector.
+        let _earlier = std::mem::replace(&mut *self.owners(), at.owners(py));
+        at.find(py, settings, |game, options| question(solver, game, options))
     }
 }
 
@@ -255,6 +313,10 @@ impl Tables {
     #[new]
     fn new() -> Self {
         Self::default()
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        self.owners().iter().try_for_each(|it| visit.call(it))
     }
 
     /// `asked` says whether to find the outcome alone, every move's value, and the line.
@@ -266,9 +328,8 @@ impl Tables {
         asked: [bool; 3],
     ) -> PyResult<Bound<'py, PyDict>> {
         let options =
-            Settings(settings.0.clone().outcome_only(asked[0]).moves(asked[1]).line(asked[2]));
-        let solution =
-            at.find(py, &options, |game, options| self.lend(|it| it.solve(game, options)))?;
+            settings.options.clone().outcome_only(asked[0]).moves(asked[1]).line(asked[2]);
+        let solution = self.ask(py, at, &Settings { options, ..*settings }, Solver::solve)?;
         let choice = |it: &grundy::Choice<_>| {
             Ok((
                 at.move_object(py, it.mv())?,
@@ -281,15 +342,14 @@ impl Tables {
         for mv in solution.line().unwrap_or_default() {
             let here = later.as_ref().unwrap_or(at);
             line.push(here.move_object(py, mv)?);
-            later = Some(at.with(here.look(py, |game| game.play(mv))?));
+            later = Some(at.with(py, here.look(py, |game| game.play(mv))?));
         }
         let result = PyDict::new(py);
         result.set_item("outcome", solution.outcome().to_string())?;
         result.set_item("value", solution.value())?;
-        result.set_item(
-            "best_move",
-            solution.best_move().map(|mv| at.move_object(py, mv)).transpose()?,
-        )?;
+        // A move that may go round in a circle is no best move.
+        let best_move = solution.best_move().filter(|_| solution.makes_progress());
+        result.set_item("best_move", best_move.map(|mv| at.move_object(py, mv)).transpose()?)?;
         result.set_item("remoteness", solution.remoteness())?;
         result.set_item("bounds", solution.bounds().map(std::ops::RangeInclusive::into_inner))?;
         result.set_item(
@@ -309,13 +369,11 @@ impl Tables {
     }
 
     fn nimber(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<u64> {
-        at.find(py, settings, |game, options| self.lend(|it| it.nimber(game, options)))
+        self.ask(py, at, settings, Solver::nimber)
     }
 
     fn genus(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
-        Ok(at
-            .find(py, settings, |game, options| self.lend(|it| it.genus(game, options)))?
-            .to_string())
+        Ok(self.ask(py, at, settings, Solver::genus)?.to_string())
     }
 
     /// The nimber, or else the finite values that one move reaches.
@@ -325,18 +383,14 @@ impl Tables {
         at: &Position,
         settings: &Settings,
     ) -> PyResult<(Option<u64>, Vec<u64>)> {
-        Ok(
-            match at.find(py, settings, |game, options| {
-                self.lend(|it| it.loopy_nimber(game, options))
-            })? {
-                grundy::LoopyNimber::Finite(nimber) => (Some(nimber), Vec::new()),
-                grundy::LoopyNimber::Infinite(exits) => (None, exits),
-                _ => (None, Vec::new()),
-            },
-        )
+        Ok(match self.ask(py, at, settings, Solver::loopy_nimber)? {
+            grundy::LoopyNimber::Finite(nimber) => (Some(nimber), Vec::new()),
+            grundy::LoopyNimber::Infinite(exits) => (None, exits),
+            _ => (None, Vec::new()),
+        })
     }
 
     fn form(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
-        at.find(py, settings, |game, options| self.lend(|it| it.form(game, options)))
+        self.ask(py, at, settings, Solver::form)
     }
 }

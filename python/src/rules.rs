@@ -1,18 +1,21 @@
 //! Python functions as a game.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use grundy::cli::bridge::Language;
+use grundy::cli::bridge::{self, Language};
 use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::{Game, Notation, Score, Step};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyFrozenSet, PyList, PySet, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::calls::{RulesError, attached};
-use crate::state::{Bytes, State, encode};
+use crate::process::check_interrupt;
+use crate::state::{Bytes, Register, State, encode, have_same_classes};
 
 type Function = Option<Py<PyAny>>;
 
@@ -31,6 +34,10 @@ pub struct Callbacks {
     show: Function,
     /// The class `grundy.Step`.
     step: Py<PyAny>,
+    /// A `repr` that does not depend on the hash seed.
+    text: Py<PyAny>,
+    /// Sorts moves in a way that does not depend on it either.
+    sort: Py<PyAny>,
     rewards: bool,
     impartial: bool,
     loopy: bool,
@@ -38,6 +45,8 @@ pub struct Callbacks {
     pub partizan: bool,
     #[pyo3(default)]
     comparisons: Counter,
+    #[pyo3(default)]
+    pub states: Register,
 }
 
 #[derive(Default)]
@@ -49,6 +58,42 @@ impl FromPyObject<'_, '_> for Counter {
     fn extract(_: Borrowed<PyAny>) -> PyResult<Self> {
         Ok(Counter::default())
     }
+}
+
+impl FromPyObject<'_, '_> for Register {
+    type Error = PyErr;
+
+    fn extract(_: Borrowed<PyAny>) -> PyResult<Self> {
+        Ok(Register::default())
+    }
+}
+
+/// Shows the garbage collector what a game refers to. Each game has just one, so that nothing is
+/// counted twice, and whatever can call the game must keep it.
+#[pyclass(frozen)]
+pub struct Owner(pub Arc<Callbacks>);
+
+#[pymethods]
+impl Owner {
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        let Callbacks { moves, play, score, bounds, candidates, canonical, parts, show, .. } =
+            &*self.0;
+        let optional = [play, score, bounds, candidates, canonical, parts, show];
+        optional.into_iter().flatten().chain([moves]).try_for_each(|it| visit.call(it))?;
+        self.0.states.traverse(&visit)
+    }
+}
+
+thread_local! {
+    static IS_SORTING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` with the moves sorted, or as they are listed. A proof names each by its place.
+pub fn sorting<T>(is_sorting: bool, work: impl FnOnce() -> T) -> T {
+    let outer = IS_SORTING.replace(is_sorting);
+    let result = work();
+    IS_SORTING.set(outer);
+    result
 }
 
 pub type Move = Arc<Py<PyAny>>;
@@ -72,19 +117,41 @@ fn noted<T>(py: Python, name: &str, arguments: &[&Py<PyAny>], result: PyResult<T
 }
 
 fn list<T>(items: Bound<PyAny>, read: impl Fn(Bound<PyAny>) -> PyResult<T>) -> PyResult<Vec<T>> {
-    match items.cast_exact::<PyList>() {
-        Ok(list) => list.iter().map(read).collect(),
-        Err(_) if items.is_none() => {
-            Err(PyTypeError::new_err("expected a list or another iterable, but got None"))
-        }
-        Err(_) => items.try_iter()?.map(|item| read(item?)).collect(),
+    if let Ok(list) = items.cast_exact::<PyList>() {
+        return list.iter().map(read).collect();
+    } else if items.is_none() {
+        return Err(PyTypeError::new_err("expected a list or another iterable, but got None"));
     }
+    let mut all = Vec::new();
+    for item in items.try_iter()? {
+        all.push(read(item?)?);
+        // It may have no end.
+        if all.len().is_multiple_of(1 << 16) {
+            bridge::mind_time();
+            check_interrupt(items.py())?;
+        }
+    }
+    Ok(all)
 }
 
-fn integer(value: &Bound<PyAny>) -> PyResult<Score> {
-    value.extract().map_err(|_| {
+fn read_moves(all: Bound<PyAny>) -> PyResult<Vec<Move>> {
+    list(all, |mv| Ok(Arc::new(mv.unbind())))
+}
+
+/// An integer, or another number that is whole and too small to have been rounded.
+#[pyfunction]
+pub fn integer(value: &Bound<PyAny>) -> PyResult<Score> {
+    let whole = || {
+        let number = value.extract::<f64>().ok().filter(|it| it.abs() < 2_f64.powi(53))? as Score;
+        value.eq(number).ok()?.then_some(number)
+    };
+    value.extract().ok().or_else(whole).ok_or_else(|| {
         RulesError::new_err(format!("expected an integer of 64 bits, but got {value:?}"))
     })
+}
+
+fn is_set(object: &Bound<PyAny>) -> bool {
+    object.is_instance_of::<PySet>() || object.is_instance_of::<PyFrozenSet>()
 }
 
 fn side_name(side: Side) -> &'static str {
@@ -92,9 +159,17 @@ fn side_name(side: Side) -> &'static str {
 }
 
 impl Callbacks {
+    fn in_order<'py>(&self, moves: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        if !IS_SORTING.get() {
+            return Ok(moves);
+        }
+        let (sort, is_set) = (self.sort.bind(moves.py()), is_set(&moves));
+        sort.call1((list(moves, |mv| Ok(mv.unbind()))?, is_set))
+    }
+
     /// Compares by `==`. That is the user's own, so at first and then now and again it is tested.
     pub fn are_equal(&self, a: &Bound<PyAny>, b: &Bound<PyAny>) -> PyResult<bool> {
-        if a.is(b) || !a.eq(b)? {
+        if a.is(b) || !a.eq(b)? || !have_same_classes(a, b)? {
             return Ok(a.is(b));
         }
         let count = self.comparisons.0.fetch_add(1, Relaxed);
@@ -104,15 +179,17 @@ impl Callbacks {
                 if self.partizan { moves.call1((state, "left")) } else { moves.call1((state,)) };
             let written = |mv: Bound<PyAny>| {
                 let mut bytes = Bytes::new();
-                Ok(encode(&mv, false, 0, &mut bytes).then_some(bytes))
+                Ok(encode(&mv, false, 0, &mut bytes, &mut true).then_some(bytes))
             };
             let mut all = list(all?, written)?;
             all.sort();
-            Ok::<_, PyErr>(all)
+            let score = self.score.as_ref().filter(|_| all.is_empty());
+            let score = score.map(|it| integer(&it.bind(state.py()).call1((state,))?));
+            Ok::<_, PyErr>((all, score.transpose()?))
         };
         if (count < 4096 || count.is_multiple_of(64)) && moves(a)? != moves(b)? {
             return Err(RulesError::new_err(format!(
-                "the states {a:?} and {b:?} are equal, but have different moves; `==` must compare all that the rules read"
+                "the states {a:?} and {b:?} are equal, but have different moves or scores; `==` must compare all that the rules read"
             )));
         }
         Ok(true)
@@ -140,10 +217,6 @@ impl Rules {
 
     fn state(&self, object: Bound<PyAny>) -> PyResult<State> {
         State::new(object, &self.callbacks)
-    }
-
-    fn moves_of(&self, name: &str, function: &Py<PyAny>, state: &State) -> Vec<Move> {
-        self.ask(name, function, state, |all| list(all, |mv| Ok(Arc::new(mv.unbind()))))
     }
 
     fn step(&self, result: Bound<PyAny>) -> PyResult<Step<State>> {
@@ -174,18 +247,18 @@ impl Rules {
     fn text(&self, state: &State) -> String {
         match &self.callbacks.show {
             Some(show) => self.ask("show", show, state, |it| Ok(it.str()?.to_string())),
-            None => written(state.object()),
+            None => self.written(state.object()),
         }
     }
-}
 
-/// A string as itself, and anything else as its `repr`.
-fn written(object: &Py<PyAny>) -> String {
-    attached(|py| object.extract::<String>(py).or_else(|_| Ok(object.bind(py).repr()?.to_string())))
-}
+    /// A string as itself, and anything else as its `repr`.
+    fn written(&self, object: &Py<PyAny>) -> String {
+        attached(|py| Ok(object.extract(py).unwrap_or_else(|_| self.exact(object))))
+    }
 
-fn exact(state: &State) -> String {
-    attached(|py| Ok(state.object().bind(py).repr()?.to_string()))
+    fn exact(&self, object: &Py<PyAny>) -> String {
+        attached(|py| Ok(self.callbacks.text.bind(py).call1((object,))?.to_string()))
+    }
 }
 
 impl Game for Rules {
@@ -197,7 +270,8 @@ impl Game for Rules {
     }
 
     fn moves(&self, state: &State) -> impl Iterator<Item = Move> {
-        self.moves_of("moves", &self.callbacks.moves, state).into_iter()
+        let read = |all: Bound<PyAny>| read_moves(self.callbacks.in_order(all)?);
+        self.ask("moves", &self.callbacks.moves, state, read).into_iter()
     }
 
     fn play(&self, state: &State, mv: &Move) -> Step<State> {
@@ -231,8 +305,11 @@ impl Game for Rules {
     }
 
     fn candidates(&self, state: &State) -> impl Iterator<Item = (Move, i32)> {
-        let moves =
-            self.callbacks.candidates.as_ref().map(|it| self.moves_of("candidates", it, state));
+        let moves = self
+            .callbacks
+            .candidates
+            .as_ref()
+            .map(|it| self.ask("candidates", it, state, read_moves));
         moves.unwrap_or_default().into_iter().zip(0..).map(|(mv, place)| (mv, -place))
     }
 
@@ -267,11 +344,11 @@ impl Notation for Rules {
     }
 
     fn identify(&self, state: &State) -> String {
-        exact(state)
+        self.exact(state.object())
     }
 
     fn show_move(&self, _: &State, mv: &Move) -> String {
-        written(mv)
+        self.written(mv)
     }
 }
 
@@ -294,7 +371,7 @@ impl Partizan for TwoSided {
                 py,
                 "options",
                 &[state.object()],
-                all.and_then(|all| list(all, |it| self.0.state(it))),
+                all.and_then(|all| list(self.0.callbacks.in_order(all)?, |it| self.0.state(it))),
             )
         });
         #[expect(clippy::mutable_key_type, reason = "the counter is no part of a state's hash")]
@@ -333,7 +410,7 @@ impl PartizanNotation for TwoSided {
     }
 
     fn identify(&self, state: &State) -> String {
-        exact(state)
+        self.0.exact(state.object())
     }
 
     fn show_move(&self, _: &State, _: Side, next: &State) -> String {

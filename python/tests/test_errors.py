@@ -54,6 +54,19 @@ def test_a_limit_gives_unknown():
     assert grundy.solve(0, lambda n: [n + 1, n + 2], time=0.1).outcome == "unknown"
 
 
+def test_a_move_that_may_circle_is_no_best_move():
+    def take(n):
+        return [n - k for k in (1, 3, 4) if k <= n]
+
+    def formula(n):
+        return (-1, -1) if n % 7 in (0, 2) else (1, 1)
+
+    stones = 7 * 10**12 + 3
+    result = grundy.solve(stones, take, bounds=formula, time=2)
+    assert (result.outcome, result.best_move, result.progress) == ("win", None, False)
+    assert grundy.solve(stones, take, bounds=formula, acyclic=True).best_move % 7 in (0, 2)
+
+
 def test_deep_play_needs_no_recursion():
     assert grundy.solve(1_000_001, countdown).outcome == "win"
 
@@ -72,6 +85,17 @@ def test_deep_play_needs_no_recursion():
 def test_bad_input_is_refused(question):
     with pytest.raises(grundy.InputError):
         question()
+
+
+def test_a_proof_never_replaces_its_script(tmp_path):
+    script = tmp_path / "over.lua"
+    text = (
+        "function start() return 0 end function moves() return {} end function score() return 0 end"
+    )
+    script.write_text(text)
+    with pytest.raises(grundy.InputError, match="replace"):
+        grundy.game(script).prove(script)
+    assert script.read_text() == text
 
 
 def test_another_games_proof_is_refused(tmp_path):

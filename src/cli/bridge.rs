@@ -2,18 +2,24 @@
 
 #![allow(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Instant;
 
-use super::grammar::Call;
-use super::open::Opener;
+use super::grammar::{self, Call};
+use super::open::{Opener, is_script};
 use crate::base::error::catch;
-use crate::db::Database;
+use crate::db::{self, Database};
 pub use crate::game::Language;
+use crate::input::witness;
+use crate::limits::Deadline;
 use crate::model::{self, Notated};
-use crate::partizan::{Side, Thermograph};
+use crate::partizan::{Literal, Side, Star, Thermograph};
 use crate::plugin::{Registry, Setup};
 use crate::render::board::{Board, Screen};
 use crate::render::{chart, thermograph};
+#[cfg(feature = "lua")]
+pub use crate::script::timer::hold_timer;
 use crate::session::{Extent, Inquiry, Ruleset, Session};
 use crate::{
     Coverage, Error, Limit, Nimber, Options, Player, Position, Result, Score, Solution, proof,
@@ -25,6 +31,57 @@ pub struct Game {
     position: Position<model::State>,
     /// The setup that opened it, if one did.
     words: Vec<String>,
+    convention: Convention,
+}
+
+/// Whether a game can be played normally, misère, or both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Convention {
+    Either,
+    Misere,
+    /// Normal, since its database is.
+    Database,
+    /// Normal, since it has a value written out, and equal values may differ in any other play.
+    Value,
+}
+
+impl Convention {
+    fn of(words: &[&str], has_database: bool, misere: bool) -> Result<Self> {
+        let is_value = |term: &&[&str]| {
+            !is_script(term[0])
+                && Literal::resembles(term[0])
+                && Star::new(&term.join(" ")).is_none()
+        };
+        Ok(if misere {
+            Convention::Misere
+        } else if grammar::terms(words)?.iter().any(is_value) {
+            Convention::Value
+        } else if has_database {
+            Convention::Database
+        } else {
+            Convention::Either
+        })
+    }
+
+    /// That of a sum, which reads no database.
+    fn plus(self, other: Self) -> Result<Self> {
+        match (self, other) {
+            (Convention::Misere, Convention::Misere) => Ok(Convention::Misere),
+            (Convention::Misere, _) | (_, Convention::Misere) => Err(Error::input(
+                "only one term is played misère; add normal games, and solve the sum with misere=True",
+            )),
+            (Convention::Value, _) | (_, Convention::Value) => Ok(Convention::Value),
+            _ => Ok(Convention::Either),
+        }
+    }
+}
+
+/// A game that has been opened by its words.
+pub struct Opened {
+    pub game: Game,
+    pub notes: Vec<String>,
+    /// The digests of the files that were read, unless a database vouches for them.
+    pub inputs: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -40,6 +97,18 @@ impl Move {
 /// Leaves a game's method with an error.
 pub fn raise(error: Error) -> ! {
     error.raise()
+}
+
+/// Runs `work`, and stops a script's call that outlasts the time limit of `options`.
+pub fn timed<T>(options: &Options, work: impl FnOnce() -> T) -> T {
+    Deadline::during(options.limits.time.and_then(|time| Instant::now().checked_add(time)), work)
+}
+
+/// Leaves a game's method if the time limit of [`timed`] has passed.
+pub fn mind_time() {
+    if let Some(limit) = Deadline::of_this_thread().passed() {
+        raise(limit.into());
+    }
 }
 
 pub fn rules_error(message: &str) -> Error {
@@ -65,6 +134,7 @@ impl Game {
             position: session.position()?.clone(),
             rules: session.ruleset(),
             words: Vec::new(),
+            convention: Convention::Either,
         })
     }
 
@@ -74,21 +144,26 @@ impl Game {
         words: Vec<String>,
         database: Option<&Path>,
         options: &Options,
-    ) -> Result<(Self, Vec<String>)> {
+    ) -> Result<Opened> {
         let call = Call::of_game(registry, None, &words).map_err(Error::input)?;
-        let (mut opener, database) =
-            (Opener::new(registry, &call, options)?, database.map(Database::open).transpose()?);
-        if let Some(database) = &database {
-            opener = opener.reading(database);
-        }
-        let mut setup = opener.open("")?;
+        let (setup, contents) = witness::during(|| {
+            let mut opener = Opener::new(registry, &call, options)?;
+            if let Some(folder) = database {
+                opener = opener.reading(&Database::open(folder)?);
+            }
+            opener.open("")
+        });
+        let mut setup = setup?;
         let notes = std::mem::take(&mut setup.notes);
-        Ok((Game { words, ..Game::new(setup)? }, notes))
+        let inputs = contents.iter().map(|it| db::digest(it)).collect();
+        let convention = Convention::of(&call.words(), database.is_some(), options.misere)?;
+        Ok(Opened { game: Game { words, convention, ..Game::new(setup)? }, notes, inputs })
     }
 
     pub fn sum(terms: [(&str, &Game); 2]) -> Result<Self> {
+        let convention = terms[0].1.convention.plus(terms[1].1.convention)?;
         let terms = terms.into_iter().map(|(name, game)| (name.to_owned(), game.session()));
-        Self::of(&Session::sum(terms)?)
+        Ok(Game { convention, ..Self::of(&Session::sum(terms)?)? })
     }
 
     fn game(&self) -> &dyn Notated {
@@ -100,7 +175,7 @@ impl Game {
     }
 
     fn moved(&self, position: Position<model::State>) -> Self {
-        Game { rules: self.rules.clone(), position, words: Vec::new() }
+        Game { rules: self.rules.clone(), position, words: Vec::new(), ..*self }
     }
 
     /// The same rules at another state, which must be of the game's own type.
@@ -119,7 +194,27 @@ impl Game {
     }
 
     pub fn impartial(&self) -> Result<Self> {
-        Self::of(&self.session().made_impartial()?)
+        if self.convention == Convention::Value {
+            return Err(Error::unsupported("a value that is written out cannot be made impartial"));
+        }
+        Ok(Game { convention: self.convention, ..Self::of(&self.session().made_impartial()?)? })
+    }
+
+    /// Whether play is misère, in a search that has `asked` for one or the other.
+    pub fn is_misere(&self, asked: Option<bool>) -> Result<bool> {
+        let cause = match (self.convention, asked) {
+            (Convention::Misere, Some(false)) => {
+                "the game was opened with misere=True, but the search says misere=False"
+            }
+            (Convention::Database, Some(true)) => {
+                "the game's database is of normal play, but the search says misere=True"
+            }
+            (Convention::Value, Some(true)) => {
+                "a value that is written out means nothing in misère play; only a nimber does"
+            }
+            _ => return Ok(asked.unwrap_or(self.convention == Convention::Misere)),
+        };
+        Err(Error::input(cause))
     }
 
     pub fn to_move(&self) -> Player {
@@ -186,6 +281,20 @@ impl Game {
         self.session().verify(path, options)
     }
 
+    /// The stones of a heap game that has the rules of `first`, and no more than one heap.
+    pub fn heap_like(&self, first: &Game) -> Option<u64> {
+        if self.session().heaps()?.0 != first.session().heaps()?.0
+            || self.convention != first.convention
+        {
+            return None;
+        }
+        match self.state::<Vec<u64>>()[..] {
+            [] => Some(0),
+            [stones] => Some(stones),
+            _ => None,
+        }
+    }
+
     /// For a heap game: the period and the preperiod if one is found, and whether that is proved.
     pub fn period(
         &self,
@@ -203,30 +312,47 @@ impl Game {
 
 /// Keeps its tables for as long as the games that it is given have the same rules.
 #[derive(Default)]
-pub struct Solver(Option<Session>);
+pub struct Solver(Option<(Session, Tables)>);
+
+/// What a session's tables are about, besides its rules.
+#[derive(PartialEq, Eq)]
+enum Tables {
+    Normal,
+    /// These may be of the game's own misère version, which has no nimbers.
+    MisereOutcomes,
+    MisereNimbers,
+}
 
 impl Solver {
-    fn session(&mut self, game: &Game) -> &mut Session {
+    fn session(&mut self, game: &Game, options: &Options, is_solving: bool) -> &mut Session {
+        let tables = match (options.misere, is_solving) {
+            (false, _) => Tables::Normal,
+            (true, true) => Tables::MisereOutcomes,
+            (true, false) => Tables::MisereNimbers,
+        };
         let mut session = game.session();
-        self.0.take().into_iter().for_each(|earlier| session.inherit(earlier));
-        self.0.insert(session)
+        if let Some((earlier, _)) = self.0.take().filter(|it| it.1 == tables) {
+            session.inherit(earlier);
+        }
+        &mut self.0.insert((session, tables)).0
     }
 
     pub fn solve(&mut self, game: &Game, options: &Options) -> Result<Solution<Move>> {
         let own = |mv: &model::Move| Move(mv.clone());
-        Ok(self.session(game).solution(options)?.map(own, own))
+        Ok(self.session(game, options, true).solution(options)?.map(own, own))
     }
 
     pub fn nimber(&mut self, game: &Game, options: &Options) -> Result<Nimber> {
-        self.session(game).nimber(options)
+        self.session(game, options, false).nimber(options)
     }
 
     pub fn genus(&mut self, game: &Game, options: &Options) -> Result<crate::Genus> {
-        self.session(game).ask(options, |question, state| question.genus(state))
+        self.session(game, options, false).ask(options, |question, state| question.genus(state))
     }
 
     pub fn loopy_nimber(&mut self, game: &Game, options: &Options) -> Result<crate::LoopyNimber> {
-        self.session(game).ask(options, |question, state| question.loopy_nimber(state))
+        self.session(game, options, false)
+            .ask(options, |question, state| question.loopy_nimber(state))
     }
 
     /// The canonical form, as text.
@@ -234,7 +360,7 @@ impl Solver {
         if options.misere {
             return Err(Error::misere_form());
         }
-        self.session(game)
+        self.session(game, options, false)
             .worth(options, &Inquiry::default())?
             .text()
             .ok_or_else(|| Error::unsupported("the form is too long to write"))

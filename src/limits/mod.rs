@@ -1,6 +1,7 @@
 //! Limits on time and memory, cancellation and progress.
 
 mod budget;
+mod deadline;
 mod memory;
 
 use std::ops::RangeInclusive;
@@ -9,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use budget::{Budget, Limits};
+pub(crate) use deadline::Deadline;
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
 
 use crate::Score;

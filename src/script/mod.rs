@@ -22,7 +22,7 @@ mod partizan;
 mod picture;
 mod results;
 mod stack;
-mod timer;
+pub(crate) mod timer;
 mod value;
 
 use std::cell::RefCell;

@@ -18,7 +18,7 @@ use mlua::ffi;
 
 use super::heap::Heap;
 use crate::Limit;
-use crate::limits::Limits;
+use crate::limits::{Deadline, Limits};
 
 /// A call is slow if the timer finds it under way twice running.
 const TICK: Duration = Duration::from_millis(40);
@@ -34,6 +34,7 @@ thread_local! {
 /// What an interpreter shares with the timer.
 pub(super) struct Watched {
     limits: Limits,
+    deadline: Deadline,
     /// Counts the calls and their returns, so it is odd while one is under way.
     calls: AtomicU64,
     /// Only its own thread uses it.
@@ -68,6 +69,7 @@ impl Watched {
         };
         let watched = Arc::new(Watched {
             limits: limits.clone(),
+            deadline: Deadline::of_this_thread(),
             calls: AtomicU64::new(0),
             state: AtomicPtr::new(state),
             target: Mutex::new(Target { thread, stopped: None }),
@@ -130,6 +132,18 @@ extern "C" fn set_hook(_signal: libc::c_int) {
     }
 }
 
+/// Holds the timer still while the process forks. Each of the two then says whether it is the child,
+/// which has lost the timer's thread and starts another for its next interpreter.
+#[cfg(feature = "cli")]
+pub fn hold_timer() -> impl FnOnce(bool) {
+    let mut all = lock(&WATCHED);
+    move |is_child| {
+        if is_child {
+            all.clear();
+        }
+    }
+}
+
 fn watch() {
     loop {
         thread::sleep(TICK);
@@ -138,7 +152,8 @@ fn watch() {
             let Some(watched) = watched.upgrade() else { return false };
             let call = watched.calls.load(Relaxed);
             if std::mem::replace(before, call) == call && call % 2 == 1 {
-                watched.limits.passed().inspect(|&limit| watched.stop(call, limit));
+                let passed = watched.limits.passed().or_else(|| watched.deadline.passed());
+                passed.inspect(|&limit| watched.stop(call, limit));
             }
             true
         });

@@ -11,7 +11,7 @@ use rayon_core::ThreadPoolBuilder;
 use crate::base::error::catch_panics;
 use crate::base::halt::Halt;
 use crate::base::system::cores;
-use crate::limits::Budget;
+use crate::limits::{Budget, Deadline};
 use crate::model::{Marks, NullWindow, Rules, State};
 use crate::{Cancel, Score};
 
@@ -83,6 +83,7 @@ impl Helpers {
         });
         kernel.share_learning();
         let (kernel, marks, done) = (&*kernel, Some(&**marks), Cancel::new());
+        let end = Deadline::of_this_thread().end();
         let result = pool.in_place_scope(|scope| {
             // The helpers must stop even if the main thread unwinds.
             let _stop = StopOnDrop(&done);
@@ -90,7 +91,8 @@ impl Helpers {
                 helper.budget.pause_on(&done);
                 scope.spawn(move |_| {
                     let run = || kernel.run(worker, rules, &mut helper.budget, marks);
-                    helper.active = matches!(catch_panics(run), Ok(Err(Halt::Paused)));
+                    let result = Deadline::during(end, || catch_panics(run));
+                    helper.active = matches!(result, Ok(Err(Halt::Paused)));
                 });
             }
             kernel.run(0, rules, budget, marks)
