@@ -59,7 +59,7 @@ impl Saver for Checkpoint {
         self.noted.call_once(|| {
             let instead = if algorithm == Algorithm::Retrograde { "; `db build` can" } else { "" };
             (self.note)(&format!(
-                "this game takes the solver `{algorithm}`, whose work --checkpoint cannot keep{instead}"
+                "--checkpoint cannot keep the work of the solver `{algorithm}` on this game{instead}"
             ));
         });
     }

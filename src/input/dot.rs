@@ -141,9 +141,9 @@ pub(super) fn read(text: &str, list: &mut EdgeList) -> Result<()> {
         match weight {
             Some(_) if reward.is_some() => list.ignore("attribute", "weight"),
             Some(weight) if value.is_some() => {
-                let what = "is read as a reward, though Graphviz means it for layout; \
-                            write `reward` to be sure, or leave it out";
-                list.say(weight.1, "weight", what);
+                let cause = "`weight` may be a reward, or for layout, as Graphviz means it: \
+                             call it `reward`, or leave it out";
+                return Err(list.origin.error(weight.1, cause));
             }
             _ => {}
         }
@@ -321,6 +321,13 @@ impl<'t> Parser<'t, '_> {
         }
     }
 
+    /// Whether `dir` draws an edge another way than it is written, in a game where that matters.
+    fn is_redirected(&self, dir: &str) -> bool {
+        let is_alike =
+            if self.list.undirected { matches!(dir, "none" | "both") } else { dir == "forward" };
+        matches!(self.list.third, Third::Reward) && !is_alike
+    }
+
     /// Lists of attributes. Of an edge, it gives the settings and the `key`.
     fn attributes(&mut self, owner: &str) -> Result<(Settings, Option<String>)> {
         let (mut settings, mut key) = (Settings::default(), None);
@@ -336,6 +343,11 @@ impl<'t> Parser<'t, '_> {
                     ("edge", "weight", false) => settings[1] = Some(Rc::new((value, line))),
                     ("edge", "key", _) => key = Some(value),
                     _ if value.is_empty() || value == r"\N" => {}
+                    ("edge", "dir", _) if self.is_redirected(&value) => {
+                        let cause = "`dir` may change the way of a move, or only its arrow: \
+                                     leave it out, and write an edge `->` for each way to move";
+                        return Err(self.list.origin.error(line, cause));
+                    }
                     ("edge", name, _) if !LOOKS.contains(&name) => {
                         self.list.ignore("attribute", name)
                     }

@@ -4,7 +4,7 @@ use super::edges::{MISSING, Third, out_of_range};
 use super::first_line::{self, Columns};
 use super::numbers::{is_number, printed_whole};
 use super::pieces::{entries, is_tuple};
-use super::rows::{Form, Row, Rows};
+use super::rows::{Doubt, Form, Row, Rows};
 use super::{EdgeList, FirstLine, Numbers};
 use crate::base::text::{is_space, quote};
 use crate::{Result, Score};
@@ -12,12 +12,15 @@ use crate::{Result, Score};
 /// What people put between an edge's ends. `1 -> 2` is no edge to `->` with a reward of 2.
 const ARROWS: &[&str] = &["->", "-->", "=>", "<-", "<->", "--", "-", "–", "—", "→", "↔", "|", ":"];
 
+const ROW_OR_COMMENT: &str = "may have a label with `#`, or a comment: put a label in quotes, \
+                              or a comment on a line of its own that begins with `# `";
+
 /// Its ends, and its reward or colour.
 type Edge = ([u32; 2], Option<Score>);
 
 impl EdgeList {
     pub(super) fn read_rows(&mut self, text: &str, reading: FirstLine) -> Result<()> {
-        let (rows, origin) = (self.choose_form(Rows::new(text)), self.origin.clone());
+        let (rows, origin) = (self.choose_form(Rows::new(text))?, self.origin.clone());
         let Some(top) = rows.iter().next() else { return Ok(()) };
         let at_top = |cause| origin.error(top.line, cause);
         let is_guessed = reading == FirstLine::Auto;
@@ -37,19 +40,20 @@ impl EdgeList {
             }
             self.push(ends, value, row.line)?;
         }
+        self.check_spellings()?;
         match counts {
             Some(counts) => self.apply_counts(counts, top.line),
-            None if is_guessed => self.find_stray_names(reading),
+            None if is_guessed => self.find_stray_names(reading, &top, rows.form),
             None => Ok(()),
         }
     }
 
     /// Where every row has a tab, spaces and commas may be part of the labels. They are taken so if
     /// the file shows that it is a table, or makes no sense otherwise.
-    fn choose_form<'t>(&mut self, mut rows: Rows<'t>) -> Rows<'t> {
+    fn choose_form<'t>(&self, mut rows: Rows<'t>) -> Result<Rows<'t>> {
         if let Some(tabbed) = rows.by_tabs() {
             let (mut count, mut with_gap, mut is_table, mut spaced) = (0, 0, false, None);
-            for row in tabbed.iter().filter(|row| !row.cells.is_empty()) {
+            for row in tabbed.iter() {
                 is_table |=
                     row.text.contains('#') || count == 0 && first_line::ends(&row).is_some();
                 count += 1;
@@ -72,27 +76,45 @@ impl EdgeList {
             if is_table || (1..count).contains(&with_gap) || !rows.iter().all(is_edge) {
                 rows = tabbed;
             } else if let Some((line, cell)) = spaced {
-                self.say(line, cell, "is read as two fields; if it is one label, put it in quotes");
+                let how = "may be one label or two cells: put one in quotes, or a tab between two";
+                return Err(self.origin.error(line, format!("{} {how}", quote(cell))));
             }
-        }
-        // Elsewhere two tuples on a line are what networkx writes, and no list that people type.
-        let may_be_list = || rows.form == Form::Table(b',') || rows.iter().nth(1).is_none();
-        if let Some(top) = rows.iter().next().filter(|_| rows.form != Form::List)
-            && is_tuple(top.text)
-            && top.cells.iter().all(|it| is_tuple(it))
-            && may_be_list()
-        {
-            let what = "is read as one edge; if it is two, put all the edges in one [list]";
-            self.say(top.line, top.text, what);
         }
         if let Form::Table(separator) = rows.form {
             let may_be_row = |it: &str| it.contains(char::from(separator)) && !it.starts_with("# ");
-            let comments = (1..).zip(rows.head.lines()).filter(|it| it.1.starts_with('#'));
-            for (line, text) in comments.filter(|it| may_be_row(it.1)) {
-                self.say(line, text, "is read as a comment; if it is a row, put its `#` in quotes");
+            let mut comments = (1..).zip(rows.head.lines()).filter(|it| it.1.starts_with('#'));
+            if let Some((line, text)) = comments.find(|it| may_be_row(it.1)) {
+                return Err(self.origin.error(line, format!("{} {ROW_OR_COMMENT}", quote(text))));
             }
         }
-        rows
+        Ok(rows)
+    }
+
+    /// The question that must be answered before `row` can be read, if any.
+    fn question(&self, row: &Row, columns: Option<&Columns>) -> Option<&'static str> {
+        let width = columns.map(|it| it.width);
+        match row.doubt {
+            Some(Doubt::Words) => Some(
+                "has no separator, as the table's rows do: add it, or begin a comment with `# `",
+            ),
+            // An earlier row may have shown that it is a label.
+            Some(Doubt::Hash)
+                if row
+                    .cells
+                    .iter()
+                    .any(|it| it.contains('#') && self.labels.find(it).is_none()) =>
+            {
+                Some(ROW_OR_COMMENT)
+            }
+            Some(Doubt::Tabs) if width.is_some_and(|it| row.cells.len() < it) => {
+                Some("may have an empty cell, or padding: give every row as many tabs")
+            }
+            _ if width.is_some_and(|it| row.cells.len() > it) => Some(
+                "has more cells than the first row has names: name every column, \
+                 as in `from to reward` or `id from to`",
+            ),
+            _ => None,
+        }
     }
 
     /// The edge that `row` is, if any. With a count of `vertices`, its ends are the file's numbers.
@@ -103,52 +125,45 @@ impl EdgeList {
         vertices: Option<usize>,
     ) -> Result<Option<Edge>, String> {
         row.fault.map_or(Ok(()), Err)?;
-        if let Some(doubt) = row.doubt {
-            self.say(row.line, row.text, doubt);
+        if let Some(question) = self.question(row, columns) {
+            return Err(format!("{} {question}", quote(row.text)));
         }
         let cell = |at: usize| row.cells.get(at).map(|it| &it[..]).filter(|it| !it.is_empty());
         let &Columns { ends, value, width, is_weight } = columns.unwrap_or(&Columns::UNNAMED);
         let (ends, value) = match (ends.map(cell), value.and_then(cell)) {
-            _ if row.cells.is_empty() => return Ok(None),
-            ([Some(from), Some(to)], value) if columns.is_some() || row.cells.len() <= width => {
-                ([from, to], value)
-            }
-            ([Some(lone), None] | [None, Some(lone)], None)
-                if columns.is_some() && row.doubt.is_none() =>
-            {
+            ([Some(from), Some(to)], value) if row.cells.len() <= width => ([from, to], value),
+            ([Some(lone), None] | [None, Some(lone)], None) if columns.is_some() => {
                 self.say(row.line, row.text, "has one end, and is read as a vertex with no edge");
-                return self.vertex(lone, row.line, None).map(|_| None);
+                return self.vertex(lone, row, None).map(|_| None);
             }
             _ => {
                 let (third, found) = (self.third.name(), quote(&row.cells.join(" ")));
-                let why = row.doubt.map_or(String::new(), |it| format!("; it {it}"));
-                return Err(format!("expected `from to [{third}]`, found {found}{why}"));
+                return Err(format!("expected `from to [{third}]`, found {found}"));
             }
         };
-        if row.cells.len() > width {
-            self.say(row.line, &row.cells[width], "is ignored, as are all cells beyond the names");
-        }
         let is_arrow = || ARROWS.contains(&ends[1]) && !row.text.contains(['"', '\'']);
         if columns.is_none() && value.is_some() && is_arrow() {
             let fix = "leave it out, or put it in quotes if it is a label";
             return Err(format!("expected a vertex, found {}: {fix}", quote(ends[1])));
         }
-        let [from, to] = ends.map(|label| self.vertex(label, row.line, vertices));
+        let [from, to] = ends.map(|label| self.vertex(label, row, vertices));
         let ends = [from?, to?];
         Ok(Some((ends, value.map_or(Ok(None), |it| self.third_cell(it, is_weight, row.line))?)))
     }
 
-    fn vertex(&mut self, label: &str, line: usize, count: Option<usize>) -> Result<u32, String> {
+    fn vertex(&mut self, label: &str, row: &Row, count: Option<usize>) -> Result<u32, String> {
         if let Some(count) = count {
             let number = printed_whole(label).map_err(|it| format!("expected a vertex, {it}"))?;
             let vertex = u32::try_from(number).ok().filter(|&it| it as usize <= count);
             return vertex.ok_or_else(|| out_of_range(number, 1, count));
         } else if entries(label).is_some_and(|it| !it.is_empty()) {
             return Err(format!("expected a vertex, found the dictionary {}", quote(label)));
-        } else if MISSING.contains(&label) {
-            self.say(line, label, "is read as a vertex, not as a missing value");
-        } else if label.contains('\n') && !is_tuple(label) {
-            self.say(line, label, "is one label, since its quotes span lines");
+        } else if MISSING.contains(&label) && !row.quotes(label) {
+            let how = "put a vertex in quotes, or leave the row out";
+            return Err(format!("`{label}` may be a vertex or a missing value: {how}"));
+        } else if label.contains('\n') && label.contains([',', ';', '\t']) && !is_tuple(label) {
+            let how = "write a label on one line, and a quote within quotes as `\"\"`";
+            return Err(format!("{} may be one label or several rows: {how}", quote(label)));
         }
         // A data frame writes `2.0` in a column that has a gap, and R writes `1e+05`.
         let usual = match label {
@@ -160,15 +175,25 @@ impl EdgeList {
         };
         let vertex = self.labels.add(label, usual.as_deref());
         if self.labels.has_spellings()
-            && let first = self.labels.name(vertex as usize)
-            && first != label
-            && label.is_ascii()
-            && first.is_ascii()
+            && self.respelled.is_none()
+            && is_number(label)
+            && self.labels.name(vertex as usize) != label
         {
-            let both = format!("{} and {}", quote(&first), quote(label));
-            self.add_note(line, || both, "are read as one vertex, as are others that differ so");
+            self.respelled = Some((row.line, vertex, label.to_owned()));
         }
         Ok(vertex)
+    }
+
+    /// `2` and `2.0` are one vertex, but beside `2.1` they may be two, as versions or sections are.
+    fn check_spellings(&self) -> Result<()> {
+        let Some((line, vertex, label)) = &self.respelled else { return Ok(()) };
+        let mut names = (0..self.labels.count()).map(|it| self.labels.name(it));
+        if !names.any(|it| is_number(&it) && printed_whole(&it).is_err()) {
+            return Ok(());
+        }
+        let both = format!("{} and {}", quote(&self.labels.name(*vertex as usize)), quote(label));
+        let how = "spell one vertex alike, or put a letter before one of two";
+        Err(self.origin.error(*line, format!("{both} may be one vertex or two: {how}")))
     }
 
     /// A reward or a colour, alone or in a dictionary of attributes as networkx writes them.
@@ -181,6 +206,10 @@ impl EdgeList {
         if let Some(entries) = entries(cell) {
             let keys: Vec<_> = entries.iter().map(|[key, _]| &key[..]).collect();
             let found = self.value_column(&keys);
+            if let Some(at) = self.rival_reward(&keys, |at| is_number(&entries[at][1])) {
+                let how = "call the reward `reward`, or leave the attribute out";
+                return Err(format!("{} may be the reward: {how}", quote(keys[at])));
+            }
             let others = keys.iter().enumerate().filter(|it| Some(it.0) != found.map(|it| it.0));
             others.for_each(|(_, key)| self.ignore("attribute", key));
             return found

@@ -75,30 +75,31 @@ pub struct EdgeList {
     /// The columns and attributes that were not read.
     ignored: BTreeSet<String>,
     pub(super) third: Third,
+    /// The first line that spells a vertex's number anew, with the vertex and that spelling.
+    pub(super) respelled: Option<(usize, u32, String)>,
 }
 
 impl EdgeList {
     fn new(origin: Origin, third: Third) -> Self {
-        let (labels, ends, rewards, jumps, next_line, undirected, notes, ignored) =
-            Default::default();
         EdgeList {
             origin,
-            labels,
-            ends,
-            rewards,
-            jumps,
-            next_line,
-            undirected,
-            notes,
-            ignored,
+            labels: Labels::default(),
+            ends: Vec::new(),
+            rewards: Vec::new(),
+            jumps: Vec::new(),
+            next_line: 0,
+            undirected: false,
+            notes: String::new(),
+            ignored: BTreeSet::new(),
             third,
+            respelled: None,
         }
     }
 
     /// Reads DOT or one [`Graph6`], or else one edge a row: `from to [reward]`.
     ///
     /// # Errors
-    /// When the text is none of these, or has no vertex.
+    /// When the text is none of these, has two readings, or has no vertex.
     pub fn read(source: Source, first_line: FirstLine) -> Result<Self> {
         Self::read_with(source, first_line, Third::Reward)
     }
@@ -195,8 +196,7 @@ impl EdgeList {
         (!self.rewards.is_empty()).then_some(&self.rewards)
     }
 
-    /// What the user should know about how the file was read: a line for each thing that was
-    /// guessed or ignored.
+    /// A line for each thing in the file that was left out, or had no value.
     pub fn note(&self) -> Option<&str> {
         self.notes.strip_suffix('\n')
     }
@@ -245,15 +245,10 @@ impl EdgeList {
             .error(edge.map_or(1, |edge| self.line(edge)), format!("vertex {name} {message}"))
     }
 
-    /// Notes something about `text`, a part of the file.
+    /// Notes `what` about `text` only once, or a large file would give a note for each row.
     pub(super) fn say(&mut self, line: usize, text: &str, what: &str) {
-        self.add_note(line, || quote(text), what);
-    }
-
-    /// Notes `what` only once, or a large file would give a note for each row.
-    pub(super) fn add_note(&mut self, line: usize, subject: impl FnOnce() -> String, what: &str) {
         if !self.notes.contains(what) {
-            self.notes += &format!("{}: {} {what}\n", self.origin.place(line), subject());
+            self.notes += &format!("{}: {} {what}\n", self.origin.place(line), quote(text));
         }
     }
 

@@ -1,14 +1,15 @@
 //! Tells what the first row of an edge list is: an edge, a contest's counts, or column names.
 
-use hashbrown::HashSet;
+use std::borrow::Cow;
 
-use super::edges::Third;
+use super::edges::{MISSING, Third};
 use super::numbers::is_number;
+use super::pieces::is_tuple;
 use super::rows::{Form, Row, Rows};
 use super::{EdgeList, Numbers, quote};
 use crate::Result;
 
-/// How to read the first line of an edge list. Where it has two readings, a note or an error tells
+/// How to read the first line of an edge list. Where it has two readings, an error tells
 /// the user of `--first-line`, so a plugin should offer this type under that name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -31,6 +32,13 @@ const TO: &[&str] =
 const REWARD: &[&str] = &["reward", "weight", "points", "score", "value", "cost"];
 const COLOUR: &[&str] = &["color", "colour"];
 
+/// Short names of columns, in order. They are labels too, so they count only together.
+const USUAL: &[[&str; 3]] = &[["u", "v", "w"], ["v1", "v2", "v3"], ["start", "end", "w"]];
+/// Columns of numbers that are no reward.
+const INDEX: &[&str] = &["", "#", "id", "index", "key"];
+
+const EDGE_OR_NAMES: &str = "may be an edge, or the names of columns in the order from, to, value: \
+                             choose with `--first-line edge` or `--first-line names`";
 const HOW_TO_CHOOSE: &str = "choose with `--first-line edge` or `--first-line counts`";
 
 /// Where a row has the parts of an edge.
@@ -63,23 +71,63 @@ pub(super) fn ends(top: &Row) -> Option<[usize; 2]> {
     Some([find(&top.cells, FROM)?, find(&top.cells, TO)?])
 }
 
-fn below(rows: Rows<'_>) -> impl Iterator<Item = Row<'_>> {
-    rows.iter().skip(1).filter(|row| !row.cells.is_empty())
+/// Whether `top` has only names that tables of edges usually have in this order.
+fn is_usual(top: &Row) -> bool {
+    let names = top.cells.strip_prefix(&["".into()]).unwrap_or(&top.cells);
+    let fits = |usual: &[&str; 3]| {
+        names.iter().zip(usual).enumerate().all(|(at, (name, usual))| {
+            name.eq_ignore_ascii_case(usual) || (at == 2 && is_among(&[REWARD, COLOUR], name))
+        })
+    };
+    // pandas numbers the columns when they have no names.
+    let is_numbered = names.len() < top.cells.len() && fits(&["0", "1", "2"]);
+    matches!(names.len(), 2 | 3) && (is_numbered || USUAL.iter().any(fits))
 }
 
-/// Whether each row begins with a name of its own that has no column name, as R writes a table.
-/// `a b 3` under `from to` does not.
+fn below(rows: Rows<'_>) -> impl Iterator<Item = Row<'_>> {
+    rows.iter().skip(1)
+}
+
+/// Whether the column `at` has numbers, and nothing else.
+fn has_numbers(rows: Rows, at: usize) -> bool {
+    let cells = below(rows).filter_map(|row| row.cells.into_iter().nth(at));
+    let mut cells = cells.filter(|it| !it.is_empty() && !MISSING.contains(&&it[..])).peekable();
+    cells.peek().is_some() && cells.all(|it| is_number(&it))
+}
+
+/// Whether each row surely begins with an index that has no name, as R and pandas write a table.
+/// `1 2 3` under `from to` may as well end in a reward that has none.
 fn has_row_names(top: &Row, rows: Rows) -> bool {
-    let (width, mut seen) = (top.cells.len(), HashSet::new());
-    let is_named = |row: Row| {
-        let (cells, ends_empty) = (&row.cells, row.text.ends_with([' ', '\t', ',', ';']));
-        let fits = match is_number(&cells[0]) {
-            true => cells.len() == width + 1 || (cells.len() <= width && ends_empty),
-            false => cells.len() == width + 1 && !cells.iter().any(|it| is_number(it)),
-        };
-        fits && seen.insert(cells[0].to_string())
+    let width = top.cells.len();
+    let is_longer = |row: Row| {
+        let ends_empty = row.text.ends_with([' ', '\t', ',', ';']);
+        row.cells.len() == width + 1 || (row.cells.len() <= width && ends_empty)
     };
-    below(rows).all(is_named) && below(rows).any(|row| row.cells.len() > width)
+    if !below(rows).all(is_longer) || below(rows).all(|row| row.cells.len() <= width) {
+        return false;
+    }
+    let counts_from = |first: usize| {
+        below(rows).zip(first..).all(|(row, number)| row.cells[0].parse() == Ok(number))
+    };
+    let has_words = |row: Row| row.cells.iter().skip(1).take(2).all(|it| !is_number(it));
+    // R puts the index and the names in quotes, and pandas indents the names.
+    let is_quoted = |row: Row| row.text.starts_with('"') && row.cells[0].parse::<u64>().is_ok();
+    let is_by_r = top.text.starts_with('"') && below(rows).all(is_quoted);
+    let is_by_pandas = top.text.starts_with(' ') && below(rows).all(|it| !it.text.starts_with(' '));
+    (is_by_pandas && counts_from(0)) || (counts_from(1) && (is_by_r || below(rows).any(has_words)))
+}
+
+/// Whether either of the cells `ends` of `top` is a vertex further down, and so may be one here.
+fn recurs(top: &Row, ends: [usize; 2], rows: Rows) -> bool {
+    let is_end = |cell: &Cow<str>| ends.iter().any(|&at| top.cells[at] == *cell);
+    below(rows).any(|row| row.cells != top.cells && row.cells.iter().take(2).any(is_end))
+}
+
+fn heads_matrix(top: &Row, rows: Rows) -> bool {
+    let is_numeric = |row: Row| row.cells[1..].iter().all(|it| it.is_empty() || is_number(it));
+    top.cells[0].is_empty()
+        && below(rows).map(|row| row.cells[0].clone()).eq(top.cells[1..].iter().cloned())
+        && below(rows).all(is_numeric)
 }
 
 impl EdgeList {
@@ -89,12 +137,27 @@ impl EdgeList {
         Some((colour.or(find(names, &["reward"])).or(find(names, REWARD))?, colour.is_none()))
     }
 
+    /// Which of `names` may be the reward though it would not be read, if none is called `reward`.
+    pub(super) fn rival_reward(
+        &self,
+        names: &[impl AsRef<str>],
+        is_numeric: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        if !matches!(self.third, Third::Reward) || find(names, &["reward"]).is_some() {
+            return None;
+        }
+        let chosen = find(names, REWARD);
+        let may_be_reward = |name: &str| match chosen {
+            Some(_) => is_among(&[REWARD], name),
+            None => !is_among(&[FROM, TO, INDEX], name),
+        };
+        (0..names.len())
+            .find(|&at| chosen != Some(at) && may_be_reward(names[at].as_ref()) && is_numeric(at))
+    }
+
     /// The columns that `top` names. Unless it names both ends, they are taken in order.
     pub(super) fn columns(&mut self, top: &Row, rows: Rows) -> Columns {
         let (names, shift) = (&top.cells, usize::from(has_row_names(top, rows)));
-        if shift == 1 {
-            self.say(top.line, top.text, "is a name short, so each row's first cell is ignored");
-        }
         // A data frame puts its index in a first column that has no name.
         let mut named = (0..).filter(|&at| names.get(at).is_none_or(|it| !it.is_empty()));
         let [from, to, third] = std::array::from_fn(|_| named.next().unwrap_or_default());
@@ -109,7 +172,9 @@ impl EdgeList {
                 self.ignore("column", name);
             }
         }
-        let width = names.len().max(value.map_or(0, |it| it + 1)) + shift;
+        // Unknown names may be a title, which says nothing of the columns.
+        let least = if is_usual(top) { 0 } else { value.map_or(0, |it| it + 1) };
+        let width = names.len().max(least) + shift;
         Columns {
             ends: ends.map(|it| it + shift),
             value: value.map(|it| it + shift),
@@ -118,68 +183,83 @@ impl EdgeList {
         }
     }
 
-    /// The likeliest reading of `top`, with a note if another is possible, or why none can be chosen.
-    pub(super) fn guess(&mut self, top: &Row, rows: Rows) -> Result<FirstLine, String> {
+    /// The reading of `top`, or the question to ask if it has two.
+    pub(super) fn guess(&self, top: &Row, rows: Rows) -> Result<FirstLine, String> {
         let (names, text) = (&top.cells, quote(&top.cells.join(" ")));
+        if let Some(ends) = ends(top) {
+            return self.check_names(top, ends, rows).map(|()| FirstLine::Names);
+        }
         let numbers: Vec<_> = names.iter().map(|cell| cell.parse::<u64>().ok()).collect();
-        let every = |test: &dyn Fn(&Row) -> bool| {
-            below(rows).next().is_some() && below(rows).all(|row| test(&row))
-        };
-        let are_names = match numbers[..] {
-            _ if ends(top).is_some() => return Ok(FirstLine::Names),
+        // Elsewhere two tuples on a line are what networkx writes, and no list that people type.
+        let may_be_list = || rows.form == Form::Table(b',') || below(rows).next().is_none();
+        let question = match numbers[..] {
             [Some(_)] => return Ok(FirstLine::Counts),
             [Some(n), Some(m)] if rows.form != Form::List => {
-                return self.counts_or_edge(n, m, top, rows);
+                return Self::counts_or_edge(n, m, rows);
             }
-            [] | [_] => false,
+            [] | [_] => return Ok(FirstLine::Edge),
+            _ if rows.form != Form::List
+                && names.iter().all(|it| is_tuple(it))
+                && is_tuple(top.text)
+                && may_be_list() =>
+            {
+                "may be one edge or two: say `--first-line edge` for one, or put all the edges in one [list]"
+            }
             _ if names.iter().all(|name| is_column_name(name)) => {
-                return Err(format!(
-                    "{text} names columns, but not both ends of an edge, as `from` and `to` do; \
-                     if it is an edge, say `--first-line edge`"
-                ));
+                "names columns, but not both ends of an edge, as `from` and `to` do; \
+                 if it is an edge, say `--first-line edge`"
             }
-            _ if names[0].is_empty() => {
-                if below(rows).map(|row| row.cells[0].clone()).eq(names[1..].iter().cloned())
-                    && every(&|row| row.cells[1..].iter().all(|it| it.is_empty() || is_number(it)))
-                {
-                    return Err(format!(
-                        "{text} seems to head a matrix, where one edge a row is expected; \
-                         if it names the columns of edges, say `--first-line names`"
-                    ));
-                }
-                true
+            _ if heads_matrix(top, rows) => {
+                "seems to head a matrix, where one edge a row is expected; \
+                 if it names the columns of edges, say `--first-line names`"
             }
-            [None, None, None] if is_among(&[REWARD, COLOUR], &names[2]) => true,
-            _ if names.iter().any(|name| is_number(name)) => false,
-            // Names occur nowhere else, and stand over cells of another kind.
-            _ => {
-                let over_numbers = |at: usize| {
-                    every(&|row| row.cells.get(at).is_none_or(|it| it.is_empty() || is_number(it)))
-                };
-                let heads_values = || {
-                    let is_word =
-                        |it: &str| it.starts_with(char::is_alphabetic) && self.value(it).is_err();
-                    names.get(2).is_some_and(|it| is_word(it)) && over_numbers(2)
-                };
-                ((over_numbers(0) && over_numbers(1)) || heads_values() || has_row_names(top, rows))
-                    && every(&|row| !row.cells.iter().any(|it| names[..2].contains(it)))
+            _ if is_usual(top) && (names[0].is_empty() || !recurs(top, [0, 1], rows)) => {
+                return Ok(FirstLine::Names);
             }
+            _ if self.may_be_names(top, rows) => EDGE_OR_NAMES,
+            _ => return Ok(FirstLine::Edge),
         };
-        if are_names {
-            let how = "is read as column names, in the order from, to and value; \
-                       if it is an edge, say `--first-line edge`";
-            self.say(top.line, top.text, how);
-        }
-        Ok(if are_names { FirstLine::Names } else { FirstLine::Edge })
+        Err(format!("{text} {question}"))
     }
 
-    fn counts_or_edge(
-        &mut self,
-        n: u64,
-        m: u64,
-        top: &Row,
-        rows: Rows,
-    ) -> Result<FirstLine, String> {
+    /// Makes sure that a row which names both `ends` has one reading.
+    fn check_names(&self, top: &Row, ends: [usize; 2], rows: Rows) -> Result<(), String> {
+        let (names, text) = (&top.cells, quote(&top.cells.join(" ")));
+        let shift = usize::from(has_row_names(top, rows));
+        let is_head_first = ends[1] < ends[0] && is_among(&[&["head"]], &names[ends[1]]);
+        let may_be_edge = ends == [0, 1] && names.get(2).is_none_or(|it| self.value(it).is_ok());
+        if may_be_edge && recurs(top, ends, rows) {
+            Err(format!("{text} {EDGE_OR_NAMES}"))
+        } else if is_head_first && matches!(self.third, Third::Reward) {
+            Err(format!(
+                "{text} may mean edges from head to tail, or from tail to head: call the columns `from` and `to`"
+            ))
+        } else if let Some(at) = self.rival_reward(names, |at| has_numbers(rows, at + shift)) {
+            Err(format!(
+                "the column {} may be the reward: call the reward `reward`, or say `--first-line names` to ignore this column",
+                quote(&names[at])
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether `top` has words that stand over cells of another kind.
+    fn may_be_names(&self, top: &Row, rows: Rows) -> bool {
+        let names = &top.cells;
+        let is_word = |it: &str| {
+            it.starts_with(char::is_alphabetic) && self.value(it).is_err() && !MISSING.contains(&it)
+        };
+        let heads_values =
+            |it: &str| is_among(&[REWARD, COLOUR], it) || (is_word(it) && has_numbers(rows, 2));
+        let heads_numbers =
+            || (has_numbers(rows, 0) && has_numbers(rows, 1)) || has_row_names(top, rows);
+        names[0].is_empty()
+            || names.get(2).is_some_and(|it| heads_values(it))
+            || (!names.iter().any(|name| is_number(name)) && heads_numbers())
+    }
+
+    fn counts_or_edge(n: u64, m: u64, rows: Rows) -> Result<FirstLine, String> {
         let (mut edges, mut lowest, mut highest, mut above) = (0, u64::MAX, 0, 0);
         for row in below(rows) {
             edges += 1;
@@ -191,31 +271,25 @@ impl EdgeList {
         }
         let from_one = lowest >= 1 && highest <= n;
         let in_range = n > 0 && (from_one || highest < n);
-        let both = "may be an edge, or the counts of vertices and edges";
-        let refuse = |why| Err(format!("`{n} {m}` {both}, but {why}; {HOW_TO_CHOOSE}"));
-        let (reading, name) = match (in_range, edges == m) {
-            (true, true) => (FirstLine::Counts, "counts"),
+        let why = match (in_range, edges == m) {
+            (true, true) => String::new(),
             // A contest's file with a line too few or too many, or with one vertex mistyped.
             (true, false) if from_one && (edges > 0 || n.max(m) > Numbers::MOST as u64) => {
-                return refuse(format!("the edges that follow number {edges}"));
+                format!(", but the edges that follow number {edges}")
             }
             (false, true) if n > 2 && above == 1 && lowest >= 1 => {
-                return refuse(format!("vertex {highest} is out of range"));
+                format!(", but vertex {highest} is out of range")
             }
-            (false, true) if n > 2 => (FirstLine::Edge, "an edge"),
             _ => return Ok(FirstLine::Edge),
         };
-        self.say(
-            top.line,
-            &format!("{n} {m}"),
-            &format!("{both}. Read as {name}; {HOW_TO_CHOOSE}"),
-        );
-        Ok(reading)
+        Err(format!(
+            "`{n} {m}` may be an edge, or the counts of vertices and edges{why}; {HOW_TO_CHOOSE}"
+        ))
     }
 
     /// A row of column names that was taken for an edge is one that no other edge touches. That
     /// happens under a title, in files that were joined, and with names that are not known.
-    pub(super) fn find_stray_names(&mut self, reading: FirstLine) -> Result<()> {
+    pub(super) fn find_stray_names(&self, reading: FirstLine, top: &Row, form: Form) -> Result<()> {
         let label = |vertex: u32| self.labels.name(vertex as usize);
         let is_alone = |ends: [u32; 2]| {
             let mut others = self.ends.iter().filter(|&&it| it != ends).peekable();
@@ -238,17 +312,22 @@ impl EdgeList {
                  if it is an edge, say how to read the first row with `--first-line`",
             ));
         }
+        let are_words = top.cells.len() == 2
+            && top
+                .cells
+                .iter()
+                .all(|it| it.contains(char::is_alphabetic) && !is_number(it) && !is_tuple(it));
         // pandas calls the columns 0 and 1 when they have no names.
-        let may_be_name =
-            |it: u32| label(it).contains(char::is_alphabetic) || label(it) == it.to_string();
+        let are_numbered =
+            form != Form::Words && top.cells.iter().zip(0..).all(|(it, at)| it.parse() == Ok(at));
         if reading == FirstLine::Edge
+            && form != Form::List
+            && (are_words || are_numbered)
             && is_alone([0, 1])
             && self.ends[0] == [0, 1]
-            && [0, 1].into_iter().all(may_be_name)
         {
-            let cause =
-                "touches no other edge; if it is a title or column names, say `--first-line names`";
-            self.say(self.line(0), &format!("{} {}", label(0), label(1)), cause);
+            let cause = format!("{} touches no other edge, and {EDGE_OR_NAMES}", quote(top.text));
+            return Err(self.origin.error(top.line, cause));
         }
         Ok(())
     }

@@ -16,8 +16,18 @@ pub(super) struct Row<'t> {
     pub cells: SmallVec<[Cow<'t, str>; 3]>,
     /// Why it cannot be read.
     pub fault: Option<&'static str>,
-    /// How it was read, where it had two readings.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a row of a table may have two readings.
+#[derive(Clone, Copy)]
+pub(super) enum Doubt {
+    /// It has no separator, and was split at its spaces.
+    Words,
+    /// It has a `#` that may begin a comment.
+    Hash,
+    /// It has several tabs together, which were taken as one.
+    Tabs,
 }
 
 const OPEN_QUOTE: &str = "a quote is never closed";
@@ -31,6 +41,11 @@ impl<'t> Row<'t> {
             row.cells.push(cell.unwrap_or(piece.into()));
         }
         row
+    }
+
+    /// Whether the cell that reads `label` stands in quotes.
+    pub fn quotes(&self, label: &str) -> bool {
+        ['"', '\''].iter().any(|mark| self.text.contains(&format!("{mark}{label}{mark}")))
     }
 
     fn drop_empty_end(&mut self) {
@@ -54,9 +69,10 @@ impl<'t> Row<'t> {
         let mut row = Row { text, cells: cells.collect(), ..Row::default() };
         if record.as_slice().ends_with('\0') {
             return Row { fault: Some(OPEN_QUOTE), ..row };
+        } else if text.starts_with("# ") {
+            return Row { text, ..Row::default() };
         } else if record.len() == 1 {
-            let doubt = Some("is no row of the table, and is read as in a plain edge list");
-            return Row { doubt, ..Row::of_words(text) };
+            return Row { doubt: Some(Doubt::Words), ..Row::of_words(text) };
         }
         // CSV has neither `a, "b, c"`, which people type, nor `(0, 1),b`, which networkx writes.
         let is_padded = record.iter().zip(&row.cells).any(|(cell, bare)| cell.len() > bare.len());
@@ -65,8 +81,11 @@ impl<'t> Row<'t> {
             let typed = Row::new(text, pieces(text, Some(separator)), false);
             row = if typed.cells.len() > 1 { typed } else { row };
         }
-        if text.starts_with('#') || row.cells.iter().any(|it| it.contains("# ")) {
-            row.doubt = Some("is read whole: a table has no comments");
+        let may_be_comment = |cell: &Cow<str>| {
+            cell.contains("# ") && !cell.starts_with('{') && !text.contains(&format!("\"{cell}"))
+        };
+        if text.starts_with('#') || row.cells.iter().any(may_be_comment) {
+            row.doubt = Some(Doubt::Hash);
         }
         row
     }
@@ -125,7 +144,7 @@ impl<'t> Rows<'t> {
         let is_padded =
             |row: &Row| [",\t", ";\t", "\t,", "\t;"].iter().any(|it| row.text.contains(it));
         let (mut first, mut form) = (None, tabbed.form);
-        for row in tabbed.iter().filter(|row| !row.cells.is_empty()) {
+        for row in tabbed.iter() {
             let tabs = row.text.matches('\t').count();
             if tabs == 0 || (first.is_none() && is_padded(&row)) {
                 return None;
@@ -136,7 +155,6 @@ impl<'t> Rows<'t> {
         Some(Rows { form, ..self })
     }
 
-    /// The rows. One without cells is a comment that the user should hear of.
     pub fn iter(self) -> Box<dyn Iterator<Item = Row<'t>> + 't> {
         let (mut counted, mut line) = (0, 1 + self.head.lines().count());
         let rows: Box<dyn Iterator<Item = Row>> = match self.form {
@@ -144,7 +162,7 @@ impl<'t> Rows<'t> {
             Form::Table(separator) => Box::new(table(self.body, separator)),
             Form::Aligned => Box::new(table(self.body, b'\t').map(|mut row| {
                 if row.text.trim_end().contains("\t\t") {
-                    row.doubt = Some("is read with several tabs as one, since the rows are uneven");
+                    row.doubt = row.doubt.or(Some(Doubt::Tabs));
                 }
                 row.cells.retain(|cell| !cell.is_empty());
                 row
@@ -156,7 +174,7 @@ impl<'t> Rows<'t> {
             line += self.body[counted..start].bytes().filter(|&byte| byte == b'\n').count();
             (counted, row.line) = (start, line);
             row.drop_empty_end();
-            (!row.cells.is_empty() || row.doubt.is_some() && row.text.contains('#')).then_some(row)
+            (!row.cells.is_empty()).then_some(row)
         }))
     }
 }

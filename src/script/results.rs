@@ -79,9 +79,8 @@ impl Results<'_> {
         // SAFETY: see the type.
         let number = unsafe { ffi::lua_tointegerx(self.state, slot, &raw mut is_whole) };
         // SAFETY: see the type.
-        let is_exact = || {
-            number.unsigned_abs() < INEXACT || unsafe { ffi::lua_isinteger(self.state, slot) } != 0
-        };
+        let is_integer = || unsafe { ffi::lua_isinteger(self.state, slot) } != 0;
+        let is_exact = || number.unsigned_abs() < INEXACT || is_integer();
         (is_whole != 0 && self.kind(slot) == ffi::LUA_TNUMBER && is_exact()).then_some(number)
     }
 

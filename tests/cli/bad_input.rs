@@ -58,7 +58,7 @@ fn solve_tree() {
     refused(
         "solve tree",
         &[
-            ("a b\nc d\n", 2, "vertex `c` is unreachable from the root, `a`"),
+            ("from to\na b\nc d\n", 3, "vertex `c` is unreachable from the root, `a`"),
             ("a b\n# note\nb c\nc a\n", 4, "`c a` closes a cycle"),
             ("a b\nb c 5\n", 2, "`b c` has a third value"),
         ],
@@ -79,7 +79,7 @@ fn solve_graph() {
             ("3 3\n1 2\n2 3\n", 1, "--first-line"),
             ("3 2\n1 2\n2 7\n", 1, "vertex 7 is out of range"),
             ("1000000000000\n1 2\n", 1, "1000000000000"),
-            ("999999999 1\n1 2\n", 1, "999999999 vertices"),
+            ("999999999\n1 2\n", 1, "999999999 vertices"),
             ("digraph {\na -> \n}\n", 3, "expected a name"),
             ("digraph {\na -- b\n}\n", 2, "expected `->`"),
             ("a b\nb \0\n", 2, "the byte 0x00"),

@@ -55,7 +55,7 @@ fn edge_lists_csv_and_dot() {
         "# a game\na b 1500 # the best\nb c \u{2212}3\na c +1\n",
         "weight,note,target,source\n1500,\"x, \"\"y\"\"\",b,a\n-3,,c,b\n1,,\"c\",a\n",
         "[('a', 'b', 1500), ('b', 'c', -3), ('a', 'c', 1)]",
-        "digraph G { rankdir=LR; a -> b [reward=1500]; /* c */ b -> \"c\" [weight=-3]\n\
+        "digraph G { rankdir=LR; a -> b [reward=1500]; /* c */ b -> \"c\" [reward=-3]\n\
          edge [reward=1] a -> {c} }",
     ] {
         assert_eq!(fed(GRAPH, form).text(), expected, "{form:?}");
@@ -65,10 +65,8 @@ fn edge_lists_csv_and_dot() {
 #[test]
 fn a_first_line_with_two_readings_says_how_to_choose() {
     let text = "3 2\n1 2\n2 3\n";
-    let guessed = fed(GRAPH, text).exits(0);
-    assert!(guessed.err.contains("--first-line edge"), "{guessed:?}");
+    fed(GRAPH, text).refuses(&["--first-line edge", "--first-line counts"]);
     let counts = fed(&format!("{GRAPH} --first-line counts"), text).exits(0);
-    assert_eq!((&counts.out, &counts.err[..]), (&guessed.out, ""));
     assert!(counts.out.starts_with("1: loss"));
     assert!(fed(&format!("{GRAPH} --first-line edge"), text).text().starts_with("3: draw"));
 }

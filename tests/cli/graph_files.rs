@@ -34,11 +34,11 @@ fn files_give_their_values_and_notes() {
     for (file, value, notes) in [
         ("hash-in-cell.csv", -3, &[][..]),
         ("networkx-default.txt", -8, &[]),
-        ("r-write-table.txt", -1, &["first cell is ignored"]),
-        ("float-ids.csv", -1, &["`2.0` and `2` are read as one vertex"]),
-        ("unknown-column.csv", -1, &["the column `payoff`"]),
+        ("r-write-table.txt", -1, &[]),
+        ("float-ids.csv", -1, &[]),
+        ("u-v.csv", -1, &[]),
+        ("unknown-column.csv --first-line names", -1, &["the column `payoff`"]),
         ("petgraph.dot", -1, &["the attribute `label`", "the vertex attribute `label`"]),
-        ("dir-back.dot", 1, &["the attribute `dir`"]),
         ("reopened-subgraph.dot --start a", 1, &[]),
         ("same-key.dot", -2, &[]),
         ("empty-attribute.dot --start a", 2, &[]),
@@ -73,13 +73,13 @@ fn one_graph_as_each_program_writes_it() {
 }
 
 #[test]
-fn a_table_has_no_comments() {
+fn a_hash_may_be_a_label_or_a_comment() {
     reads_as(
         GRAPH,
         "a \"Room #1\" 2\n\"Room #1\" \"#2\" 3\n\"#2\" b\n",
         &[
-            ("# rooms, and doors\na,Room #1,2\nRoom #1,#2,3\n#2,b,\n", &["`#2,b,` is read whole"]),
-            ("a\tRoom #1\t2\nRoom #1\t#2\t3\n#2\tb\t\n", &["line 3"]),
+            ("# rooms, and doors\na,Room #1,2\nRoom #1,#2,3\n#2,b,\n", &[]),
+            ("a\tRoom #1\t2\nRoom #1\t#2\t3\n#2\tb\t\n", &[]),
             ("#,from,to,reward\n1,a,Room #1,2\n2,Room #1,#2,3\n3,#2,b,\n", &["the column `#`"]),
         ],
     );
@@ -88,8 +88,8 @@ fn a_table_has_no_comments() {
         GRAPH,
         "a b\nb c\n",
         &[
-            ("#1,a\na,b\nb,c\n", &["`#1,a` is read as a comment"]),
-            ("a,b\n# more\nb,c\n", &["line 2: `# more`"]),
+            ("# 1,a\na,b\nb,c\n", &[]),
+            ("a,b\n# more, and more\nb,c\n", &[]),
             ("a b # one, two\nb c #three, four\n", &[]),
         ],
     );
@@ -103,13 +103,9 @@ fn a_tuple_is_a_vertex() {
         &[
             ("(0, 0) (0, 1) {}\n(0, 1) ('a', (1, 2)) {}\n", &[]),
             ("(0, 0)\t(0, 1)\n(0, 1)\t('a', (1, 2))\n", &[]),
-            ("(0, 0),(0, 1)\n(0, 1),('a', (1, 2))\n", &["is read as one edge"]),
             ("((0, 0), (0, 1))\n((0, 1), ('a', (1, 2)))\n", &[]),
             ("[((0, 0), (0, 1)), ((0, 1), ('a', (1, 2)))]\n", &[]),
-            (
-                "OutEdgeView([((0, 0), (0, 1)),\n ((0,1), ('a', (1, 2)))])",
-                &["`(0, 1)` and `(0,1)`"],
-            ),
+            ("OutEdgeView([((0, 0), (0, 1)),\n ((0,1), ('a', (1, 2)))])", &[]),
         ],
     );
     reads_as(
@@ -151,15 +147,14 @@ fn the_tables_of_r_and_pandas() {
         GRAPH,
         "a b 100000\nb c\n",
         &[
-            ("from to weight\n1 a b 1e+05\n2 b c NA\n", &["first cell is ignored", "`NA`"]),
+            ("from to weight\n1 a b 1e+05\n2 b c NA\n", &["`NA`"]),
             (
                 "\"\",\"from\",\"to\",\"weight\"\n\"1\",\"a\",\"b\",1e+05\n\"2\",\"b\",\"c\",\n",
                 &["without a name"],
             ),
-            (",0,1,2\n0,a,b,100000.0\n1,b,c,\n", &["read as column names"]),
-            ("u,v,payoff\na,b,1.000000000000000000e+05\nb,c,\n", &["`u,v,payoff`"]),
-            (" source target weight\n0 a b 100000.0\n1 b c \n", &["first cell is ignored"]),
-            ("from,to,reward\na,b,100000,x\nb,c,\n", &["`x` is ignored"]),
+            (",0,1,2\n0,a,b,100000.0\n1,b,c,\n", &["without a name"]),
+            ("u,v,w\na,b,1.000000000000000000e+05\nb,c,\n", &[]),
+            (" source target weight\n0 a b 100000.0\n1 b c \n", &[]),
             ("a, \"b\", 100000\nb, c\n", &[]),
         ],
     );
@@ -167,15 +162,67 @@ fn the_tables_of_r_and_pandas() {
         GRAPH,
         "a b\nb c\n",
         &[
-            ("\"V1\" \"V2\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", &["read as column names"]),
-            ("from,to\na,b,3\nb,c,4\n", &["`3` is ignored"]),
+            ("\"V1\" \"V2\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", &[]),
             ("parent,child\n,a\na,b\nb,c\n", &["a vertex with no edge"]),
         ],
     );
     reads_as(GRAPH, "a,5\" nail\n", &[(r#""a" "5\" nail""#, &[]), (r#"[["a", "5\" nail"]]"#, &[])]);
-    assert_notes(&fed(GRAPH, "0,1\na,b\n"), &["--first-line names"]);
-    reads_as(GRAPH, "100000 1\n1 100000\n1 a\n", &[("100000 1\n1 1e+05\n1 a\n", &["`1e+05`"])]);
+    reads_as(GRAPH, "100000 1\n1 100000\n1 a\n", &[("100000 1\n1 1e+05\n1 a\n", &[])]);
     assert_eq!(fed(GRAPH, "1.1 1.10\n007 7\n7 1.1\n").text().lines().count(), 4);
+}
+
+#[test]
+fn two_readings_are_a_question_that_says_how_to_answer() {
+    for (file, how) in [
+        ("head-tail.csv", "`from` and `to`"),
+        ("short-header.txt", "name every column"),
+        ("unknown-column.csv", "`payoff` may be the reward"),
+        ("dir-back.dot", "`dir`"),
+        ("networkx.dot", "call it `reward`"),
+    ] {
+        grundy(&format!("solve graph {FOLDER}/{file}")).refuses(&[file, how]);
+    }
+    for (text, line, how) in [
+        ("from to\n1 2 3\n2 3 1\n", 2, "name every column"),
+        ("from to\na b c\nb c d\n", 2, "name every column"),
+        ("u,v\n1,2,3\n", 2, "name every column"),
+        ("from,to,reward\na,b,1,x\n", 2, "name every column"),
+        ("from,to,cost,points\na,b,1,2\n", 1, "`points` may be the reward"),
+        ("a b {'payoff': 3}\n", 1, "`payoff` may be the reward"),
+        ("later,earlier\n1,2\n", 1, "--first-line names"),
+        ("x,y,payoff\na,b,1\n", 1, "--first-line names"),
+        ("x y\na b\nb c\n", 1, "--first-line names"),
+        ("0,1\na,b\n", 1, "--first-line names"),
+        ("source target\nsource a\n", 1, "--first-line edge"),
+        ("(0, 0),(0, 1)\n(0, 1),(1, 2)\n", 1, "one edge or two"),
+        ("#1,a\na,b\n", 1, "put a label in quotes"),
+        ("a,b\n#b,c\n", 2, "put a label in quotes"),
+        ("a,b\nb,c # the end\n", 2, "put a label in quotes"),
+        ("a,b\nb c\n", 2, "no separator"),
+        ("from\tnote\tto\treward\na\t\tb\t3\nb\tx\tc\n", 2, "as many tabs"),
+        ("a,b\nb,NA\n", 2, "put a vertex in quotes"),
+        ("a,\"b\nb,c\"\n", 1, "one label or several rows"),
+        ("a 1\n1 1.0\n1.0 1.1\n", 2, "`1` and `1.0` may be one vertex or two"),
+    ] {
+        fed(GRAPH, text).refuses(&[&format!("line {line}: "), how]);
+    }
+}
+
+#[test]
+fn the_answers_to_those_questions_are_taken() {
+    for (option, text, start) in [
+        ("", "u v\nv w\n", "u: loss"),
+        ("", "tail,head\na,b\n", "a: win"),
+        ("", "from,to\n\"NA\",b\n", "NA: win"),
+        ("", "from,to\n\"#1\",\"b # c\"\n", "#1: win"),
+        ("", "id from to\n1 2 3\n2 3 1\n", "2: loss"),
+        ("--first-line names", "later,earlier\n1,2\n", "1: win"),
+        ("--first-line edge", "x y\na b\n", "x: win"),
+        ("--first-line edge", "(0, 0),(0, 1)\n(0, 1),(1, 2)\n", "(0, 0): loss"),
+    ] {
+        let out = fed(&format!("{GRAPH} {option}"), text).text();
+        assert!(out.starts_with(start), "{text:?}: {out}");
+    }
 }
 
 #[test]
@@ -206,7 +253,6 @@ fn dot_is_read_as_graphviz_reads_it() {
         GRAPH,
         "a b 1\nb c 2\nb d 2\n",
         &[
-            ("digraph { a->b [weight=1]; b->{c d} [weight=2] }", &["`weight` is read as a reward"]),
             ("digraph { edge [reward=2] a->b [reward=1]; b->{c d} [weight=0.5] }", &["`weight`"]),
             ("digraph { a->b [key=x]; a->b [key=x, reward=1]; b->{c d} [key=x, reward=2] }", &[]),
             ("digraph { a->b [reward=1]; subgraph s { c } b->subgraph s { d } [reward=2] }", &[]),

@@ -74,13 +74,12 @@ fn tabs_may_still_be_white_space() {
         GRAPH,
         "a b 1\nb c 2\n",
         &[
-            "a b\t1\nb c\t2\n",
             "\ta\t\tb\t1\n\tb\t\tc\t2\n",
             "from,\tto,\treward\na,\tb,\t1\nb,\tc,\t2\n",
             "from\tto\treward\na\tb\t\t1\nb\t\tc\t2\n",
         ],
     );
-    assert!(fed(GRAPH, "a\tlevel 1\n").err.contains("`level 1` is read as two fields"));
+    fed(GRAPH, "a\tlevel 1\n").refuses(&["`level 1` may be one label or two cells"]);
 }
 
 #[test]
@@ -98,12 +97,13 @@ fn column_names_are_no_edge() {
     for (text, parts) in [
         ("to,reward\na,1\n", ["line 1: ", "not both ends"]),
         ("from,weight\n1,2\n", ["line 1: ", "not both ends"]),
-        ("My graph\nfrom,to\na,b\n", ["line 2: ", "looks like column names"]),
+        ("My graph\nfrom,to\na,b\n", ["line 1: ", "no separator"]),
+        ("My graph\nfrom to\na b\n", ["line 2: ", "looks like column names"]),
         ("from,to\na,b\nfrom,to\nb,c\n", ["line 3: ", "looks like column names"]),
     ] {
         fed(GRAPH, text).refuses(&parts);
     }
-    assert!(fed(GRAPH, "start,end\na,b\n").exits(0).err.contains("--first-line names"));
+    reads_as(GRAPH, "a b\n", &["start,end\na,b\n"]);
     assert_eq!(fed(GRAPH, "a b\nb source\nsource target\n").exits(0).err, "");
     fed(&format!("{GRAPH} --first-line edge"), "to,reward\na,1\n").exits(0);
 }

@@ -109,7 +109,12 @@ fn the_root_is_chosen_as_for_a_tree() {
 
 #[test]
 fn bad_drawings_are_refused() {
-    fed("solve hackenbush -", "a b\n\nc d\n").refuses(&["line 3", "`c d`", "not connected", "`a`"]);
+    fed(&format!("solve {SETUP}"), "a b\n\nc d\n").refuses(&[
+        "line 3",
+        "`c d`",
+        "not connected",
+        "`a`",
+    ]);
     fed("solve hackenbush -", "a b\nb c 1\n").refuses(&["line 2", "expected a colour"]);
     fed("solve hackenbush -", "a b\nb c pink\n").refuses(&["line 2", "`pink`"]);
     fed("solve hackenbush - --root z", "a b\n").refuses(&["no vertex `z`"]);

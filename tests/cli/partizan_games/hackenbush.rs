@@ -46,7 +46,7 @@ fn every_way_to_write_a_colour_gives_the_same_stalk() {
     for file in [
         "0 1 blue\n1 2 red\n2 3 blue",
         "0 1 b\n1 2 R\n2 3 LEFT",
-        "4 3\n1 2 Blue\n2 3 right\n3 4 B",
+        "4\n1 2 Blue\n2 3 right\n3 4 B",
         "Colour,from,to\nblue,0,1\nred,1,2\nblue,2,3",
         "from,to,weight,color\n0,1,7,blue\n1,2,7,red\n2,3,7,blue",
         "graph { node [color=pink]; 1 [color=pink]; edge [color=blue]
