@@ -16,6 +16,7 @@ use self::state::Records;
 use crate::base::error::{Trail, catch_panics};
 use crate::base::halt::Halt;
 use crate::base::hash::{GOLDEN, mix};
+#[cfg(feature = "lua")]
 use crate::board::Unused;
 use crate::limits::Budget;
 use crate::model::{Notated, State};
@@ -116,6 +117,7 @@ pub(crate) fn check_from(
         earlier: Vec::new(),
         records: Records::default(),
         auditor: None,
+        #[cfg(feature = "lua")]
         unused: Unused::of(game.model()),
         budget,
         at: 0,
@@ -124,7 +126,8 @@ pub(crate) fn check_from(
         random: seed,
     };
     let Err(error) = catch_panics(|| checker.run(start)).flatten() else {
-        checker.coverage.unused = checker.unused.iter().flat_map(Unused::report).collect();
+        #[cfg(feature = "lua")]
+        checker.coverage.unused.extend(checker.unused.iter().flat_map(Unused::report));
         return Ok((checker.coverage, None));
     };
     if let ErrorKind::Limit(limit) = error.kind() {
@@ -147,6 +150,7 @@ struct Checker<'g> {
     work: usize,
     records: Records,
     auditor: Option<Auditor>,
+    #[cfg(feature = "lua")]
     unused: Option<Unused>,
     coverage: Coverage,
     random: u64,
@@ -193,6 +197,7 @@ impl Checker<'_> {
             && self.region.edges() <= most.moves
         {
             whole &= self.expand()?;
+            #[cfg(feature = "lua")]
             self.unused.iter_mut().for_each(|unused| unused.watch(self.region.state(self.at)));
             self.at += 1;
         }
@@ -234,6 +239,7 @@ impl Checker<'_> {
             if legal.is_empty() {
                 break;
             }
+            #[cfg(feature = "lua")]
             self.unused.iter_mut().for_each(|unused| unused.watch(&state));
             self.work += 1 + legal.len() / LISTED_PER_TEST;
             if self.random_below(legal.len()) < TESTED_PER_PLY {
