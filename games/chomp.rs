@@ -140,6 +140,13 @@ impl Game for Chomp {
     }
 }
 
+impl Chomp {
+    /// The columns of a picture. A database holds bars that have been turned, too.
+    fn width(&self, bar: &Bar) -> u32 {
+        self.start.columns().max(bar.columns())
+    }
+}
+
 impl Notation for Chomp {
     /// A rectangle's size, or else the rows' lengths.
     fn show(&self, bar: &Bar) -> String {
@@ -160,9 +167,11 @@ impl Notation for Chomp {
     }
 
     fn picture(&self, position: &Position<Bar>) -> Option<Picture> {
-        let (columns, lengths) = (self.start.columns(), position.state().lengths().chain([0; 64]));
+        let (bar, columns) = (position.state(), self.width(position.state()));
+        let lengths = bar.lengths().chain([0; 64]);
         let row = |length| (0..columns).map(move |column| if column < length { '#' } else { ' ' });
-        let squares = lengths.take(self.start.rows() as usize).flat_map(row).skip(1);
+        let squares =
+            lengths.take(self.start.rows().max(bar.rows()) as usize).flat_map(row).skip(1);
         Some(Picture::grid(columns as usize, ['x'].into_iter().chain(squares))?.named(1.., 1..))
     }
 
@@ -170,7 +179,7 @@ impl Notation for Chomp {
         let (before, after) = (*position.state(), *self.play(position.state(), bite).state());
         let rows = (0..).zip(after.lengths().chain([0; 64]).zip(before.lengths()));
         let eaten = rows.flat_map(|(row, (left, was))| {
-            (left..was).map(move |it| row * self.start.columns() + it)
+            (left..was).map(move |it| row * self.width(&before) + it)
         });
         eaten.map(|cell| cell as usize).collect()
     }
@@ -178,6 +187,10 @@ impl Notation for Chomp {
     /// A table is laid out for one width of key.
     fn same_rules(&self, other: &Self) -> bool {
         self.key_bits() == other.key_bits()
+    }
+
+    fn adopt(&self, _: &Self, &bar: &Bar) -> Option<Bar> {
+        (bar.steps() <= self.start.steps()).then_some(bar)
     }
 }
 

@@ -130,7 +130,7 @@ impl PartizanNotation for Clobber {
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        self.grid == other.grid && self.blocked == other.blocked
+        self.grid == other.grid
     }
 }
 

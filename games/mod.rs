@@ -61,5 +61,5 @@ pub fn registry() -> Registry {
         .with_judge::<hackenbush::Contest>();
     #[cfg(feature = "lua")]
     let registry = boards::add_to(registry);
-    registry
+    registry.trusted()
 }

@@ -233,9 +233,20 @@ pub(super) struct Args {
     /// The board's side: 3, 4 or 5 [default: 4]
     #[arg(long)]
     side: Option<u32>,
-    /// Perhaps ROWSxCOLUMNS; then any moves, such as a1-d1: take the cube at a1 and push it in at d1
+    /// Perhaps ROWSxCOLUMNS, or a board such as 'X..|..O|...' with X to move; then any moves, such as a1-d1: take the cube at a1 and push it in at d1
     #[arg(value_name = "SETUP")]
     words: Vec<String>,
+}
+
+impl Args {
+    fn side(&self, rows: u32, columns: u32) -> Result<u32> {
+        match rows == columns && self.side.is_none_or(|side| side == rows) {
+            true => Ok(rows),
+            false => Err(Error::input(format!(
+                "quixo: the board is a square, of --side if that is given; {rows}x{columns} is not"
+            ))),
+        }
+    }
 }
 
 impl Plugin for Args {
@@ -245,24 +256,21 @@ impl Plugin for Args {
 
     fn open(&self) -> Result<Setup> {
         let words: Vec<_> = self.words.iter().map(|word| word.to_lowercase()).collect();
+        let mut cubes = 0;
         let (side, moves) = match words.split_first() {
+            Some((typed, moves)) if typed.contains('|') => {
+                let (grid, sets) = board::read(typed, ['.', 'X', 'O'])?;
+                let side = self.side(grid.rows, grid.columns)?;
+                cubes = sets.map_or(0, |[_, x, o]| x | o.unbounded_shl(grid.cells()));
+                (side, moves)
+            }
             Some((size, moves)) if size.starts_with(|c: char| c.is_ascii_digit()) => {
-                match board::size(size)? {
-                    (rows, columns)
-                        if rows == columns && self.side.is_none_or(|side| side == rows) =>
-                    {
-                        (rows, moves)
-                    }
-                    _ => {
-                        return Err(Error::input(format!(
-                            "quixo: the board is a square, of --side if that is given; {size} is not"
-                        )));
-                    }
-                }
+                let (rows, columns) = board::size(size)?;
+                (self.side(rows, columns)?, moves)
             }
             _ => (self.side.unwrap_or(4), &words[..]),
         };
-        Ok(Setup::after(Quixo::new(side)?, moves)?
+        Ok(Setup::at(Quixo::new(side)?, &Position::new(cubes), moves)?
             .about(About::new("Quixo", RULES).players("X", "O")))
     }
 }

@@ -57,6 +57,26 @@ impl Plugin for Args {
             HeapRules::subtraction(takes(&self.take)?).map_err(|error| error.at("--take"))?;
         let sentence =
             format!("Take one of these numbers of stones from a heap: {}.", self.take.trim());
-        Ok(self.heaps.open(Self::NAME, rules)?.about(About::new("A subtraction game", sentence)))
+        let setup = self.heaps.open(Self::NAME, rules)?;
+        Ok(setup.about(About::new("A subtraction game", sentence)).ask(self.doubt()))
+    }
+}
+
+impl Args {
+    /// The shell splits a list at its spaces, and all but its first word would be heaps.
+    fn doubt(&self) -> Option<String> {
+        let (take, heaps) = (self.take.trim(), &self.heaps.heaps);
+        let is_cut_short = take.parse::<u64>().is_ok() || take.ends_with([',', ';']);
+        let [more @ .., last] = &heaps[..] else { return None };
+        let list = |words: &[String]| words.join(",").replace(",,", ",");
+        let take = take.trim_end_matches([',', ';']);
+        (is_cut_short && !more.is_empty()).then(|| {
+            format!(
+                "subtraction: where does the list of --take end? For one heap, write \
+                 `--take {take},{} {last}`; for several, `--take {take} '{}'`",
+                list(more).trim_end_matches(','),
+                heaps.join(" ")
+            )
+        })
     }
 }

@@ -107,7 +107,7 @@ pub fn others() {
     }
     for setup in [
         "connect4 6x6",
-        "connect4 9x4",
+        "connect4 --rows 9 --columns 4",
         "mnk 5x5 --k 4",
         "mnk 5x6 --k 4",
         "dots-and-boxes 3x3",

@@ -5,7 +5,7 @@ use crate::race::{grundy, race, report};
 pub fn run() {
     for setup in [
         "connect4 5x6 --outcome",
-        "connect4 8x4 --outcome",
+        "connect4 --rows 8 --columns 4 --outcome",
         "connect4 5x6 --k 5",
         "mnk 4x5 --k 4",
         "dots-and-boxes 2x4",

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use grundy::input::{Integers, Numbers, Source};
 use grundy::plugin::{About, Plugin, Setup};
-use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
+use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
 use self::valley::Line;
 
@@ -19,7 +19,6 @@ const SHORT_ROW: u32 = 256;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cards {
     cards: Integers,
-    total: Score,
     /// The bits that one end of a range needs.
     bits: u32,
     line: Line,
@@ -42,14 +41,12 @@ impl Cards {
     pub fn new(cards: impl Into<Integers>) -> Result<Self> {
         let cards: Integers = cards.into();
         let count = u32::try_from(cards.len()).map_err(|_| Error::input("too many cards"))?;
-        let add = |(sum, size): (Score, u128), card: Score| {
-            (sum.wrapping_add(card), size + u128::from(card.unsigned_abs()))
-        };
-        let (total, magnitude) = cards.range(0..cards.len()).fold((0, 0), add);
+        let magnitude: u128 =
+            cards.range(0..cards.len()).map(|it| u128::from(it.unsigned_abs())).sum();
         if magnitude > Score::MAX as u128 {
             return Err(Error::input("overflow: the cards add up to more than 64 bits hold"));
         }
-        Ok(Cards { cards, total, bits: u32::BITS - count.leading_zeros(), line: Line::default() })
+        Ok(Cards { cards, bits: u32::BITS - count.leading_zeros(), line: Line::default() })
     }
 
     fn row(&self, &(left, right): &(u32, u32)) -> impl DoubleEndedIterator<Item = Score> {
@@ -144,7 +141,15 @@ impl Notation for Cards {
     }
 
     fn details(&self, position: &Position<(u32, u32)>, value: Score) -> Vec<(&str, Score)> {
-        super::shared::totals(position, value, self.total)
+        let taken = position.points(Player::First) + position.points(Player::Second);
+        super::shared::totals(position, value, taken + self.row(position.state()).sum::<Score>())
+    }
+
+    /// The first place where this row has the same cards.
+    fn adopt(&self, other: &Self, state: &(u32, u32)) -> Option<(u32, u32)> {
+        let count = state.1 - state.0;
+        let mut places = (count..=self.cards.len() as u32).map(|right| (right - count, right));
+        places.find(|place| self.row(place).eq(other.row(state)))
     }
 }
 
@@ -159,6 +164,22 @@ pub(super) struct Args {
     /// Read the values from FILE
     #[arg(long)]
     file: Option<PathBuf>,
+    /// What the file's first number is, if it could be the count of the others
+    #[arg(long, value_name = "READING", requires = "file")]
+    first_number: Option<FirstNumber>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FirstNumber {
+    Card,
+    Count,
+}
+
+/// Whether one word stands alone above a row, as the count does in a contest's input.
+fn has_heading(text: &str) -> bool {
+    let mut lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    let mut words = || lines.next().map(|line| line.split_whitespace().take(2).count());
+    [words(), words()] == [Some(1), Some(2)]
 }
 
 impl Plugin for Args {
@@ -167,22 +188,32 @@ impl Plugin for Args {
     const EXAMPLE: &str = "1 2 5 2";
 
     fn open(&self) -> Result<Setup> {
-        let source =
+        let mut source =
             self.file.as_ref().map_or(Ok(Source::words("cards", &self.cards)), Source::open)?;
         let name = source.name().to_owned();
-        let cards = Numbers::new(source).rest("card")?;
+        let has_heading = self.file.is_some() && has_heading(&source.peek()?);
+        let mut cards = Numbers::new(source).rest("card")?;
         if cards.is_empty() {
             return Err(
                 Error::input("expected the cards' values, such as 1 2 5 2, found none").at(name)
             );
         }
-        let is_count = self.file.is_some() && cards.len() > 2 && cards[0] == cards.len() as i64 - 1;
-        let note = is_count.then(|| {
-            format!(
-                "{name}: the first number is read as a card; if it counts the others, take it out"
-            )
+        let may_count =
+            self.file.is_some() && cards.len() > 1 && cards[0] == cards.len() as i64 - 1;
+        let reading =
+            self.first_number.or((may_count && has_heading).then_some(FirstNumber::Count));
+        let question = (may_count && cards.len() > 2 && reading.is_none()).then(|| {
+            format!("{name}: does {} count the cards, or is it one? Add --first-number count or --first-number card", cards[0])
         });
+        if reading == Some(FirstNumber::Count) {
+            let count = cards.remove(0);
+            if !may_count {
+                let cause =
+                    format!("expected {count} cards after the count, found {}", cards.len());
+                return Err(Error::input(cause).at(name));
+            }
+        }
         let game = Cards::new(cards).map_err(|error| error.at(name))?;
-        Ok(Setup::new(game).about(About::new("Cards", RULES).points()).notes(note))
+        Ok(Setup::new(game).about(About::new("Cards", RULES).points()).ask(question))
     }
 }

@@ -7,7 +7,7 @@ use grundy::{Picture, Result, Score};
 use super::super::shared::bits::Members;
 use super::super::shared::stones::{Typed, impossible};
 
-/// The most ways to take stones off a typed board that are tried, to show that it cannot occur.
+/// The most ways to take stones off a typed board that are tried, to tell whether it can occur.
 const MOST_UNDONE: usize = 1_000_000;
 
 /// Cells are bits, column after column from the bottom. Each column has a spare bit on top, so that
@@ -126,7 +126,7 @@ impl Frame {
                 "a stone in column {} has an empty cell under it",
                 self.name(cell)
             )));
-        } else if self.has_no_history(stones) {
+        } else if self.has_history(stones) == Some(false) {
             return Err(impossible(
                 "X and O cannot have stacked these stones by taking turns, with X first",
             ));
@@ -134,18 +134,20 @@ impl Frame {
         Ok(stones)
     }
 
-    /// Whether every way to take the stones off in turn gets stuck.
-    fn has_no_history(self, stones: Stones) -> bool {
+    /// Whether the stones can be taken off in turn. `None` if there are too many ways to try.
+    pub fn has_history(self, stones: Stones) -> Option<bool> {
         let (mut waiting, mut seen) = (vec![stones], HashSet::new());
         while let Some(Stones { mine, all }) = waiting.pop() {
-            if all == 0 || seen.len() > MOST_UNDONE {
-                return false;
+            if all == 0 {
+                return Some(true);
+            } else if seen.len() > MOST_UNDONE {
+                return None;
             }
             let before = Members(tops(all) & !mine)
                 .map(|cell| Stones { mine: all ^ mine ^ 1 << cell, all: all ^ 1 << cell });
             waiting.extend(before.filter(|it| self.lines(it.mine) == 0 && seen.insert(it.all)));
         }
-        true
+        Some(false)
     }
 }
 

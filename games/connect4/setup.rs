@@ -3,6 +3,7 @@
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Notation, Picture, Player, Position, Result, Score, clap};
 
+use super::super::shared::board::is_size;
 use super::super::shared::stones::{Words, describes_board};
 use super::any::ConnectK;
 use super::bits::Bits;
@@ -94,18 +95,36 @@ impl Args {
             (4, ..=9, ..=8) => tuned(Connect4::<u128>::new(columns, rows), words, &moves),
             _ => Setup::at(ConnectK::new(frame), &start(frame, words, |it| it)?, &moves),
         };
-        let is_transposed = all.first().is_some_and(|size| size.eq_ignore_ascii_case("7x6"));
-        let note = is_transposed.then_some("7x6 is 7 rows of 6 columns; the usual board is 6x7");
-        let with_note = |error: Error| match note {
-            Some(note) => Error::input(format!("{error} ({note})")),
-            None => error,
-        };
-        let setup = setup.map_err(with_note)?.about(about(frame)).notes(note);
+        let size = self.doubt_about_size(all, words);
+        let setup = setup.map_err(|error| size.as_ref().map_or(error, Error::input))?;
+        let setup = setup.about(about(frame)).ask(size).ask(doubt_about_board(frame, words));
         Ok(match words.board {
             Some(_) => setup,
             None => setup.named(moves.join(if columns > 9 { " " } else { "" })),
         })
     }
+
+    /// Most people give this game's width first, as in 7x6.
+    fn doubt_about_size(
+        &self,
+        all: &[String],
+        &Words { rows, columns, .. }: &Words,
+    ) -> Option<String> {
+        let is_told = self.rows.is_some() || self.columns.is_some();
+        (rows > columns && !is_told && all.first().is_some_and(|it| is_size(it))).then(|| {
+            format!(
+                "connect4: is {rows} the rows or the columns? In place of {rows}x{columns}, write \
+                 `--rows {columns} --columns {rows}` or `--rows {rows} --columns {columns}`"
+            )
+        })
+    }
+}
+
+fn doubt_about_board(frame: Frame, words: &Words) -> Option<String> {
+    let stones = frame.read(words.board.as_ref()?).ok()?;
+    let question = "connect4: no order was found in which X and O can have stacked these stones; \
+                    give the columns played in place of the board";
+    frame.has_history(stones).is_none().then(|| question.to_owned())
 }
 
 fn tuned<B: Bits>(game: Connect4<B>, words: &Words, moves: &[String]) -> Result<Setup> {
@@ -142,15 +161,17 @@ impl Plugin for Args {
         self.setup(&self.words)
     }
 
-    /// Lists of positions have each one's score in a second column. On more than nine columns, that
-    /// would be a move.
+    /// Lists of positions have each one's score in a second column. On more than nine columns, or if
+    /// no win is worth so much, that is a move.
     fn open_line(&self, line: &str) -> Option<Result<Setup>> {
         let own: Vec<_> = line.split_whitespace().map(str::to_owned).collect();
         let mut words = [&self.words[..], &own].concat();
-        if let [moves, _] = &own[..]
+        if let [moves, score] = &own[..]
             && !moves.ends_with(',')
             && !describes_board(moves)
-            && self.read(&words).is_ok_and(|it| it.columns <= 9)
+            && let Ok(score) = score.parse::<i32>()
+            && let Ok(Words { rows, columns: columns @ ..=9, .. }) = self.read(&words)
+            && score.unsigned_abs() <= rows.saturating_mul(columns).div_ceil(2)
         {
             words.pop();
         }

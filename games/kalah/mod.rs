@@ -213,4 +213,10 @@ impl Notation for Kalah {
         (self.pits, self.all_seeds, self.empty_capture)
             == (other.pits, other.all_seeds, other.empty_capture)
     }
+
+    /// A typed board may leave out the seeds in the stores.
+    fn adopt(&self, other: &Self, rows: &Rows) -> Option<Rows> {
+        let is_alike = (self.pits, self.empty_capture) == (other.pits, other.empty_capture);
+        (is_alike && total(rows[0]) + total(rows[1]) <= self.all_seeds.into()).then_some(*rows)
+    }
 }

@@ -159,8 +159,12 @@ impl Plugin for Args {
         if let Some(found) = found.filter(|&found| found > all || has_stores && found < all) {
             return Err(impossible(format!("it has {found} seeds, but the game has {all}")));
         }
-        let note = (has_stores && all % (2 * pits as u64) != 0).then(|| {
-            format!("the board has {all} seeds, which cannot have started evenly in {} pits; it is solved as typed", 2 * pits)
+        // Seeds that cannot have started evenly suggest that the list has no stores.
+        let is_bare = self.pits.is_none() && !self.words.iter().any(|word| word.contains('('));
+        let question = (has_stores && is_bare && all % (2 * pits as u64) != 0).then(|| {
+            format!(
+                "kalah: does the list have stores? If so, add --pits {pits}; if not, put `|` between the rows"
+            )
         });
         let state = rows
             .each_ref()
@@ -174,6 +178,6 @@ impl Plugin for Args {
             )),
             Some(_) => error,
         })?;
-        Ok(setup.about(About::new("Kalah", RULES).points()).notes(note))
+        Ok(setup.about(About::new("Kalah", RULES).points()).ask(question))
     }
 }

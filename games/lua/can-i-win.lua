@@ -15,6 +15,7 @@ function start(...)
   assert(#numbers == 2, "expected the largest number and the target, such as 10 11")
   most, target = numbers[1], numbers[2]
   if table.concat({ ... }):find "desiredTotal.*maxChoosable" then most, target = target, most end
+  assert(most <= 63, "the largest number may be 63 at most")
   game.rules = ("Pick a number that nobody has picked. Whoever brings the sum to %d or more wins."):format(target)
   return { used = 0, sum = 0 }
 end

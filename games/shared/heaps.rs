@@ -29,7 +29,7 @@ pub fn numbers(name: &str) -> Vec<u64> {
 pub struct Heaps {
     /// The heaps' sizes
     #[arg(required = true)]
-    heaps: Vec<String>,
+    pub heaps: Vec<String>,
 }
 
 impl Heaps {

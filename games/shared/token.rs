@@ -122,7 +122,10 @@ impl Notation for Labelled {
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.board, &other.board) || self.board.game == other.board.game
+        // The database of a sum knows a vertex by its label.
+        let is_alike = |vertex| self.board.labels.name(vertex) == other.board.labels.name(vertex);
+        Arc::ptr_eq(&self.board, &other.board)
+            || self.board.game == other.board.game && (0..self.board.labels.count()).all(is_alike)
     }
 }
 

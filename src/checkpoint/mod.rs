@@ -111,6 +111,13 @@ pub(crate) fn attach(
     Ok(checkpoint)
 }
 
+/// The words of the game whose checkpoint is at `path`, if there is one.
+#[cfg(feature = "cli")]
+pub(crate) fn words(path: &Path) -> Option<Vec<String>> {
+    let header = Reader::open(path, KIND, VERSION).ok()?.1;
+    serde_json::from_value(header["rules"]["words"].clone()).ok()
+}
+
 /// A table means something only under the same rules, with the same mirror images and hints.
 fn header(game: &dyn Notated, start: &State, origin: &Origin, options: &Options) -> Value {
     let rules = options.rules(game.model());

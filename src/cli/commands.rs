@@ -90,7 +90,7 @@ const COMMANDS: &[Row] = &[
                 reason: "it prints the contest's own format; for JSON use `solve`",
             },
             Refusal {
-                options: &["misere", "impartial", "first", "after"],
+                options: &["misere", "impartial", "first", "at", "after"],
                 reason: "it plays the contest's own rules; use `solve`",
             },
         ],

@@ -1,5 +1,7 @@
 //! From the words after the command to a [`Setup`]: for a built-in game, a script or a sum alike.
 
+mod stored;
+
 use std::collections::BTreeSet;
 
 use clap::Command;
@@ -17,6 +19,7 @@ use crate::partizan::{Literal, Side, Star};
 use crate::plugin::{Entry, Parsed, Registry, Setup};
 #[cfg(feature = "lua")]
 use crate::script;
+use crate::session::NamedStates;
 use crate::{Error, Options, Result};
 
 pub(super) struct Opener<'c> {
@@ -24,11 +27,16 @@ pub(super) struct Opener<'c> {
     call: &'c Call,
     options: Options,
     first: Option<Side>,
+    at: Option<String>,
     after: Vec<String>,
     impartial: bool,
     database: Option<Database>,
     /// The game as the database's own setup opens it, once that has been needed.
     reference: Option<Setup>,
+    /// Its positions by their texts, once those have been needed.
+    exported: Option<NamedStates>,
+    /// Whether the words are those of stored work, and so have been read before.
+    resumes: bool,
     /// The digests of the files that have been read, if they matter.
     inputs: Option<BTreeSet<String>>,
     /// The games of the sum so far, each with its name; most often there is one.
@@ -93,7 +101,7 @@ impl<'c> Opener<'c> {
         if options.limits.whole_process {
             backstop::watch(&options.limits);
         }
-        let Shared { first, after, impartial, db, .. } = call.options()?;
+        let Shared { first, at, after, impartial, db, .. } = call.options()?;
         let (database, options) = (db.map(Database::open).transpose()?, options.clone());
         let inputs = (database.is_some() || call.keeps_work()).then(BTreeSet::new);
         let mut opener = Opener {
@@ -101,10 +109,13 @@ impl<'c> Opener<'c> {
             call,
             options,
             first,
+            at,
             after,
             impartial,
             database,
             reference: None,
+            exported: None,
+            resumes: false,
             inputs,
             terms: Vec::new(),
             grammars: HashMap::new(),
@@ -126,6 +137,11 @@ impl<'c> Opener<'c> {
         }
     }
 
+    /// Asks no question about the words if there is stored work, which refuses any but its own.
+    pub fn resuming(self, resumes: bool) -> Self {
+        Opener { resumes, ..self }
+    }
+
     fn witnessed<T>(&mut self, open: impl FnOnce(&mut Self) -> T) -> T {
         if self.inputs.is_none() {
             return open(self);
@@ -143,52 +159,6 @@ impl<'c> Opener<'c> {
         words.extend(self.impartial.then(|| IMPARTIAL.to_owned()));
         let inputs = self.inputs.iter().flatten().cloned().collect();
         Origin { words, inputs, misere: self.options.misere }
-    }
-
-    /// Makes sure that the game which `words` have opened has the rules of the database.
-    fn match_with(&mut self, database: &Database, setup: &mut Setup, words: &[&str]) -> Result<()> {
-        let theirs = database.origin();
-        // A script is known by its content, wherever it lies.
-        let mut scripts = words.iter().filter(|word| is_script(word));
-        let (own, impartial) = without_impartial(&theirs.words);
-        let own = stored_name::typed(self.registry, own);
-        let stored = own
-            .iter()
-            .map(|word| is_script(word).then(|| scripts.next().copied()).flatten().unwrap_or(word));
-        let stored: Vec<_> = stored.collect();
-        if theirs.misere != self.options.misere {
-            return Err(database.foreign("one is played misère, and the other is not"));
-        } else if impartial != self.impartial {
-            return Err(database.foreign("one is made impartial, and the other is not"));
-        } else if self.origin(words).inputs != theirs.inputs {
-            return Err(database.foreign("its script or its files were not these"));
-        } else if stored == words {
-            return Ok(());
-        }
-        if self.reference.is_none() && !stored.contains(&"-") {
-            // With an opener of its own, since a script's `start` may change its interpreter.
-            let mut opener = Opener {
-                options: self.options.clone(),
-                database: None,
-                after: Vec::new(),
-                reference: None,
-                inputs: Some(BTreeSet::new()),
-                terms: Vec::new(),
-                grammars: HashMap::new(),
-                ..*self
-            };
-            let reference = opener.witnessed(|opener| opener.open_sum(&stored)).ok();
-            self.reference = reference.filter(|_| opener.origin(&stored).inputs == theirs.inputs);
-        }
-        if self.reference.as_ref().is_some_and(|reference| setup.join(reference)) {
-            return Ok(());
-        }
-        Err(database.foreign(&match own.iter().find(|word| !theirs.words.contains(word)) {
-            Some(variant) => {
-                format!("it is of the variant `{variant}`, and this setup has other rules")
-            }
-            None => "this setup has other rules".to_owned(),
-        }))
     }
 
     /// Finds the game that a term names, unless that place has had it before.
@@ -258,32 +228,69 @@ impl<'c> Opener<'c> {
             _ => None,
         };
         match self.witnessed(own) {
-            Some(setup) => self.begin(self.vary(setup?)?, &words),
+            Some(setup) => self.begin(setup.and_then(|it| self.vary(it)), &words),
             None => self.open_words(&words),
         }
     }
 
     /// Opens a game and its setup, or a sum of them.
     pub fn open_words(&mut self, words: &[&str]) -> Result<Setup> {
-        let setup = self.witnessed(|opener| opener.open_sum(words))?;
+        let setup = self.witnessed(|opener| opener.open_sum(words));
         self.begin(setup, words)
     }
 
-    fn begin(&mut self, mut setup: Setup, words: &[&str]) -> Result<Setup> {
+    fn begin(&mut self, opened: Result<Setup>, words: &[&str]) -> Result<Setup> {
+        let opened = opened.or_else(|error| self.open_with_side(words).ok_or(error));
+        let database = self.database.clone();
+        if let Ok(Setup { question: Some(question), .. }) = &opened
+            && !self.resumes
+            && database.as_ref().is_none_or(|it| self.stored_words(it, words) != words)
+        {
+            return Err(Error::input(question));
+        }
+        let mut setup = match &database {
+            Some(database) => self.read_from(database, opened, words)?,
+            None => opened?,
+        };
+        if let Some(text) = self.at.clone() {
+            setup = self.place(&setup, &text, words).map_err(|error| error.at("--at"))?;
+        }
         self.first.map_or(Ok(()), |first| setup.session.let_begin(first))?;
         if !self.after.is_empty() {
             let moves: Vec<_> = self.after.iter().map(String::as_str).collect();
             setup.session =
                 catch(|| setup.session.after(&moves))?.map_err(|error| error.at("--after"))?;
         }
-        if let Some(database) = self.database.clone() {
-            self.match_with(&database, &mut setup, words)?;
-            setup.session.attach(&database, &self.options)?;
-        }
         if self.options.limits.whole_process {
             backstop::opened();
         }
         Ok(setup)
+    }
+
+    /// Opens a partizan position that ends in the side to move, as `db export` writes it. A script's
+    /// words are no position, but whatever its `start` takes.
+    fn open_with_side(&mut self, words: &[&str]) -> Option<Setup> {
+        let (last, before) = words.split_last().filter(|_| !is_script(words[0]))?;
+        let strip = |side| Some((last.strip_suffix(&format!("({side})"))?.trim_end(), side));
+        let (rest, side) = [Side::Left, Side::Right].into_iter().find_map(strip)?;
+        let mut words = before.to_vec();
+        words.extend(Some(rest).filter(|rest| !rest.is_empty()));
+        let mut setup = self.witnessed(|opener| opener.open_sum(&words)).ok()?;
+        setup.session.let_begin(side).ok().map(|()| setup)
+    }
+
+    /// The game of `setup`, at the position that `db export` writes as `text`.
+    fn place(&mut self, setup: &Setup, text: &str, words: &[&str]) -> Result<Setup> {
+        if let Some(state) = setup.session.recognize(text)? {
+            return Ok(setup.at_state(state));
+        }
+        let unknown = |cause: &str| Error::input(format!("{} is no position {cause}", quote(text)));
+        let database =
+            self.database.clone().ok_or_else(|| unknown("that the game reads; add --db"))?;
+        let stored = self.stored_words(&database, words);
+        let state = self.exported(&database, &stored, text)?;
+        let state = state.ok_or_else(|| unknown("that was found in the database"))?;
+        Ok(setup.at_state(state))
     }
 
     fn open_sum(&mut self, words: &[&str]) -> Result<Setup> {

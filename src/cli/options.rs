@@ -35,6 +35,9 @@ pub(super) struct Shared {
     /// Who moves first in a partizan game [default: left]
     #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
     pub first: Option<Side>,
+    /// Begin at this position, as `db export` writes it
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    pub at: Option<String>,
     /// Begin after this move; give it once for each
     #[arg(long, value_name = "MOVE", allow_hyphen_values = true)]
     pub after: Vec<String>,
@@ -109,6 +112,7 @@ impl Shared {
         let options = self.first.map(|side| format!("--first {}", side.to_string().to_lowercase()));
         let options = options.into_iter().chain(self.misere.then(|| "--misere".to_owned()));
         let options = options.chain(self.impartial.then(|| "--impartial".to_owned()));
+        let options = options.chain(self.at.iter().map(|it| format!("--at {}", shell_word(it))));
         words.extend(
             options.chain(self.after.iter().map(|it| format!("--after {}", shell_word(it)))),
         );

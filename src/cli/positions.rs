@@ -79,13 +79,14 @@ pub(super) fn ask(
         return positions.batch(Opener::new(registry, call, options)?, file);
     }
     positions.announce("");
-    let mut opener = Opener::new(registry, call, options)?;
+    let resumes = checkpoint.is_some_and(Path::exists);
+    let mut opener = Opener::new(registry, call, options)?.resuming(resumes);
     let mut setup = opener.open("")?;
     let mut kept = None;
     if let Some(path) = checkpoint {
+        let origin = opener.checkpoint_origin(path, &mut setup);
         let note = |note: &str| Terminal::new().say("note", note);
-        kept =
-            Some(setup.session.checkpoint(path, &opener.origin(&call.words()), options, note)?);
+        kept = Some(setup.session.checkpoint(path, &origin, options, note)?);
         // However long that has taken, the search must get on.
         backstop::restart();
         backstop::opened();

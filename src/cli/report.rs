@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::positions::Label;
 use super::wording::{self, MoveResult};
-use crate::base::text::{json_text, printable, printable_lines};
+use crate::base::text::{json_text, printable, printable_lines, quote};
 use crate::partizan::Side;
 use crate::render::text;
 use crate::session::Report;
@@ -23,7 +23,7 @@ pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result
         "outcome": solution.outcome().to_string(),
         "value": solution.value(),
         "to_move": solution.to_move().to_string(),
-        "best_move": solution.best_move(),
+        "best_move": best_move(solution),
         "solver": solution.algorithm().name(),
         "nodes": solution.nodes(),
         "seconds": seconds(solution.elapsed()),
@@ -49,6 +49,11 @@ pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result
     writeln!(out, "{}", json_text(object))
 }
 
+/// A move that may go round in a circle is no best move.
+fn best_move(solution: &Solution<String>) -> Option<&String> {
+    solution.best_move().filter(|_| solution.makes_progress())
+}
+
 pub(super) fn choice(choice: &Choice<String>) -> Value {
     let mut object = json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
     choice.remoteness().inspect(|plies| object["remoteness"] = json!(plies));
@@ -70,11 +75,10 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
     if let Some(plies) = solution.remoteness() {
         write!(out, ", remoteness {plies}")?;
     }
-    if let Some(best) = solution.best_move() {
+    if let Some(best) = best_move(solution) {
         write!(out, ", best move {}", printable(best))?;
-        if !solution.makes_progress() {
-            write!(out, " (progress not proved)")?;
-        }
+    } else if !solution.makes_progress() {
+        write!(out, ", best move unknown")?;
     }
     if let Some(moves) = solution.moves() {
         let worth =
@@ -120,19 +124,20 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     for (name, figure) in &report.details {
         writeln!(out, "{}: {figure}", wording::capital(&printable(name).replace('_', " ")))?;
     }
-    if let Some(best) = solution.best_move() {
+    if let Some(best) = best_move(solution) {
         let label = extras.label.as_ref().filter(|&label| label != best);
         let label = label.map(|it| format!(" ({})", printable(it))).unwrap_or_default();
         writeln!(out, "Best move: {}{label}", printable(best))?;
     }
-    if !solution.makes_progress() {
+    if let Some(mv) = solution.best_move().filter(|_| !solution.makes_progress()) {
         let advice = match extras.language.declaration("acyclic") {
             Some(how) => format!("If play never repeats a position, {how}; if it can, use"),
             None => "To be sure of that, use".to_owned(),
         };
         writeln!(
             out,
-            "It keeps the value, but is not proved to make progress. {advice} --solver retrograde."
+            "Best move: unknown. {} keeps the value, but is not proved to make progress. {advice} --solver retrograde.",
+            quote(mv)
         )?;
     }
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {

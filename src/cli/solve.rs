@@ -71,6 +71,9 @@ impl Question for Solving {
         let mut reached = None;
         setup.session.solve(&self.0, |report| {
             reached = reached.or(report.solution.limit());
+            if !report.solution.makes_progress() && !self.0.outcome_only {
+                terminal.leave_open("no winning move is proved to make progress; declare `acyclic` if play never repeats, or use --solver retrograde");
+            }
             terminal.write(|out| print(label, &report, style, out))
         })?;
         Ok(reached)

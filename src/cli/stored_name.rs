@@ -13,9 +13,7 @@ fn renamed(
     let term = |term: &[&str]| {
         let game = registry.games.iter().find(|game| Some(&game.name) == term.first());
         let mut own = term.to_vec();
-        if let Some(former) = game.and_then(|game| (game.former_rules)(&term[1..]))
-            && !term.contains(&STANDARD_RULES)
-        {
+        if let Some(former) = game.and_then(|game| (game.former_rules)(&term[1..])) {
             rename(&mut own, former);
         }
         own.into_iter().map(str::to_owned).collect::<Vec<_>>()
@@ -26,10 +24,14 @@ fn renamed(
 pub(super) fn stored(registry: &Registry, typed: &[&str]) -> Vec<String> {
     renamed(registry, typed, |term, former| match term.contains(&former) {
         true => term.retain(|&word| word != former),
+        false if term.contains(&STANDARD_RULES) => {}
         false => term.push(STANDARD_RULES),
     })
 }
 
 pub(super) fn typed(registry: &Registry, stored: &[String]) -> Vec<String> {
-    renamed(registry, stored, |term, former| term.push(former))
+    renamed(registry, stored, |term, former| match term.contains(&STANDARD_RULES) {
+        true => term.retain(|&word| word != STANDARD_RULES),
+        false => term.push(former),
+    })
 }

@@ -15,11 +15,13 @@ pub(super) struct Terminal {
     closed: bool,
     /// The notes already given, so that a batch gives each once.
     said: HashSet<String>,
+    /// Why the latest result lacks something, though no limit has come.
+    open: Option<&'static str>,
 }
 
 impl Terminal {
     pub fn new() -> Self {
-        Terminal { closed: false, said: HashSet::new() }
+        Terminal { closed: false, said: HashSet::new(), open: None }
     }
 
     /// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
@@ -70,10 +72,21 @@ impl Terminal {
         setup.notes.iter().for_each(|note| self.note(note));
     }
 
+    pub fn leave_open(&mut self, why: &'static str) {
+        self.open = Some(why);
+    }
+
     /// Sends the results, and says what to do about the limit that was `reached`.
     pub fn conclude(&mut self, reached: Option<Limit>) -> Result<Status> {
         self.flush()?;
-        reached.map_or(Ok(Status::Done), |limit| self.give_up(limit.into()))
+        match (reached, self.open.take()) {
+            (Some(limit), _) => self.give_up(limit.into()),
+            (None, Some(why)) => {
+                self.note(why);
+                Ok(Status::Limit)
+            }
+            (None, None) => Ok(Status::Done),
+        }
     }
 
     /// The same for an error that is a limit, which may have come before any result. Any other

@@ -16,6 +16,7 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod audit;
 mod block;
 mod build;
 mod manifest;

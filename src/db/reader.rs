@@ -21,7 +21,11 @@ const UNPACKED: usize = 4096 * size_of::<Record>() * 3 / 2;
 
 /// A finished database. Its clones share their maps.
 #[derive(Clone)]
-pub struct Database(Arc<Files>);
+pub struct Database {
+    files: Arc<Files>,
+    cache: Arc<[Mutex<Option<Unpacked>>]>,
+    pub(super) is_trusted: bool,
+}
 
 /// A block's number and its positions.
 type Unpacked = (u64, Vec<Record>);
@@ -31,7 +35,6 @@ struct Files {
     manifest: Manifest,
     index: Mmap,
     blocks: Mmap,
-    cache: Vec<Mutex<Option<Unpacked>>>,
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {
@@ -60,12 +63,8 @@ impl Database {
     /// # Errors
     /// When there is none, it is unfinished or of a newer format, or a file has the wrong size.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::with_cache(folder.as_ref(), 0)
-    }
-
-    /// The same, with so many bytes for blocks that are read again and again.
-    pub(crate) fn with_cache(folder: &Path, bytes: usize) -> Result<Self> {
-        let (folder, mut text) = (folder.to_owned(), Vec::new());
+        let folder = folder.as_ref().to_owned();
+        let mut text = Vec::new();
         let path = folder.join(MANIFEST);
         if !path.exists() && folder.join("work-0").is_dir() {
             let folder = folder.display();
@@ -80,13 +79,24 @@ impl Database {
         let manifest = Manifest::read(&text, &path)?;
         let index = map(&folder.join(INDEX), manifest.blocks.checked_mul(ENTRY as u64))?;
         let blocks = map(&folder.join(BLOCKS), Some(manifest.block_bytes))?;
-        Ok(Database(Arc::new(Files {
-            folder,
-            manifest,
-            index,
-            blocks,
-            cache: (0..CACHED.max(bytes / UNPACKED)).map(|_| Mutex::new(None)).collect(),
-        })))
+        let files = Arc::new(Files { folder, manifest, index, blocks });
+        Ok(Database { files, cache: Arc::new([]), is_trusted: false }.with_cache(0))
+    }
+
+    /// The same, with so many bytes for blocks that are read again and again.
+    pub(crate) fn with_cache(self, bytes: usize) -> Self {
+        let slots = CACHED.max(bytes / UNPACKED);
+        match self.cache.len() < slots {
+            true => Database { cache: (0..slots).map(|_| Mutex::new(None)).collect(), ..self },
+            false => self,
+        }
+    }
+
+    /// Declares that the game's rules have not changed since the build. Without this, a solver tests
+    /// each position that it reads, and all that play can reach from there, against the rules.
+    #[must_use]
+    pub fn trusted(self) -> Self {
+        Database { is_trusted: true, ..self }
     }
 
     /// The text that names its rules: what [`build`](super::build) was given, or the game and its
@@ -142,11 +152,11 @@ impl Database {
     }
 
     pub(super) fn manifest(&self) -> &Manifest {
-        &self.0.manifest
+        &self.files.manifest
     }
 
     fn path(&self, file: &str) -> PathBuf {
-        self.0.folder.join(file)
+        self.files.folder.join(file)
     }
 
     /// The error of a game that this is not the database of.
@@ -157,7 +167,7 @@ impl Database {
 
     fn entry(&self, place: u64) -> Result<Entry> {
         let entry = Entry::read(
-            &self.0.index[place as usize * ENTRY..][..ENTRY],
+            &self.files.index[place as usize * ENTRY..][..ENTRY],
             &self.manifest().id,
             place,
         );
@@ -168,7 +178,7 @@ impl Database {
 
     fn block(&self, entry: Entry, place: u64) -> Result<Vec<Record>> {
         let rest =
-            usize::try_from(entry.offset).ok().and_then(|offset| self.0.blocks.get(offset..));
+            usize::try_from(entry.offset).ok().and_then(|offset| self.files.blocks.get(offset..));
         let packed = rest.and_then(|rest| rest.get(..entry.length as usize));
         let packed = packed
             .filter(|packed| block::checksum(&self.manifest().id, place, packed) == entry.checksum);
@@ -196,7 +206,7 @@ impl Database {
         let Some((entry, place)) = found.filter(|(entry, _)| entry.layer == layer) else {
             return Ok(None);
         };
-        let mut slot = self.0.cache[place as usize % self.0.cache.len()]
+        let mut slot = self.cache[place as usize % self.cache.len()]
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         let (_, records) = match &mut *slot {
@@ -210,6 +220,6 @@ impl Database {
 
 impl fmt::Debug for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Database").field("folder", &self.0.folder).finish_non_exhaustive()
+        f.debug_struct("Database").field("folder", &self.files.folder).finish_non_exhaustive()
     }
 }

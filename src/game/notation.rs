@@ -75,4 +75,10 @@ pub trait Notation: Game {
     fn same_rules(&self, _other: &Self) -> bool {
         false
     }
+
+    /// This game's state for the position that is `state` in `other`, where the two play alike but
+    /// number their positions differently. With it, the database of a game serves smaller setups.
+    fn adopt(&self, _other: &Self, _state: &Self::State) -> Option<Self::State> {
+        None
+    }
 }

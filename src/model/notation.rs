@@ -22,6 +22,7 @@ pub(crate) trait Notated: Model {
     fn moves_left(&self, state: &State, value: Score) -> Option<u64>;
     fn details(&self, position: &Position<State>, value: Score) -> Vec<(&str, Score)>;
     fn same_rules(&self, other: &dyn Model) -> bool;
+    fn adopt(&self, other: &dyn Model, state: &State) -> Option<State>;
 }
 
 impl dyn Notated + '_ {
@@ -145,5 +146,9 @@ impl<G: Notation> Notated for G {
 
     fn same_rules(&self, other: &dyn Model) -> bool {
         other.get().is_some_and(|other| Notation::same_rules(self, other))
+    }
+
+    fn adopt(&self, other: &dyn Model, state: &State) -> Option<State> {
+        Notation::adopt(self, other.get()?, state.get()).map(State::new)
     }
 }

@@ -20,6 +20,7 @@ pub(crate) struct Entry {
     pub about: &'static str,
     pub example: &'static str,
     pub script: Option<&'static str>,
+    pub is_trusted: bool,
     pub former_rules: fn(&[&str]) -> Option<&'static str>,
     pub arguments: fn(Command) -> Command,
     pub parse: fn(&ArgMatches) -> Result<Box<dyn Parsed>>,
@@ -63,10 +64,18 @@ impl Registry {
             about: P::ABOUT,
             example: P::EXAMPLE,
             script: P::SCRIPT,
+            is_trusted: false,
             former_rules: P::former_rules,
             arguments: P::augment_args,
             parse: |matches| Ok(Box::new(P::from_arg_matches(matches).map_err(Error::input)?)),
         });
+        self
+    }
+
+    /// Declares that the games added so far keep their rules, so that their databases are
+    /// [trusted](crate::db::Database::trusted).
+    pub fn trusted(mut self) -> Self {
+        self.games.iter_mut().for_each(|game| game.is_trusted = true);
         self
     }
 

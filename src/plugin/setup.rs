@@ -18,6 +18,7 @@ use crate::{Notation, Position, Result};
 pub struct Setup {
     pub(crate) session: Session,
     pub(crate) notes: Vec<String>,
+    pub(crate) question: Option<String>,
     /// A board script's rules, before they were compiled for this position.
     #[cfg(feature = "lua")]
     pub(crate) described: Option<Arc<Description>>,
@@ -122,17 +123,30 @@ impl Setup {
         Setup { session: self.session.named(name.into()), ..self }
     }
 
-    /// Tells the user things about the setup, such as how a doubtful file was read.
+    /// Tells the user things about the setup, such as what was left out of a file.
     pub fn notes(mut self, notes: impl IntoIterator<Item: Into<String>>) -> Self {
         self.notes.extend(notes.into_iter().map(Into::into));
         self
     }
 
+    /// Refuses the setup with a `question`, if there is one: its words have a second reading. Files that
+    /// were stored under those words before they were questioned still open with this one.
+    pub fn ask(self, question: Option<String>) -> Self {
+        Setup { question: self.question.or(question), ..self }
+    }
+
+    /// The same game at another state.
+    pub(crate) fn at_state(&self, state: State) -> Self {
+        let session = self.session.ruleset().session(Position::new(state));
+        Self::of(session).about((*self.session.about).clone())
+    }
+
     /// The sum of games, each with its name.
     pub(crate) fn sum(terms: Vec<(String, Setup)>) -> Result<Self> {
         let notes = terms.iter().flat_map(|(_, setup)| setup.notes.clone()).collect();
+        let question = terms.iter().find_map(|(_, setup)| setup.question.clone());
         let terms = terms.into_iter().map(|(name, setup)| (name, setup.session));
-        Ok(Setup { notes, ..Self::of(Session::sum(terms)?) })
+        Ok(Setup { notes, question, ..Self::of(Session::sum(terms)?) })
     }
 
     /// Makes this a position of `other`'s game, if both have the same rules. A board's keys have room
@@ -143,13 +157,14 @@ impl Setup {
         if let (false, Some(own), Some(theirs)) = (is_same, &self.described, &other.described) {
             return own.has_rules_of(theirs) && self.session.move_to(&other.session);
         }
-        is_same
+        is_same || self.session.join(&other.session)
     }
 
     fn of(session: Session) -> Self {
         Setup {
             session,
             notes: Vec::new(),
+            question: None,
             #[cfg(feature = "lua")]
             described: None,
         }

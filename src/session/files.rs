@@ -3,25 +3,30 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Session;
+use super::{Session, refuse_rewarded_cycle};
 use crate::base::error::catch;
 use crate::checkpoint::{self, Checkpoint};
 use crate::db::Origin;
 use crate::proof::{self, Summary};
+use crate::solve::Engine;
 use crate::{Options, Result};
 
 impl Session {
     /// A game's own misère version may have other moves, so a proof is about the normal one.
     pub fn prove(&self, name: &str, path: &Path, options: &Options) -> Result<Summary> {
         let stored = self.stored.clone().filter(|_| !options.misere || self.misere.is_none());
-        let job = proof::Job {
-            game: &*self.game,
-            name,
-            start: self.starts.one()?,
-            stored,
-            path,
-            options,
-        };
+        let (game, start) = (&*self.game, self.starts.one()?);
+        let mut engine = Engine::new(options.clone());
+        engine.stored.clone_from(&stored);
+        refuse_rewarded_cycle(
+            game,
+            &self.about,
+            &mut engine.restart().question(game.model()),
+            start,
+        )
+        .map_err(|error| error.explain_from(game, start.state()))?;
+        drop(engine);
+        let job = proof::Job { game, name, start, stored, path, options };
         catch(|| job.run())?
     }
 

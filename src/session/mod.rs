@@ -17,6 +17,7 @@ mod worth;
 use std::sync::Arc;
 
 pub(crate) use self::chart::{Chart, ChartNode, Extent};
+pub(crate) use self::export::NamedStates;
 pub(crate) use self::play::{Analyst, LegalMove, Play, Scene};
 pub(crate) use self::report::{Appraisal, Report};
 pub(crate) use self::studies::{Puzzle, Sampling};
@@ -143,22 +144,32 @@ impl Session {
         Session { earlier, ..self }
     }
 
-    /// Takes `other`'s game for its own, if that can hold the position.
+    /// Takes `other`'s game for its own, if that adopts the position.
+    pub fn join(&mut self, other: &Session) -> bool {
+        let own = self.game.clone();
+        self.carry(other, |state| other.game.adopt(own.model(), state))
+    }
+
+    /// The same, if that can hold the position's text.
     #[cfg(feature = "lua")]
     pub fn move_to(&mut self, other: &Session) -> bool {
-        let (own, game) = (&self.game, &other.game);
-        let carry = |position: &Position<State>| {
-            let text = own.identify(position.state());
+        let (own, game) = (self.game.clone(), &other.game);
+        self.carry(other, |state| {
+            let text = own.identify(state);
             let mut state = game.recognize(&text)?;
             if game.key_bits().is_some() {
                 state = game.decode(game.key(&state))?;
             }
-            (game.identify(&state) == text).then(|| position.with_state(state))
-        };
+            (game.identify(&state) == text).then_some(state)
+        })
+    }
+
+    fn carry(&mut self, other: &Session, convert: impl Fn(&State) -> Option<State>) -> bool {
+        let carry = |it: &Position<State>| Some(it.with_state(convert(it.state())?));
         let Some(start) = self.starts.one().ok().and_then(carry) else { return false };
         self.earlier = self.earlier.iter().map(carry).collect::<Option<_>>().unwrap_or_default();
         self.starts = Starts::At(start);
-        self.game = game.clone();
+        (self.game, self.misere) = (other.game.clone(), other.misere.clone());
         true
     }
 
@@ -211,6 +222,8 @@ impl Session {
     pub fn inherit(&mut self, earlier: Session) {
         if self.has_rules_of(&earlier) {
             self.engine = earlier.engine;
+            // It remembers how much of the database has been tested against these rules.
+            self.stored = self.stored.take().and(earlier.stored);
         }
     }
 }
@@ -263,6 +276,7 @@ impl Session {
         let (alone, name, about) = (!self.is_many(), self.name.clone(), self.about.clone());
         let (game, engine, starts) = self.ready(options, true);
         let question = &mut engine.question(game.model());
+        question.insists = !options.outcome_only;
         // Solve all before reporting any, so that an error leaves no partial list, and so that a
         // cycle that is met late gives every state its remoteness.
         for position in starts.positions().filter(|_| !alone) {
@@ -274,6 +288,9 @@ impl Session {
         starts.positions().try_for_each(|position| {
             let solution = question
                 .solve(&position)
+                .and_then(|it| {
+                    refuse_rewarded_cycle(game, &about, question, &position).map(|()| it)
+                })
                 .map_err(|error| error.explain_from(game, position.state()))?;
             let found = catch(|| Report::new(game, &about, &position, solution, alone))?;
             report(Report { position: name.clone().unwrap_or(found.position), ..found })
@@ -310,11 +327,13 @@ impl Session {
 
     /// The one position's value or outcome, without a best move.
     pub fn bounds(&mut self, options: &Options) -> Result<Bounds> {
+        let about = self.about.clone();
         let (game, engine, starts) = self.ready(options, true);
         let position = starts.one()?;
-        engine
-            .question(game.model())
+        let question = &mut engine.question(game.model());
+        question
             .bounds(position)
+            .and_then(|it| refuse_rewarded_cycle(game, &about, question, position).map(|()| it))
             .map_err(|error| error.explain_from(game, position.state()))
     }
 
@@ -388,4 +407,17 @@ impl Session {
         engine.stored.clone_from(&self.stored);
         (&**own.unwrap_or(&self.game), engine.restart(), &self.starts)
     }
+}
+
+fn refuse_rewarded_cycle(
+    game: &dyn Notated,
+    about: &About,
+    question: &mut Question,
+    position: &Position<State>,
+) -> Result<()> {
+    let is_safe = game.acyclic() || game.impartial() || question.budget().reached().is_some();
+    if is_safe || !(about.has_points || catch(|| game.shows_points(position))?) {
+        return Ok(());
+    }
+    question.refuse_rewarded_cycle(position.state())
 }

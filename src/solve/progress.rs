@@ -25,8 +25,38 @@ const GLANCE: usize = threshold(1 << 12, 6);
 const TRY: usize = threshold(1 << 9, 4);
 /// The states that retrograde analysis gets at first, once a cycle has been seen.
 const FIRST_TURN: u64 = threshold(1 << 21, 4);
+/// The moves of a long look, unless the search itself has taken more.
+const FAR: usize = threshold(1 << 20, 8);
 
 impl Question<'_> {
+    /// Takes a long look for a reward on a cycle, which a search that prunes need not meet. Beyond
+    /// that, what both players can force by finite play stands, whatever endless play is worth.
+    pub fn refuse_rewarded_cycle(&mut self, state: &State) -> crate::Result<()> {
+        let looked = self.attempt(state, |it| {
+            if it.solved(state).is_some() || it.must_end(state) {
+                return Ok(());
+            }
+            let (root, moves) = (it.rules.canonical(state), it.far(state));
+            let table = it.tables.retrograde(it.rules, true, &it.budget.ledger);
+            let solve = |budget: &mut _| catch(|| table.solve(it.rules, budget, &root, moves));
+            let found = it.budget.uncounted(solve);
+            if let Ok(Err(halt @ Halt::CycleWithReward)) = found {
+                it.searching = Some(Method::Retrograde);
+                return Err(halt);
+            }
+            let is_small = it.conclude_retrograde(found.map(|it| it.map(drop)))?;
+            it.note_look(is_small);
+            Ok(())
+        });
+        looked.or_else(|error| error.into_limit().map(drop))
+    }
+
+    /// How many moves a long look may play. In a long search, it costs less than that did.
+    fn far(&self, state: &State) -> usize {
+        let searched = usize::try_from(self.budget.all_nodes().saturating_mul(4));
+        self.allowance(FAR.max(searched.unwrap_or(usize::MAX)), state)
+    }
+
     /// Betters the best move of `state`, which keeps what is `proved`, and finds its remoteness.
     pub(super) fn improve(
         &mut self,
@@ -83,7 +113,7 @@ impl Question<'_> {
         let ahead = match self.must_end(state) {
             true => Ahead::NoCycle,
             false if is_drawn => Ahead::Unknown,
-            false => self.walk(state)?,
+            false => self.walk(state, self.allowance(WALK, state))?,
         };
         // Bounds that tell margins mostly count the length of play, and then the value has chosen.
         let is_timed = || {
@@ -107,8 +137,8 @@ impl Question<'_> {
     }
 
     /// Errors in the rules count here, since a search that prunes might meet them by chance.
-    fn walk(&mut self, state: &State) -> Result<Ahead, Halt> {
-        let (rules, moves) = (self.rules, self.allowance(WALK, state));
+    fn walk(&mut self, state: &State, moves: usize) -> Result<Ahead, Halt> {
+        let rules = self.rules;
         let finder =
             self.tables.cycle_finder.get_or_insert_with(|| CycleFinder::new(&self.budget.ledger));
         let found = catch(|| finder.walk(rules, self.budget, state, moves));
@@ -211,18 +241,33 @@ impl Question<'_> {
         } else if ahead == Ahead::Cycle {
             return self.hurry(state, target, mv);
         }
-        let (mut horizon, nodes) =
-            (Horizon::new(self.rules, target, self.budget), self.allowance(TRY, state));
-        let found = self.budget.uncounted(|budget| {
-            budget.pause_after(nodes as u64, |budget| catch(|| horizon.quickest(budget, state)))
-        });
-        let quickest = self.forgive(found)?.filter(|_| !horizon.has_met_more);
-        Ok(quickest.map(|quickest| *mv = quickest).is_some())
+        let mut horizon = Horizon::new(self.rules, target, self.budget);
+        let mut nodes = self.allowance(TRY, state);
+        let most = if self.insists { self.far(state) / 4 } else { 0 };
+        loop {
+            let found = self.budget.uncounted(|budget| {
+                budget.pause_after(nodes as u64, |budget| catch(|| horizon.quickest(budget, state)))
+            });
+            if let Some(quickest) = self.forgive(found)?.filter(|_| !horizon.has_met_more) {
+                *mv = quickest;
+                return Ok(true);
+            } else if nodes >= most || self.budget.reached().is_some() {
+                return Ok(false);
+            }
+            nodes = if nodes < most / 8 { most / 8 } else { most };
+            match self.walk(&self.rules.canonical(state), nodes)? {
+                Ahead::NoCycle => return Ok(true),
+                Ahead::Cycle => return self.hurry(state, target, mv),
+                Ahead::Unknown => {}
+            }
+        }
     }
 
     fn leads_back(&mut self, state: &State, mv: &Move) -> Result<Ahead, Halt> {
         let (step, home) = (self.rules.step(state, mv), self.rules.canonical(state));
-        if self.rules.stored(&step.next).is_some() || self.must_end(&step.next) {
+        let game = self.rules.game;
+        let rises = self.rules.settings.hints && game.layer(&step.next) > game.layer(&home);
+        if rises || self.rules.stored(&step.next).is_some() || self.must_end(&step.next) {
             return Ok(Ahead::NoCycle);
         }
         let moves = self.allowance(TRY, state);

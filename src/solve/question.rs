@@ -26,6 +26,8 @@ pub(crate) struct Question<'e> {
     /// What searches begin with: the user's choice, or else the plan's once one is needed.
     pub(super) plan: Option<Method>,
     pub(super) wants_many: bool,
+    /// Whether a winning move is worth a long search to prove that it makes progress.
+    pub insists: bool,
     /// The method that has given the latest value. It is `None` if the hints or a database did.
     pub(super) answered_by: Option<Method>,
     pub(super) has_met_cycle: bool,
@@ -50,6 +52,7 @@ impl<'e> Question<'e> {
             book: None,
             saving: None,
             wants_many: false,
+            insists: false,
             answered_by: None,
             has_met_cycle: false,
             searching: None,

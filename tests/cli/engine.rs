@@ -53,10 +53,14 @@ fn beside_an_endless_corridor_a_move_that_circles_is_not_passed_off_as_a_win() {
 /// A formula has the value, but no search can show that play ever ends. A move that is the only one
 /// to win needs no such proof.
 #[test]
-fn progress_that_is_not_proved_is_reported() {
-    let object = solved("formula-stones.lua 7000000000003");
-    assert_eq!(json!([object["outcome"], object["progress"]]), json!(["win", false]));
-    assert!(run("formula-stones.lua 7000000000003").text().contains("not proved"));
+fn a_move_that_is_not_proved_to_make_progress_is_unknown() {
+    let object = run("formula-stones.lua 7000000000003 --json").exits(3).object();
+    let found = json!([object["outcome"], object["best_move"], object["progress"]]);
+    assert_eq!(found, json!(["win", null, false]));
+    assert!(solved("formula-stones.lua 7000000000003 --outcome")["best_move"].is_null());
+    let left: u32 =
+        solved("formula-stones.lua 70003")["best_move"].as_str().unwrap().parse().unwrap();
+    assert!(matches!(left % 7, 0 | 2), "{left}");
     assert_eq!(solved("formula-stones.lua 7000000000001").get("progress"), None);
     assert_eq!(solved("formula-stones.lua 703").get("progress"), None);
 }
@@ -134,6 +138,18 @@ fn a_reward_on_a_cycle_is_refused_however_it_is_asked() {
         for options in ["", "--outcome", "--plain", "--moves", "--line", "--solver retrograde"] {
             fed(&format!("solve graph - {options}"), edges).refuses(&["cycle", "reward"]);
         }
+    }
+}
+
+#[test]
+fn a_reward_on_a_far_cycle_is_refused_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let prove = format!(
+        "prove -o {}",
+        shlex::try_quote(folder.path().join("p").to_str().unwrap()).unwrap()
+    );
+    for command in ["solve --outcome", "solve --outcome --solver alpha-beta", &prove] {
+        grundy(&format!("{command} {DATA}/far-reward.lua 50000")).refuses(&["cycle", "reward"]);
     }
 }
 

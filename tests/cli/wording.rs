@@ -74,5 +74,5 @@ fn a_finished_game_has_nobody_to_move() {
 fn a_slip_gets_the_advice_that_mends_it() {
     grundy("solve cram 3x3 a1-a2").refuses(&["a1-a2", "--after"]);
     grundy("solve game.py").refuses(&["Python runs it"]);
-    assert!(fed("solve cards --file -", "3\n5 1 2\n").exits(0).err.contains("counts the others"));
+    fed("solve cards --file -", "3\n5\n1\n2\n").refuses(&["count the cards"]);
 }

@@ -3,6 +3,7 @@
 
 mod adapter;
 mod boards;
+mod changed_rules;
 mod check;
 mod depth;
 mod errors;

@@ -71,7 +71,9 @@ pub(in super::super) fn run(
         })
         .transpose()?;
     let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
-    let mut opener = Opener::new(registry, call, &options)?;
+    let work = format!("work-{}/plan", process.unwrap_or(0));
+    let resumes = out.join(work).exists() || out.join("manifest.json").exists();
+    let mut opener = Opener::new(registry, call, &options)?.resuming(resumes);
     let setup = opener.open("")?;
     terminal.notes(&setup);
     let (origin, listener) = (opener.origin(&call.words()), RefCell::new(&mut *terminal));

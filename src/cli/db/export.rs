@@ -38,10 +38,8 @@ pub(in super::super) fn run(
 ) -> Result<Status> {
     let Export { folder, json } = call.options()?;
     // Best moves look up every position's options, which lie in a few other layers.
-    let database = Database::with_cache(
-        &folder,
-        Ledger::new(call.allowance().memory).limit().min(4 << 30) / 2,
-    )?;
+    let room = Ledger::new(call.allowance().memory).limit().min(4 << 30) / 2;
+    let database = Database::open(&folder)?.with_cache(room);
     let options = Options::new().misere(database.origin().misere);
     // So that damage gives an error alone, and no table that looks whole.
     database.verify()?;

@@ -27,7 +27,7 @@ impl Board for Connect4 {
     fn setup(&self) -> String {
         match self.k {
             4 => format!("connect4 --columns {} --rows {}", self.columns, self.rows),
-            k => format!("connect4 {}x{} --k {k}", self.rows, self.columns),
+            k => format!("connect4 --rows {} --columns {} --k {k}", self.rows, self.columns),
         }
     }
 
@@ -152,9 +152,11 @@ fn a_typed_board_is_the_position_of_its_moves() {
 #[test]
 fn a_size_is_rows_by_columns() {
     assert_eq!(grundy("solve connect4 4x6 --json").exits(0).object()["outcome"], "loss");
-    assert_value("connect4 6x4", 0);
-    grundy("solve connect4 7x6 7").refuses(&["move 1", "the usual board is 6x7"]);
-    assert!(grundy("solve connect4 7x6 3344").exits(0).err.contains("the usual board is 6x7"));
+    assert_value("connect4 --rows 6 --columns 4", 0);
+    for setup in ["7x6", "7X6 7", "--k 5 7x6 3344"] {
+        grundy(&format!("solve connect4 {setup}"))
+            .refuses(&["--rows 6 --columns 7", "--rows 7 --columns 6"]);
+    }
     grundy("solve connect4 4x5 --columns 6").refuses(&["is 4x5", "5 columns, but the game has 6"]);
 }
 
@@ -170,9 +172,19 @@ fn the_moves_to_the_end_are_those_of_perfect_play() {
     }
 }
 
+/// X has no stone at the bottom, so cannot have begun. But there are too many ways to take the rest off.
+#[test]
+fn a_board_that_is_not_shown_to_occur_is_refused() {
+    let checkered = "XOXOXOXOXOXO|OXOXOXOXOXOX|".repeat(3);
+    let board = format!("............|{checkered}XXXXXXXXXXXX|OOOOOOOOOOOO");
+    grundy(&format!("solve connect4 --k 20 '{board}'")).refuses(&["give the columns played"]);
+}
+
 #[test]
 fn check_passes() {
-    for setup in ["3x4 --k 3", "9x1 --k 2", "1x10", "2x2 --k 1", "3x3 --k 5", "9x2"] {
+    for setup in
+        ["3x4 --k 3", "9x1 --rows 9 --k 2", "1x10", "2x2 --k 1", "3x3 --k 5", "9x2 --rows 9"]
+    {
         assert_passes_check(&format!("connect4 {setup}"));
     }
     for (columns, rows) in [(1, 1), (1, 8), (7, 1), (4, 3), (2, 5)] {

@@ -188,7 +188,7 @@ fn an_impossible_board_is_refused_with_the_reason() {
     ] {
         grundy(&format!("solve kalah {setup}")).refuses(&[cause]);
     }
-    assert!(grundy("solve kalah '1 2 (0) | 1 2 (1)'").exits(0).err.contains("7 seeds"));
+    assert_eq!(grundy("solve kalah '1 2 (0) | 1 2 (1)'").exits(0).err, "");
     assert_value("kalah 2x2 --seeds 4", -10);
     assert_passes_check("kalah '0 5 1 (2) | 2 0 1 (0)'");
 }

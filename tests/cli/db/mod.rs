@@ -10,7 +10,8 @@ mod folders;
 mod former_rules;
 mod oracle;
 #[cfg(feature = "lua")]
-mod pasted_boards;
+mod pasted;
+mod questioned;
 mod reading;
 #[cfg(unix)]
 mod resuming;
@@ -96,7 +97,7 @@ impl Desk {
             let value: i64 = value.parse().unwrap();
             assert_eq!(outcome, ["loss", "draw", "win"][(value.signum() + 1) as usize]);
             let earlier = rows.insert(position.to_owned(), (value, remoteness.parse().ok()));
-            assert_eq!(earlier, None, "{position} is there twice");
+            assert!(earlier.is_none() || position.is_empty(), "{position} is there twice");
         }
         rows
     }
