@@ -285,4 +285,4 @@ def token_game(graph: networkx.Graph[Any], start: Hashable, *, reward: str | Non
     if reward is None:
         return Game(start, edges.__getitem__, acyclic=acyclic, impartial=acyclic, loopy=not acyclic)
     play = partial(cross_edge, edges, reward)
-    return Game(start, edges.__getitem__, play, no_points, acyclic=acyclic)
+    return Game(start, edges.__getitem__, play, no_points, rewards=True, acyclic=acyclic)

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use grundy::Options;
 use grundy::cli::bridge::{self, Game, Solver};
 use grundy::partizan::Side;
-use grundy::plugin::Setup;
+use grundy::plugin::{About, Setup};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use pyo3::{PyTraverseError, PyVisit};
@@ -95,8 +95,13 @@ impl Position {
     fn new(py: Python, start: Bound<PyAny>, callbacks: Callbacks) -> PyResult<Self> {
         let callbacks = Arc::new(callbacks);
         let rules = Rules { start: State::new(start, &callbacks)?, callbacks: callbacks.clone() };
-        let setup =
-            if callbacks.partizan { Setup::partizan(TwoSided(rules)) } else { Setup::new(rules) };
+        let setup = if callbacks.partizan {
+            Setup::partizan(TwoSided(rules))
+        } else if callbacks.rewards {
+            Setup::new(rules).about(About::default().points())
+        } else {
+            Setup::new(rules)
+        };
         Ok(Position {
             game: Game::new(setup).map_err(|it| exception(it, false))?,
             owners: vec![Py::new(py, Owner(callbacks.clone()))?],

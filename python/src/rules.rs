@@ -38,7 +38,7 @@ pub struct Callbacks {
     text: Py<PyAny>,
     /// Sorts moves in a way that does not depend on it either.
     sort: Py<PyAny>,
-    rewards: bool,
+    pub rewards: bool,
     impartial: bool,
     loopy: bool,
     acyclic: bool,

@@ -63,6 +63,12 @@ def test_a_database_answers_in_its_own_convention():
     assert (result.outcome, result.nodes) == ("loss", 0)
 
 
+def test_a_solver_reads_the_database_of_each_game():
+    solver = grundy.Solver()
+    assert solver.solve(grundy.game("tictactoe")).solver != "database"
+    assert solver.solve(grundy.game("tictactoe", db=STORED / "tictactoe")).solver == "database"
+
+
 @pytest.mark.parametrize(
     "family",
     [

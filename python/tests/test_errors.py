@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -65,6 +66,18 @@ def test_a_move_that_may_circle_is_no_best_move():
     result = grundy.solve(stones, take, bounds=formula, time=2)
     assert (result.outcome, result.best_move, result.progress) == ("win", None, False)
     assert grundy.solve(stones, take, bounds=formula, acyclic=True).best_move % 7 in (0, 2)
+
+
+def test_a_reward_on_a_far_cycle_is_refused():
+    def moves(state):
+        if state == "start":
+            return [("over", 0), (50_000, 0)]
+        return [] if state == "over" else [(max(state - 1, 0), int(state == 0))]
+
+    script = Path(__file__).resolve().parents[2] / "tests" / "data" / "engine" / "far-reward.lua"
+    for game in grundy.Game("start", moves, rewards=True), grundy.game(script, 50_000):
+        with pytest.raises(grundy.RulesError, match="cycle"):
+            game.solve(outcome_only=True)
 
 
 def test_deep_play_needs_no_recursion():

@@ -332,7 +332,7 @@ impl Solver {
         };
         let mut session = game.session();
         if let Some((earlier, _)) = self.0.take().filter(|it| it.1 == tables) {
-            session.inherit(earlier);
+            session.inherit_tables(earlier);
         }
         &mut self.0.insert((session, tables)).0
     }

@@ -57,6 +57,7 @@ pub(crate) struct Ruleset {
     game: Game,
     misere: Option<Game>,
     stored: Option<Arc<dyn Stored>>,
+    has_points: bool,
 }
 
 impl Ruleset {
@@ -65,8 +66,9 @@ impl Ruleset {
     }
 
     pub fn session(&self, position: Position<State>) -> Session {
-        let Ruleset { game, misere, stored } = self.clone();
-        Session { misere, stored, ..Session::at(game, position) }
+        let Ruleset { game, misere, stored, has_points } = self.clone();
+        let about = Box::new(About { has_points, ..About::default() });
+        Session { misere, stored, about, ..Session::at(game, position) }
     }
 }
 
@@ -218,12 +220,19 @@ impl Session {
         db::attach(database, game, &options).map(|stored| self.stored = Some(stored))
     }
 
-    /// Takes over the tables of `earlier`, if its rules are the same.
-    pub fn inherit(&mut self, earlier: Session) {
+    /// Takes over the tables and the database of `earlier`, if its rules are the same.
+    pub fn inherit(&mut self, mut earlier: Session) {
+        if self.has_rules_of(&earlier) {
+            // It remembers how much of the database has been tested against these rules.
+            self.stored = self.stored.take().and(earlier.stored.take());
+        }
+        self.inherit_tables(earlier);
+    }
+
+    /// The same for the tables alone, where the two may have different databases.
+    pub fn inherit_tables(&mut self, earlier: Session) {
         if self.has_rules_of(&earlier) {
             self.engine = earlier.engine;
-            // It remembers how much of the database has been tested against these rules.
-            self.stored = self.stored.take().and(earlier.stored);
         }
     }
 }
@@ -240,6 +249,7 @@ impl Session {
             game: self.game.clone(),
             misere: self.misere.clone(),
             stored: self.stored.clone(),
+            has_points: self.about.has_points,
         }
     }
 
@@ -299,13 +309,16 @@ impl Session {
 
     /// The one position's, with the game's own moves. What is asked may change from call to call.
     pub fn solution(&mut self, options: &Options) -> Result<Solution<Move>> {
+        let about = self.about.clone();
         let (game, engine, starts) = self.ready(options, true);
         let (own, position) = (&mut engine.options, starts.one()?);
         (own.moves, own.line, own.outcome_only) =
             (options.moves, options.line, options.outcome_only);
-        engine
-            .question(game.model())
+        let question = &mut engine.question(game.model());
+        question.insists = !options.outcome_only;
+        question
             .solve(position)
+            .and_then(|it| refuse_rewarded_cycle(game, &about, question, position).map(|()| it))
             .map_err(|it| it.explain_from(game, position.state()))
     }
 
