@@ -23,6 +23,7 @@ struct Clobber {
 impl Partizan for Clobber {
     type State = Stones;
     type Move = [u8; 2];
+    const TUNED: bool = Set::BITS == 64;
 
     fn start(&self) -> Stones {
         self.stones

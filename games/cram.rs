@@ -17,6 +17,7 @@ struct Cram {
 impl Game for Cram {
     type State = Set;
     type Move = Set;
+    const TUNED: bool = Set::BITS == 64;
 
     fn start(&self) -> Set {
         self.empty

@@ -29,6 +29,7 @@ impl Nim {
 impl Game for Nim {
     type State = Vec<u64>;
     type Move = (usize, u64);
+    const TUNED: bool = false;
 
     fn start(&self) -> Vec<u64> {
         self.heaps.clone()

@@ -69,6 +69,7 @@ impl NodeKayles {
 impl Game for NodeKayles {
     type State = Remains;
     type Move = usize;
+    const TUNED: bool = false;
 
     fn start(&self) -> Remains {
         self.whole(0)

@@ -48,6 +48,7 @@ impl NoGo {
 impl Partizan for NoGo {
     type State = Board;
     type Move = u32;
+    const TUNED: bool = Set::BITS == 64;
 
     fn start(&self) -> Board {
         self.board

@@ -23,6 +23,7 @@ struct ToadsAndFrogs {
 impl Partizan for ToadsAndFrogs {
     type State = Strip;
     type Move = [u32; 2];
+    const TUNED: bool = Set::BITS == 64;
 
     fn start(&self) -> Strip {
         self.strip

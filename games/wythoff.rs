@@ -17,6 +17,7 @@ struct Wythoff {
 impl Game for Wythoff {
     type State = Pair;
     type Move = Pair;
+    const TUNED: bool = false;
 
     fn start(&self) -> Pair {
         self.heaps

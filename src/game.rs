@@ -71,6 +71,10 @@ pub trait Game: Sync {
     /// A move.
     type Move: Clone + Send + Sync;
 
+    /// Hint: whether the searches are compiled for this game's own types. Without that the program
+    /// builds sooner, and a search is slower. That suits a game that formulas, nimbers or sums solve.
+    const TUNED: bool = true;
+
     /// The state in which play begins.
     fn start(&self) -> Self::State;
 
@@ -171,6 +175,12 @@ pub trait Game: Sync {
         false
     }
 
+    /// The erased game that this one only wraps, and whose states and moves it has.
+    #[doc(hidden)]
+    fn wrapped(&self) -> Option<&Sealed> {
+        None
+    }
+
     #[doc(hidden)]
     fn advice_language(&self) -> Language {
         Language::of::<Self>()
@@ -182,10 +192,10 @@ pub trait Game: Sync {
     }
 }
 
-/// How a partizan game makes itself known, since generic code cannot ask what else a type is. No
-/// other crate can name this type, so none can make one.
+/// How the library's own games make themselves known to the engine, since generic code cannot ask
+/// what else a type is. No other crate can name this type, so none can make one.
 #[derive(Debug)]
-pub struct Sealed(pub(crate) Box<dyn Any>);
+pub struct Sealed(pub(crate) Box<dyn Any + Send + Sync>);
 
 /// What a move leads to: the next state, the points it wins, and who moves then.
 ///

@@ -22,6 +22,7 @@ pub(super) struct Coloured {
 impl Partizan for Coloured {
     type State = Edges;
     type Move = usize;
+    const TUNED: bool = false;
 
     fn start(&self) -> Edges {
         Edges::from_fn(self.drawing.edge_count(), |_| true)

@@ -30,6 +30,7 @@ struct Hackenbush {
 impl Game for Hackenbush {
     type State = Edges;
     type Move = usize;
+    const TUNED: bool = false;
 
     fn start(&self) -> Edges {
         Edges::from_fn(self.drawing.edge_count(), |_| true)

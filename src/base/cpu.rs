@@ -15,38 +15,35 @@ pub(crate) fn prefetch<T>(item: *const T) {
 
 /// Runs `hot`, compiled for the best instructions that this processor has. Only what is inlined
 /// into it gains, so it and its callees should be `#[inline(always)]`.
-///
-/// A debug build has only the portable copy: it compiles sooner, and its tests cover that copy.
 #[inline(always)]
-pub(crate) fn dispatch<T>(hot: impl FnOnce() -> T) -> T {
+pub(crate) fn dispatch<T, F: FnOnce() -> T>(hot: F) -> T {
+    match try_dispatch(hot) {
+        Ok(result) => result,
+        Err(hot) => hot(),
+    }
+}
+
+/// The same without a copy for an old x86-64, where it gives `hot` back. So does a debug build: it
+/// compiles sooner, and its tests cover the portable copy.
+#[inline(always)]
+pub(crate) fn try_dispatch<T, F: FnOnce() -> T>(hot: F) -> Result<T, F> {
     #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
     {
         macro_rules! with {
-            ($($feature:tt),*) => {{
+            ($($feature:tt)*) => {{
                 $(#[target_feature(enable = $feature)])*
                 fn run<T>(hot: impl FnOnce() -> T) -> T {
                     hot()
                 }
                 if $(is_x86_feature_detected!($feature))&&* {
                     // SAFETY: the processor has just said that it has these features.
-                    return unsafe { run(hot) };
+                    return Ok(unsafe { run(hot) });
                 }
             }};
         }
-        with!(
-            "avx2",
-            "bmi1",
-            "bmi2",
-            "lzcnt",
-            "popcnt",
-            "avx512f",
-            "avx512vl",
-            "avx512dq",
-            "avx512bw",
-            "avx512vpopcntdq",
-            "gfni"
-        );
-        with!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+        with!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt"
+            "avx512f" "avx512vl" "avx512dq" "avx512bw" "avx512vpopcntdq" "gfni");
+        with!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
     }
-    hot()
+    if cfg!(any(target_arch = "x86_64", debug_assertions)) { Err(hot) } else { Ok(hot()) }
 }

@@ -33,6 +33,7 @@ fn places(what: &'static str, lines: impl Iterator<Item = usize>) -> Vec<Place> 
 impl Unused {
     /// `None` unless the game is a board script.
     pub fn of(game: &dyn Model) -> Option<Self> {
+        let game = game.innermost();
         Self::with::<u64>(game).or_else(|| Self::with::<u128>(game))
     }
 

@@ -23,6 +23,7 @@ impl HeapGame {
 impl Game for HeapGame {
     type State = Vec<u64>;
     type Move = HeapMove;
+    const TUNED: bool = false;
 
     fn start(&self) -> Vec<u64> {
         self.start.clone()

@@ -46,9 +46,14 @@ impl<G: Game> Explorer for Explore<G> {
     }
 
     fn add_batch(&mut self, rules: Rules, batch: &Batch, first: usize) -> Result<Vec<u32>, Halt> {
-        let (rules, mut numbers) = (Native::<G>::new(&rules), Vec::new());
-        for state in &batch.get::<G::State>()[first..] {
-            numbers.push(self.reach(rules.game, rules.canonical(state.clone()))?);
+        let native = Native::<G>::new(&rules);
+        let states = batch.get::<G::State>();
+        let mut numbers = Vec::new();
+        for place in first..batch.len() {
+            numbers.push(match states {
+                Some(states) => self.reach(native.game, native.canonical(states[place].clone()))?,
+                None => self.add(rules, &rules.canonical(&batch.nth(place)))?,
+            });
         }
         Ok(numbers)
     }

@@ -106,7 +106,8 @@ impl<G: Game> Search for Minimax<G> {
         found: &mut Vec<Bounds>,
     ) -> Result<(), Halt> {
         const AHEAD: usize = 8;
-        let (rules, states) = (Native::<G>::new(&rules), batch.get::<G::State>());
+        let rules = Native::<G>::new(&rules);
+        let states = batch.get::<G::State>().unwrap_or_default();
         while let Some(state) = states.get(found.len()) {
             if let Some(later) = states.get(found.len() + AHEAD) {
                 self.memo.prefetch(rules.game, later);

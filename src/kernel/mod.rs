@@ -24,19 +24,32 @@ use self::rules::Native;
 use self::win_lose::WinLose;
 use crate::Game;
 use crate::limits::{Budget, Ledger};
-use crate::model::{Explorer, Kernels, KeyMoves, NimberSearch, NullWindow, Rules, Search, detach};
+use crate::model::{
+    Erased, Explorer, Kernels, KeyMoves, NimberSearch, NullWindow, Rules, Search, detach,
+};
+
+/// The kernel for `G`, if that is [tuned](Game::TUNED), or else the shared one. Only that one is compiled.
+macro_rules! kernel {
+    ($trait:path, $kernel:ident::new $arguments:tt) => {
+        if const { G::TUNED } {
+            detach!(Box<$trait>, $kernel::<G>::new $arguments)
+        } else {
+            detach!(Box<$trait>, $kernel::<Erased>::new $arguments)
+        }
+    };
+}
 
 impl<G: Game> Kernels for G {
     fn minimax(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search> {
-        detach!(Box<Search>, Minimax::<G>::new(rules, ledger))
+        kernel!(Search, Minimax::new(rules, ledger))
     }
 
     fn win_lose(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search> {
-        detach!(Box<Search>, WinLose::<G>::new(rules, ledger))
+        kernel!(Search, WinLose::new(rules, ledger))
     }
 
     fn null_window(&self, ledger: &Arc<Ledger>) -> Box<dyn NullWindow> {
-        detach!(Box<NullWindow>, AlphaBeta::<G>::new(ledger))
+        kernel!(NullWindow, AlphaBeta::new(ledger))
     }
 
     fn nimbers(&self, rules: Rules, prune: bool, ledger: &Arc<Ledger>) -> Box<dyn NimberSearch> {
@@ -48,7 +61,7 @@ impl<G: Game> Kernels for G {
     }
 
     fn explorer(&self, rules: Rules, small: bool, ledger: &Arc<Ledger>) -> Box<dyn Explorer> {
-        detach!(Box<Explorer>, Explore::<G>::new(rules, small, ledger))
+        kernel!(Explorer, Explore::new(rules, small, ledger))
     }
 
     fn expand_keys(
@@ -59,6 +72,10 @@ impl<G: Game> Kernels for G {
         found: &mut KeyMoves,
         budget: &mut Budget,
     ) {
-        keys::expand(Native::<G>::new(&rules), first, keys, found, budget);
+        if const { G::TUNED } {
+            keys::expand(Native::<G>::new(&rules), first, keys, found, budget);
+        } else {
+            keys::expand(Native::<Erased>::new(&rules), first, keys, found, budget);
+        }
     }
 }

@@ -22,8 +22,11 @@ impl<G> Copy for Native<'_, G> {}
 
 impl<'g, G: Game> Native<'g, G> {
     pub fn new(rules: &'g Rules<'g>) -> Self {
-        let game = rules.game.get().expect("a kernel gets its own game");
-        Native { game, stored: rules.stored.and(Some(rules)), settings: rules.settings }
+        Native {
+            game: rules.native(),
+            stored: rules.stored.and(Some(rules)),
+            settings: rules.settings,
+        }
     }
 
     /// Whether play is normal, and there is no database.

@@ -178,7 +178,8 @@ impl<G: Game> Search for WinLose<G> {
         (window, _): (Bounds, bool),
         found: &mut Vec<Bounds>,
     ) -> Result<(), Halt> {
-        let (rules, states) = (Native::<G>::new(&rules), batch.get::<G::State>());
+        let rules = Native::<G>::new(&rules);
+        let states = batch.get::<G::State>().unwrap_or_default();
         while let Some(state) = states.get(found.len()) {
             let state = rules.canonical(state.clone());
             let hinted = rules.bounds(&state);

@@ -11,6 +11,8 @@ use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::{Each, Model};
+
 /// Forgets the lifetime of a pointer to a trait object that was made of a game.
 macro_rules! detach {
     ($pointer:ident<$trait:path>, $value:expr) => {{
@@ -25,6 +27,17 @@ macro_rules! detach {
 }
 
 pub(crate) use detach;
+
+/// What `list` gives, for as long as both the game and the state last. A trait object has only one
+/// lifetime, where [`Game::moves`](crate::Game::moves) has two.
+pub(crate) fn listed<'g, 's, T: 'static>(
+    game: &'g dyn Model,
+    state: &'s State,
+    list: for<'b> fn(&'b (dyn Model + 'g), &'b State) -> Each<'b, T>,
+) -> impl Iterator<Item = T> + use<'g, 's, T> {
+    // SAFETY: the list borrows only those two, and the result's type keeps both borrowed.
+    unsafe { std::mem::transmute::<Each<'_, T>, Each<'static, T>>(list(game, state)) }
+}
 
 /// As `Any`, for types that may borrow.
 pub(crate) trait Typed {
@@ -64,16 +77,18 @@ impl<S: Eq + Hash + Send + Sync> Key for S {
     }
 }
 
-/// A state. It compares and hashes as the game's own does.
+/// A state. It means something only to its own game, and to others with the
+/// [same rules](crate::Notation::same_rules).
 #[derive(Clone)]
-pub(crate) struct State(Arc<dyn Key>);
+pub struct State(Arc<dyn Key>);
 
+// A handle is its own handle, so that a game whose states are handles can be erased for nothing.
 impl State {
-    pub fn new<S: Eq + Hash + Send + Sync>(state: S) -> Self {
-        State(detach!(Arc<Key>, state))
+    pub(crate) fn new<S: Eq + Hash + Send + Sync>(state: S) -> Self {
+        downcast(&state).cloned().unwrap_or_else(|| State(detach!(Arc<Key>, state)))
     }
 
-    pub fn list<S: Clone + Eq + Hash + Send + Sync>(
+    pub(crate) fn list<S: Clone + Eq + Hash + Send + Sync>(
         states: &mut dyn Iterator<Item = &S>,
     ) -> Vec<Self> {
         let mut list = Vec::new();
@@ -83,8 +98,8 @@ impl State {
         list
     }
 
-    pub fn get<S>(&self) -> &S {
-        downcast(&*self.0).expect("a game gets its own states")
+    pub(crate) fn get<S>(&self) -> &S {
+        downcast(self).or_else(|| downcast(&*self.0)).expect("a game gets its own states")
     }
 }
 
@@ -104,19 +119,21 @@ impl Hash for State {
     }
 }
 
-/// A move.
+/// A move. It means something only to its own game.
 #[derive(Clone)]
-pub(crate) struct Move(Arc<dyn Value>);
+pub struct Move(Arc<dyn Value>);
 
 impl Move {
-    pub fn new<M: Send + Sync>(mv: M) -> Self {
-        Move(detach!(Arc<Value>, mv))
+    pub(crate) fn new<M: Send + Sync>(mv: M) -> Self {
+        downcast(&mv).cloned().unwrap_or_else(|| Move(detach!(Arc<Value>, mv)))
     }
 
-    pub fn get<M>(&self) -> &M {
-        downcast(&*self.0).expect("a game gets its own moves")
+    pub(crate) fn get<M>(&self) -> &M {
+        downcast(self).or_else(|| downcast(&*self.0)).expect("a game gets its own moves")
     }
 }
+
+crate::base::opaque_debug!(State, Move);
 
 /// Many states in one handle, for a kernel to go through at its own speed.
 pub(crate) struct Batch {
@@ -127,12 +144,15 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn new<S: Clone + Eq + Hash + Send + Sync>(states: Vec<S>) -> Self {
-        let nth = |batch: &Batch, place: usize| State::new(batch.get::<S>()[place].clone());
+        let nth = |batch: &Batch, place: usize| {
+            State::new(batch.get::<S>().expect("it was made of these")[place].clone())
+        };
         Batch { len: states.len(), states: detach!(Box<Value>, states), nth }
     }
 
-    pub fn get<S>(&self) -> &[S] {
-        downcast::<Vec<S>>(&*self.states).expect("a game gets its own states")
+    /// `None` for a kernel that all games share.
+    pub fn get<S>(&self) -> Option<&[S]> {
+        downcast::<Vec<S>>(&*self.states).map(Vec::as_slice)
     }
 
     pub fn len(&self) -> usize {

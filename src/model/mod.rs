@@ -4,6 +4,7 @@
 //! game's own, on handles; as those do, they [raise](crate::Error::raise) what goes wrong.
 
 mod about;
+mod erased;
 mod handle;
 mod kept;
 mod kernels;
@@ -14,7 +15,9 @@ mod trail;
 
 pub use self::about::About;
 pub(crate) use self::about::Labeller;
-pub(crate) use self::handle::{Batch, Move, State, detach};
+pub(crate) use self::erased::Erased;
+pub(crate) use self::handle::{Batch, detach, listed};
+pub use self::handle::{Move, State};
 use self::handle::{Typed, downcast};
 pub(crate) use self::kept::{Finding, Keep, Subject};
 pub(crate) use self::kernels::{
@@ -52,6 +55,8 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn advice_language(&self) -> Language;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;
+    /// The game that this one only wraps, or else itself.
+    fn innermost(&self) -> &dyn Model;
 }
 
 impl dyn Model + '_ {
@@ -162,5 +167,9 @@ impl<G: Game> Model for G {
 
     fn sides(&self) -> Option<Box<dyn Sides>> {
         Game::sides(self).map(sides::unseal)
+    }
+
+    fn innermost(&self) -> &dyn Model {
+        notation::wrapped(self).map_or(self, |game| game.model())
     }
 }

@@ -1,9 +1,11 @@
 //! The erased game's text and pictures.
 
+use std::sync::Arc;
+
 use super::{Model, Move, State};
 use crate::base::text::quote;
 use crate::game::Side;
-use crate::{Error, Notation, Picture, Player, Position, Result, Score};
+use crate::{Error, Game, Notation, Picture, Player, Position, Result, Score};
 
 pub(crate) type Identifier = fn(&dyn Model, &State) -> String;
 
@@ -95,6 +97,11 @@ impl dyn Notated + '_ {
     }
 }
 
+/// The game that `game` only wraps, if there is one.
+pub(super) fn wrapped(game: &impl Game) -> Option<&Arc<dyn Notated + Send>> {
+    game.wrapped()?.0.downcast_ref()
+}
+
 fn own<S: Clone>(position: &Position<State>) -> Position<S> {
     position.with_state(position.state().get::<S>().clone())
 }
@@ -113,7 +120,10 @@ impl<G: Notation> Notated for G {
     }
 
     fn identifier(&self) -> Identifier {
-        |game, state| Notated::identify(game.get::<G>().expect("it is the same game"), state)
+        let own: Identifier = |game, state| {
+            Notated::identify(game.innermost().get::<G>().expect("it is the same game"), state)
+        };
+        wrapped(self).map_or(own, |game| game.identifier())
     }
 
     fn recognize(&self, text: &str) -> Option<State> {

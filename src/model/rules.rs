@@ -1,6 +1,6 @@
 //! A game as the engine sees it: with the hints that the user has left on.
 
-use super::{Each, Model, Move, State};
+use super::{Each, Erased, Model, Move, State, downcast};
 use crate::base::error::Trail;
 use crate::base::halt::Halt;
 use crate::game::Bounds;
@@ -135,13 +135,21 @@ impl Options {
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'g> {
     pub game: &'g dyn Model,
+    /// The same, for the kernels that games share.
+    pub erased: Erased<'g>,
     pub stored: Option<&'g dyn Stored>,
     pub settings: Settings,
 }
 
 impl<'g> Rules<'g> {
     pub fn new(game: &'g dyn Model, settings: Settings) -> Self {
-        Rules { game, stored: None, settings }
+        let game = game.innermost();
+        Rules { game, erased: Erased(game), stored: None, settings }
+    }
+
+    /// The game, as the type that a kernel or a table was compiled for.
+    pub fn native<G>(&self) -> &G {
+        downcast(&self.erased).or_else(|| self.game.get()).expect("a kernel gets its own game")
     }
 
     pub fn allow_misere(self) -> Result<(), Error> {

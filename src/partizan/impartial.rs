@@ -93,6 +93,7 @@ impl std::hash::Hash for ImpartialState {
 impl Game for Impartial {
     type State = ImpartialState;
     type Move = ImpartialMove;
+    const TUNED: bool = false;
 
     fn start(&self) -> ImpartialState {
         self.own(&self.start)

@@ -32,6 +32,7 @@ impl Literal {
 impl Partizan for Literal {
     type State = String;
     type Move = String;
+    const TUNED: bool = false;
 
     fn start(&self) -> String {
         self.start.clone()
@@ -91,6 +92,7 @@ impl Star {
 impl Game for Star {
     type State = Nimber;
     type Move = Nimber;
+    const TUNED: bool = false;
 
     fn start(&self) -> Nimber {
         self.0

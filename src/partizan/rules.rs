@@ -16,6 +16,9 @@ pub trait Partizan: Send + Sync + 'static {
     /// A move.
     type Move: Clone + Send + Sync + 'static;
 
+    /// Hint: as [`Game::TUNED`](crate::Game::TUNED).
+    const TUNED: bool = true;
+
     /// The state in which play begins.
     fn start(&self) -> Self::State;
 

@@ -66,6 +66,7 @@ impl<P: Partizan> Sides for Turns<P> {
 impl<P: Partizan> Game for Turns<P> {
     type State = (P::State, Side);
     type Move = P::Move;
+    const TUNED: bool = P::TUNED;
 
     fn start(&self) -> Self::State {
         (self.game.start(), self.first)

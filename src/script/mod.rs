@@ -31,7 +31,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
-pub use self::board::{Board, BoardMove, BoardState};
+pub use self::board::Board;
 use self::heap::Allowance;
 use self::interpreter::{Callback, Features, Interpreter};
 use self::results::{Results, Unfit};
@@ -40,6 +40,7 @@ use crate::game::Language;
 use crate::input::Source;
 use crate::limits::Limits;
 use crate::model::{About, Labeller};
+pub use crate::model::{Move as BoardMove, State as BoardState};
 use crate::partizan::Side;
 use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
 

@@ -193,6 +193,7 @@ impl Hash for SumState {
 impl Game for Sum {
     type State = SumState;
     type Move = SumMove;
+    const TUNED: bool = false;
 
     fn start(&self) -> SumState {
         self.state(self.terms.iter().map(|term| term.start.clone()).collect(), self.first)

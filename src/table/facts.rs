@@ -129,8 +129,8 @@ impl<G: Game> Keep for Facts<G> {
         subject: Subject,
         [bits, ..]: Finding,
     ) -> Result<(), Halt> {
-        let (game, fact): (&G, _) =
-            (rules.game.get().expect("a table gets its own game"), Fact(bits as u64));
+        let game: &G = rules.native();
+        let fact = Fact(bits as u64);
         match (&mut self.packed, &subject) {
             (Some(packed), &Subject::Key(key)) if fact.0 <= packed.payload => {
                 packed.put(scramble(key, packed.key_bits), fact.0)

@@ -81,7 +81,7 @@ impl<G: Game> Keep for Memo<G> {
         subject: Subject,
         [score, ..]: Finding,
     ) -> Result<(), Halt> {
-        let game: &G = rules.game.get().expect("a table gets its own game");
+        let game: &G = rules.native();
         let slot = match self {
             Memo::Flat(flat) => flat.place(subject.key(game)),
             Memo::Hashed(Hashed { index: Index::Keys(keys), scores }) => {

@@ -5,28 +5,22 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::bounded::Transpositions;
 use super::buckets::{Growth, bucket_of};
-use super::memo::is_bulky;
+use crate::Score;
 use crate::base::cpu::prefetch;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::Bounds;
 use crate::limits::{Lease, Ledger, heap_bytes};
-use crate::model::{State, Subject};
-use crate::{Game, Score};
+use crate::model::Subject;
 
 const WAYS: usize = 4;
 
 /// Fixed, so that node counts repeat from run to run.
-const HASHER: foldhash::quality::FixedState = foldhash::quality::FixedState::with_seed(0);
+pub(super) const HASHER: foldhash::quality::FixedState =
+    foldhash::quality::FixedState::with_seed(0);
 
-pub(crate) enum Wide<G: Game> {
-    Keys(Buckets<u128>),
-    States(Buckets<G::State>),
-}
-
-pub(crate) struct Buckets<K> {
+pub(crate) struct Wide<K> {
     buckets: Vec<Bucket<K>>,
     /// A byte of each entry's hash, kept apart so that a miss takes no lock and little cache.
     tags: Vec<AtomicU32>,
@@ -76,49 +70,17 @@ fn tag(hash: u64) -> u8 {
     (hash as u8).max(1)
 }
 
-impl<G: Game> Wide<G> {
-    /// A table whose states own about `heap` bytes each.
-    pub fn new(has_keys: bool, heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
-        if has_keys && is_bulky::<G::State>() {
-            Buckets::small(0, ledger).map(Wide::Keys)
-        } else {
-            Buckets::small(heap, ledger).map(Wide::States)
-        }
-    }
-
-    pub fn make_room(&mut self, ledger: &Arc<Ledger>, wanted: usize) -> usize {
-        match self {
-            Wide::Keys(keys) => keys.make_room(ledger, wanted),
-            Wide::States(states) => states.make_room(ledger, wanted),
-        }
-    }
-
-    /// Each entry's subject, bounds and work.
-    pub fn entries(&mut self, each: &mut dyn FnMut(Subject, Bounds, u32)) {
-        match self {
-            Wide::Keys(keys) => keys.list(|&key| Subject::Key(key), each),
-            Wide::States(states) => states.list(|it| Subject::State(State::new(it.clone())), each),
-        }
-    }
-
-    pub fn insert(&self, game: &G, subject: &Subject, bounds: Bounds, work: u8) {
-        match self {
-            Wide::Keys(keys) => keys.insert(Some(subject.key(game)), bounds, work),
-            Wide::States(states) => states.insert(subject.state(game), bounds, work),
-        }
-    }
-}
-
-impl<K: Clone + Eq + Hash + Send> Buckets<K> {
+impl<K: Clone + Eq + Hash + Send> Wide<K> {
     fn bucket_bytes(heap: usize) -> usize {
         size_of::<Bucket<K>>() + size_of::<AtomicU32>() + WAYS * heap
     }
 
-    fn small(heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
+    /// A table whose keys own about `heap` bytes each.
+    pub fn new(heap: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
         let fits = |&count: &usize| ledger.has_room(4 * count * Self::bucket_bytes(heap));
         let count = [threshold(1024, 2), 64].into_iter().find(fits).unwrap_or(1);
         let mut table =
-            Buckets { buckets: Vec::new(), tags: Vec::new(), heap, lease: Lease::new(ledger) };
+            Wide { buckets: Vec::new(), tags: Vec::new(), heap, lease: Lease::new(ledger) };
         table.lease.take(count * Self::bucket_bytes(heap))?;
         table.extend(Growth::first(count)).ok_or(Halt::MEMORY).map(|()| table)
     }
@@ -135,7 +97,7 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
         self.buckets[place].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn list(&mut self, subject: fn(&K) -> Subject, each: &mut dyn FnMut(Subject, Bounds, u32)) {
+    pub fn list(&mut self, subject: fn(&K) -> Subject, each: &mut dyn FnMut(Subject, Bounds, u32)) {
         for place in 0..self.buckets.len() {
             let Entries { work, gaps, values, keys } = self.entries(place);
             for (way, key) in keys.iter().flatten().enumerate().filter(|it| work[it.0] > 0) {
@@ -145,12 +107,12 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(never)]
-    fn insert(&self, key: Option<K>, bounds: Bounds, work: u8) {
+    pub fn insert(&self, key: Option<K>, bounds: Bounds, work: u8) {
         key.inspect(|key| self.put(HASHER.hash_one(key), key, bounds, work + 1));
     }
 
     /// Grows when it is crowded or smaller than `wanted`, and gives the number of entries.
-    fn make_room(&mut self, ledger: &Arc<Ledger>, wanted: usize) -> usize {
+    pub fn make_room(&mut self, ledger: &Arc<Ledger>, wanted: usize) -> usize {
         let (count, mut sample) = (self.buckets.len(), Sample::default());
         for place in 0..count.min(128) {
             let Entries { work, keys, .. } = self.entries(place);
@@ -185,7 +147,7 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u64) {
         prefetch(&self.tags[bucket_of(hash, self.tags.len())]);
     }
 
@@ -196,14 +158,14 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(always)]
-    fn prefetch_entry(&self, hash: u64) {
+    pub fn prefetch_entry(&self, hash: u64) {
         if self.may_hold(hash).is_some() {
             self.prepare(hash);
         }
     }
 
     #[inline(always)]
-    fn prepare(&self, hash: u64) {
+    pub fn prepare(&self, hash: u64) {
         let bucket = std::ptr::from_ref(&self.buckets[bucket_of(hash, self.tags.len())]);
         let last = size_of::<Bucket<K>>().min(256) - 1;
         for offset in (0..last).step_by(64).chain([last]) {
@@ -212,7 +174,7 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(always)]
-    fn get(&self, hash: u64, key: &K) -> Bounds {
+    pub fn get(&self, hash: u64, key: &K) -> Bounds {
         if let Some(tags) = self.may_hold(hash)
             && let Ok(entries) = self.buckets[bucket_of(hash, self.tags.len())].try_lock()
             && let Some(way) = entries.find(tags, hash, key)
@@ -223,7 +185,7 @@ impl<K: Clone + Eq + Hash + Send> Buckets<K> {
     }
 
     #[inline(always)]
-    fn put(&self, hash: u64, key: &K, bounds: Bounds, work: u8) {
+    pub fn put(&self, hash: u64, key: &K, bounds: Bounds, work: u8) {
         let place = bucket_of(hash, self.tags.len());
         let Ok(mut entries) = self.buckets[place].try_lock() else { return };
         let tags = self.tags[place].load(Relaxed).to_le_bytes();
@@ -293,55 +255,5 @@ impl<K: Clone + Eq> Entries<K> {
     fn find(&self, tags: [u8; WAYS], hash: u64, key: &K) -> Option<usize> {
         let keys = self.keys.as_ref()?;
         (0..WAYS).find(|&way| tags[way] == tag(hash) && keys[way] == *key)
-    }
-}
-
-impl<G: Game> Transpositions<G> for Wide<G> {
-    #[inline(always)]
-    fn hash(&self, game: &G, state: &G::State) -> u64 {
-        match self {
-            Wide::Keys(_) => HASHER.hash_one(game.key(state)),
-            Wide::States(_) => HASHER.hash_one(state),
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        match self {
-            Wide::Keys(keys) => keys.prefetch(hash),
-            Wide::States(states) => states.prefetch(hash),
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch_entry(&self, hash: u64) {
-        match self {
-            Wide::Keys(keys) => keys.prefetch_entry(hash),
-            Wide::States(states) => states.prefetch_entry(hash),
-        }
-    }
-
-    #[inline(always)]
-    fn prepare(&self, hash: u64) {
-        match self {
-            Wide::Keys(keys) => keys.prepare(hash),
-            Wide::States(states) => states.prepare(hash),
-        }
-    }
-
-    #[inline(always)]
-    fn get(&self, game: &G, hash: u64, state: &G::State) -> Bounds {
-        match self {
-            Wide::Keys(keys) => keys.get(hash, &game.key(state)),
-            Wide::States(states) => states.get(hash, state),
-        }
-    }
-
-    #[inline(always)]
-    fn put(&self, game: &G, hash: u64, state: &G::State, bounds: Bounds, work: u32) {
-        match self {
-            Wide::Keys(keys) => keys.put(hash, &game.key(state), bounds, work as u8 + 1),
-            Wide::States(states) => states.put(hash, state, bounds, work as u8 + 1),
-        }
     }
 }

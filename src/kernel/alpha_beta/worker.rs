@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::learning::DEPTHS;
 use super::stack::{Frame, Node, path, verdict};
 use super::tactics::Account;
+use crate::base::cpu::try_dispatch;
 use crate::base::halt::Halt;
 use crate::base::threshold;
 use crate::game::{Bounds, worth};
 use crate::kernel::cycle::CycleGuard;
-use crate::kernel::rules::{Native, tuned};
+use crate::kernel::rules::{Native, is_plain};
 use crate::kernel::sort::sort;
 use crate::learn::{Learner, Scorecard};
 use crate::limits::{Budget, Ledger, Store, heap_bytes};
@@ -93,13 +94,16 @@ impl<G: Game> Worker<G> {
         table: &Bounded<G>,
         marks: Option<&Marks>,
     ) -> Result<Score, Halt> {
-        match table {
-            Bounded::Packed(table) => tuned::<G, _>(
+        if const { is_plain::<G::State>() }
+            && let Bounded::Packed(packed) = table
+            && let Ok(result) = try_dispatch(
                 #[inline(always)]
-                || self.search(rules, budget, table, marks),
-            ),
-            Bounded::Wide(table) => self.search(rules, budget, table, marks),
+                || self.search(rules, budget, packed, marks),
+            )
+        {
+            return result;
         }
+        self.search(rules, budget, table, marks)
     }
 
     #[inline(always)]

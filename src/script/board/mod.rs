@@ -6,7 +6,7 @@ mod wrapper;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, Table};
 
-pub use self::wrapper::{Board, BoardMove, BoardState};
+pub use self::wrapper::Board;
 use super::Program;
 use super::interpreter::{CHUNK, Interpreter};
 use crate::board::Description;

@@ -1,10 +1,12 @@
 //! A board script for programs that use the library.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Loaded;
+use crate::game::Sealed;
 use crate::input::Source;
-use crate::model::{Move, State};
+use crate::model::{Move, Notated, State, listed};
 use crate::script::Kind;
 use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
 
@@ -28,16 +30,12 @@ use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, St
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Board(Loaded);
-
-/// A state of a [`Board`]. It means something only to that game, and to others with the
-/// [same rules](Notation::same_rules).
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct BoardState(State);
-
-/// A move of a [`Board`].
-#[derive(Clone)]
-pub struct BoardMove(Move);
+pub struct Board {
+    game: Arc<dyn Notated + Send>,
+    start: State,
+    /// The game again, for the engine: it searches that one, with all that it knows of boards.
+    sealed: Arc<Sealed>,
+}
 
 impl Board {
     /// Runs the script. The `words` are those of the command line: its arguments, and then perhaps a
@@ -48,7 +46,10 @@ impl Board {
     pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
         let name = source.name().to_owned();
         match Kind::read(source, words, options)? {
-            Kind::Board(loaded) => Ok(Board(loaded)),
+            Kind::Board(Loaded { game, position, .. }) => {
+                let sealed = Arc::new(Sealed(Box::new(game.clone())));
+                Ok(Board { game, start: position.state().clone(), sealed })
+            }
             Kind::Functions(_) => {
                 Err(Error::unsupported("it defines no `game.board`, so load it as a `Script`")
                     .at(name))
@@ -57,95 +58,92 @@ impl Board {
     }
 }
 
-fn inner(position: &Position<BoardState>) -> Position<State> {
-    position.with_state(position.state().0.clone())
-}
-
 impl Game for Board {
-    type State = BoardState;
-    type Move = BoardMove;
+    type State = State;
+    type Move = Move;
+    const TUNED: bool = false;
 
-    fn start(&self) -> BoardState {
-        BoardState(self.0.position.state().clone())
+    fn start(&self) -> State {
+        self.start.clone()
     }
 
-    fn moves(&self, state: &BoardState) -> impl Iterator<Item = BoardMove> {
-        self.0.game.moves(&state.0).map(BoardMove).collect::<Vec<_>>().into_iter()
+    fn moves(&self, state: &State) -> impl Iterator<Item = Move> {
+        listed(self.game.model(), state, |game, state| game.moves(state))
     }
 
-    fn play(&self, state: &BoardState, mv: &BoardMove) -> Step<BoardState> {
-        self.0.game.play(&state.0, &mv.0).map(BoardState)
+    fn play(&self, state: &State, mv: &Move) -> Step<State> {
+        self.game.play(state, mv)
     }
 
-    fn score(&self, state: &BoardState) -> Score {
-        self.0.game.score(&state.0)
+    fn score(&self, state: &State) -> Score {
+        self.game.score(state)
     }
 
-    fn bounds(&self, state: &BoardState) -> RangeInclusive<Score> {
-        self.0.game.bounds(&state.0).range()
+    fn bounds(&self, state: &State) -> RangeInclusive<Score> {
+        self.game.bounds(state).range()
     }
 
     fn key_bits(&self) -> Option<u32> {
-        self.0.game.key_bits()
+        self.game.key_bits()
     }
 
-    fn key(&self, state: &BoardState) -> u128 {
-        self.0.game.key(&state.0)
+    fn key(&self, state: &State) -> u128 {
+        self.game.key(state)
     }
 
-    fn decode(&self, key: u128) -> Option<BoardState> {
-        self.0.game.decode(key).map(BoardState)
+    fn decode(&self, key: u128) -> Option<State> {
+        self.game.decode(key)
     }
 
-    fn canonical(&self, state: BoardState) -> BoardState {
-        BoardState(self.0.game.canonical(&state.0))
+    fn canonical(&self, state: State) -> State {
+        self.game.canonical(&state)
     }
 
-    fn layer(&self, state: &BoardState) -> u32 {
-        self.0.game.layer(&state.0)
+    fn layer(&self, state: &State) -> u32 {
+        self.game.layer(state)
     }
 
     fn acyclic(&self) -> bool {
-        self.0.game.acyclic()
+        self.game.acyclic()
     }
 
-    fn bounds_see_wins(&self) -> bool {
-        true
+    fn wrapped(&self) -> Option<&Sealed> {
+        Some(&self.sealed)
     }
 }
 
 impl Notation for Board {
-    fn show(&self, state: &BoardState) -> String {
-        self.0.game.show(&state.0)
+    fn show(&self, state: &State) -> String {
+        self.game.show(state)
     }
 
-    fn identify(&self, state: &BoardState) -> String {
-        self.0.game.identify(&state.0)
+    fn identify(&self, state: &State) -> String {
+        self.game.identify(state)
     }
 
-    fn recognize(&self, text: &str) -> Option<BoardState> {
-        self.0.game.recognize(text).map(BoardState)
+    fn recognize(&self, text: &str) -> Option<State> {
+        self.game.recognize(text)
     }
 
-    fn show_move(&self, state: &BoardState, mv: &BoardMove) -> String {
-        self.0.game.show_move(&state.0, &mv.0)
+    fn show_move(&self, state: &State, mv: &Move) -> String {
+        self.game.show_move(state, mv)
     }
 
-    fn read_move(&self, state: &BoardState, text: &str) -> Option<BoardMove> {
-        self.0.game.read_move(&state.0, text).map(BoardMove)
+    fn read_move(&self, state: &State, text: &str) -> Option<Move> {
+        self.game.read_move(state, text)
     }
 
-    fn picture(&self, position: &Position<BoardState>) -> Option<Picture> {
-        self.0.game.picture(&inner(position))
+    fn picture(&self, position: &Position<State>) -> Option<Picture> {
+        self.game.picture(position)
     }
 
-    fn cells(&self, position: &Position<BoardState>, mv: &BoardMove) -> Vec<usize> {
-        self.0.game.cells(&inner(position), &mv.0)
+    fn cells(&self, position: &Position<State>, mv: &Move) -> Vec<usize> {
+        self.game.cells(position, mv)
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        self.0.game.same_rules(other.0.game.model())
+        self.game.same_rules(other.game.model())
     }
 }
 
-crate::base::opaque_debug!(Board, BoardState, BoardMove);
+crate::base::opaque_debug!(Board);
