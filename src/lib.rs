@@ -51,58 +51,25 @@
 // Built-in games say `use grundy::…`, as any plugin does.
 extern crate self as grundy;
 
-// The layers, lowest first. A module imports only from earlier groups: see tests/library/layers.rs.
+// The wings. Each imports only from those before it: see tests/layout.rs.
 
 mod base;
 
 mod game;
 
-pub mod heaps;
-mod limits;
+mod values;
 
-pub mod input;
-mod learn;
-mod options;
+mod engine;
 
-mod forms;
-
-mod model;
-
-mod table;
-
-mod kernel;
-pub mod partizan;
-
-#[cfg(feature = "lua")]
-mod board;
-mod sum;
-
-mod solve;
-
-mod check;
-#[cfg(feature = "db")]
-pub mod db;
-pub mod graph;
-#[cfg(feature = "db")]
-pub mod proof;
-#[cfg(feature = "lua")]
-pub mod script;
-pub mod study;
+mod rules;
 
 #[cfg(feature = "db")]
-mod checkpoint;
+mod store;
 
-#[cfg(feature = "db")]
-mod session;
+mod tools;
 
 #[cfg(feature = "cli")]
-pub mod plugin;
-
-#[cfg(feature = "cli")]
-mod render;
-
-#[cfg(feature = "cli")]
-pub mod cli;
+mod front;
 
 #[cfg(feature = "games")]
 #[path = "../games/mod.rs"]
@@ -126,13 +93,24 @@ struct Manual;
 pub use clap;
 pub use petgraph;
 
+pub use self::base::bounds::Score;
 pub use self::base::error::{Error, ErrorKind, Result};
 pub use self::base::halt::Limit;
-pub use self::check::{Coverage, check};
-pub use self::game::{
-    Cell, Game, Nimber, Notation, Picture, Player, Position, Score, Step, from_fn,
+pub use self::base::limits::{Cancel, Progress};
+pub use self::base::options::{Algorithm, Options};
+pub use self::engine::partizan;
+pub use self::engine::solve::{
+    Choice, Genus, LoopyNimber, Outcome, Solution, Solver, nimber, solve,
 };
-pub use self::limits::{Cancel, Progress};
-pub use self::options::{Algorithm, Options};
-pub use self::solve::{Choice, Genus, LoopyNimber, Outcome, Solution, Solver, nimber, solve};
-pub use self::sum::Sum;
+pub use self::engine::sum::Sum;
+#[cfg(feature = "cli")]
+pub use self::front::{cli, plugin};
+pub use self::game::{Cell, Game, Nimber, Notation, Picture, Player, Position, Step, from_fn};
+#[cfg(feature = "lua")]
+pub use self::rules::script;
+pub use self::rules::{graph, input};
+#[cfg(feature = "db")]
+pub use self::store::{db, proof};
+pub use self::tools::check::{Coverage, check};
+pub use self::tools::study;
+pub use self::values::heaps;

@@ -1,11 +1,13 @@
-//! What knows nothing of games: errors, users' text, hashing, periods, files, and the machine.
+//! What needs no game: errors, scores, options and limits, users' text, files, and the machine.
 
+pub(crate) mod bounds;
 pub(crate) mod cpu;
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod halt;
 pub(crate) mod hash;
-pub(crate) mod period;
+pub(crate) mod limits;
+pub(crate) mod options;
 #[cfg(feature = "db")]
 pub(crate) mod summed;
 pub(crate) mod system;

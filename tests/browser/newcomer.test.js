@@ -93,7 +93,7 @@ test("the rules and the goal are told", { timeout: 120_000 }, async () => {
     ["nim 3", /^Take any number of stones from one heap\. Whoever cannot move loses\.$/],
     ["nim 3 --misere", /^Take any number of stones from one heap\. .*whoever cannot move wins\.$/],
     ["connect4 4x4 --k 3", /3 in a row/],
-    ["src/cli/new/templates/game.lua 5", /^Take one, three or four stones/],
+    ["src/front/cli/new/templates/game.lua 5", /^Take one, three or four stones/],
     ["tests/released/rewards.lua 2", /whoever ends with more wins/],
   ]) {
     await withPage(browser, setup, async (page) => {

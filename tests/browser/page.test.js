@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 
 import { chips, clickCell, launch, reaches, vertex, withPage } from "./harness.js";
 
-const SCRIPT = "src/cli/new/templates/game.lua 10";
+const SCRIPT = "src/front/cli/new/templates/game.lua 10";
 
 let browser;
 before(async () => {

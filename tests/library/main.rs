@@ -9,7 +9,6 @@ mod depth;
 mod errors;
 mod forms;
 mod games;
-mod layers;
 mod learning;
 mod limits;
 mod nimbers;

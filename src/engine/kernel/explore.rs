@@ -1,0 +1,112 @@
+//! Expands states into a graph of numbers, for retrograde analysis.
+
+use std::sync::Arc;
+
+use super::rules::Native;
+use crate::base::halt::Halt;
+use crate::base::limits::{Budget, Ledger, Store, heap_bytes};
+use crate::engine::model::{Batch, Edge, Explorer, Listing, Rules, Solved, State};
+use crate::engine::table::{Memo, Slots, UNKNOWN};
+use crate::{Game, Step};
+
+pub(super) struct Explore<G: Game> {
+    numbers: Memo<G>,
+    /// How many states come before the region.
+    closed: usize,
+    /// Each state, with its slot among the numbers.
+    region: Store<(G::State, u32)>,
+}
+
+impl<G: Game> Explore<G> {
+    pub fn new(rules: Rules, small: bool, ledger: &Arc<Ledger>) -> Self {
+        let key_bits = rules.key_bits().filter(|_| !small);
+        let region = Store::weighed(ledger, |it: &(G::State, u32)| heap_bytes(&it.0));
+        Explore { numbers: Memo::new(key_bits, ledger), closed: 0, region }
+    }
+
+    /// A state's number. A new state joins the region.
+    fn reach(&mut self, game: &G, state: G::State) -> Result<u32, Halt> {
+        let slot = self.numbers.slot(game, &state)?;
+        if self.numbers.get(slot) == UNKNOWN {
+            let number = u32::try_from(self.count() + 1).map_err(|_| Halt::MEMORY)? - 1;
+            self.region.push((state, slot as u32))?;
+            self.numbers.set(slot, number.into());
+        }
+        Ok(self.numbers.get(slot) as u32)
+    }
+}
+
+impl<G: Game> Explorer for Explore<G> {
+    fn number(&self, rules: Rules, state: &State) -> Option<u32> {
+        self.numbers.find(Native::new(&rules).game, state.get()).map(|number| number as u32)
+    }
+
+    fn add(&mut self, rules: Rules, state: &State) -> Result<u32, Halt> {
+        self.reach(Native::new(&rules).game, state.get::<G::State>().clone())
+    }
+
+    fn add_batch(&mut self, rules: Rules, batch: &Batch, first: usize) -> Result<Vec<u32>, Halt> {
+        let native = Native::<G>::new(&rules);
+        let states = batch.get::<G::State>();
+        let mut numbers = Vec::new();
+        for place in first..batch.len() {
+            numbers.push(match states {
+                Some(states) => self.reach(native.game, native.canonical(states[place].clone()))?,
+                None => self.add(rules, &rules.canonical(&batch.nth(place)))?,
+            });
+        }
+        Ok(numbers)
+    }
+
+    fn explore(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        listing: &mut Listing,
+        most_edges: usize,
+    ) -> Result<(), Halt> {
+        let rules = Native::<G>::new(&rules);
+        while let Some((state, _)) = self.region.get(listing.next as usize - self.closed) {
+            budget.visit()?;
+            let (from, state, before) = (listing.next, state.clone(), listing.edges.len());
+            let mut ending = rules.stored(&state);
+            if ending.is_none() {
+                for mv in rules.game.moves(&state) {
+                    budget.tick()?;
+                    if listing.edges.len() >= most_edges {
+                        listing.edges.truncate(before);
+                        return Err(Halt::Paused);
+                    }
+                    let Step { next, reward, again } = rules.step(&state, &mv);
+                    let to = self.reach(rules.game, next)?;
+                    listing.edges.push(Edge { reward, from, to, sibling: 0, again })?;
+                }
+                if listing.edges.len() == before {
+                    ending = Some(Solved::ending(rules.score(&state)?));
+                }
+            }
+            if let Some(ending) = ending {
+                listing.endings.push((from, ending))?;
+            }
+            listing.next += 1;
+        }
+        Ok(())
+    }
+
+    fn count(&self) -> usize {
+        self.closed + self.region.len()
+    }
+
+    fn state(&self, number: u32) -> State {
+        State::new(self.region[number as usize - self.closed].0.clone())
+    }
+
+    fn close(&mut self, kept: bool) {
+        if kept {
+            self.closed = self.count();
+        } else {
+            self.region.iter().for_each(|&(_, slot)| self.numbers.set(slot as usize, UNKNOWN));
+        }
+        self.region.clear();
+    }
+}

@@ -1,0 +1,261 @@
+//! The erased game's inner loops, which `kernel/` compiles for its own types.
+//!
+//! A kernel holds tables and stacks, not the game. Every call must be given the same rules, and
+//! states that stand for their mirror images.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Batch, Keep, Move, Rules, Solved, State, Typed};
+use crate::base::bounds::Bounds;
+use crate::base::error::OrRaise;
+use crate::base::halt::Halt;
+use crate::base::limits::{Budget, Lease, Ledger, Store};
+use crate::{Nimber, Score};
+
+pub(crate) trait Kernels {
+    fn minimax(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search>;
+    fn win_lose(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search>;
+    fn null_window(&self, ledger: &Arc<Ledger>) -> Box<dyn NullWindow>;
+    /// Unless it may `prune`, it visits every reachable part.
+    fn nimbers(&self, rules: Rules, prune: bool, ledger: &Arc<Ledger>) -> Box<dyn NimberSearch>;
+    /// A `small` one does without keys: an array would be too large, and an impartial game may have
+    /// keys for its parts alone.
+    fn explorer(&self, rules: Rules, small: bool, ledger: &Arc<Ledger>) -> Box<dyn Explorer>;
+    /// Adds the moves of `keys`, which are numbered from `first`. It raises what goes wrong.
+    fn expand_keys(
+        &self,
+        rules: Rules,
+        first: u16,
+        keys: &[u128],
+        found: &mut KeyMoves,
+        budget: &mut Budget,
+    );
+}
+
+/// Makes a search that comes with a game's rules, if it suits them.
+pub(crate) type OwnSearch = fn(Rules, &Arc<Ledger>) -> Option<Box<dyn Search>>;
+
+/// A way to find values, with the table of those that it has found.
+pub(crate) trait Search: Typed + Send {
+    /// What the table says about `state`.
+    fn known(&mut self, rules: Rules, budget: &mut Budget, state: &State) -> Bounds;
+
+    /// Bounds that [settle](Bounds::settles) `window`; win-lose gives the sign, whatever the window.
+    /// After a [pause](Halt::Paused), the same call goes on from there.
+    fn search(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt>;
+
+    /// The line of play on which the last search stopped.
+    fn path(&self) -> Vec<State> {
+        Vec::new()
+    }
+
+    /// The search, if a checkpoint can keep its work.
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        None
+    }
+
+    /// Adds to `found` the same for the next states of a batch, which may be any mirror images, as
+    /// far as it has a quicker way than one by one. The game's bounds count if it may `prune`.
+    fn search_batch(
+        &mut self,
+        _: Rules,
+        _: &mut Budget,
+        _: &Batch,
+        (_window, _prune): (Bounds, bool),
+        _found: &mut Vec<Bounds>,
+    ) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Whether it gives a `winning_move`, and all of a loser's moves are alike to it.
+    fn finds_wins(&self) -> bool {
+        false
+    }
+
+    /// A move that wins a state that is won, where it has a quicker way than to try each.
+    fn winning_move(&mut self, _: Rules, _: &mut Budget, _: &State) -> Result<Option<Move>, Halt> {
+        Ok(None)
+    }
+}
+
+/// Searches that each ask "is the value at least t?", on one table. Worker 0 is the main thread's.
+pub(crate) trait NullWindow: Keep + Send + Sync {
+    fn has_table(&self) -> bool;
+    /// Replaces the table by one for values of about `magnitude`, and states like `sample`.
+    fn new_table(&mut self, rules: Rules, magnitude: u64, sample: &State) -> Result<(), Halt>;
+    /// The magnitude of a value that did not fit the table, if there was one.
+    fn overflow(&self) -> Option<u64>;
+    /// Grows the table if need be, and tells how many nodes may pass before it is asked again.
+    fn make_room(&mut self, threads: usize) -> u64;
+    fn known(&self, rules: Rules, state: &State) -> Bounds;
+
+    /// Gives a worker, which is one of those so far or the next, a new question.
+    fn begin(&mut self, worker: usize, rules: Rules, root: &State, at: Score) -> Result<(), Halt>;
+    /// Searches on until the question is answered: by a low bound that reaches its threshold, or
+    /// a high bound that does not.
+    fn run(
+        &self,
+        worker: usize,
+        rules: Rules,
+        budget: &mut Budget,
+        marks: Option<&Marks>,
+    ) -> Result<Score, Halt>;
+    /// Gives all workers the mean of the move orders that they have learned.
+    fn share_learning(&mut self);
+    fn path(&self) -> Vec<State>;
+    /// Whether the game looks like one of few states and many lines.
+    fn suits_minimax(&self) -> bool;
+}
+
+/// The hashes of states that some thread is searching. A lost mark only costs work.
+pub(crate) struct Marks([AtomicU64; 1024]);
+
+impl Marks {
+    pub fn new() -> Box<Self> {
+        Box::new(Marks([const { AtomicU64::new(0) }; 1024]))
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.0[(hash >> 54) as usize]
+    }
+
+    /// Marks a state, unless it is marked already.
+    #[inline(always)]
+    pub fn claim(&self, hash: u64) -> bool {
+        self.slot(hash).swap(hash, Relaxed) != hash
+    }
+
+    #[inline(always)]
+    pub fn release(&self, hash: u64) {
+        let _ = self.slot(hash).compare_exchange(hash, 0, Relaxed, Relaxed);
+    }
+}
+
+/// Answers questions on nimbers. Its states may be any mirror images.
+pub(crate) trait NimberSearch: Send {
+    /// The nimber of `state`. Given one that is `asked` about, it may say `None` for any other.
+    fn nimber(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        asked: Option<Nimber>,
+    ) -> Result<Option<Nimber>, Halt>;
+
+    /// Whether the nimber of `state` is the one `asked` about, if that takes no search.
+    fn is_known(&mut self, rules: Rules, state: &State, asked: Nimber) -> Option<bool>;
+
+    /// A move to a state whose nimber is `target`. There is one if the state's own is higher; if
+    /// it is lower, one may be missed unless `target` is 0.
+    fn move_to(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        target: Nimber,
+    ) -> Result<Option<Move>, Halt>;
+
+    /// Whether an ending has been lost by more than 1, so that nimbers tell outcomes but no values.
+    fn value_is_lead(&self) -> bool {
+        false
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        None
+    }
+
+    /// The parts that the last search stopped in, each from an option of the one before.
+    fn path(&self) -> Vec<State> {
+        Vec::new()
+    }
+}
+
+/// Numbers the states that play can reach, and lists the moves between them. The states that have
+/// been added since it was last closed are its region.
+pub(crate) trait Explorer: Send {
+    fn number(&self, rules: Rules, state: &State) -> Option<u32>;
+    fn add(&mut self, rules: Rules, state: &State) -> Result<u32, Halt>;
+    /// Adds the states from `first` on, which may be any mirror images.
+    fn add_batch(&mut self, rules: Rules, batch: &Batch, first: usize) -> Result<Vec<u32>, Halt>;
+    /// Lists the region breadth first. It pauses before the listing would pass `most_edges`.
+    fn explore(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        listing: &mut Listing,
+        most_edges: usize,
+    ) -> Result<(), Halt>;
+    /// How many states have numbers.
+    fn count(&self) -> usize;
+    /// A state of the region.
+    fn state(&self, number: u32) -> State;
+    /// Ends the region. Unless they are `kept`, its states lose their numbers.
+    fn close(&mut self, kept: bool);
+}
+
+/// The moves of a region, and the states whose values need none.
+pub(crate) struct Listing {
+    pub edges: Store<Edge>,
+    pub endings: Store<(u32, Solved)>,
+    /// The number of the state whose moves are listed next.
+    pub next: u32,
+}
+
+impl Listing {
+    pub fn new(ledger: &Arc<Ledger>) -> Self {
+        Listing { edges: Store::new(ledger), endings: Store::new(ledger), next: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub reward: Score,
+    pub from: u32,
+    pub to: u32,
+    /// The previous edge to the same state, once they have been linked.
+    pub sibling: u32,
+    pub again: bool,
+}
+
+/// The moves of some positions, and the scores of those that have none.
+#[derive(Default)]
+pub(crate) struct KeyMoves {
+    pub moves: Vec<KeyMove>,
+    pub endings: Vec<(u16, Score)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct KeyMove {
+    pub key: u128,
+    pub reward: Score,
+    pub layer: u32,
+    /// The place of its source among the keys that were expanded.
+    pub source: u16,
+    pub again: bool,
+}
+
+impl KeyMoves {
+    #[inline(always)]
+    pub fn push(&mut self, mv: KeyMove, budget: &mut Budget) {
+        self.moves.push(mv);
+        if self.moves.len().is_multiple_of(1 << 16) {
+            self.mind(budget);
+        }
+    }
+
+    #[cold]
+    fn mind(&self, budget: &mut Budget) {
+        // The moves are copied into messages too.
+        let room = Lease::new(&budget.ledger).take(4 * size_of_val(&self.moves[..]));
+        room.and_then(|()| budget.tick()).or_raise();
+    }
+}

@@ -1,0 +1,150 @@
+//! Retrograde analysis: values and remoteness in games with cycles.
+//!
+//! Each search lists the reachable states that earlier ones have not solved, and solves their graph.
+
+pub(crate) mod graph;
+
+use std::sync::Arc;
+
+use crate::base::bounds::Bounds;
+use crate::base::halt::Halt;
+use crate::base::limits::{Budget, Ledger, Store};
+use crate::engine::model::{Batch, Explorer, Listing, Rules, Search, Solved, State};
+
+/// How many states of abandoned searches are kept, besides one for each that is solved.
+const LITTER: usize = 1 << 15;
+
+pub(super) struct Retrograde {
+    explorer: Box<dyn Explorer>,
+    /// Whether it was made for a few states, so that it uses no keys.
+    pub is_small: bool,
+    nodes: Store<Solved>,
+    /// The nodes before this one are solved. The rest are those of the latest search.
+    solved: usize,
+    abandoned: usize,
+    listing: Listing,
+    /// The cycle with a reward that has stopped the latest search, if one has.
+    cycle: Vec<u32>,
+}
+
+impl Retrograde {
+    pub fn new(rules: Rules, is_small: bool, ledger: &Arc<Ledger>) -> Self {
+        Retrograde {
+            explorer: rules.game.explorer(rules, is_small, ledger),
+            is_small,
+            nodes: Store::new(ledger),
+            solved: 0,
+            abandoned: 0,
+            listing: Listing::new(ledger),
+            cycle: Vec::new(),
+        }
+    }
+
+    pub fn solved(&self, rules: Rules, state: &State) -> Option<Solved> {
+        self.nodes[..self.solved].get(self.explorer.number(rules, state)? as usize).copied()
+    }
+
+    /// Solves all that `root` can reach. It pauses, for good, if that has over `most_edges` moves.
+    pub fn solve(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        root: &State,
+        most_edges: usize,
+    ) -> Result<Solved, Halt> {
+        if let Some(solved) = self.solved(rules, root) {
+            return Ok(solved);
+        }
+        self.abandon(rules, &budget.ledger);
+        let number = self.explorer.add(rules, root)?;
+        self.solve_region(rules, budget, most_edges)?;
+        Ok(self.nodes[number as usize])
+    }
+
+    /// Forgets a search that has not finished.
+    pub fn abandon(&mut self, rules: Rules, ledger: &Arc<Ledger>) {
+        self.abandoned += self.explorer.count() - self.solved;
+        if self.abandoned > self.solved + LITTER {
+            *self = Retrograde::new(rules, self.is_small, ledger);
+        } else if self.explorer.count() > self.solved {
+            self.explorer.close(false);
+            self.nodes.truncate(self.solved);
+            (self.listing, self.cycle) = (Listing::new(ledger), Vec::new());
+        }
+    }
+
+    fn solve_region(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        most_edges: usize,
+    ) -> Result<(), Halt> {
+        self.listing.next = self.solved as u32;
+        self.explorer.explore(rules, budget, &mut self.listing, most_edges)?;
+        self.nodes.resize(self.explorer.count(), graph::UNSOLVED)?;
+        self.listing.endings.iter().for_each(|&(node, ending)| self.nodes[node as usize] = ending);
+        if let Some(cycle) =
+            graph::solve(&mut self.nodes, self.solved, &mut self.listing.edges, budget)?
+        {
+            self.cycle = cycle;
+            return Err(Halt::CycleWithReward);
+        }
+        self.explorer.close(true);
+        (self.solved, self.listing) = (self.nodes.len(), Listing::new(&budget.ledger));
+        Ok(())
+    }
+}
+
+impl Search for Retrograde {
+    fn known(&mut self, rules: Rules, _: &mut Budget, state: &State) -> Bounds {
+        self.solved(rules, state).map_or(Bounds::ANY, |it| Bounds::exactly(it.value))
+    }
+
+    fn search(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        _: Bounds,
+    ) -> Result<Bounds, Halt> {
+        self.solve(rules, budget, state, usize::MAX).map(|it| Bounds::exactly(it.value))
+    }
+
+    /// A shortest line of play to the state at which the search stopped, and round its cycle.
+    fn path(&self) -> Vec<State> {
+        let mut node = self.cycle.first().copied().unwrap_or(self.listing.next);
+        if !(self.solved..self.explorer.count()).contains(&(node as usize)) {
+            return Vec::new();
+        }
+        let mut found_from = vec![u32::MAX; self.explorer.count() - self.solved];
+        for edge in self.listing.edges.iter().rev().filter(|edge| edge.from < edge.to) {
+            found_from[edge.to as usize - self.solved] = edge.from;
+        }
+        let mut path = Vec::new();
+        while node != u32::MAX {
+            path.push(node);
+            node = found_from[node as usize - self.solved];
+        }
+        let path = path.iter().rev().chain(self.cycle.iter().skip(1));
+        path.map(|&node| self.explorer.state(node)).collect()
+    }
+
+    fn search_batch(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        batch: &Batch,
+        (_, prune): (Bounds, bool),
+        found: &mut Vec<Bounds>,
+    ) -> Result<(), Halt> {
+        // The game's bounds may settle a state that can reach too many others.
+        if prune {
+            return Ok(());
+        }
+        self.abandon(rules, &budget.ledger);
+        let numbers = self.explorer.add_batch(rules, batch, found.len())?;
+        self.solve_region(rules, budget, usize::MAX)?;
+        found.extend(numbers.iter().map(|&node| Bounds::exactly(self.nodes[node as usize].value)));
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! Several threads on one question.
+//!
+//! Each searches the whole tree, and they share the table. A thread puts off a move that another
+//! has marked, so they spread over the moves of any position whose first move did not refute.
+//! Helpers only ever add to the table: the answer, and any error, is the main thread's.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon_core::ThreadPoolBuilder;
+
+use crate::base::error::catch_panics;
+use crate::base::halt::Halt;
+use crate::base::limits::{Budget, Deadline};
+use crate::base::system::cores;
+use crate::engine::model::{Marks, NullWindow, Rules, State};
+use crate::{Cancel, Score};
+
+/// A solver's helper threads. They start when first needed and last as long as the solver, so a
+/// script is loaded once on each.
+pub(super) struct ThreadPool {
+    /// With the main thread. Without a number, there is one for each core.
+    threads: Option<usize>,
+    pool: OnceLock<Option<rayon_core::ThreadPool>>,
+}
+
+impl ThreadPool {
+    pub fn new(threads: Option<usize>) -> Arc<Self> {
+        Arc::new(ThreadPool { threads, pool: OnceLock::new() })
+    }
+
+    /// If the system has no threads to give, the main one does the work.
+    fn start(&self) -> Option<&rayon_core::ThreadPool> {
+        let start = || {
+            let helpers = self.threads.unwrap_or_else(cores) - 1;
+            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok())?
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}
+
+pub(super) struct Helpers {
+    pool: Arc<ThreadPool>,
+    /// The helpers that are at work on the current question, if it has needed any.
+    at_work: Option<(Vec<Helper>, Box<Marks>)>,
+}
+
+struct Helper {
+    budget: Budget,
+    active: bool,
+}
+
+impl Helpers {
+    pub fn new(pool: Arc<ThreadPool>) -> Self {
+        Helpers { pool, at_work: None }
+    }
+
+    /// How many threads there are, as far as that is known yet.
+    pub fn threads(&self) -> usize {
+        let started = self.pool.pool.get().and_then(Option::as_ref);
+        started.map(|pool| pool.current_num_threads() + 1).or(self.pool.threads).unwrap_or(1)
+    }
+
+    /// Drops the helpers' work, before a new question.
+    pub fn dismiss(&mut self) {
+        self.at_work = None;
+    }
+
+    /// Runs the main worker until it stops, with the helpers beside it on the same question.
+    pub fn run(
+        &mut self,
+        kernel: &mut dyn NullWindow,
+        rules: Rules,
+        budget: &mut Budget,
+        (root, threshold): (&State, Score),
+    ) -> Result<Score, Halt> {
+        let Some(pool) = self.pool.start() else { return kernel.run(0, rules, budget, None) };
+        let (helpers, marks) = self.at_work.get_or_insert_with(|| {
+            let helper = |worker| Helper {
+                active: kernel.begin(worker, rules, root, threshold).is_ok(),
+                budget: budget.for_helper(),
+            };
+            ((1..=pool.current_num_threads()).map(helper).collect(), Marks::new())
+        });
+        kernel.share_learning();
+        let (kernel, marks, done) = (&*kernel, Some(&**marks), Cancel::new());
+        let end = Deadline::of_this_thread().end();
+        let result = pool.in_place_scope(|scope| {
+            // The helpers must stop even if the main thread unwinds.
+            let _stop = StopOnDrop(&done);
+            for (worker, helper) in (1..).zip(helpers.iter_mut()).filter(|it| it.1.active) {
+                helper.budget.pause_on(&done);
+                scope.spawn(move |_| {
+                    let run = || kernel.run(worker, rules, &mut helper.budget, marks);
+                    let result = Deadline::during(end, || catch_panics(run));
+                    helper.active = matches!(result, Ok(Err(Halt::Paused)));
+                });
+            }
+            kernel.run(0, rules, budget, marks)
+        });
+        helpers.iter_mut().for_each(|helper| budget.count_helper(&mut helper.budget));
+        result
+    }
+}
+
+struct StopOnDrop<'c>(&'c Cancel);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}

@@ -1,0 +1,129 @@
+//! Analyses, on a thread of its own, the position that the page has asked about last.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use hashbrown::HashMap;
+
+use crate::base::bounds::Bounds;
+use crate::engine::solve::Pick;
+use crate::front::session::{Analyst, Play};
+use crate::{Cancel, Limit, Result};
+
+/// The most analyses that are kept.
+const KEPT: usize = 1000;
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// What has been found about a position so far.
+#[derive(Default)]
+pub(super) struct Analysis {
+    /// The worth of each move that has one, by its place.
+    pub worths: HashMap<usize, Bounds>,
+    pub pick: Option<Pick<String>>,
+    /// Whether the solver will think no more about its move.
+    pub picked: bool,
+    pub done: bool,
+    pub limit: Option<Limit>,
+    pub error: Option<String>,
+}
+
+#[derive(Default)]
+struct Queue {
+    wanted: Option<Vec<String>>,
+    current: Option<Vec<String>>,
+    closed: bool,
+    analyses: HashMap<Vec<String>, Analysis>,
+}
+
+#[derive(Default)]
+pub(super) struct Background {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+    interrupt: Cancel,
+}
+
+impl Background {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads what is known of a position, and asks for the rest: at once if it is `urgent`, and
+    /// else when no other page is waiting.
+    pub fn consult<T>(
+        &self,
+        line: &[String],
+        urgent: bool,
+        read: impl FnOnce(&Analysis) -> T,
+    ) -> T {
+        let mut queue = self.queue();
+        let done = queue.analyses.get(line).is_some_and(|it| it.done);
+        let under_way = queue.current.as_deref() == Some(line) && !self.interrupt.is_cancelled();
+        if !done && !under_way && (urgent || queue.wanted.is_none()) {
+            queue.wanted = Some(line.to_vec());
+            if urgent {
+                self.interrupt.cancel();
+            }
+            self.changed.notify_one();
+        }
+        read(queue.analyses.get(line).unwrap_or(&Analysis::default()))
+    }
+
+    pub fn close(&self) {
+        let mut queue = self.queue();
+        queue.closed = true;
+        self.interrupt.cancel();
+        self.changed.notify_one();
+    }
+
+    /// Works until `close` is called.
+    pub fn work(&self, play: &Play, time: Duration) {
+        let mut analyst = play.analyst(Some(&self.interrupt));
+        while let Some(line) = self.next() {
+            let analysed = self.analyse(&mut analyst, &line, time);
+            self.note(&line, |it| {
+                (it.limit, it.error) = analysed
+                    .map_or_else(|error| (None, Some(error.to_string())), |limit| (limit, None));
+                it.done = true;
+            });
+        }
+    }
+
+    fn next(&self) -> Option<Vec<String>> {
+        let mut queue = self.queue();
+        queue.current = None;
+        let idle = |queue: &mut Queue| queue.wanted.is_none() && !queue.closed;
+        let mut queue =
+            self.changed.wait_while(queue, idle).unwrap_or_else(PoisonError::into_inner);
+        if queue.analyses.len() >= KEPT {
+            queue.analyses.clear();
+        }
+        self.interrupt.reset();
+        queue.current = queue.wanted.take().filter(|_| !queue.closed);
+        queue.current.clone()
+    }
+
+    /// What an interrupted search says is not the last word, so it is dropped.
+    fn note(&self, line: &[String], write: impl FnOnce(&mut Analysis)) {
+        let mut queue = self.queue();
+        if !self.interrupt.is_cancelled() {
+            write(queue.analyses.entry(line.to_vec()).or_default());
+        }
+    }
+
+    /// A glance at the moves and at the position, and then the whole time for each, the
+    /// solver's own move first.
+    fn analyse(
+        &self,
+        analyst: &mut Analyst,
+        line: &[String],
+        time: Duration,
+    ) -> Result<Option<Limit>> {
+        let mut found = |place, worth| self.note(line, |it| _ = it.worths.insert(place, worth));
+        analyst.weigh(line, time.min(4 * GLANCE), &mut found)?;
+        for (time, picked) in [(time.min(GLANCE), false), (time, true)] {
+            let pick = analyst.pick(line, time)?;
+            self.note(line, |it| (it.pick, it.picked) = (Some(pick), picked));
+        }
+        analyst.weigh(line, time, &mut found)
+    }
+}

@@ -1,0 +1,255 @@
+//! `grundy table`
+
+mod layout;
+mod ranges;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Args, Command, ValueEnum};
+
+use self::layout::Layout;
+use self::ranges::Sweep;
+use super::grammar::{self, Call};
+use super::open::Opener;
+use super::options::{Shared, dialect};
+use super::terminal::Terminal;
+use super::{Status, file};
+use crate::engine::partizan::{Dialect, Side};
+use crate::front::plugin::{Registry, Setup};
+use crate::front::session::{Inquiry, Worth};
+use crate::tools::render::mosaic;
+use crate::{Error, ErrorKind, Options, Outcome, Result};
+
+#[derive(Args)]
+struct Table {
+    /// What to show [default: nimber for an impartial game, form for a partizan one, outcome with
+    /// --misere, else value]
+    #[arg(long, value_enum, value_name = "WHAT")]
+    show: Option<Show>,
+    /// How to write the table
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Draw a table on two ranges, of up to a million positions, in FILE.svg instead
+    #[arg(short, long = "out", value_name = "FILE", conflicts_with = "format")]
+    output: Option<PathBuf>,
+    /// Write values as this program does
+    #[arg(long, value_name = "NAME", default_value = "plain", value_parser = dialect(), ignore_case = true)]
+    notation: Dialect,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Show {
+    Outcome,
+    Value,
+    Nimber,
+    Form,
+    AtomicWeight,
+    Genus,
+}
+
+impl Show {
+    /// Whether the cells are texts, and not integers.
+    fn is_text(self) -> bool {
+        matches!(self, Show::Form | Show::AtomicWeight | Show::Genus)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A sequence or a grid, for people
+    Text,
+    /// A header, and a line for each position
+    Csv,
+    /// An object for each position
+    Json,
+    /// A b-file for the OEIS: each number of one range, and its term
+    Bfile,
+}
+
+/// What is shown of one position.
+struct Cell {
+    outcome: Outcome,
+    /// The nimber, the value, or the sign of the outcome.
+    number: i128,
+    form: Option<String>,
+}
+
+pub(super) fn command(registry: &Registry) -> Command {
+    let samples =
+        ["kayles 0..30", "wythoff 0..20 0..20 --show outcome", "cram 3x3..12", "my-game.lua 0..50"];
+    let command = Table::augment_args(Command::new("table"))
+        .about("Solve a position for each number of one or two ranges A..B in the setup")
+        .after_help(grammar::sample("table", &samples));
+    grammar::on_any_game("table", command, registry)
+}
+
+pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Table { mut show, format, output, notation, shared } = call.options()?;
+    let words = call.words();
+    let sweeps = ranges::find(&words)?;
+    let format = match (format, shared.json) {
+        (Format::Csv | Format::Bfile, true) => {
+            return Err(Error::input("--json contradicts --format"));
+        }
+        (Format::Bfile, _) if sweeps.len() > 1 => {
+            return Err(Error::input("a b-file takes one range, not two"));
+        }
+        (_, true) => Format::Json,
+        (format, _) => format,
+    };
+    output.as_deref().map_or(Ok(()), |path| prepare_drawing(path, &sweeps))?;
+    let mut tiles = Vec::new();
+    let mut options = shared.options(terminal);
+    options.misere |= show == Some(Show::Genus);
+    options.limits.share(options.limits.time);
+    if format == Format::Text && output.is_none() && terminal.is_on_screen() {
+        // The table is its own progress, and a line of it may be unfinished.
+        options.limits.progress = None;
+    }
+    let mut opener = Opener::new(registry, call, &options)?;
+    let mut layout = Layout::new(format, call.game_name(), &sweeps, terminal.has_colour());
+    let (mut latest, mut pace) = (None::<Setup>, Pace::new());
+    let mut fill = |numbers: &[u64]| {
+        let filled = ranges::fill(&words, &sweeps, numbers);
+        let filled: Vec<_> = filled.iter().map(String::as_str).collect();
+        let position = filled[1..].join(" ");
+        let placed = |error: Error| match error.kind() {
+            ErrorKind::Limit(_) => error,
+            _ => error.at(format_args!("at {position}")),
+        };
+        options.limits.passed().map_or(Ok(()), Err)?;
+        let mut setup = opener.open_words(&filled).map_err(placed)?;
+        terminal.notes(&setup);
+        let show = *show.get_or_insert(match (options.misere, setup.session.is_impartial()) {
+            (true, _) => Show::Outcome,
+            (false, true) => Show::Nimber,
+            (false, false) if setup.session.is_partizan() => Show::Form,
+            (false, false) => Show::Value,
+        });
+        if show.is_text() && format == Format::Bfile {
+            return Err(Error::input("a b-file holds integers, not forms; add --show outcome"));
+        }
+        options.outcome_only = show == Show::Outcome;
+        if let Some(earlier) = latest.take() {
+            setup.session.inherit(earlier.session);
+        }
+        let cell = solve(
+            latest.insert(setup),
+            show,
+            shared.first.unwrap_or(Side::Left),
+            notation,
+            &options,
+        )
+        .map_err(placed)?;
+        if output.is_some() {
+            tiles.push((
+                cell.outcome,
+                matches!(show, Show::Value | Show::Nimber).then_some(cell.number),
+            ));
+            return Ok(());
+        }
+        terminal.write(|out| layout.cell(out, show, &position, numbers, cell))?;
+        if pace.is_due() { terminal.flush() } else { Ok(()) }
+    };
+    let filled = sweeps[0].numbers.clone().try_for_each(|row| match sweeps.get(1) {
+        Some(columns) => columns.numbers.clone().try_for_each(|column| fill(&[row, column])),
+        None => fill(&[row]),
+    });
+    std::mem::forget(latest);
+    let limit = match filled.err().map(Error::into_limit).transpose() {
+        Ok(limit) => limit,
+        Err(error) => {
+            return terminal
+                .write(|out| layout.end_line(out))
+                .and_then(|()| terminal.flush())
+                .and(Err(error));
+        }
+    };
+    if let Some(path) = output.filter(|_| !tiles.is_empty()) {
+        file::replace(
+            &path,
+            &mosaic::draw(&words.join(" "), [&sweeps[0].numbers, &sweeps[1].numbers], &tiles),
+        )?;
+        terminal.print(file::receipt(call, shared.json, &path, &[("positions", tiles.len())]))?;
+    }
+    terminal.write(|out| layout.finish(out))?;
+    terminal.conclude(limit)
+}
+
+fn prepare_drawing(path: &Path, sweeps: &[Sweep]) -> Result<()> {
+    const MOST: u64 = 1 << 20;
+    let length = |sweep: &Sweep| (sweep.numbers.end() - sweep.numbers.start()).saturating_add(1);
+    file::prepare_svg(path)?;
+    match sweeps {
+        [rows, columns] if length(rows).saturating_mul(length(columns)) <= MOST => Ok(()),
+        [_, _] => {
+            Err(Error::input(format!("a drawing has at most {MOST} positions; narrow the ranges")))
+        }
+        _ => Err(Error::input("a drawing takes two ranges, not one")),
+    }
+}
+
+fn solve(
+    setup: &mut Setup,
+    show: Show,
+    first: Side,
+    dialect: Dialect,
+    options: &Options,
+) -> Result<Cell> {
+    if show == Show::Nimber {
+        let nimber = setup.session.nimber(options)?;
+        let outcome = if nimber == 0 { Outcome::Loss } else { Outcome::Win };
+        return Ok(Cell { outcome, number: nimber.into(), form: None });
+    } else if show.is_text() {
+        let extras = show != Show::Form;
+        let worth = setup
+            .session
+            .worth(options, &Inquiry { dialect, extras, insists: extras, ..Inquiry::default() })?;
+        let text = match (show, &worth) {
+            (Show::Form, _) => worth.text(),
+            (Show::AtomicWeight, Worth::Form { weight, .. }) => weight.clone(),
+            (Show::Genus, Worth::Misere(_, genus)) => genus.as_ref().map(ToString::to_string),
+            _ => None,
+        };
+        let text = text.ok_or_else(|| {
+            Error::unsupported("there is no canonical form to write; add --show outcome")
+        })?;
+        return Ok(Cell { outcome: worth.outcome(first), number: 0, form: Some(text) });
+    }
+    let bounds = setup.session.bounds(options)?;
+    let number = match (show, bounds.exact()) {
+        (Show::Outcome, _) => i64::from(bounds.low > 0) - i64::from(bounds.high < 0),
+        (_, Some(value)) => value,
+        _ => {
+            return Err(Error::unsupported(
+                "win-lose finds who wins, not by how much; add --show outcome",
+            ));
+        }
+    };
+    Ok(Cell { outcome: bounds.outcome(), number: number.into(), form: None })
+}
+
+/// Sends each of the first cells at once, since the next may take hours, and the later ones in
+/// bunches, since there may be millions.
+struct Pace {
+    cells: u64,
+    sent: Instant,
+}
+
+impl Pace {
+    fn new() -> Self {
+        Pace { cells: 0, sent: Instant::now() }
+    }
+
+    fn is_due(&mut self) -> bool {
+        self.cells += 1;
+        let due = self.cells < 4096 || self.sent.elapsed() > Duration::from_millis(1);
+        if due {
+            self.sent = Instant::now();
+        }
+        due
+    }
+}

@@ -1,0 +1,235 @@
+//! The compiled rules as a [`Game`], with all the hints that have been derived.
+
+use std::ops::RangeInclusive;
+
+use super::code::Code;
+use super::expr::each;
+use super::key::{Keys, Mirrors};
+use super::layout::Layout;
+use super::moves::{Move, Moves, NOTHING};
+use super::progress::Measure;
+use super::rules::{Description, Status};
+use super::state::{State, THREAT, Word};
+use super::winning::Endings;
+use super::zones::Zones;
+use crate::engine::model::OwnSearch;
+use crate::game::Sealed;
+use crate::{Error, Game, Notation, Picture, Position, Score, Step};
+
+pub(super) struct Compiled<W: Word> {
+    pub code: Code<W>,
+    pub layout: Layout,
+    pub start: State<W>,
+    pub keys: Option<Keys>,
+    pub mirrors: Mirrors<W>,
+    pub layer: Measure,
+    /// The least that the layer's measure can be.
+    pub lowest_layer: i64,
+    pub endings: Endings,
+    /// The rules before any were merged.
+    pub written: Description,
+    pub is_acyclic: bool,
+    /// No value is above it, or below its opposite.
+    pub largest: Score,
+}
+
+/// Each move with no priority. Unlike `map`, it is sure to be inlined into the search.
+struct Unranked<'c, W: Word>(Moves<'c, W>);
+
+impl<W: Word> Iterator for Unranked<'_, W> {
+    type Item = (Move<W>, i32);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some((self.0.next()?, 0))
+    }
+}
+
+impl<W: Word> Game for Compiled<W> {
+    type State = State<W>;
+    type Move = Move<W>;
+
+    fn start(&self) -> State<W> {
+        self.start
+    }
+
+    #[inline(always)]
+    fn moves(&self, state: &State<W>) -> impl Iterator<Item = Move<W>> {
+        self.code.moves(*state)
+    }
+
+    #[inline(always)]
+    fn play(&self, state: &State<W>, mv: &Move<W>) -> Step<State<W>> {
+        Step { next: mv.next, reward: 0, again: mv.next.turn() == state.turn() }
+    }
+
+    fn score(&self, state: &State<W>) -> Score {
+        match (self.code.fields.status(state), &self.code.sides[state.turn()].score) {
+            (Status::Won, _) => 1,
+            (Status::Drawn, _) => 0,
+            (Status::Lost, _) | (_, None) => -1,
+            (_, Some(query)) => self.code.evaluate(state, query).number(),
+        }
+    }
+
+    #[inline(always)]
+    fn bounds(&self, state: &State<W>) -> RangeInclusive<Score> {
+        let value = match self.code.fields.status(state) {
+            Status::Open if state.rest & THREAT != 0 => return 1..=self.largest,
+            Status::Open => return -self.largest..=self.largest,
+            Status::Lost => -1,
+            _ => self.score(state),
+        };
+        value..=value
+    }
+
+    #[inline(always)]
+    fn candidates(&self, state: &State<W>) -> impl Iterator<Item = (Move<W>, i32)> {
+        Unranked(self.code.moves(*state))
+    }
+
+    fn key_bits(&self) -> Option<u32> {
+        self.keys.as_ref().map(|keys| keys.bits)
+    }
+
+    #[inline(always)]
+    fn key(&self, state: &State<W>) -> u128 {
+        self.keys.as_ref().unwrap_or_else(|| Error::keyless().raise()).encode(state)
+    }
+
+    fn decode(&self, key: u128) -> Option<State<W>> {
+        Some(self.code.complete(self.keys.as_ref()?.decode(key)))
+    }
+
+    #[inline(always)]
+    fn canonical(&self, state: State<W>) -> State<W> {
+        self.mirrors.least(state)
+    }
+
+    #[inline(always)]
+    fn layer(&self, state: &State<W>) -> u32 {
+        let mut sum = -self.lowest_layer;
+        for &(plane, cells, weight) in &self.layer.pieces {
+            sum += weight * i64::from((state.planes.as_ref()[plane] & W::new(cells)).count());
+        }
+        for &(counter, weight) in &self.layer.counters {
+            let (lowest, mask) = self.code.fields.counters[counter];
+            sum += weight * (state.rest >> lowest & mask) as i64;
+        }
+        sum as u32
+    }
+
+    fn acyclic(&self) -> bool {
+        self.is_acyclic
+    }
+
+    fn own_search(&self) -> Option<Sealed> {
+        Some(Sealed(Box::new(Zones::<W>::of as OwnSearch)))
+    }
+
+    fn bounds_see_wins(&self) -> bool {
+        true
+    }
+}
+
+impl<W: Word> Compiled<W> {
+    pub fn text(&self, state: &State<W>, turn: Option<usize>) -> String {
+        self.layout.show(&self.code.fields.unpack(state), turn)
+    }
+
+    /// Each cell that a move names, with what goes before it.
+    fn named<'g>(
+        &'g self,
+        turn: usize,
+        mv: &Move<W>,
+    ) -> impl Iterator<Item = (&'g str, usize)> + use<'g, W> {
+        let joints =
+            self.code.sides[turn].rules.get(mv.rule as usize).map_or(&[][..], |it| &it.joints);
+        let choices = joints.iter().zip(mv.choices.to_le_bytes()).filter(|it| it.1 != NOTHING);
+        choices.filter_map(|(joint, cell)| Some((&joint.as_ref()?[..], cell.into())))
+    }
+
+    fn plain_name(&self, turn: usize, mv: &Move<W>) -> String {
+        let name = self.code.sides[turn].rules.get(mv.rule as usize).map_or("", |it| &it.name);
+        let mut text = name.to_owned();
+        for (place, (joint, cell)) in self.named(turn, mv).enumerate() {
+            text += if place == 0 { joint.trim_start_matches(['-', ',']) } else { joint };
+            text += &self.layout.points[cell].name;
+        }
+        if text.is_empty() { "pass".to_owned() } else { text }
+    }
+
+    /// Whether two moves may have one name. Most games spare the search for them.
+    fn may_clash(&self, turn: usize) -> bool {
+        let rules = &self.code.sides[turn].rules;
+        rules.len() > 1 || rules.iter().any(|rule| !rule.names_all)
+    }
+
+    /// Each move with its name. Where several would have the same, the later ones are numbered.
+    fn names(&self, state: &State<W>) -> impl Iterator<Item = (Move<W>, String)> {
+        let (turn, mut counts) = (state.turn(), hashbrown::HashMap::new());
+        self.code.moves(*state).map(move |mv| {
+            let name = self.plain_name(turn, &mv);
+            let count = counts.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
+            (mv, if *count == 1 { name } else { format!("{name}#{count}") })
+        })
+    }
+}
+
+impl<W: Word> Notation for Compiled<W> {
+    fn show(&self, state: &State<W>) -> String {
+        self.text(state, Some(state.turn()))
+    }
+
+    /// How a game has ended is not in its text, and may not follow from it.
+    fn identify(&self, state: &State<W>) -> String {
+        match self.code.fields.status(state) {
+            Status::Open => self.show(state),
+            status => format!("{} over={}", self.show(state), status as u8),
+        }
+    }
+
+    fn recognize(&self, text: &str) -> Option<State<W>> {
+        let (text, status) = text.split_once(" over=").unwrap_or((text, "0"));
+        let (placement, turn) = self.layout.recognize(text)?;
+        Some(self.code.complete(self.code.fields.pack(&placement, turn, status.parse().ok()?)))
+    }
+
+    fn show_move(&self, state: &State<W>, mv: &Move<W>) -> String {
+        let is_own = |it: &(Move<W>, _)| (it.0.rule, it.0.choices) == (mv.rule, mv.choices);
+        let numbered =
+            self.may_clash(state.turn()).then(|| self.names(state).find(is_own)).flatten();
+        numbered.map_or_else(|| self.plain_name(state.turn(), mv), |it| it.1)
+    }
+
+    fn read_move(&self, state: &State<W>, text: &str) -> Option<Move<W>> {
+        let only = |is_it: &dyn Fn(&str) -> bool| {
+            let mut found = self.names(state).filter(|it| is_it(&it.1)).map(|it| it.0);
+            found.next().filter(|_| found.next().is_none())
+        };
+        // A column will do for a cell, as where pieces are dropped.
+        only(&|name| name == text)
+            .or_else(|| only(&|name| name.eq_ignore_ascii_case(text)))
+            .or_else(|| only(&|name| name.trim_end_matches(|c: char| c.is_ascii_digit()) == text))
+    }
+
+    fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {
+        let (state, layout) = (position.state(), &self.layout);
+        let placement = self.code.fields.unpack(state);
+        let picture =
+            layout.picture(&placement.planes)?.captioned(layout.settings(&placement).join("  "));
+        let winning = match self.code.fields.status(state) {
+            Status::Lost => self.endings.winning_cells(layout, 1 - state.turn(), placement),
+            _ => 0,
+        };
+        Some(picture.won_by(each(winning).map(|cell| layout.place(cell))))
+    }
+
+    fn cells(&self, position: &Position<State<W>>, mv: &Move<W>) -> Vec<usize> {
+        self.named(position.state().turn(), mv).map(|(_, cell)| self.layout.place(cell)).collect()
+    }
+
+    fn same_rules(&self, other: &Self) -> bool {
+        self.code.is_same(&other.code) && (&self.layout, &self.keys) == (&other.layout, &other.keys)
+    }
+}

@@ -1,0 +1,178 @@
+//! Board games whose rules are expressions over sets of cells.
+//!
+//! A [`Description`] is simplified (`rules`) and studied (`progress`, `symmetry`). It is then lowered
+//! to programs (`code`) that a small `machine` runs on bitboards, with no Lua in the search.
+
+mod code;
+pub(crate) mod expr;
+mod game;
+mod key;
+pub(crate) mod layout;
+mod logic;
+mod lower;
+mod machine;
+mod moves;
+mod outline;
+mod partizan;
+mod progress;
+mod proofs;
+mod rules;
+mod state;
+mod symmetry;
+pub(crate) mod text;
+mod threats;
+mod unused;
+mod winning;
+mod zones;
+
+use std::sync::Arc;
+
+use self::code::Code;
+use self::game::Compiled;
+use self::key::{Keys, Mirrors};
+use self::partizan::TwoSided;
+use self::progress::Progress;
+pub(crate) use self::rules::{
+    Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written,
+};
+use self::state::{MOST_PLANES, Word};
+use self::text::Typed;
+pub(crate) use self::unused::Unused;
+use self::winning::Endings;
+use crate::engine::model::Notated;
+use crate::engine::partizan::{Side, Turns};
+use crate::{Error, Player, Result};
+
+/// A game at the position that its setup gives, before any of the setup's moves.
+pub(crate) struct Opened {
+    pub game: Arc<dyn Notated + Send>,
+    pub to_move: Player,
+    /// Whether a value can be other than a win, a draw or a loss.
+    pub value_is_lead: bool,
+}
+
+/// Where play begins.
+struct Start {
+    placement: Placement,
+    turn: usize,
+    status: i64,
+}
+
+impl Description {
+    pub fn open(mut self, typed: &Typed) -> Result<Opened> {
+        self.check_numbers()?;
+        if self.rules().next().is_none() {
+            return Err(Error::rules(
+                "the game has no move; add one, such as b:place() or b:step { along = \"ahead\" }",
+            ));
+        }
+        let whole = typed.placement(&self.layout, &self.start)?;
+        let mut placement = whole.clone();
+        // The rules are asked about the start before they lose the planes that it does not use.
+        let has_moved = [whole != self.start, true].map(|it| it && typed.has_board());
+        let verdicts = [0, 1].map(|turn| self.judge(&whole, turn, has_moved[turn]));
+        self.simplify(&mut placement);
+        let written = self.clone();
+        self.merge_rules();
+        let progress = Progress::new(&self);
+        let turn = typed.turn.map_or_else(|| self.turn_at(&placement, &progress), Ok)?;
+        let judged = verdicts.into_iter().nth(turn).unwrap_or(Ok(0))?;
+        let status = typed.status(|status| self.may_end_as(status))?.unwrap_or(judged);
+        let start = Start { placement, turn, status };
+        match (self.layout.points.len(), self.layout.planes.len()) {
+            (..=64, ..=4) => Ok(self.compile::<u64>(&start, progress, written)),
+            (_, ..=MOST_PLANES) => Ok(self.compile::<u128>(&start, progress, written)),
+            (_, planes) => Err(Error::rules(format!(
+                "the game uses {planes} kinds of piece and markers, each side's counted; the most is {MOST_PLANES}"
+            ))),
+        }
+    }
+
+    /// The [`Status`] of a start, unless the rules refuse it.
+    fn judge(&self, start: &Placement, turn: usize, has_moved: bool) -> Result<i64> {
+        let Placement { planes, counters } = start;
+        // In a copy, or else the compiled rules would differ from start to start.
+        let mut exprs = self.exprs.clone();
+        for (condition, cause) in &self.sides[turn].refusals {
+            if exprs.evaluate(*condition, planes, counters) != expr::NONE {
+                return Err(Error::input(format!("this position cannot arise: {cause}")));
+            }
+        }
+        let status = exprs.evaluate(self.sides[1 - turn].ending, planes, counters);
+        Ok(exprs.number(status).filter(|_| has_moved).unwrap_or(0))
+    }
+
+    fn may_end_as(&self, status: i64) -> bool {
+        let highest =
+            |side: &SideRules| self.exprs.ranges(side.ending, &self.limits())[&side.ending][1];
+        self.sides.iter().any(|side| (0..=highest(side)).contains(&status))
+    }
+
+    /// Whose turn it is, where that has not been typed. In a game of placing, the pieces tell.
+    fn turn_at(&self, start: &Placement, progress: &Progress) -> Result<usize> {
+        let count = |at: &Placement, side| {
+            self.layout.owned(side).map(|it| at.planes[it].count_ones() as i32).sum::<i32>()
+        };
+        let [x, o] = [0, 1].map(|side| count(start, side) - count(&self.start, side));
+        match x - o {
+            _ if !progress.adds_one || self.is_partizan() => Ok(0),
+            _ if !progress.adds_own => {
+                let pieces = |at: &Placement| {
+                    self.layout.pieces().map(|it| at.planes[it].count_ones()).sum::<u32>()
+                };
+                Ok(((pieces(start) + pieces(&self.start)) % 2) as usize)
+            }
+            turn @ (0 | 1) => Ok(turn as usize),
+            _ => Err(Error::input(format!(
+                "X has placed {x} and O {o}, which taking turns cannot give; to solve it anyway, put X or O after the board for the player to move"
+            ))),
+        }
+    }
+
+    fn compile<W: Word>(mut self, start: &Start, progress: Progress, written: Self) -> Opened {
+        let endings = Endings::new(&self);
+        let (code, limits) = (Code::<W>::new(&mut self), self.limits());
+        let (cells, planes) = (self.layout.points.len(), self.layout.planes.len());
+        let room = |plane: usize| {
+            let most = start.placement.planes[plane]
+                .count_ones()
+                .max(self.start.planes[plane].count_ones());
+            progress.never_grows[plane].then_some(most)
+        };
+        let has_markers = self.layout.pieces().count() < planes;
+        let scores = self.sides.iter().filter_map(|side| side.score);
+        let scores = scores.flat_map(|score| self.exprs.ranges(score, &limits)[&score]);
+        let layer = progress.layer.clone();
+        let pieces =
+            layer.pieces.iter().map(|&(_, cells, weight)| weight * i64::from(cells.count_ones()));
+        let counters = layer.counters.iter().map(|&(counter, weight)| weight * limits[counter]);
+        let game = Compiled {
+            start: code.complete(code.fields.pack(&start.placement, start.turn, start.status)),
+            keys: Keys::new(
+                cells,
+                planes,
+                has_markers,
+                (0..planes).map(room).collect(),
+                code.fields.bits,
+            ),
+            largest: scores.map(i64::abs).fold(1, i64::max),
+            lowest_layer: pieces.chain(counters).filter(|&it| it < 0).sum(),
+            mirrors: Mirrors::new(&symmetry::symmetries(&self), planes),
+            is_acyclic: progress.is_acyclic,
+            layout: self.layout.clone(),
+            layer,
+            endings,
+            written,
+            code,
+        };
+        let value_is_lead = game.largest > 1;
+        let (game, to_move): (Arc<dyn Notated + Send>, _) = match self.is_partizan() {
+            true => (
+                Arc::new(Turns::new(TwoSided(game), [Side::Left, Side::Right][start.turn])),
+                Player::First,
+            ),
+            false => (Arc::new(game), [Player::First, Player::Second][start.turn]),
+        };
+        Opened { game, to_move, value_is_lead }
+    }
+}

@@ -1,0 +1,94 @@
+//! Writes each search's notes and findings.
+
+use std::io;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{KIND, VERSION, tag};
+use crate::base::file::{cannot_write, replace_with};
+use crate::base::summed::Writer;
+use crate::base::varint::zigzag;
+use crate::engine::model::{Finding, Identifier, Keep, Model, State, Subject};
+use crate::engine::solve::Tables;
+use crate::{Result, Score};
+
+#[derive(Clone, Copy)]
+struct Named<'g> {
+    game: &'g dyn Model,
+    identify: Identifier,
+}
+
+/// Tells whether there was any work.
+pub(super) fn save(
+    path: &Path,
+    header: &Value,
+    game: &dyn Model,
+    tables: &mut Tables,
+    identify: Identifier,
+) -> Result<bool> {
+    let game = Named { game, identify };
+    let failed = |error: io::Error| cannot_write(path, &error);
+    replace_with(path, |file| {
+        let mut writer = Writer::new(file, KIND, VERSION, header).map_err(failed)?;
+        let mut has_work = false;
+        tables.kept(&mut |name, line, work| {
+            has_work |= section(&mut writer, game, name, &line, work).map_err(failed)?;
+            Ok(())
+        })?;
+        writer.text("").and_then(|()| writer.finish()).map(|_| has_work).map_err(failed)
+    })
+}
+
+fn section(
+    out: &mut Writer,
+    game: Named,
+    name: &str,
+    line: &[State],
+    work: &mut dyn Keep,
+) -> io::Result<bool> {
+    let (notes, mut count) = (work.notes(), 0);
+    work.findings(&mut |_, _| count += 1);
+    out.text(name)?;
+    [count, notes.len() as u64].iter().chain(&notes).try_for_each(|&it| out.number(it.into()))?;
+    let (mut result, mut has_texts) = (Ok(()), false);
+    work.findings(&mut |subject, finding| {
+        let subject = by_key(game.game, subject);
+        has_texts |= matches!(subject, Subject::State(_));
+        if result.is_ok() {
+            result = entry(out, game, &subject, finding);
+        }
+    });
+    result?;
+    for state in line.iter().filter(|_| has_texts) {
+        out.number(tag::PASSAGE).and_then(|()| out.text(&(game.identify)(game.game, state)))?;
+    }
+    out.number(tag::END).map(|()| count > 0 || !notes.is_empty())
+}
+
+/// A key is shorter than a text, and quicker to read back.
+fn by_key(game: &dyn Model, subject: Subject) -> Subject {
+    let Subject::State(state) = &subject else { return subject };
+    let key = game
+        .key_bits()
+        .map(|_| game.key(state))
+        .filter(|&key| game.decode(key).as_ref() == Some(state));
+    key.map_or(subject, Subject::Key)
+}
+
+fn entry(out: &mut Writer, game: Named, subject: &Subject, finding: Finding) -> io::Result<()> {
+    match subject {
+        Subject::Key(key) => out.number(tag::KEY).and_then(|()| out.number(*key)),
+        Subject::State(state) => {
+            out.number(tag::TEXT).and_then(|()| out.text(&(game.identify)(game.game, state)))
+        }
+    }?;
+    // Open ends are common, so they get the shortest numbers.
+    finding.into_iter().try_for_each(|number| {
+        out.number(match number {
+            Score::MAX => 0,
+            _ if number == -Score::MAX => 1,
+            _ => zigzag(number) + 2,
+        })
+    })
+}

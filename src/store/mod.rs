@@ -1,0 +1,5 @@
+//! What is kept in files: databases and books, proofs, and checkpoints.
+
+pub(crate) mod checkpoint;
+pub mod db;
+pub mod proof;

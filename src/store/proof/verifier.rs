@@ -1,0 +1,90 @@
+//! Reads a proof, and has it walked.
+
+use std::path::Path;
+
+use super::Summary;
+use super::header::{Header, KIND, VERSION};
+use super::walk::{Cause, Claim, Gap, Strategy, Walk};
+use crate::base::limits::Budget;
+use crate::base::summed::Reader;
+use crate::base::text::quote;
+use crate::engine::model::{Notated, State};
+use crate::{Error, ErrorKind, Options, Position, Result};
+
+impl Strategy for Reader {
+    /// A move is its place plus 1. After 0 comes what to forget.
+    fn choose(&mut self, _: &Claim, walk: &mut Walk) -> Result<u64> {
+        let mut number = || {
+            let number = self.number().and_then(|it| u64::try_from(it).ok());
+            number.ok_or_else(|| wrong("a move is missing, or its number is too long"))
+        };
+        loop {
+            match number()? {
+                0 => walk.forget(number()?),
+                place => return Ok(place - 1),
+            }
+        }
+    }
+}
+
+fn wrong(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Flaw, cause)
+}
+
+impl Gap {
+    pub fn explain(&self, game: &dyn Notated) -> String {
+        let cause = match self.cause {
+            Cause::NoSuchMove => "it plays a move that is not there",
+            Cause::EndsTooLow => "the game can end worse than it claims",
+            Cause::Repeats => "play can go round in a circle that does not give what it claims",
+        };
+        format!("{cause}, at {}", game.show(&self.state))
+    }
+}
+
+pub(crate) fn verify(
+    game: &dyn Notated,
+    start: &Position<State>,
+    path: &Path,
+    options: &Options,
+) -> Result<Summary> {
+    let (mut reader, object) = Reader::open(path, KIND, VERSION)?;
+    let header = Header::read(&object)
+        .ok_or_else(|| reader.damaged("a field of its header is missing or wrong"))?;
+    let (own, mut budget) = (
+        Header::new(game, "", start, options.misere, header.outcome),
+        Budget::new(&options.limits),
+    );
+    budget.restart();
+    let foreign = || {
+        let (name, misere) =
+            (quote(&header.game), if header.misere { " in misère play" } else { "" });
+        Error::input(format!(
+            "{} is the proof of another game or position: {name}{misere}",
+            path.display()
+        ))
+    };
+    let mut walk = Walk::new(game.model(), options.misere, start.state());
+    let mut follow = |claim| match walk.run(claim, &mut reader, &mut budget)? {
+        Some(gap) => Err(wrong(gap.explain(game))),
+        None => Ok(()),
+    };
+    let verdict = match (own.misere, own.fingerprint) == (header.misere, header.fingerprint) {
+        true => header.claims(start).into_iter().try_for_each(&mut follow),
+        false => Err(foreign()),
+    };
+    if let Err(error) = &verdict
+        && !matches!(error.kind(), ErrorKind::Flaw | ErrorKind::Input)
+    {
+        return Err(error.clone());
+    }
+    // Damage comes first: it explains anything else.
+    let (bytes, is_all_read) = reader.finish()?;
+    match verdict.and_then(|()| {
+        is_all_read.then_some(()).ok_or_else(|| wrong("its moves and the game do not end together"))
+    }) {
+        Ok(()) => Ok(Summary { outcome: header.outcome, positions: walk.positions, bytes }),
+        Err(_) if own.position != header.position => Err(foreign()),
+        Err(error) => Err(error),
+    }
+}

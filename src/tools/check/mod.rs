@@ -1,0 +1,277 @@
+//! The rule checker: it tests a game's rules, notation and hints against one another.
+
+mod forms;
+mod nimbers;
+mod region;
+mod slips;
+mod state;
+mod symmetry;
+mod values;
+
+use std::fmt;
+
+use self::region::Region;
+use self::slips::Seen;
+use self::state::Records;
+use crate::base::error::{Trail, catch_panics};
+use crate::base::halt::Halt;
+use crate::base::hash::{GOLDEN, mix};
+use crate::base::limits::Budget;
+use crate::engine::model::{Notated, State};
+use crate::engine::partizan::Auditor;
+#[cfg(feature = "lua")]
+use crate::rules::board::Unused;
+use crate::{Error, ErrorKind, Limit, Notation, Options, Result, Step};
+
+/// How far one region is explored.
+#[derive(Clone, Copy)]
+struct Size {
+    states: usize,
+    moves: usize,
+}
+
+type Playout = (Vec<(State, bool)>, Vec<usize>);
+
+/// What is explored from the start. A game within it is checked whole.
+const NEAR_START: Size = Size { states: 50_000, moves: 200_000 };
+/// The largest endgame that is solved.
+const ENDGAME: Size = Size { states: 1_000, moves: 8_000 };
+const PLAYOUTS: u64 = 100;
+/// The work, in moves tested, of all the random games and their endgames. It is counted and not
+/// timed, so that every machine gives the same verdict.
+const SAMPLE: usize = 200_000;
+
+/// How much of a game a check that passed has covered.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The positions whose moves, notation, key and symmetry were tested.
+    pub positions: u64,
+    /// Those that were solved by the plain rules, to test the hints on values. In a
+    /// sample, either count may include a position more than once.
+    pub solved: u64,
+    /// The random games that were played.
+    pub playouts: u64,
+    /// Whether that is every position that can be reached.
+    pub complete: bool,
+    seen: Seen,
+    /// The moves and endings of a board script that never happened.
+    unused: Vec<String>,
+}
+
+impl Coverage {
+    /// What is legal but likely a slip, such as a side that never has a move.
+    pub fn warnings(&self) -> Vec<String> {
+        let slips = if self.solved == 0 { Vec::new() } else { self.seen.warnings() };
+        let scope = if self.complete { "" } else { " in this sample" };
+        slips.into_iter().chain(self.unused.iter().map(|it| format!("{it}{scope}"))).collect()
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Coverage { positions, solved, playouts, complete, .. } = self;
+        let plural = |count: &u64| if *count == 1 { "" } else { "s" };
+        if *complete {
+            return write!(f, "all {positions} reachable position{}", plural(positions));
+        }
+        write!(f, "a sample of {positions} position{}, near the start ", plural(positions))?;
+        write!(f, "and in {playouts} random game{}", plural(playouts))?;
+        if *solved == 0 {
+            return write!(f, "; none was solved, so check a smaller setup too");
+        }
+        write!(f, ", of which {solved} were solved to test the hints on values")
+    }
+}
+
+/// Tests a game's rules, notation and hints: all of a small game, and a seeded sample of a large
+/// one. Call it from the game's tests.
+///
+/// ```
+/// let game = grundy::from_fn(9_u32, |&n| 0..n, |_, &left| grundy::Step::to(left), |_| -1);
+/// assert!(grundy::check(&game)?.complete);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+///
+/// # Errors
+/// [`ErrorKind::Flaw`] for the first fault found, with the moves that show it and what to fix.
+/// A panic in the game counts as one.
+pub fn check<G: Notation>(game: &G) -> Result<Coverage> {
+    let start = State::new(catch_panics(|| game.start())?);
+    let (coverage, limit) = check_from(game, &start, &Options::new(), 0)?;
+    limit.map_or(Ok(coverage), |limit| Err(limit.into()))
+}
+
+/// The same from any state. A limit ends it with what has been covered.
+pub(crate) fn check_from(
+    game: &dyn Notated,
+    start: &State,
+    options: &Options,
+    seed: u64,
+) -> Result<(Coverage, Option<Limit>)> {
+    let budget = Budget::new(&options.limits);
+    let mut checker = Checker {
+        game,
+        options: options.clone().hints(false).misere(false),
+        region: Region::new(&budget.ledger, Vec::new()),
+        earlier: Vec::new(),
+        records: Records::default(),
+        auditor: None,
+        #[cfg(feature = "lua")]
+        unused: Unused::of(game.model()),
+        budget,
+        at: 0,
+        work: 0,
+        coverage: Coverage::default(),
+        random: seed,
+    };
+    let Err(error) = catch_panics(|| checker.run(start)).flatten() else {
+        #[cfg(feature = "lua")]
+        checker.coverage.unused.extend(checker.unused.iter().flat_map(Unused::report));
+        return Ok((checker.coverage, None));
+    };
+    if let ErrorKind::Limit(limit) = error.kind() {
+        return Ok((checker.coverage, Some(limit)));
+    }
+    let before = Trail { moves: checker.region.moves_to(checker.at), cycle_from: None };
+    Err(error.after(before).explain_from(game, start))
+}
+
+struct Checker<'g> {
+    game: &'g dyn Notated,
+    options: Options,
+    budget: Budget,
+    region: Region,
+    /// The region near the start and the latest other one, whose states need no second test.
+    earlier: Vec<Region>,
+    /// The state of the region that is being tested, and that any error is about.
+    at: usize,
+    /// The moves tested so far, and the like.
+    work: usize,
+    records: Records,
+    auditor: Option<Auditor>,
+    #[cfg(feature = "lua")]
+    unused: Option<Unused>,
+    coverage: Coverage,
+    random: u64,
+}
+
+impl Checker<'_> {
+    fn run(&mut self, start: &State) -> Result<()> {
+        if self.game.start() != self.game.start() {
+            return Err(state::not_repeatable("start"));
+        }
+        if self.examine((start, false), Vec::new(), NEAR_START)? {
+            self.coverage.complete = true;
+            return Ok(());
+        }
+        let enough = self.work + SAMPLE;
+        while self.coverage.playouts < PLAYOUTS && self.work < enough {
+            let (mut states, mut moves) = self.play_at_random(start)?;
+            // Step back from the end, ever further, until the endgame is too large to solve.
+            let mut back = 1;
+            while let Some((state, is_second)) = states.pop()
+                && self.examine((&state, is_second), moves.clone(), ENDGAME)?
+                && let Some(length) = moves.len().checked_sub(back)
+            {
+                moves.truncate(length);
+                states.truncate(length + 1);
+                back += back.div_ceil(2);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests the states nearest to `root`, which `moves` lead to. If that is all of them, it
+    /// tests their values too, and says so.
+    fn examine(
+        &mut self,
+        (root, is_second): (&State, bool),
+        moves: Vec<usize>,
+        most: Size,
+    ) -> Result<bool> {
+        self.begin(root, moves)?;
+        let mut whole = true;
+        while self.at < self.region.len()
+            && self.region.len() <= most.states
+            && self.region.edges() <= most.moves
+        {
+            whole &= self.expand()?;
+            #[cfg(feature = "lua")]
+            self.unused.iter_mut().for_each(|unused| unused.watch(self.region.state(self.at)));
+            self.at += 1;
+        }
+        whole &= self.at == self.region.len();
+        self.watch_play(is_second);
+        if self.earlier.is_empty() || self.random_below(16) == 0 {
+            self.ask_again()?;
+        }
+        self.test_acyclic()?;
+        if whole {
+            self.test_values()?;
+            self.test_nimbers()?;
+            self.test_forms()?;
+        }
+        Ok(whole)
+    }
+
+    fn begin(&mut self, root: &State, moves: Vec<usize>) -> Result<()> {
+        let latest = std::mem::replace(&mut self.region, Region::new(&self.budget.ledger, moves));
+        self.earlier.truncate(1);
+        self.earlier.extend(Some(latest).filter(|latest| latest.len() > 0));
+        self.at = 0;
+        self.region.reach(root, None).map(drop).map_err(stopped)
+    }
+
+    /// The states, each with whether the second player is to move, and the moves of one random game. The more moves a state has, the less likely it is
+    /// to be tested on the way, so that a wide game reaches its end too.
+    fn play_at_random(&mut self, start: &State) -> Result<Playout> {
+        const LONGEST: usize = 10_000;
+        const TESTED_PER_PLY: usize = 4;
+        const LISTED_PER_TEST: usize = 16;
+        let (mut state, mut states, mut moves) = (start.clone(), Vec::new(), Vec::new());
+        let (enough, mut is_second) = (self.work + SAMPLE / 2, false);
+        self.coverage.playouts += 1;
+        self.begin(start, Vec::new())?;
+        while moves.len() < LONGEST && self.work < enough {
+            self.tick()?;
+            let legal: Vec<_> = self.game.moves(&state).take(state::WIDEST).collect();
+            if legal.is_empty() {
+                break;
+            }
+            #[cfg(feature = "lua")]
+            self.unused.iter_mut().for_each(|unused| unused.watch(&state));
+            self.work += 1 + legal.len() / LISTED_PER_TEST;
+            if self.random_below(legal.len()) < TESTED_PER_PLY {
+                self.expand()?;
+            }
+            let place = self.random_below(legal.len());
+            let Step { next, again, .. } = self.game.play(&state, &legal[place]);
+            self.at = self.region.reach(&next, Some((self.at, place))).map_err(stopped)?.0;
+            states.push((std::mem::replace(&mut state, next), is_second));
+            is_second ^= !again;
+            moves.push(place);
+        }
+        states.push((state, is_second));
+        Ok((states, moves))
+    }
+
+    /// SplitMix64: the sample must be the same on every machine and in every version.
+    fn random_below(&mut self, bound: usize) -> usize {
+        self.random = self.random.wrapping_add(GOLDEN);
+        (mix(self.random) % bound as u64) as usize
+    }
+
+    fn tick(&mut self) -> Result<()> {
+        self.budget.tick().map_err(stopped)
+    }
+}
+
+/// The checker's own work is halted by nothing but limits.
+fn stopped(halt: Halt) -> Error {
+    halt.limit().into()
+}
+
+fn flaw(what: impl fmt::Display, fix: &str) -> Error {
+    Error::new(ErrorKind::Flaw, format!("{what}\n  to fix it: {fix}"))
+}

@@ -1,0 +1,90 @@
+//! Every position of a game, breadth first, as far as some number of moves goes.
+
+use super::Study;
+use crate::base::halt::Halt;
+use crate::base::limits::Store;
+use crate::engine::model::{Edge, Explorer, Listing, Solved};
+use crate::engine::solve::graph;
+use crate::{Error, Result, Score};
+
+pub(super) struct Census {
+    pub explorer: Box<dyn Explorer>,
+    /// In the order of their sources. The start is number 0.
+    pub edges: Store<Edge>,
+    /// How many positions are first reached at each ply, of those that have been listed whole.
+    pub plies: Vec<u64>,
+    /// Each position's worth, if all have been listed.
+    pub solved: Option<Store<Solved>>,
+}
+
+impl Census {
+    pub fn has_rewards(&self) -> bool {
+        self.edges.iter().any(|edge| edge.reward != 0)
+    }
+
+    /// The moves of each position that has some.
+    pub fn options(&self) -> impl Iterator<Item = &[Edge]> {
+        self.edges.chunk_by(|a, b| a.from == b.from)
+    }
+}
+
+impl Edge {
+    /// What the move is worth. It fits, since the graph has been solved.
+    pub(super) fn gain(&self, solved: &[Solved]) -> Score {
+        let next = solved[self.to as usize].value;
+        self.reward.saturating_add(if self.again { next } else { -next })
+    }
+}
+
+impl Study<'_> {
+    /// With `signs`, a game without rewards is solved as if no margin counted.
+    pub(super) fn census(&mut self, moves: u64, signs: bool) -> Result<Census> {
+        let (rules, ledger) = (self.rules, self.budget.ledger.clone());
+        let most =
+            usize::try_from(self.allowance(moves)).unwrap_or(usize::MAX).min(ledger.limit() / 128);
+        let (mut explorer, mut listing) =
+            (rules.game.explorer(rules, false, &ledger), Listing::new(&ledger));
+        let listed = explorer.add(rules, &rules.canonical(self.start.state()));
+        let is_whole = match listed
+            .and_then(|_| explorer.explore(rules, &mut self.budget, &mut listing, most))
+        {
+            Ok(()) => true,
+            Err(Halt::Paused) => false,
+            Err(Halt::MEMORY) if self.budget.reached().is_none() => false,
+            Err(halt) => return Err(describe(halt)),
+        };
+        // A ply's positions are numbered together, and end with the last that the ply before reaches.
+        let (mut plies, mut end, mut edges) = (vec![1], 1, listing.edges.iter().peekable());
+        while end <= listing.next {
+            let reached = std::iter::from_fn(|| edges.next_if(|edge| edge.from < end))
+                .map(|edge| edge.to + 1)
+                .max();
+            let Some(next) = reached.filter(|&next| next > end) else { break };
+            plies.push((next - std::mem::replace(&mut end, next)).into());
+        }
+        let mut census = Census { explorer, edges: listing.edges, plies, solved: None };
+        if is_whole {
+            let (mut solved, signs) = (Store::new(&ledger), signs && !census.has_rewards());
+            solved.resize(census.explorer.count(), graph::UNSOLVED).map_err(describe)?;
+            for &(node, Solved { value, .. }) in listing.endings.iter() {
+                solved[node as usize] = Solved::ending(if signs { value.signum() } else { value });
+            }
+            if graph::solve(&mut solved, 0, &mut census.edges, &mut self.budget)
+                .map_err(describe)?
+                .is_some()
+            {
+                return Err(Error::rewarded_cycle());
+            }
+            census.solved = Some(solved);
+        }
+        Ok(census)
+    }
+}
+
+fn describe(halt: Halt) -> Error {
+    match halt {
+        Halt::Limit(limit) => limit.into(),
+        Halt::Overflow => Error::overflow(),
+        _ => Error::not_impartial(halt),
+    }
+}
