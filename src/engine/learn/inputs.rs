@@ -1,23 +1,53 @@
-//! A state as the net sees it: the bits that it hashes.
+//! A move as the net sees it: the bits that its state hashes, and what else is known of it.
 
 use std::hash::{Hash, Hasher};
+
+use crate::Score;
 
 pub(super) type Word = [u8; 8];
 
 /// The most words of a state that count.
 pub(super) const WIDEST: usize = 64;
 
+/// What is known of a move besides the state that it leads to.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    /// Which net it is for.
+    pub(super) side: u8,
+    pub(super) question: u8,
+    pub(super) replies: u8,
+    pub(super) rank: u8,
+}
+
+impl Context {
+    pub const REPLIES: usize = 64;
+    pub const RANKS: usize = 8;
+
+    /// For a move that must be worth `threshold`, after which the rest must be worth `rest`.
+    /// `replies` is any number below [`Context::REPLIES`] that describes them, or 0.
+    #[inline(always)]
+    pub fn new(threshold: Score, rest: Score, again: bool, replies: u8, rank: u8) -> Self {
+        let question = 2 * (rest.clamp(-31, 32) + 31) as u8 + u8::from(again);
+        Context {
+            side: (threshold > 0).into(),
+            question,
+            replies,
+            rank: rank.min(Self::RANKS as u8 - 1),
+        }
+    }
+}
+
 /// How states are laid out as words, so that a cell of a board keeps its place.
 #[derive(Clone)]
-pub(crate) struct Layout {
+pub(crate) struct Encoding {
     /// A typical state. Only what differs from it is an input, so that few are.
     pub(super) reference: Vec<u64>,
     /// Whether a variant numbered 1 and what follows it are one byte, as for `Some(player)`.
     pub(super) joins_variants: bool,
 }
 
-impl Layout {
-    /// The layout that suits the `sample`, which has at least one state.
+impl Encoding {
+    /// The encoding that suits the `sample`, which has at least one state.
     pub fn new<'s, S: Hash + 's>(sample: &mut dyn Iterator<Item = &'s S>) -> Self {
         let mut readings = [Vec::new(), Vec::new()];
         for state in sample.take(64) {
@@ -39,7 +69,7 @@ impl Layout {
         let longest = reading.iter().map(|it| it.0).max().unwrap_or(0);
         let bytes = if varies(joins_variants) { 2 * longest } else { longest };
         let words = &reading[0].1[..bytes.div_ceil(8).clamp(1, WIDEST)];
-        Layout {
+        Encoding {
             reference: words.iter().copied().map(u64::from_le_bytes).collect(),
             joins_variants,
         }
@@ -112,10 +142,10 @@ mod tests {
     #[test]
     fn a_cell_keeps_its_place_whatever_the_others_hold() {
         let boards = [[None, None, Some(true)], [Some(false), Some(true), Some(true)]];
-        let (layout, mut words) = (Layout::new(&mut boards.iter()), Vec::new());
-        boards.iter().for_each(|board| layout.append(board, &mut words));
+        let (encoding, mut words) = (Encoding::new(&mut boards.iter()), Vec::new());
+        boards.iter().for_each(|board| encoding.append(board, &mut words));
         let cells = |board: usize| {
-            &words[board * layout.width()..].as_flattened()[size_of::<usize>()..][..3]
+            &words[board * encoding.width()..].as_flattened()[size_of::<usize>()..][..3]
         };
         assert_eq!([cells(0), cells(1)], [[0, 0, 2], [1, 2, 2]]);
     }

@@ -10,11 +10,10 @@ mod scorecard;
 use std::hash::Hash;
 use std::sync::Arc;
 
-pub(crate) use self::inputs::Layout;
 use self::inputs::Word;
+pub(crate) use self::inputs::{Context, Encoding};
 use self::net::{Lesson, Net};
 pub(crate) use self::scorecard::Scorecard;
-use crate::Score;
 use crate::base::cpu::dispatch;
 use crate::base::hash::Random;
 use crate::base::limits::{Lease, Ledger};
@@ -43,36 +42,8 @@ const KEPT: usize = threshold(1 << 15, 8);
 /// How often the moves that a search has given up on are learned.
 const GIVEN_UP: usize = 10;
 
-/// What is known of a move besides the state that it leads to.
-#[derive(Clone, Copy)]
-pub(crate) struct Context {
-    /// Which net it is for.
-    side: u8,
-    question: u8,
-    replies: u8,
-    rank: u8,
-}
-
-impl Context {
-    pub const REPLIES: usize = 64;
-    pub const RANKS: usize = 8;
-
-    /// For a move that must be worth `threshold`, after which the rest must be worth `rest`.
-    /// `replies` is any number below [`Context::REPLIES`] that describes them, or 0.
-    #[inline(always)]
-    pub fn new(threshold: Score, rest: Score, again: bool, replies: u8, rank: u8) -> Self {
-        let question = 2 * (rest.clamp(-31, 32) + 31) as u8 + u8::from(again);
-        Context {
-            side: (threshold > 0).into(),
-            question,
-            replies,
-            rank: rank.min(Self::RANKS as u8 - 1),
-        }
-    }
-}
-
 pub(crate) struct Learner {
-    layout: Layout,
+    encoding: Encoding,
     pace: Pace,
     /// One for the player who needs a win, and one for the player who needs no loss.
     nets: [Net; 2],
@@ -90,19 +61,19 @@ pub(crate) struct Learner {
 impl Learner {
     /// `None` where memory is short. It starts from the game's own order, more firmly if that `is_hinted`.
     pub fn new(
-        layout: Layout,
+        encoding: Encoding,
         pace: Pace,
         is_hinted: bool,
         ledger: &Arc<Ledger>,
     ) -> Option<Box<Self>> {
-        let (width, mut lease, mut random) = (layout.width(), Lease::new(ledger), Random(0));
+        let (width, mut lease, mut random) = (encoding.width(), Lease::new(ledger), Random(0));
         let bytes = 2 * Net::bytes(width) + KEPT * (8 * width + size_of::<(Context, Lesson)>());
         ledger.has_room(4 * bytes).then(|| lease.take(bytes).ok())??;
         let nets =
             [(); 2].map(|()| Net::new(width, if is_hinted { 1.0 } else { 0.1 }, &mut random));
         let (states, contexts, priorities, kept_states, kept) = Default::default();
         Some(Box::new(Learner {
-            layout,
+            encoding,
             pace,
             nets,
             states,
@@ -119,7 +90,7 @@ impl Learner {
     /// Gives another thread's learner, or a new one, these nets.
     pub fn teach(&self, pupil: &mut Option<Box<Learner>>, ledger: &Arc<Ledger>) {
         if pupil.is_none() {
-            *pupil = Learner::new(self.layout.clone(), self.pace, false, ledger);
+            *pupil = Learner::new(self.encoding.clone(), self.pace, false, ledger);
         }
         pupil.iter_mut().for_each(|pupil| pupil.nets.clone_from(&self.nets));
     }
@@ -132,19 +103,19 @@ impl Learner {
     /// Takes a move in hand, to be ranked or learned.
     #[inline(always)]
     pub fn take(&mut self, state: &impl Hash, context: Context) {
-        self.layout.append(state, &mut self.states);
+        self.encoding.append(state, &mut self.states);
         self.contexts.push(context);
     }
 
     /// The priorities of the moves in hand, which are siblings.
     pub fn rank(&mut self) -> &[i32] {
-        let Learner { layout, nets, states, contexts, priorities, .. } = self;
+        let Learner { encoding, nets, states, contexts, priorities, .. } = self;
         priorities.clear();
         dispatch(
             #[inline(always)]
             || {
                 nets[usize::from(contexts[0].side)].rank(
-                    &layout.reference,
+                    &encoding.reference,
                     states,
                     contexts,
                     priorities,
@@ -194,7 +165,8 @@ impl Learner {
     /// Trains on the state that is `kept` at a place, or else on the one in hand.
     #[inline(never)]
     fn train(&mut self, kept: Option<usize>, (context, lesson): (Context, Lesson)) {
-        let (reference, net) = (&self.layout.reference, &mut self.nets[usize::from(context.side)]);
+        let (reference, net) =
+            (&self.encoding.reference, &mut self.nets[usize::from(context.side)]);
         let state =
             kept.map_or(&self.states[..], |place| &self.kept_states[place * reference.len()..]);
         dispatch(

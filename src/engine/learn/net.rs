@@ -3,8 +3,8 @@
 //! The loops are over fixed arrays, which the compiler turns into vector instructions. Sums are taken
 //! in a fixed order and nothing calls the system's mathematics, so every processor gets the same bits.
 
-use super::inputs::Word;
-use super::{Context, Random};
+use super::inputs::{Context, Word};
+use crate::base::hash::Random;
 
 const HIDDEN: usize = 128;
 const LANES: usize = 16;

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use super::inputs::WIDEST;
 use super::net::Lesson;
-use super::{Context, KEPT, Layout, Learner, Pace};
+use super::{Context, Encoding, KEPT, Learner, Pace};
 use crate::base::limits::Ledger;
 
 impl Learner {
     pub fn save(&self) -> Vec<u64> {
-        let (width, mut nets) = (self.layout.width(), self.nets.clone());
+        let (width, mut nets) = (self.encoding.width(), self.nets.clone());
         let mut words = vec![
             width as u64,
-            self.layout.joins_variants.into(),
+            self.encoding.joins_variants.into(),
             self.results,
             self.kept.len() as u64,
         ];
-        words.extend(&self.layout.reference);
+        words.extend(&self.encoding.reference);
         words.extend(
             nets.iter_mut().flat_map(|net| net.weights()).map(|it| u64::from(it.to_bits())),
         );
@@ -38,8 +38,9 @@ impl Learner {
         let (&[width, joins_variants, results, kept], words) = words.split_first_chunk()?;
         let width = Some(width as usize).filter(|it| (1..=WIDEST).contains(it))?;
         let (reference, mut words) = words.split_at_checked(width)?;
-        let layout = Layout { reference: reference.to_vec(), joins_variants: joins_variants == 1 };
-        let mut learner = Learner::new(layout, pace, false, ledger)?;
+        let encoding =
+            Encoding { reference: reference.to_vec(), joins_variants: joins_variants == 1 };
+        let mut learner = Learner::new(encoding, pace, false, ledger)?;
         for weight in learner.nets.iter_mut().flat_map(|net| net.weights()) {
             *weight = f32::from_bits(*words.split_off_first()? as u32);
         }

@@ -2,11 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Model, Move, State, listed};
+use super::{Erased, Model, Move, State, listed};
 use crate::{Game, Score, Step};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Erased<'g>(pub &'g dyn Model);
 
 impl Game for Erased<'_> {
     type State = State;

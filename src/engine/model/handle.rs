@@ -11,8 +11,6 @@ use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Each, Model};
-
 /// Forgets the lifetime of a pointer to a trait object that was made of a game.
 macro_rules! detach {
     ($pointer:ident<$trait:path>, $value:expr) => {{
@@ -28,13 +26,23 @@ macro_rules! detach {
 
 pub(crate) use detach;
 
+pub(crate) type Each<'g, T> = Box<dyn Iterator<Item = T> + 'g>;
+
+/// Lists each item through `next` alone, so that no more of the game's iterator is compiled.
+pub(crate) fn each<'g, T, U>(
+    mut items: impl Iterator<Item = T> + 'g,
+    erase: impl Fn(T) -> U + 'g,
+) -> Each<'g, U> {
+    Box::new(std::iter::from_fn(move || items.next().map(&erase)))
+}
+
 /// What `list` gives, for as long as both the game and the state last. A trait object has only one
 /// lifetime, where [`Game::moves`](crate::Game::moves) has two.
-pub(crate) fn listed<'g, 's, T: 'static>(
-    game: &'g dyn Model,
-    state: &'s State,
-    list: for<'b> fn(&'b (dyn Model + 'g), &'b State) -> Each<'b, T>,
-) -> impl Iterator<Item = T> + use<'g, 's, T> {
+pub(crate) fn listed<'g, 's, G: ?Sized, S, T: 'static>(
+    game: &'g G,
+    state: &'s S,
+    list: for<'b> fn(&'b G, &'b S) -> Each<'b, T>,
+) -> impl Iterator<Item = T> + use<'g, 's, G, S, T> {
     // SAFETY: the list borrows only those two, and the result's type keeps both borrowed.
     unsafe { std::mem::transmute::<Each<'_, T>, Each<'static, T>>(list(game, state)) }
 }

@@ -1,182 +1,33 @@
 //! The one erased game. All code above this layer is compiled once, whatever the game.
 //!
-//! Every [`Game`] is a [`Model`], and every [`Notation`] is [`Notated`]. Their methods are the
+//! Every `Game` is a [`Model`], and every `Notation` is [`Notated`]. Their methods are the
 //! game's own, on handles; as those do, they [raise](crate::Error::raise) what goes wrong.
 
 mod about;
+mod erase;
 mod erased;
 mod handle;
 mod kept;
-mod kernels;
+mod listing;
+mod marks;
 mod notation;
 mod rules;
+mod settings;
 mod sides;
 mod trail;
+mod traits;
 
 pub use self::about::About;
 pub(crate) use self::about::Labeller;
-pub(crate) use self::erased::Erased;
-use self::handle::Typed;
-pub(crate) use self::handle::{Batch, detach, downcast, downcast_mut, listed};
+pub(crate) use self::handle::{Batch, Each, detach, downcast, downcast_mut, each, listed};
 pub use self::handle::{Move, State};
-pub(crate) use self::kept::{Finding, Keep, Subject};
-pub(crate) use self::kernels::{
-    Edge, Explorer, Kernels, KeyMove, KeyMoves, Listing, Marks, NimberSearch, NullWindow,
-    OwnSearch, Search,
-};
+pub(crate) use self::kept::{Finding, Subject};
+pub(crate) use self::listing::{Edge, KeyMove, KeyMoves, Listing, Solved};
+pub(crate) use self::marks::Marks;
 pub(crate) use self::notation::{Identifier, Notated};
-pub(crate) use self::rules::{Rules, Settings, Solved, Stored};
+pub(crate) use self::settings::Settings;
 pub(crate) use self::sides::{END, Parts, Sides};
-use crate::base::bounds::Bounds;
-use crate::game::Language;
-use crate::{Error, Game, Nimber, Score, Step};
-
-pub(crate) type Each<'g, T> = Box<dyn Iterator<Item = T> + 'g>;
-
-/// [`Game`], with its types erased.
-pub(crate) trait Model: Kernels + Typed + Sync {
-    fn start(&self) -> State;
-    fn moves<'g>(&'g self, state: &'g State) -> Each<'g, Move>;
-    fn play(&self, state: &State, mv: &Move) -> Step<State>;
-    fn score(&self, state: &State) -> Score;
-    fn bounds(&self, state: &State) -> Bounds;
-    fn candidates<'g>(&'g self, state: &'g State) -> Each<'g, (Move, i32)>;
-    fn key_bits(&self) -> Option<u32>;
-    fn key(&self, state: &State) -> u128;
-    fn decode(&self, key: u128) -> Option<State>;
-    fn canonical(&self, state: &State) -> State;
-    fn layer(&self, state: &State) -> u32;
-    fn acyclic(&self) -> bool;
-    fn impartial(&self) -> bool;
-    fn loopy(&self) -> bool;
-    fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State>;
-    fn nimber(&self, state: &State) -> Option<Nimber>;
-    fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
-    /// Whether states do, as a script's do. Such rules are slow.
-    fn owns_memory(&self) -> bool;
-    fn advice_language(&self) -> Language;
-    /// What a partizan game has besides.
-    fn sides(&self) -> Option<Box<dyn Sides>>;
-    fn own_search(&self) -> Option<OwnSearch>;
-    /// The game that this one only wraps, or else itself.
-    fn innermost(&self) -> &dyn Model;
-}
-
-impl dyn Model + '_ {
-    /// The game itself, if it is a `G`.
-    pub fn get<G>(&self) -> Option<&G> {
-        downcast(self)
-    }
-
-    pub fn is_over(&self, state: &State) -> bool {
-        self.moves(state).next().is_none()
-    }
-
-    /// The error for what only an impartial game has. `what` begins a sentence, as in "nimbers need".
-    pub fn not_declared_impartial(&self, what: &str) -> Error {
-        let cause = match self.advice_language().declaration("impartial") {
-            _ if self.loopy() => "has cycles".to_owned(),
-            Some(how) => format!("does not declare itself so; if it is impartial, {how}"),
-            None => "is not".to_owned(),
-        };
-        Error::unsupported(format!("{what} an impartial game, and this one {cause}"))
-    }
-}
-
-/// Lists each item through `next` alone, so that no more of the game's iterator is compiled.
-pub(crate) fn each<'g, T, U>(
-    mut items: impl Iterator<Item = T> + 'g,
-    erase: impl Fn(T) -> U + 'g,
-) -> Each<'g, U> {
-    Box::new(std::iter::from_fn(move || items.next().map(&erase)))
-}
-
-impl<G: Game> Model for G {
-    fn start(&self) -> State {
-        State::new(Game::start(self))
-    }
-
-    fn moves<'g>(&'g self, state: &'g State) -> Each<'g, Move> {
-        each(Game::moves(self, state.get()), Move::new)
-    }
-
-    fn play(&self, state: &State, mv: &Move) -> Step<State> {
-        Game::play(self, state.get(), mv.get()).map(State::new)
-    }
-
-    fn score(&self, state: &State) -> Score {
-        Game::score(self, state.get())
-    }
-
-    fn bounds(&self, state: &State) -> Bounds {
-        Game::bounds(self, state.get()).into()
-    }
-
-    fn candidates<'g>(&'g self, state: &'g State) -> Each<'g, (Move, i32)> {
-        each(Game::candidates(self, state.get()), |(mv, priority)| (Move::new(mv), priority))
-    }
-
-    fn key_bits(&self) -> Option<u32> {
-        Game::key_bits(self)
-    }
-
-    fn key(&self, state: &State) -> u128 {
-        Game::key(self, state.get())
-    }
-
-    fn decode(&self, key: u128) -> Option<State> {
-        Game::decode(self, key).map(State::new)
-    }
-
-    fn canonical(&self, state: &State) -> State {
-        State::new(Game::canonical(self, state.get::<G::State>().clone()))
-    }
-
-    fn layer(&self, state: &State) -> u32 {
-        Game::layer(self, state.get())
-    }
-
-    fn acyclic(&self) -> bool {
-        Game::acyclic(self)
-    }
-
-    fn impartial(&self) -> bool {
-        Game::impartial(self)
-    }
-
-    fn loopy(&self) -> bool {
-        Game::loopy(self) && !Game::impartial(self)
-    }
-
-    fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State> {
-        each(Game::parts(self, state.get()), State::new)
-    }
-
-    fn nimber(&self, state: &State) -> Option<Nimber> {
-        Game::nimber(self, state.get())
-    }
-
-    fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move> {
-        Game::move_to_nimber(self, state.get(), target).map(Move::new)
-    }
-
-    fn owns_memory(&self) -> bool {
-        std::mem::needs_drop::<G::State>()
-    }
-
-    fn advice_language(&self) -> Language {
-        Game::advice_language(self)
-    }
-
-    fn sides(&self) -> Option<Box<dyn Sides>> {
-        Game::sides(self).map(sides::unseal)
-    }
-
-    fn own_search(&self) -> Option<OwnSearch> {
-        Game::own_search(self)?.0.downcast().ok().map(|search| *search)
-    }
-
-    fn innermost(&self) -> &dyn Model {
-        notation::wrapped(self).map_or(self, |game| game.model())
-    }
-}
+pub(crate) use self::traits::{
+    Erased, Explorer, Keep, Kernels, Model, NimberSearch, NullWindow, OwnSearch, Rules, Search,
+    Stored,
+};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{PartizanNotation, Side, Turns};
-use crate::engine::model::{Move, Notated, Sides, State};
+use crate::engine::model::{Move, Notated, Sides, State, listed};
 use crate::{Game, Notation, Picture, Position, Score, Step};
 
 /// A [`Partizan`](super::Partizan) game made impartial: either player may make either side's moves.
@@ -35,14 +35,9 @@ pub struct Impartial {
     start: State,
 }
 
-/// A state of an [`Impartial`] game.
-#[derive(Clone)]
-pub struct ImpartialState {
-    /// With Left to move.
-    state: State,
-    /// A list of moves can borrow from the game or from the state, but not from both.
-    sides: Arc<dyn Sides>,
-}
+/// A state of an [`Impartial`] game. It has Left to move.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ImpartialState(State);
 
 /// A move of an [`Impartial`] game.
 #[derive(Clone)]
@@ -62,31 +57,7 @@ impl Impartial {
     }
 
     fn own(&self, state: &State) -> ImpartialState {
-        ImpartialState { state: self.sides.with_side(state, Side::Left), sides: self.sides.clone() }
-    }
-}
-
-impl ImpartialState {
-    fn facing(&self, side: Side) -> State {
-        if side == Side::Left {
-            self.state.clone()
-        } else {
-            self.sides.with_side(&self.state, side)
-        }
-    }
-}
-
-impl PartialEq for ImpartialState {
-    fn eq(&self, other: &Self) -> bool {
-        self.state == other.state
-    }
-}
-
-impl Eq for ImpartialState {}
-
-impl std::hash::Hash for ImpartialState {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.state.hash(hasher);
+        ImpartialState(self.sides.with_side(state, Side::Left))
     }
 }
 
@@ -100,8 +71,10 @@ impl Game for Impartial {
     }
 
     fn moves(&self, own: &ImpartialState) -> impl Iterator<Item = ImpartialMove> {
-        let of = |side| own.sides.moves(&own.state, side).map(move |mv| ImpartialMove(side, mv));
-        of(Side::Left).chain(of(Side::Right))
+        listed(self, own, |game, own| {
+            let of = |side| game.sides.moves(&own.0, side).map(move |mv| ImpartialMove(side, mv));
+            Box::new(of(Side::Left).chain(of(Side::Right)))
+        })
     }
 
     fn play(
@@ -109,7 +82,7 @@ impl Game for Impartial {
         own: &ImpartialState,
         ImpartialMove(side, mv): &ImpartialMove,
     ) -> Step<ImpartialState> {
-        Step::to(self.own(&self.game.play(&own.facing(*side), mv).next))
+        Step::to(self.own(&self.game.play(&self.sides.with_side(&own.0, *side), mv).next))
     }
 
     fn score(&self, _: &ImpartialState) -> Score {
@@ -117,11 +90,11 @@ impl Game for Impartial {
     }
 
     fn canonical(&self, own: ImpartialState) -> ImpartialState {
-        ImpartialState { state: self.game.canonical(&own.state), ..own }
+        ImpartialState(self.game.canonical(&own.0))
     }
 
     fn layer(&self, own: &ImpartialState) -> u32 {
-        self.game.layer(&own.state)
+        self.game.layer(&own.0)
     }
 
     fn acyclic(&self) -> bool {
@@ -133,18 +106,17 @@ impl Game for Impartial {
     }
 
     fn parts(&self, own: &ImpartialState) -> impl Iterator<Item = ImpartialState> {
-        let parts = self.sides.independent_parts(&own.state).into_iter();
-        parts.map(|state| ImpartialState { state, sides: self.sides.clone() })
+        self.sides.independent_parts(&own.0).into_iter().map(ImpartialState)
     }
 }
 
 impl Notation for Impartial {
     fn show(&self, own: &ImpartialState) -> String {
-        self.game.show(&own.state)
+        self.game.show(&own.0)
     }
 
     fn identify(&self, own: &ImpartialState) -> String {
-        self.game.identify(&own.state)
+        self.game.identify(&own.0)
     }
 
     fn recognize(&self, text: &str) -> Option<ImpartialState> {
@@ -152,11 +124,11 @@ impl Notation for Impartial {
     }
 
     fn show_move(&self, own: &ImpartialState, ImpartialMove(side, mv): &ImpartialMove) -> String {
-        format!("{side}:{}", self.game.show_move(&own.facing(*side), mv))
+        format!("{side}:{}", self.game.show_move(&self.sides.with_side(&own.0, *side), mv))
     }
 
     fn picture(&self, position: &Position<ImpartialState>) -> Option<Picture> {
-        self.game.picture(&position.with_state(position.state().state.clone()))
+        self.game.picture(&position.with_state(position.state().0.clone()))
     }
 
     fn cells(
@@ -164,7 +136,7 @@ impl Notation for Impartial {
         position: &Position<ImpartialState>,
         ImpartialMove(side, mv): &ImpartialMove,
     ) -> Vec<usize> {
-        self.game.cells(&position.with_state(position.state().facing(*side)), mv)
+        self.game.cells(&position.with_state(self.sides.with_side(&position.state().0, *side)), mv)
     }
 
     fn same_rules(&self, other: &Self) -> bool {

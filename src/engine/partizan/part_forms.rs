@@ -103,7 +103,10 @@ impl PartForms {
                     part != END && !matches!(self.forms.get(part as usize), Some(Mark::Done(_)))
                 };
                 match self.list[frame.next..].iter().position(unsolved) {
-                    Some(ahead) => break self.list[(frame.next += ahead, frame.next).1],
+                    Some(ahead) => {
+                        frame.next += ahead;
+                        break self.list[frame.next];
+                    }
                     None => self.close(forms),
                 }
             };

@@ -83,8 +83,10 @@ impl<'g> Horizon<'g> {
         }
         while enough - too_few > 1 {
             let middle = too_few.midpoint(enough);
-            *if self.forces(budget, state, true, middle)? { &mut enough } else { &mut too_few } =
-                middle;
+            match self.forces(budget, state, true, middle)? {
+                true => enough = middle,
+                false => too_few = middle,
+            }
         }
         for mv in self.rules.game.moves(state) {
             let (next, again) = self.play(state, &mv)?;

@@ -303,7 +303,10 @@ impl Question<'_> {
                 let found = self.budget.pause_after(nodes, look);
                 let is_paused = matches!(found, Ok(Err(Halt::Paused)));
                 match self.forgive(found)?.filter(|_| !looking.has_met_more) {
-                    Some(quickest) => return Ok((*mv = quickest, true).1),
+                    Some(quickest) => {
+                        *mv = quickest;
+                        return Ok(true);
+                    }
                     None if !is_paused || looking.has_met_more => horizon = None,
                     None => {}
                 }

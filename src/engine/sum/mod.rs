@@ -9,16 +9,13 @@ mod parts;
 mod term;
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(crate) use self::nimbers::SumNimbers;
-use self::parts::SumParts;
 use self::term::Term;
 use crate::base::error::catch;
-use crate::base::limits::Ledger;
-use crate::engine::model::{Each, Move, Notated, Parts, Settings, Sides, State, each};
+use crate::engine::model::{self, Move, Notated, Sides, State, listed};
 use crate::engine::partizan::{Form, Forms, Side};
 use crate::game::Sealed;
 use crate::{Error, Game, Notation, Result, Score, Step};
@@ -45,21 +42,20 @@ const KINDS_COMPARED: usize = 256;
 /// assert!(sum.show_move(&sum.start(), &best).starts_with("game 2 (dawson): "));
 /// # Ok::<(), grundy::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sum {
     terms: Arc<Vec<Term>>,
     /// For each set of rules, the place of the first term that has it.
     kinds: Arc<Vec<usize>>,
     partizan: bool,
     loopy: bool,
-    first: Side,
+    /// Left, unless it is given.
+    first: Option<Side>,
 }
 
 /// A state of a [`Sum`].
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SumState {
-    /// A list of moves can borrow from the sum or from the state, but not from both.
-    games: Arc<Vec<Term>>,
     terms: Vec<State>,
     /// Always Left, in an impartial sum.
     to_move: Side,
@@ -70,18 +66,6 @@ pub struct SumState {
 pub struct SumMove {
     place: usize,
     own: Move,
-}
-
-impl Default for Sum {
-    fn default() -> Self {
-        Sum {
-            terms: Arc::default(),
-            kinds: Arc::default(),
-            partizan: false,
-            loopy: false,
-            first: Side::Left,
-        }
-    }
 }
 
 impl Sum {
@@ -137,14 +121,14 @@ impl Sum {
     /// Says who moves first in a partizan sum, whatever its terms say. By default, Left does.
     #[must_use]
     pub fn first(self, first: Side) -> Self {
-        Sum { first, ..self }
+        Sum { first: Some(first), ..self }
     }
 
     /// Each term's kind and game, with its part of `state`.
     pub(crate) fn terms_of<'s>(
         &'s self,
         state: &'s State,
-    ) -> impl Iterator<Item = (usize, &'s dyn crate::engine::model::Model, &'s State)> {
+    ) -> impl Iterator<Item = (usize, &'s dyn model::Model, &'s State)> {
         let states = &state.get::<SumState>().terms;
         self.terms
             .iter()
@@ -164,29 +148,13 @@ impl Sum {
 
     fn state(&self, terms: Vec<State>, to_move: Side) -> SumState {
         let to_move = if self.partizan { to_move } else { Side::Left };
-        SumState { games: self.terms.clone(), terms, to_move }
+        SumState { terms, to_move }
     }
-}
 
-impl SumState {
-    fn moves(&self, side: Side) -> impl Iterator<Item = SumMove> {
-        self.games.iter().zip(&self.terms).enumerate().flat_map(move |(place, (term, state))| {
+    fn moves_of<'s>(&'s self, state: &'s SumState, side: Side) -> impl Iterator<Item = SumMove> {
+        self.terms.iter().zip(&state.terms).enumerate().flat_map(move |(place, (term, state))| {
             term.moves(state, side).map(move |own| SumMove { place, own })
         })
-    }
-}
-
-impl PartialEq for SumState {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.terms, self.to_move) == (&other.terms, other.to_move)
-    }
-}
-
-impl Eq for SumState {}
-
-impl Hash for SumState {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.terms, self.to_move).hash(hasher);
     }
 }
 
@@ -196,11 +164,14 @@ impl Game for Sum {
     const TUNED: bool = false;
 
     fn start(&self) -> SumState {
-        self.state(self.terms.iter().map(|term| term.start.clone()).collect(), self.first)
+        self.state(
+            self.terms.iter().map(|term| term.start.clone()).collect(),
+            self.first.unwrap_or(Side::Left),
+        )
     }
 
     fn moves(&self, state: &SumState) -> impl Iterator<Item = SumMove> {
-        state.moves(state.to_move)
+        listed(self, state, |sum, state| Box::new(sum.moves_of(state, state.to_move)))
     }
 
     fn play(&self, state: &SumState, &SumMove { place, ref own }: &SumMove) -> Step<SumState> {
@@ -241,24 +212,6 @@ impl Game for Sum {
     }
 }
 
-impl Sides for Sum {
-    fn to_move(&self, state: &State) -> Side {
-        state.get::<SumState>().to_move
-    }
-
-    fn with_side(&self, state: &State, side: Side) -> State {
-        State::new(self.state(state.get::<SumState>().terms.clone(), side))
-    }
-
-    fn moves<'g>(&'g self, state: &'g State, side: Side) -> Each<'g, Move> {
-        each(state.get::<SumState>().moves(side), Move::new)
-    }
-
-    fn parts(&self, settings: Settings, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
-        Box::new(SumParts::new(self.clone(), settings, ledger))
-    }
-}
-
 impl Forms {
     /// The canonical form of a sum's start.
     ///
@@ -275,14 +228,4 @@ impl fmt::Debug for Sum {
     }
 }
 
-impl fmt::Debug for SumState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SumState").finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for SumMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SumMove").field("place", &self.place).finish_non_exhaustive()
-    }
-}
+crate::base::opaque_debug!(SumState, SumMove);

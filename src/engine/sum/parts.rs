@@ -6,11 +6,11 @@ use super::{Sum, SumMove, SumNimbers, SumState};
 use crate::Nimber;
 use crate::base::error::OrRaise;
 use crate::base::limits::{Ledger, Store};
-use crate::engine::model::{END, Move, Parts, Rules, Settings, State};
+use crate::engine::model::{END, Each, Move, Parts, Rules, Settings, Sides, State, each};
 use crate::engine::partizan::{Form, Forms, Side};
 use crate::engine::table::Interner;
 
-pub(super) struct SumParts {
+struct SumParts {
     sum: Sum,
     settings: Settings,
     /// Each part, with the kind of its term.
@@ -176,5 +176,23 @@ impl Parts for SumParts {
             }
         }
         Some(moves)
+    }
+}
+
+impl Sides for Sum {
+    fn to_move(&self, state: &State) -> Side {
+        state.get::<SumState>().to_move
+    }
+
+    fn with_side(&self, state: &State, side: Side) -> State {
+        State::new(self.state(state.get::<SumState>().terms.clone(), side))
+    }
+
+    fn moves<'g>(&'g self, state: &'g State, side: Side) -> Each<'g, Move> {
+        each(self.moves_of(state.get(), side), Move::new)
+    }
+
+    fn parts(&self, settings: Settings, ledger: &Arc<Ledger>) -> Box<dyn Parts> {
+        Box::new(SumParts::new(self.clone(), settings, ledger))
     }
 }

@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use super::buckets::Transpositions;
 use super::memo::is_bulky;
 use super::packed::Packed;
 use super::wide::{HASHER, Wide};
@@ -15,20 +16,6 @@ use crate::base::halt::Halt;
 use crate::base::limits::{Ledger, heap_bytes};
 use crate::base::threshold;
 use crate::engine::model::{Finding, State, Subject};
-
-/// What a search needs of a table. `hash` is always the state's own.
-pub(crate) trait Transpositions<G: Game>: Sync {
-    /// It stays the same when the table grows.
-    fn hash(&self, game: &G, state: &G::State) -> u64;
-    fn prefetch(&self, hash: u64);
-    /// The second step, a little later, where an entry takes two.
-    fn prefetch_entry(&self, _hash: u64) {}
-    /// Says that a `put` is to come.
-    fn prepare(&self, _hash: u64) {}
-    fn get(&self, game: &G, hash: u64, state: &G::State) -> Bounds;
-    /// Adds `bounds`, which took about 2 to the power `work` nodes, to what is known.
-    fn put(&self, game: &G, hash: u64, state: &G::State, bounds: Bounds, work: u32);
-}
 
 pub(crate) enum Bounded<G: Game> {
     Packed(Packed),

@@ -1,9 +1,24 @@
-//! What the tables of buckets share: where a key goes, and how they grow.
+//! What the tables of buckets share: what a search asks of them, where a key goes, and how they grow.
 
-use crate::Error;
+use crate::base::bounds::Bounds;
 use crate::base::hash::GOLDEN;
 use crate::base::limits::{Lease, Ledger};
 use crate::base::system::advise_huge_pages;
+use crate::{Error, Game};
+
+/// What a search needs of a table. `hash` is always the state's own.
+pub(crate) trait Transpositions<G: Game>: Sync {
+    /// It stays the same when the table grows.
+    fn hash(&self, game: &G, state: &G::State) -> u64;
+    fn prefetch(&self, hash: u64);
+    /// The second step, a little later, where an entry takes two.
+    fn prefetch_entry(&self, _hash: u64) {}
+    /// Says that a `put` is to come.
+    fn prepare(&self, _hash: u64) {}
+    fn get(&self, game: &G, hash: u64, state: &G::State) -> Bounds;
+    /// Adds `bounds`, which took about 2 to the power `work` nodes, to what is known.
+    fn put(&self, game: &G, hash: u64, state: &G::State, bounds: Bounds, work: u32);
+}
 
 /// A key of 1 to 64 `bits`, scrambled into the top bits of a word. No two keys give the same.
 #[inline(always)]

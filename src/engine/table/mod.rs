@@ -8,7 +8,8 @@ mod memo;
 mod packed;
 mod wide;
 
-pub(crate) use bounded::{Bounded, Transpositions};
+pub(crate) use bounded::Bounded;
+pub(crate) use buckets::Transpositions;
 pub(crate) use facts::{Fact, Facts};
 pub(crate) use interner::Interner;
 pub(crate) use memo::{Flat, Memo, Slots, UNKNOWN, flat_bits};

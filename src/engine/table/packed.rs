@@ -17,8 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::bounded::Transpositions;
-use super::buckets::{Growth, bucket_of, scramble, unscramble};
+use super::buckets::{Growth, Transpositions, bucket_of, scramble, unscramble};
 use crate::base::bounds::Bounds;
 use crate::base::cpu::prefetch;
 use crate::base::limits::{Lease, Ledger};

@@ -6,7 +6,7 @@ use super::worker::{LONG_LINE, Worker};
 use crate::base::limits::Budget;
 use crate::base::threshold;
 use crate::engine::kernel::rules::{Native, is_plain};
-use crate::engine::learn::{Context, Layout, Learner, Pace};
+use crate::engine::learn::{Context, Encoding, Learner, Pace};
 use crate::engine::model::Marks;
 use crate::{Game, Score};
 
@@ -14,8 +14,6 @@ use crate::{Game, Score};
 const NEAR_LEAVES: f32 = threshold(12.0, 0.0);
 /// How many times its own cost a search must usually take, for its moves to be scouted.
 const SCOUTING: f32 = threshold(4.0, 0.1);
-/// The depths whose usual work is kept.
-pub(super) const DEPTHS: usize = 128;
 
 impl<S> Node<S> {
     #[inline(always)]
@@ -98,9 +96,9 @@ impl<G: Game> Worker<G> {
         self.turn += self.turn / 2 + 1;
         self.turn_left = self.turn;
         if self.learner.is_none() && self.scorecard.calls_for_learning(self.turn) {
-            let layout = Layout::new(&mut self.nodes.iter().map(|node| &node.state));
+            let encoding = Encoding::new(&mut self.nodes.iter().map(|node| &node.state));
             self.learner =
-                Learner::new(layout, Self::PACE, self.scorecard.has_order(), &budget.ledger);
+                Learner::new(encoding, Self::PACE, self.scorecard.has_order(), &budget.ledger);
         }
         // A long line would only be walked once more.
         let Some(learner) = self.learner.as_mut().filter(|_| self.frames.len() < LONG_LINE) else {

@@ -1,6 +1,7 @@
 //! Alpha-beta's table, and the workers that search on it. `solve/alpha_beta.rs` asks the questions.
 
 mod learning;
+mod search;
 mod stack;
 mod tactics;
 mod worker;

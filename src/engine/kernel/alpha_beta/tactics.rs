@@ -16,30 +16,6 @@ const ALL_SAFE: u8 = 1;
 const SOME_SAFE: u8 = ALL_SAFE + MOST_REPLIES as u8 + 1;
 const ONE_WINS: u8 = Context::REPLIES as u8 - 1;
 
-/// Each try costs one credit, and each success earns some. Without credit there are still a few tries,
-/// to show when they pay again.
-pub(super) struct Account {
-    credit: u32,
-}
-
-impl Account {
-    pub const OPEN: Account = Account { credit: 256 };
-
-    /// `turn` is any number that keeps changing.
-    #[inline(always)]
-    pub fn allows(&self, turn: u64) -> bool {
-        self.credit > 0 || turn.is_multiple_of(256)
-    }
-
-    #[inline(always)]
-    pub fn settle(&mut self, has_paid: bool, earnings: u32) {
-        self.credit = match has_paid {
-            true => (self.credit + earnings).min(1 << 14),
-            false => self.credit.saturating_sub(1),
-        };
-    }
-}
-
 impl<G: Game> Worker<G> {
     /// The hinted bounds, or the score if there are none and the game is seen to be over.
     #[inline(always)]

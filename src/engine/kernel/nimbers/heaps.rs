@@ -8,7 +8,7 @@ use crate::base::limits::{Budget, Ledger};
 use crate::engine::model::{Move, NimberSearch, Rules, State};
 use crate::values::heaps::{HeapGame, Sequence};
 
-pub(in crate::engine::kernel) struct HeapNimbers(Sequence);
+pub(crate) struct HeapNimbers(Sequence);
 
 impl HeapNimbers {
     /// The tuned path, if it applies.

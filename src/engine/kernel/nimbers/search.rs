@@ -25,7 +25,7 @@ const READ_AHEAD: usize = 3;
 const ANY: Nimber = Nimber::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Method {
+enum Approach {
     WholeAtFirst,
     Pruned,
     /// Pruning was refused, or came back to the same parts too often, as it does where nimbers
@@ -42,7 +42,7 @@ struct Part<S> {
 
 /// An option: a nimber, plus the parts from `first` to `end`, which are unsolved.
 #[derive(Clone, Copy)]
-struct Sum {
+struct PartSum {
     known: Nimber,
     first: u32,
     end: u32,
@@ -72,15 +72,15 @@ enum Next {
     Answer(Fact),
 }
 
-pub(in crate::engine::kernel) struct PartNimbers<G: Game> {
+pub(crate) struct PartNimbers<G: Game> {
     pub facts: Facts<G>,
     parts: Store<Part<G::State>>,
-    sums: Store<Sum>,
+    sums: Store<PartSum>,
     frames: Store<Frame>,
     /// The nimbers of the solved options of the frames that take a whole mex.
     values: Store<Nimber>,
     present: Vec<bool>,
-    method: Method,
+    method: Approach,
     played: u64,
     /// How many more times pruning may come back to a part.
     patience: i64,
@@ -98,9 +98,9 @@ impl<G: Game> PartNimbers<G> {
             values: Store::new(ledger),
             present: Vec::new(),
             method: if prune && !rules.settings.misere {
-                Method::WholeAtFirst
+                Approach::WholeAtFirst
             } else {
-                Method::Whole
+                Approach::Whole
             },
             played: 0,
             patience: 1 << 12,
@@ -120,7 +120,7 @@ impl<G: Game> PartNimbers<G> {
         state: &G::State,
         asked: Nimber,
     ) -> Option<bool> {
-        let Sum { known, first, end, .. } = self.begin(rules, state).ok()?;
+        let PartSum { known, first, end, .. } = self.begin(rules, state).ok()?;
         match &self.parts[first as usize..end as usize] {
             [] => Some(known == asked),
             [last] => (last.excluded & bit(asked ^ known) != 0).then_some(false),
@@ -180,7 +180,7 @@ impl<G: Game> PartNimbers<G> {
         }
     }
 
-    fn begin(&mut self, rules: Native<G>, state: &G::State) -> Result<Sum, Halt> {
+    fn begin(&mut self, rules: Native<G>, state: &G::State) -> Result<PartSum, Halt> {
         self.unwind(0);
         let mut root = self.split(rules, state.clone())?;
         self.simplify(&mut root);
@@ -244,7 +244,7 @@ impl<G: Game> PartNimbers<G> {
     ) -> Result<(), Halt> {
         budget.visit()?;
         self.reconsider(fact)?;
-        let whole = self.method != Method::Pruned;
+        let whole = self.method != Approach::Pruned;
         let asked = if whole || asked >= Fact::SET { ANY } else { asked };
         let first = self.sums.len();
         let (parts, values) = (self.parts.len() as u32, self.values.len() as u32);
@@ -326,9 +326,9 @@ impl<G: Game> PartNimbers<G> {
     #[inline(always)]
     fn reconsider(&mut self, fact: Fact) -> Result<(), Halt> {
         self.method = match self.method {
-            Method::WholeAtFirst if self.played > SMALL_GAME => Method::Pruned,
-            Method::Pruned if self.patience < 0 => Method::Whole,
-            Method::Pruned => {
+            Approach::WholeAtFirst if self.played > SMALL_GAME => Approach::Pruned,
+            Approach::Pruned if self.patience < 0 => Approach::Whole,
+            Approach::Pruned => {
                 self.patience += if fact == Fact::default() { 2 } else { -1 };
                 return Ok(());
             }
@@ -339,7 +339,7 @@ impl<G: Game> PartNimbers<G> {
 
     /// Stacks the parts of `state` that no formula solves.
     #[inline(always)]
-    fn split(&mut self, rules: Native<G>, state: G::State) -> Result<Sum, Halt> {
+    fn split(&mut self, rules: Native<G>, state: G::State) -> Result<PartSum, Halt> {
         let first = self.parts.len();
         let mut known = 0;
         if !rules.settings.advice {
@@ -353,7 +353,7 @@ impl<G: Game> PartNimbers<G> {
             }
         }
         let end = u32::try_from(self.parts.len()).map_err(|_| Halt::MEMORY)?;
-        Ok(Sum { known, first: first as u32, end, cost: 0 })
+        Ok(PartSum { known, first: first as u32, end, cost: 0 })
     }
 
     #[inline(always)]
@@ -365,7 +365,7 @@ impl<G: Game> PartNimbers<G> {
 
     /// Takes the solved parts out of a sum.
     #[inline(always)]
-    fn simplify(&mut self, sum: &mut Sum) {
+    fn simplify(&mut self, sum: &mut PartSum) {
         for place in sum.first as usize..sum.end as usize {
             let Part { state, tag, excluded } = &mut self.parts[place];
             let fact = self.facts.get(*tag, state);
@@ -392,7 +392,7 @@ impl<G: Game> PartNimbers<G> {
 
     /// Cancels two equal parts, puts the largest last, and guesses the sum's cost.
     #[inline(always)]
-    fn order_parts(&mut self, rules: Native<G>, sum: &mut Sum) {
+    fn order_parts(&mut self, rules: Native<G>, sum: &mut PartSum) {
         let parts = &mut self.parts[sum.first as usize..sum.end as usize];
         if let [a, b] = parts
             && a.state == b.state
@@ -430,11 +430,11 @@ impl<G: Game> PartNimbers<G> {
                 (frame.sought, frame.next) = (least, frame.first);
             }
             if frame.sought == Fact::SET {
-                self.method = Method::Whole;
+                self.method = Approach::Whole;
                 return Err(Halt::Paused);
             }
             match self.sums.get(frame.next as usize) {
-                Some(&Sum { known, first, end, .. }) if first < end => {
+                Some(&PartSum { known, first, end, .. }) if first < end => {
                     let last = first + 1 == end && frame.sought != ANY;
                     return Ok(Next::Ask(first, if last { frame.sought ^ known } else { ANY }));
                 }
@@ -468,7 +468,7 @@ impl<G: Game> PartNimbers<G> {
 }
 
 #[inline(never)]
-fn sort_by_cost(sums: &mut [Sum]) {
+fn sort_by_cost(sums: &mut [PartSum]) {
     sums.sort_unstable_by_key(|sum| sum.cost);
 }
 

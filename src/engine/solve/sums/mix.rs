@@ -5,21 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
-use super::simplifier::{Piece, Simplifier};
+use super::simplifier::{Mix, Simplifier};
 use crate::engine::partizan::{Form, Side};
 use crate::{Game, Score, Step};
-
-/// A sum with nothing left to cancel or to add up.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Mix {
-    /// In order.
-    pub pieces: SmallVec<[Piece; 6]>,
-    /// A number, plus ups, plus a nimber.
-    pub simple: Form,
-    pub to_move: Side,
-    /// Whether the side to move wins, where that takes no search.
-    pub wins: Option<bool>,
-}
 
 pub(super) struct Mixes(pub Mutex<Simplifier>);
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::mix::Mix;
+use smallvec::SmallVec;
+
 use crate::ErrorKind;
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
@@ -28,6 +29,18 @@ impl Piece {
     fn part(self) -> Result<u32, Form> {
         self.0.checked_sub(Self::PART).ok_or(Form(self.0))
     }
+}
+
+/// A sum with nothing left to cancel or to add up.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Mix {
+    /// In order.
+    pub pieces: SmallVec<[Piece; 6]>,
+    /// A number, plus ups, plus a nimber.
+    pub simple: Form,
+    pub to_move: Side,
+    /// Whether the side to move wins, where that takes no search.
+    pub wins: Option<bool>,
 }
 
 #[derive(Clone, Default)]

@@ -1,18 +1,73 @@
-//! The erased game's inner loops, which `kernel/` compiles for its own types.
+//! The erased game, and the searches that `kernel/` compiles for its own types. They stand in one
+//! file because they name one another: a game makes its searches, and each call hands a search the game.
 //!
-//! A kernel holds tables and stacks, not the game. Every call must be given the same rules, and
+//! A search holds tables and stacks, not the game. Every call must be given the same rules, and
 //! states that stand for their mirror images.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Batch, Keep, Move, Rules, Solved, State, Typed};
+use super::handle::{Batch, Each, Move, State, Typed};
+use super::kept::{Finding, Subject};
+use super::listing::{KeyMoves, Listing, Solved};
+use super::marks::Marks;
+use super::settings::Settings;
+use super::sides::Sides;
 use crate::base::bounds::Bounds;
-use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
-use crate::base::limits::{Budget, Lease, Ledger, Store};
-use crate::{Nimber, Score};
+use crate::base::limits::{Budget, Ledger};
+use crate::game::Language;
+use crate::{Nimber, Score, Step};
+
+/// [`Game`](crate::Game), with its types erased.
+pub(crate) trait Model: Kernels + Typed + Sync {
+    fn start(&self) -> State;
+    fn moves<'g>(&'g self, state: &'g State) -> Each<'g, Move>;
+    fn play(&self, state: &State, mv: &Move) -> Step<State>;
+    fn score(&self, state: &State) -> Score;
+    fn bounds(&self, state: &State) -> Bounds;
+    fn candidates<'g>(&'g self, state: &'g State) -> Each<'g, (Move, i32)>;
+    fn key_bits(&self) -> Option<u32>;
+    fn key(&self, state: &State) -> u128;
+    fn decode(&self, key: u128) -> Option<State>;
+    fn canonical(&self, state: &State) -> State;
+    fn layer(&self, state: &State) -> u32;
+    fn acyclic(&self) -> bool;
+    fn impartial(&self) -> bool;
+    fn loopy(&self) -> bool;
+    fn parts<'g>(&'g self, state: &'g State) -> Each<'g, State>;
+    fn nimber(&self, state: &State) -> Option<Nimber>;
+    fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
+    /// Whether states do, as a script's do. Such rules are slow.
+    fn owns_memory(&self) -> bool;
+    fn advice_language(&self) -> Language;
+    /// What a partizan game has besides.
+    fn sides(&self) -> Option<Box<dyn Sides>>;
+    fn own_search(&self) -> Option<OwnSearch>;
+    /// The game that this one only wraps, or else itself.
+    fn innermost(&self) -> &dyn Model;
+}
+
+/// A game as the engine sees it: with the hints that the user has left on, and its database.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'g> {
+    pub game: &'g dyn Model,
+    /// The same, for the kernels that games share.
+    pub erased: Erased<'g>,
+    pub stored: Option<&'g dyn Stored>,
+    pub settings: Settings,
+}
+
+/// The erased game as a `Game` again.
+#[derive(Clone, Copy)]
+pub(crate) struct Erased<'g>(pub &'g dyn Model);
+
+/// Solved states, in a database. With any state it has all that play can reach from there, unless it is a book.
+pub(crate) trait Stored: Send + Sync {
+    /// Whether it has values alone, of the states near the start. Searches do not read such a one.
+    fn is_book(&self) -> bool;
+    /// It raises what goes wrong.
+    fn get(&self, game: &dyn Model, state: &State) -> Option<Solved>;
+}
 
 pub(crate) trait Kernels {
     fn minimax(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search>;
@@ -115,31 +170,6 @@ pub(crate) trait NullWindow: Keep + Send + Sync {
     fn suits_minimax(&self) -> bool;
 }
 
-/// The hashes of states that some thread is searching. A lost mark only costs work.
-pub(crate) struct Marks([AtomicU64; 1024]);
-
-impl Marks {
-    pub fn new() -> Box<Self> {
-        Box::new(Marks([const { AtomicU64::new(0) }; 1024]))
-    }
-
-    #[inline(always)]
-    fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.0[(hash >> 54) as usize]
-    }
-
-    /// Marks a state, unless it is marked already.
-    #[inline(always)]
-    pub fn claim(&self, hash: u64) -> bool {
-        self.slot(hash).swap(hash, Relaxed) != hash
-    }
-
-    #[inline(always)]
-    pub fn release(&self, hash: u64) {
-        let _ = self.slot(hash).compare_exchange(hash, 0, Relaxed, Relaxed);
-    }
-}
-
 /// Answers questions on nimbers. Its states may be any mirror images.
 pub(crate) trait NimberSearch: Send {
     /// The nimber of `state`. Given one that is `asked` about, it may say `None` for any other.
@@ -202,60 +232,22 @@ pub(crate) trait Explorer: Send {
     fn close(&mut self, kept: bool);
 }
 
-/// The moves of a region, and the states whose values need none.
-pub(crate) struct Listing {
-    pub edges: Store<Edge>,
-    pub endings: Store<(u32, Solved)>,
-    /// The number of the state whose moves are listed next.
-    pub next: u32,
-}
-
-impl Listing {
-    pub fn new(ledger: &Arc<Ledger>) -> Self {
-        Listing { edges: Store::new(ledger), endings: Store::new(ledger), next: 0 }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Edge {
-    pub reward: Score,
-    pub from: u32,
-    pub to: u32,
-    /// The previous edge to the same state, once they have been linked.
-    pub sibling: u32,
-    pub again: bool,
-}
-
-/// The moves of some positions, and the scores of those that have none.
-#[derive(Default)]
-pub(crate) struct KeyMoves {
-    pub moves: Vec<KeyMove>,
-    pub endings: Vec<(u16, Score)>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct KeyMove {
-    pub key: u128,
-    pub reward: Score,
-    pub layer: u32,
-    /// The place of its source among the keys that were expanded.
-    pub source: u16,
-    pub again: bool,
-}
-
-impl KeyMoves {
-    #[inline(always)]
-    pub fn push(&mut self, mv: KeyMove, budget: &mut Budget) {
-        self.moves.push(mv);
-        if self.moves.len().is_multiple_of(1 << 16) {
-            self.mind(budget);
-        }
+/// A search whose work can be kept. Checkpoints store its findings and notes, so those are a format.
+pub(crate) trait Keep {
+    fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding));
+    /// Whatever else is worth keeping.
+    fn notes(&mut self) -> Vec<u64> {
+        Vec::new()
     }
 
-    #[cold]
-    fn mind(&self, budget: &mut Budget) {
-        // The moves are copied into messages too.
-        let room = Lease::new(&budget.ledger).take(4 * size_of_val(&self.moves[..]));
-        room.and_then(|()| budget.tick()).or_raise();
+    /// Gets a new search ready for so many findings.
+    fn take_notes(&mut self, _: Rules, _notes: &[u64], _findings: usize) -> Result<(), Halt> {
+        Ok(())
     }
+    fn take_finding(
+        &mut self,
+        rules: Rules,
+        subject: Subject,
+        finding: Finding,
+    ) -> Result<(), Halt>;
 }
