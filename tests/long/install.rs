@@ -30,7 +30,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// Solves the founding games, runs a script and builds a plugin, with the grundy in `home/bin`.
+/// Solves the founding games, runs a script and starts a plugin, with the grundy in `home/bin`.
 fn use_as_a_newcomer(home: &Path) {
     let grundy = |words| run(home, home.join("bin/grundy"), words, &[]);
     assert_eq!(grundy("solve cards 1 2 5 2 --json").object()["value"], 2);
@@ -42,6 +42,10 @@ fn use_as_a_newcomer(home: &Path) {
 
     let advice = grundy("new pins").out;
     assert!(advice.contains("cargo run -- solve pins 10"), "{advice}");
+}
+
+/// Builds the plugin that `use_as_a_newcomer` has started, and then that of the tutorial.
+fn build_the_plugin(home: &Path) {
     let cargo = |words| {
         let run = run(&home.join("pins"), env!("CARGO"), words, &[]);
         assert!(!run.err.contains("warning"), "{}", run.err);
@@ -86,4 +90,7 @@ fn it_installs_from_its_archive_and_from_git() {
     [source, from_archive.join(name)].iter().for_each(|it| fs::remove_dir_all(it).unwrap());
     use_as_a_newcomer(&from_archive);
     use_as_a_newcomer(&from_git);
+    // Both write the same plugin, so one build serves.
+    run(folder.path(), "git", "diff --no-index --exit-code a/pins b/pins", &[]);
+    build_the_plugin(&from_archive);
 }
