@@ -1,4 +1,4 @@
-//! Installs grundy outside the checkout, and uses it as a newcomer would. It needs git and tar.
+//! Installs grundy outside the checkout, and uses it as a newcomer would. It needs git, tar and diff.
 
 use std::fs;
 use std::path::Path;
@@ -90,7 +90,9 @@ fn it_installs_from_its_archive_and_from_git() {
     [source, from_archive.join(name)].iter().for_each(|it| fs::remove_dir_all(it).unwrap());
     use_as_a_newcomer(&from_archive);
     use_as_a_newcomer(&from_git);
-    // Both write the same plugin, so one build serves.
-    run(folder.path(), "git", "diff --no-index --exit-code a/pins b/pins", &[]);
+    // The two plugins differ only in the library's manifest, which packaging rewrites. So one is built,
+    // and the other checked.
+    run(folder.path(), "diff", "-r -x Cargo.toml -x Cargo.lock a/pins b/pins", &[]);
+    assert!(!run(&from_git.join("pins"), cargo, "check", &[]).err.contains("warning"));
     build_the_plugin(&from_archive);
 }
