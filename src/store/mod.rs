@@ -2,4 +2,5 @@
 
 pub(crate) mod checkpoint;
 pub mod db;
+pub(crate) mod origin;
 pub mod proof;

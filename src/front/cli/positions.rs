@@ -86,7 +86,7 @@ pub(super) fn ask(
     if let Some(path) = checkpoint {
         let origin = opener.checkpoint_origin(path, &mut setup);
         let note = |note: &str| Terminal::new().say("note", note);
-        kept = Some(setup.session.checkpoint(path, &origin, options, note)?);
+        kept = Some(setup.session.checkpoint(path, &origin, opener.is_trusted(), options, note)?);
         // However long that has taken, the search must get on.
         backstop::restart();
         backstop::opened();

@@ -73,7 +73,7 @@ impl Registry {
     }
 
     /// Declares that the games added so far keep their rules, so that their databases are
-    /// [trusted](crate::db::Database::trusted).
+    /// [trusted](crate::db::Database::trusted), and their books and checkpoints serve any program.
     pub fn trusted(mut self) -> Self {
         self.games.iter_mut().for_each(|game| game.is_trusted = true);
         self

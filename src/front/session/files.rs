@@ -40,6 +40,7 @@ impl Session {
         &mut self,
         path: &Path,
         origin: &Origin,
+        is_trusted: bool,
         options: &Options,
         note: fn(&str),
     ) -> Result<Arc<Checkpoint>> {
@@ -48,6 +49,6 @@ impl Session {
             .positions()
             .next()
             .map_or_else(|| catch(|| game.start()), |it| Ok(it.state().clone()))?;
-        checkpoint::attach(engine, game, &start, origin, path, note)
+        checkpoint::attach(engine, game, &start, origin, is_trusted, path, note)
     }
 }

@@ -15,11 +15,13 @@ use crate::base::summed::Reader;
 use crate::base::text::quote;
 use crate::engine::model::{Identifier, Notated, Rules, State};
 use crate::engine::solve::{Engine, Saver, Tables};
-use crate::store::db::{Origin, fingerprint};
+use crate::store::db::fingerprint;
+use crate::store::origin::{Origin, refuse_other_program, this_program};
 use crate::{Algorithm, Error, Notation, Options, Result, Solver};
 
 const KIND: &str = "checkpoint";
-const VERSION: u32 = 1;
+/// The latest format. One that names no program is written as format 1.
+const VERSION: u32 = 2;
 
 /// What comes before each part of a search's work.
 mod tag {
@@ -71,10 +73,14 @@ pub(crate) fn attach(
     game: &dyn Notated,
     start: &State,
     origin: &Origin,
+    is_trusted: bool,
     path: &Path,
     note: fn(&str),
 ) -> Result<Arc<Checkpoint>> {
-    let header = catch(|| header(game, start, origin, &engine.options))?;
+    let mut header = catch(|| header(game, start, origin, &engine.options))?;
+    if !is_trusted {
+        header["program"] = json!(this_program()?);
+    }
     let mut resumed = false;
     if path.symlink_metadata().is_ok() {
         // All of it is tested before any is believed.
@@ -94,6 +100,8 @@ pub(crate) fn attach(
                 "{path} is the checkpoint of {what}, {name}; choose another file"
             )));
         }
+        let program = theirs["program"].as_str().filter(|_| !is_trusted);
+        refuse_other_program(path, program, "Solver::trusted_checkpoint")?;
         let (mut reader, question) =
             (Reader::open(path, KIND, VERSION)?.0, &mut engine.restart().question(game.model()));
         resumed = with_reprieve(|| catch(|| load::load(&mut reader, question, game, start)))??;
@@ -139,15 +147,24 @@ impl<G: Notation> Solver<'_, G> {
     /// feature `db`.
     ///
     /// # Errors
-    /// When the file is damaged, or is of another game or of other options. It is then left alone.
-    pub fn checkpoint(mut self, file: impl AsRef<Path>, rules: &str) -> Result<Self> {
-        let origin = Origin {
-            words: vec![rules.to_owned()],
-            inputs: Vec::new(),
-            misere: self.engine.options.misere,
-        };
+    /// When the file is damaged, is of another game or of other options, or was written by another
+    /// executable, whose rules may differ. It is then left alone.
+    pub fn checkpoint(self, file: impl AsRef<Path>, rules: &str) -> Result<Self> {
+        self.keep_work(file.as_ref(), rules, false)
+    }
+
+    /// The same, and declares that the game's rules are the same in every executable.
+    ///
+    /// # Errors
+    /// When the file is damaged, or is of another game or of other options.
+    pub fn trusted_checkpoint(self, file: impl AsRef<Path>, rules: &str) -> Result<Self> {
+        self.keep_work(file.as_ref(), rules, true)
+    }
+
+    fn keep_work(mut self, file: &Path, rules: &str, is_trusted: bool) -> Result<Self> {
+        let origin = Origin::named(rules, self.engine.options.misere);
         let start = State::new(catch(|| self.game.start())?);
-        attach(&mut self.engine, self.game, &start, &origin, file.as_ref(), |_| {})?;
+        attach(&mut self.engine, self.game, &start, &origin, is_trusted, file, |_| {})?;
         Ok(self)
     }
 }

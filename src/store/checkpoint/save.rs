@@ -29,8 +29,9 @@ pub(super) fn save(
 ) -> Result<bool> {
     let game = Named { game, identify };
     let failed = |error: io::Error| cannot_write(path, &error);
+    let version = if header["program"].is_null() { 1 } else { VERSION };
     replace_with(path, |file| {
-        let mut writer = Writer::new(file, KIND, VERSION, header).map_err(failed)?;
+        let mut writer = Writer::new(file, KIND, version, header).map_err(failed)?;
         let mut has_work = false;
         tables.kept(&mut |name, line, work| {
             has_work |= section(&mut writer, game, name, &line, work).map_err(failed)?;

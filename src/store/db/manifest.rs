@@ -3,33 +3,18 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::block::Worth;
 use super::damaged;
 use crate::base::text::json_text;
+use crate::store::origin::{Origin, digest};
 use crate::{Error, Result};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const INDEX: &str = "index.bin";
 pub(super) const BLOCKS: &str = "blocks.bin";
-/// The latest format. Only a book needs it: all else is written as format 1.
-const FORMAT: u64 = 2;
-
-/// The SHA-256 of `bytes`, in hexadecimal.
-pub(crate) fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// How the game was named.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Origin {
-    /// The game and its setup.
-    pub words: Vec<String>,
-    /// The digests of the files that those read, in order.
-    pub inputs: Vec<String>,
-    pub misere: bool,
-}
+/// The latest format. A database is written in the earliest that can hold it.
+const FORMAT: u64 = 3;
 
 /// How positions are found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +34,8 @@ pub(super) struct Identity {
     pub scheme: Scheme,
     /// A book's plies.
     pub depth: Option<u32>,
+    /// The digest of the program that wrote a book, unless its game was trusted.
+    pub program: Option<String>,
 }
 
 /// The counts of a database. Outcomes are for the player to move, without points already won.
@@ -107,9 +94,14 @@ pub(super) struct Manifest {
 
 impl Identity {
     fn json(&self) -> Value {
-        let Identity { origin, scheme, depth } = self;
+        let Identity { origin, scheme, depth, program } = self;
+        let format = match (depth, program) {
+            (None, _) => 1,
+            (Some(_), None) => 2,
+            (Some(_), Some(_)) => 3,
+        };
         let mut object = json!({
-            "format": if depth.is_some() { FORMAT } else { 1 },
+            "format": format,
             "game": origin.words,
             "inputs": origin.inputs,
             "misere": origin.misere,
@@ -120,6 +112,7 @@ impl Identity {
             "fingerprint": scheme.fingerprint,
         });
         depth.inspect(|depth| object["depth"] = json!(depth));
+        program.as_ref().inspect(|program| object["program"] = json!(program));
         object
     }
 
@@ -163,6 +156,7 @@ impl Identity {
             origin,
             scheme: Scheme { key_bits, symmetry, layers, start, fingerprint },
             depth,
+            program: object["program"].as_str().map(str::to_owned),
         })
     }
 }

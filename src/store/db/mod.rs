@@ -31,12 +31,12 @@ pub(crate) use self::block::Record;
 pub(crate) use self::build::Cluster;
 pub(crate) use self::build::{Built, Job};
 pub use self::manifest::Summary;
-pub(crate) use self::manifest::{Origin, digest};
 pub use self::reader::Database;
 pub(crate) use self::space::fingerprint;
 pub(crate) use self::stored::attach;
 use crate::base::error::catch;
 use crate::engine::model::Notated;
+pub(crate) use crate::store::origin::{Origin, digest};
 use crate::{Error, ErrorKind, Notation, Options, Result};
 
 /// Solves every position that can be reached from a game's start, into `folder`.
@@ -57,7 +57,7 @@ pub fn build<G: Notation>(
 }
 
 /// The same for an opening book: the positions within `depth` plies of the start, each solved by search.
-/// It has values, but no remoteness.
+/// It has values, but no remoteness. Another executable reads it only as [trusted](Database::trusted).
 ///
 /// # Errors
 /// As for [`build`].
@@ -78,9 +78,9 @@ fn build_to(
     folder: &Path,
     options: &Options,
 ) -> Result<Summary> {
-    let origin =
-        Origin { words: vec![rules.to_owned()], inputs: Vec::new(), misere: options.misere };
-    let job = Job { origin, depth, folder, options, cluster: None, note: &|_| () };
+    let origin = Origin::named(rules, options.misere);
+    let job =
+        Job { origin, is_trusted: false, depth, folder, options, cluster: None, note: &|_| () };
     Ok(job.run(game, &[catch(|| game.start())?])?.summary)
 }
 

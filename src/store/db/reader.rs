@@ -13,6 +13,7 @@ use super::damaged;
 use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
 use crate::base::file::open_input;
 use crate::base::text::quote;
+use crate::store::origin::refuse_other_program;
 use crate::{Error, Result};
 
 /// How many unpacked blocks are kept, unless more are asked for; and about the bytes of one.
@@ -93,7 +94,8 @@ impl Database {
     }
 
     /// Declares that the game's rules have not changed since the build. Without this, a solver tests
-    /// each position that it reads, and all that play can reach from there, against the rules.
+    /// each position that it reads, and all that play can reach from there, against the rules;
+    /// and it refuses a book that another executable has written.
     #[must_use]
     pub fn trusted(self) -> Self {
         Database { is_trusted: true, ..self }
@@ -157,6 +159,12 @@ impl Database {
 
     fn path(&self, file: &str) -> PathBuf {
         self.files.folder.join(file)
+    }
+
+    /// Refuses a book that another program has written, unless it is trusted.
+    pub(crate) fn check_program(&self) -> Result<()> {
+        let program = self.manifest().identity.program.as_deref().filter(|_| !self.is_trusted);
+        refuse_other_program(&self.files.folder, program, "Database::trusted")
     }
 
     /// The error of a game that this is not the database of.

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 
-use super::manifest::{Scheme, digest};
+use super::manifest::Scheme;
 use crate::base::error::OrRaise;
 use crate::base::hash::GOLDEN;
 use crate::base::limits::{Budget, Lease};
@@ -11,6 +11,7 @@ use crate::base::text::quote;
 use crate::base::varint::{put, zigzag};
 use crate::engine::model::{KeyMove, KeyMoves, Notated, Rules, State};
 use crate::engine::table::Interner;
+use crate::store::origin::digest;
 use crate::{Error, Score, Step};
 
 /// Where a position is kept: its layer and its key.

@@ -85,6 +85,7 @@ pub(crate) fn attach(
     game: &dyn Notated,
     options: &Options,
 ) -> Result<Arc<dyn Stored>> {
+    database.check_program()?;
     let scheme = &database.manifest().identity.scheme;
     let rules = Rules::new(game.model(), Settings::new(true, scheme.symmetry, options.misere));
     let agrees = || match scheme.key_bits {

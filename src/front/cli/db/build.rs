@@ -78,7 +78,8 @@ pub(in super::super) fn run(
     terminal.notes(&setup);
     let (origin, listener) = (opener.origin(&call.words()), RefCell::new(&mut *terminal));
     let note = &|note: &str| listener.borrow_mut().say("note", note);
-    let job = Job { origin, depth, folder: &out, options: &options, cluster, note };
+    let is_trusted = opener.is_trusted();
+    let job = Job { origin, is_trusted, depth, folder: &out, options: &options, cluster, note };
     let built = match setup.session.build(job) {
         Ok(built) => built,
         Err(error) => {

@@ -40,6 +40,7 @@ impl Opener<'_> {
         } else if without_impartial(&theirs.words).1 != self.impartial {
             return Err(database.foreign("one is made impartial, and the other is not"));
         }
+        self.trusting(database).check_program()?;
         let stored = self.stored_words(database, words);
         let has_opened = opened.is_ok();
         let typed = opened.and_then(|setup| self.match_with(database, setup, words, &stored));
@@ -118,13 +119,14 @@ impl Opener<'_> {
     }
 
     /// A script is known by its text, but a plugin's rules may have changed under the same name.
-    fn trusting(&self, database: &Database) -> Database {
+    pub fn is_trusted(&self) -> bool {
         let may_change =
             |kind: &Kind| matches!(kind, Kind::Plugin { game, .. } if !game.is_trusted);
-        match self.terms.iter().any(|(_, kind)| may_change(kind)) {
-            true => database.clone(),
-            false => database.clone().trusted(),
-        }
+        !self.terms.iter().any(|(_, kind)| may_change(kind))
+    }
+
+    fn trusting(&self, database: &Database) -> Database {
+        if self.is_trusted() { database.clone().trusted() } else { database.clone() }
     }
 
     fn open_reference(&mut self, database: &Database, stored: &[String]) {

@@ -132,7 +132,8 @@ impl Folder {
                 return Ok(None);
             };
             match database.manifest().identity.is_of(identity) {
-                true => Ok(Some(database)),
+                true if identity.program.is_none() => Ok(Some(database)),
+                true => database.check_program().map(|()| Some(database)),
                 false => Err(refuse(format!(
                     "holds another database, of {}: its setup, options or files differ from these, as {MANIFEST} shows",
                     quote(&database.rules())
@@ -154,8 +155,9 @@ impl Folder {
             plan.starts_with(id.as_bytes()) || threads.is_some() || log::is_of(&work, &id);
         if !is_same_build && has_work(&work) && !finished() {
             let plan = String::from_utf8_lossy(&plan);
+            let or_program = if identity.program.is_some() { " or by another program" } else { "" };
             return Err(refuse(format!(
-                "holds the unfinished build of another database, of {}, in work-{process}/{PLAN}",
+                "holds the unfinished build of another database{or_program}, of {}, in work-{process}/{PLAN}",
                 quote(plan.split_once(' ').unwrap_or_default().1)
             )));
         }

@@ -10,10 +10,10 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::super::manifest::digest;
 use super::team::{POLL, Stop};
 use super::{Cluster, MOST_THREADS, no_thread};
 use crate::base::text::quote;
+use crate::store::origin::digest;
 use crate::{Error, ErrorKind, Result};
 
 /// Every version's line begins with this, and then that version.

@@ -33,12 +33,13 @@ use self::folder::Folder;
 use self::log::Log;
 use self::team::{Stop, Team};
 use self::worker::Worker;
-use super::manifest::{Identity, Origin, Scheme, Summary};
+use super::manifest::{Identity, Scheme, Summary};
 use super::space::{Keyed, Listed, Place, Space};
 use crate::base::error::catch;
 use crate::base::limits::{Budget, Lease};
 use crate::base::system::cores;
 use crate::engine::model::{Notated, Rules, State};
+use crate::store::origin::{Origin, this_program};
 use crate::{Error, ErrorKind, Limit, Options, Result};
 
 /// The most threads of one process.
@@ -46,6 +47,8 @@ const MOST_THREADS: usize = 64;
 
 pub(crate) struct Job<'j> {
     pub origin: Origin,
+    /// Whether the game's rules are the same in every program.
+    pub is_trusted: bool,
     /// For a book, how many plies it covers.
     pub depth: Option<u32>,
     pub folder: &'j Path,
@@ -174,6 +177,7 @@ impl<'t> Task<'t> {
         let (rules, mut budget) = (options.rules(game.model()), Budget::new(&options.limits));
         budget.restart();
         rules.allow_misere()?;
+        let program = (depth.is_some() && !job.is_trusted).then(this_program).transpose()?;
         let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
         let scheme = Scheme::new(game, rules, &roots[0]);
         let source = match (depth, scheme.key_bits) {
@@ -189,7 +193,7 @@ impl<'t> Task<'t> {
             _ if explore::is_recognized(game, &roots[0]) => None,
             _ => Some(Source::Rules(Arc::new(Listed::new(game, rules, &roots, &mut budget)))),
         };
-        let identity = Identity { origin: job.origin.clone(), scheme, depth };
+        let identity = Identity { origin: job.origin.clone(), scheme, depth, program };
         Ok(Task { game, rules, roots, identity, source, budget, stop: Stop::new(&options.limits) })
     }
 
