@@ -3,39 +3,38 @@
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::shared::Set;
-use super::shared::bits::{members, widen};
-use super::shared::board;
+use super::shared::bits::{Set, members, places};
+use super::shared::board::{self, Start};
 use super::shared::grid::Grid;
 
 /// The state is the empty cells, and a move is the two that it covers.
-struct Cram {
-    grid: Grid,
-    empty: Set,
+struct Cram<S> {
+    grid: Grid<S>,
+    empty: S,
 }
 
-impl Game for Cram {
-    type State = Set;
-    type Move = Set;
-    const TUNED: bool = Set::BITS == 64;
+impl<S: Set> Game for Cram<S> {
+    type State = S;
+    type Move = S;
+    const TUNED: bool = S::BITS == 64;
 
-    fn start(&self) -> Set {
+    fn start(&self) -> S {
         self.empty
     }
 
     #[inline(always)]
-    fn moves(&self, &empty: &Set) -> impl Iterator<Item = Set> {
-        let upright = 1 | Set::unbounded_shl(1, self.grid.columns);
-        let across = members(empty & self.grid.left(empty)).map(|cell| 3 << cell);
+    fn moves(&self, &empty: &S) -> impl Iterator<Item = S> {
+        let upright = S::only(0) | self.grid.down(S::only(0));
+        let across = members(empty & self.grid.left(empty)).map(|cell| S::from(3) << cell);
         across.chain(members(empty & self.grid.up(empty)).map(move |cell| upright << cell))
     }
 
     #[inline(always)]
-    fn play(&self, empty: &Set, domino: &Set) -> Step<Set> {
+    fn play(&self, &empty: &S, &domino: &S) -> Step<S> {
         Step::to(empty ^ domino)
     }
 
-    fn score(&self, _: &Set) -> Score {
+    fn score(&self, _: &S) -> Score {
         -1
     }
 
@@ -44,16 +43,16 @@ impl Game for Cram {
     }
 
     #[inline(always)]
-    fn key(&self, &empty: &Set) -> u128 {
-        widen(empty)
+    fn key(&self, &empty: &S) -> u128 {
+        empty.into()
     }
 
-    fn decode(&self, key: u128) -> Option<Set> {
-        Some(key as Set).filter(|&empty| widen(empty) == key)
+    fn decode(&self, key: u128) -> Option<S> {
+        key.try_into().ok()
     }
 
     #[inline(always)]
-    fn canonical(&self, empty: Set) -> Set {
+    fn canonical(&self, empty: S) -> S {
         self.grid.least_shape(empty & self.grid.neighbours(empty))
     }
 
@@ -66,27 +65,27 @@ impl Game for Cram {
     }
 
     #[inline(always)]
-    fn parts(&self, &empty: &Set) -> impl Iterator<Item = Set> {
+    fn parts(&self, &empty: &S) -> impl Iterator<Item = S> {
         self.grid.regions(self.essential(empty))
     }
 
     /// Where a half turn maps a region to itself and no domino to one that it overlaps, the
     /// second player answers each move with its image.
     #[inline(always)]
-    fn nimber(&self, &empty: &Set) -> Option<Nimber> {
+    fn nimber(&self, &empty: &S) -> Option<Nimber> {
         let (row, column) = self.grid.centre(empty)?;
         // Only a domino on the centre would; there is none if that is a corner, or is blocked.
-        let blocked = empty >> (row / 2 * self.grid.columns + column / 2) & 1 == 0;
+        let blocked = !empty.has(row / 2 * self.grid.columns + column / 2);
         (row & column & 1 == 1 || blocked).then_some(0)
     }
 }
 
-impl Cram {
+impl<S: Set> Cram<S> {
     /// The cells without those that make no difference. Call a cell with a dead end a hub. A domino
     /// on a hub may as well cover its dead end as a cell that has only hubs for neighbours, so each
     /// hub keeps one dead end, and all other such cells go.
     #[inline(always)]
-    fn essential(&self, empty: Set) -> Set {
+    fn essential(&self, empty: S) -> S {
         let grid = &self.grid;
         let (east, west) = (grid.left(empty), grid.right(empty));
         let (south, north) = (grid.up(empty), grid.down(empty));
@@ -102,21 +101,21 @@ impl Cram {
     }
 }
 
-impl Notation for Cram {
-    fn show(&self, &empty: &Set) -> String {
+impl<S: Set> Notation for Cram<S> {
+    fn show(&self, &empty: &S) -> String {
         self.grid.line(board::vacancies(empty))
     }
 
-    fn show_move(&self, _: &Set, &domino: &Set) -> String {
+    fn show_move(&self, _: &S, &domino: &S) -> String {
         self.grid.names(domino)
     }
 
-    fn picture(&self, position: &Position<Set>) -> Option<Picture> {
+    fn picture(&self, position: &Position<S>) -> Option<Picture> {
         self.grid.picture(board::vacancies(*position.state()))
     }
 
-    fn cells(&self, _: &Position<Set>, &domino: &Set) -> Vec<usize> {
-        members(domino).map(|cell| cell as usize).collect()
+    fn cells(&self, _: &Position<S>, &domino: &S) -> Vec<usize> {
+        places(domino).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {
@@ -127,9 +126,9 @@ impl Notation for Cram {
 const RULES: &str = "Put a domino on two empty cells, either way round.";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty) and # (blocked) such as '.#..|....'; up to 128 cells
-    pub board: String,
+    board: String,
 }
 
 impl Plugin for Args {
@@ -138,11 +137,12 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
-        if board::needs_more_bits(&self.board) {
-            return super::wide::cram::Args { board: self.board.clone() }.open();
-        }
-        let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
-        let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
-        Ok(Setup::new(Cram { grid, empty }).about(About::new("Cram", RULES)))
+        let start = Start::read(&self.board, ".#")?;
+        if start.is_small() { open::<u64>(&start) } else { open::<u128>(&start) }
     }
+}
+
+fn open<S: Set>(start: &Start) -> Result<Setup> {
+    let (grid, [empty]) = start.sets::<S, _>(["."])?;
+    Ok(Setup::new(Cram { grid, empty }).about(About::new("Cram", RULES)))
 }

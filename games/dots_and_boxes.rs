@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::shared::bits::{Shuffle, members};
-use super::shared::board::{column_name, size};
-use super::shared::grid::{mirror, mirrors};
+use super::shared::bits::{Set, Shuffle, members};
+use super::shared::board::size;
+use super::shared::grid::{cell_name, mirror, mirrors};
 
 /// A place on the doubled grid: dots have two even coordinates, boxes two odd, and lines one of each.
 type Point = (u32, u32);
@@ -49,8 +49,8 @@ impl DotsAndBoxes {
         };
         let shuffle =
             |turn| Shuffle::new(lines.iter().map(|&line| number(mirror(turn, line, corner))));
-        let (beside, symmetries) =
-            ((0..lines.len()).map(beside).collect(), mirrors(rows, columns).map(shuffle).collect());
+        let beside = (0..lines.len()).map(beside).collect();
+        let symmetries = mirrors(rows, columns).map(shuffle).collect();
         Ok(DotsAndBoxes { corner, lines, boxes, beside, symmetries })
     }
 
@@ -164,13 +164,7 @@ impl Notation for DotsAndBoxes {
 
     fn show_move(&self, _: &u64, &line: &u32) -> String {
         let (y, x) = self.lines[line as usize];
-        format!(
-            "{}{}-{}{}",
-            column_name(x / 2),
-            y / 2 + 1,
-            column_name(x.div_ceil(2)),
-            y.div_ceil(2) + 1
-        )
+        format!("{}-{}", cell_name(y / 2, x / 2), cell_name(y.div_ceil(2), x.div_ceil(2)))
     }
 
     /// Either dot may come first.
@@ -182,10 +176,11 @@ impl Notation for DotsAndBoxes {
     }
 
     fn picture(&self, position: &Position<u64>) -> Option<Picture> {
-        let (columns, open) = (self.corner.1 as usize + 1, *position.state());
+        let columns = self.corner.1 as usize + 1;
         let mut marks = vec![' '; (self.corner.0 as usize + 1) * columns];
         for line in 0..self.lines.len() as u32 {
-            marks[self.cells(position, &line)[0]] = if open >> line & 1 == 1 { '.' } else { '#' };
+            marks[self.cells(position, &line)[0]] =
+                if position.state().has(line) { '.' } else { '#' };
         }
         Picture::lattice(columns, marks)
     }

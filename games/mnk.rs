@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
-use super::shared::bits::members;
+use super::shared::bits::{members, places};
+use super::shared::board::crosses_and_noughts;
 use super::shared::grid::Grid;
-use super::shared::stones::Words;
+use super::shared::stones::{Words, stones};
 
 /// The m,n,k-game. Its state is the cells of the mover and of the opponent, and a move is a
 /// cell. Cells are numbered row by row, from 0.
@@ -168,9 +169,8 @@ impl Game for Mnk {
 
 /// The mark in each cell. X moves first.
 fn marks(&[mine, theirs]: &[u64; 2]) -> impl Fn(u32) -> char {
-    let (x, o) =
-        if mine.count_ones() == theirs.count_ones() { (mine, theirs) } else { (theirs, mine) };
-    move |cell| ['.', 'X', 'O'][(x >> cell & 1 | (o >> cell & 1) << 1) as usize]
+    let is_first = mine.count_ones() == theirs.count_ones();
+    crosses_and_noughts(if is_first { [mine, theirs] } else { [theirs, mine] })
 }
 
 impl Notation for Mnk {
@@ -190,7 +190,7 @@ impl Notation for Mnk {
         let state @ [_, theirs] = position.state();
         let won =
             self.lines.iter().filter(|&line| line & !theirs == 0).fold(0, |all, line| all | line);
-        Some(self.grid.picture(marks(state))?.won_by(members(won).map(|cell| cell as usize)))
+        Some(self.grid.picture(marks(state))?.won_by(places(won)))
     }
 
     fn cells(&self, _: &Position<[u64; 2]>, &cell: &u32) -> Vec<usize> {
@@ -223,9 +223,11 @@ impl Args {
     fn setup(&self, is_fixed: bool) -> Result<Setup> {
         let Words { rows, columns, board, moves } =
             Words::read(&self.words, [self.rows, self.columns], [3, 3], is_fixed)?;
-        let (game, k) = (Mnk::new(rows, columns, self.k)?, self.k);
+        let k = self.k;
+        let game = Mnk::new(rows, columns, k)?;
         let stones = board.map(|it| {
-            it.stones(
+            stones(
+                &it,
                 |row, column| row * columns + column,
                 |own| game.has_line(own as u64),
                 |all| all,

@@ -25,7 +25,6 @@ mod shared;
 mod subtraction;
 mod toads_and_frogs;
 mod tree;
-mod wide;
 mod wythoff;
 
 use grundy::plugin::Registry;

@@ -7,14 +7,10 @@ use grundy::petgraph::Undirected;
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Cell, Error, Game, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::shared::bits::Members;
+use super::shared::bits::places;
 use super::shared::graph_file::{GraphFile, notes};
 
 const MOST_VERTICES: usize = u128::BITS as usize;
-
-fn members(set: u128) -> impl Iterator<Item = usize> {
-    Members(set).map(|vertex| vertex as usize)
-}
 
 /// The graphs of one file. Play stays within one of them.
 struct NodeKayles {
@@ -53,7 +49,7 @@ impl Board {
         let (mut found, mut fresh) = (0, 1 << vertex);
         while fresh != 0 {
             found |= fresh;
-            fresh = members(fresh).fold(0, |near, it| near | self.reach[it]) & within & !found;
+            fresh = places(fresh).fold(0, |near, it| near | self.reach[it]) & within & !found;
         }
         found
     }
@@ -76,7 +72,7 @@ impl Game for NodeKayles {
     }
 
     fn moves(&self, left: &Remains) -> impl Iterator<Item = usize> {
-        members(left.vertices)
+        places(left.vertices)
     }
 
     fn play(&self, &Remains { board, vertices }: &Remains, &vertex: &usize) -> Step<Remains> {
@@ -111,7 +107,7 @@ impl Game for NodeKayles {
     /// The connected components.
     fn parts(&self, &Remains { board, mut vertices }: &Remains) -> impl Iterator<Item = Remains> {
         std::iter::from_fn(move || {
-            let part = self.boards[board].component(members(vertices).next()?, vertices);
+            let part = self.boards[board].component(places(vertices).next()?, vertices);
             vertices &= !part;
             Some(Remains { board, vertices: part })
         })
@@ -145,7 +141,7 @@ impl Notation for NodeKayles {
             |all: u128, text| if all & !left.vertices == 0 { Cell::new(text) } else { ' '.into() };
         let vertices = (0..reach.len()).map(|it| cell(1 << it, self.show_move(left, &it)));
         let edges = |a: usize| {
-            members(reach[a])
+            places(reach[a])
                 .filter(move |&b| a < b)
                 .map(move |b| (a, b, cell(1 << a | 1 << b, String::new())))
         };

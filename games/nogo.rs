@@ -2,36 +2,37 @@
 
 use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::plugin::{About, Plugin, Setup};
-use grundy::{Error, Picture, Result, clap};
+use grundy::{Picture, Result, clap};
 
-use super::shared::Set;
-use super::shared::bits::members;
-use super::shared::board;
+use super::shared::bits::{Set, members};
+use super::shared::board::{self, Start};
 use super::shared::grid::Grid;
+use super::shared::stones::impossible;
 
 /// For each side, the cells that are its own or empty. A blocked cell is in neither set.
-type Board = [Set; 2];
+type Board<S> = [S; 2];
 
 /// A move is a cell.
-struct NoGo {
-    grid: Grid,
-    board: Board,
+struct NoGo<S> {
+    grid: Grid<S>,
+    board: Board<S>,
 }
 
-impl NoGo {
+impl<S: Set> NoGo<S> {
     /// The cells where each side may play.
     #[inline(always)]
-    fn legal(&self, board: Board) -> [Set; 2] {
+    fn legal(&self, board: Board<S>) -> [S; 2] {
         let empty = board[0] & board[1];
         let open = empty & self.grid.neighbours(empty);
         // Where a stone of a side would have a liberty, and the last liberties of its groups.
-        let (mut breathing, mut last) = ([open; 2], [0; 2]);
+        let mut breathing = [open; 2];
+        let mut last = [S::NONE; 2];
         for side in 0..2 {
             for group in self.grid.regions(board[side] ^ empty) {
                 let liberties = self.grid.neighbours(group) & empty;
                 match liberties.is_power_of_two() {
-                    true => last[side] |= liberties,
-                    false => breathing[side] |= liberties,
+                    true => last[side] = last[side] | liberties,
+                    false => breathing[side] = breathing[side] | liberties,
                 }
             }
         }
@@ -39,46 +40,46 @@ impl NoGo {
     }
 
     /// The first stone of a group that has no liberty.
-    fn smothered(&self, board: Board) -> Option<u32> {
+    fn smothered(&self, board: Board<S>) -> Option<u32> {
         let [left, right] = board.map(|own| own ^ self.grid.spread(board[0] & board[1], own));
         members(left | right).next()
     }
 }
 
-impl Partizan for NoGo {
-    type State = Board;
+impl<S: Set> Partizan for NoGo<S> {
+    type State = Board<S>;
     type Move = u32;
-    const TUNED: bool = Set::BITS == 64;
+    const TUNED: bool = S::BITS == 64;
 
-    fn start(&self) -> Board {
+    fn start(&self) -> Board<S> {
         self.board
     }
 
     #[inline(always)]
-    fn moves(&self, &board: &Board, side: Side) -> impl Iterator<Item = u32> {
+    fn moves(&self, &board: &Board<S>, side: Side) -> impl Iterator<Item = u32> {
         members(self.legal(board)[side as usize])
     }
 
     #[inline(always)]
-    fn play(&self, &[left, right]: &Board, side: Side, &cell: &u32) -> Board {
+    fn play(&self, &[left, right]: &Board<S>, side: Side, &cell: &u32) -> Board<S> {
         match side {
-            Side::Left => [left, right ^ 1 << cell],
-            Side::Right => [left ^ 1 << cell, right],
+            Side::Left => [left, right ^ S::only(cell)],
+            Side::Right => [left ^ S::only(cell), right],
         }
     }
 
     /// A group and its liberties always lie in one region of the cells that are its side's or
     /// empty. A part is made of whole regions of both sides, so no group ever spans two parts, and
     /// the stones of another part are to it as blocked cells.
-    fn parts(&self, &board: &Board) -> impl Iterator<Item = Board> {
+    fn parts(&self, &board: &Board<S>) -> impl Iterator<Item = Board<S>> {
         let mut empty = board[0] & board[1];
         std::iter::from_fn(move || {
-            let mut seed = 1 << members(empty).next()?;
+            let mut seed = S::only(members(empty).next()?);
             loop {
                 let part = board.map(|own| self.grid.spread(seed, own));
                 let reached = (part[0] | part[1]) & empty;
                 if reached == seed {
-                    empty ^= reached;
+                    empty = empty ^ reached;
                     return Some(part);
                 }
                 seed = reached;
@@ -87,7 +88,7 @@ impl Partizan for NoGo {
     }
 
     #[inline(always)]
-    fn canonical(&self, board: Board) -> Board {
+    fn canonical(&self, board: Board<S>) -> Board<S> {
         self.grid.least_pattern(board)
     }
 
@@ -95,18 +96,18 @@ impl Partizan for NoGo {
         true
     }
 
-    fn negative(&self, &[left, right]: &Board) -> Option<Board> {
+    fn negative(&self, &[left, right]: &Board<S>) -> Option<Board<S>> {
         Some([right, left])
     }
 
     /// First the moves that take most from the other side, and that stay away from one's own stones.
     #[inline(always)]
-    fn candidates(&self, board: &Board, side: Side) -> impl Iterator<Item = (u32, i32)> {
+    fn candidates(&self, board: &Board<S>, side: Side) -> impl Iterator<Item = (u32, i32)> {
         let (own, other) = (side as usize, side.other() as usize);
-        let count = |set: Set| set.count_ones() as i32;
+        let count = |set: S| set.count_ones() as i32;
         self.moves(board, side).map(move |cell| {
             let legal = self.legal(self.play(board, side, &cell));
-            let around = self.grid.neighbours(1 << cell);
+            let around = self.grid.neighbours(S::only(cell));
             let room = count(around & board[other]) - count(around & board[own] & !board[other]);
             (cell, count(legal[own]) - 3 * count(legal[other]) + room)
         })
@@ -117,11 +118,11 @@ impl Partizan for NoGo {
     }
 
     #[inline(always)]
-    fn key(&self, &board: &Board, to_move: Side) -> u128 {
+    fn key(&self, &board: &Board<S>, to_move: Side) -> u128 {
         self.grid.key(board, to_move)
     }
 
-    fn decode(&self, key: u128) -> Option<(Board, Side)> {
+    fn decode(&self, key: u128) -> Option<(Board<S>, Side)> {
         Some(self.grid.decode(key)).filter(|&(board, _)| self.smothered(board).is_none())
     }
 
@@ -130,20 +131,20 @@ impl Partizan for NoGo {
     }
 }
 
-impl PartizanNotation for NoGo {
-    fn show(&self, &board: &Board) -> String {
+impl<S: Set> PartizanNotation for NoGo<S> {
+    fn show(&self, &board: &Board<S>) -> String {
         self.grid.line(board::holdings(board, ['X', 'O']))
     }
 
-    fn show_move(&self, _: &Board, _: Side, &cell: &u32) -> String {
+    fn show_move(&self, _: &Board<S>, _: Side, &cell: &u32) -> String {
         self.grid.name(cell)
     }
 
-    fn picture(&self, &board: &Board) -> Option<Picture> {
+    fn picture(&self, &board: &Board<S>) -> Option<Picture> {
         self.grid.picture(board::holdings(board, ['X', 'O']))
     }
 
-    fn cells(&self, _: &Board, _: Side, &cell: &u32) -> Vec<usize> {
+    fn cells(&self, _: &Board<S>, _: Side, &cell: &u32) -> Vec<usize> {
         vec![cell as usize]
     }
 
@@ -156,10 +157,10 @@ const RULES: &str = "Place a stone, so that every group of either side still has
     Left has X, and Right has O.";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// ROWSxCOLUMNS, or rows of . (empty), # (blocked), X (Left) and O (Right) such as 'X..|.O.';
     /// up to 128 cells
-    pub board: String,
+    board: String,
 }
 
 impl Plugin for Args {
@@ -168,17 +169,16 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x3";
 
     fn open(&self) -> Result<Setup> {
-        if board::needs_more_bits(&self.board) {
-            return super::wide::nogo::Args { board: self.board.clone() }.open();
-        }
-        let (grid, drawn) = board::read(&self.board, ['.', '#', 'X', 'O'])?;
-        let board = drawn.map_or([grid.all(); 2], |[empty, _, x, o]| [x | empty, o | empty]);
-        let game = NoGo { grid, board };
-        match game.smothered(board).map(|cell| game.grid.name(cell)) {
-            Some(cell) => Err(Error::input(format!(
-                "the board cannot occur: the group at {cell} has no liberty"
-            ))),
-            None => Ok(Setup::partizan(game).about(About::new("NoGo", RULES))),
-        }
+        let start = Start::read(&self.board, ".#XO")?;
+        if start.is_small() { open::<u64>(&start) } else { open::<u128>(&start) }
+    }
+}
+
+fn open<S: Set>(start: &Start) -> Result<Setup> {
+    let (grid, board) = start.sets::<S, _>([".X", ".O"])?;
+    let game = NoGo { grid, board };
+    match game.smothered(board).map(|cell| game.grid.name(cell)) {
+        Some(cell) => Err(impossible(format!("the group at {cell} has no liberty"))),
+        None => Ok(Setup::partizan(game).about(About::new("NoGo", RULES))),
     }
 }

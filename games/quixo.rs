@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Error, Game, Notation, Picture, Player, Position, Result, Score, Step, clap};
 
-use super::shared::bits::members;
-use super::shared::board;
+use super::shared::bits::{members, places};
+use super::shared::board::{self, Start};
 use super::shared::grid::{Grid, mirror};
 
 /// The mover's cubes in the low bits, and above them the opponent's.
@@ -188,9 +188,12 @@ impl Game for Quixo {
 
 impl Quixo {
     fn marks(&self, board: Board, mover: Player) -> impl Fn(u32) -> char {
-        let [x, o] = [Player::First, Player::Second]
-            .map(|player| self.sides(board)[usize::from(player != mover)]);
-        move |cell| ['.', 'X', 'O'][(x >> cell & 1 | (o >> cell & 1) << 1) as usize]
+        let [mine, theirs] = self.sides(board);
+        board::crosses_and_noughts(if mover == Player::First {
+            [mine, theirs]
+        } else {
+            [theirs, mine]
+        })
     }
 }
 
@@ -212,7 +215,7 @@ impl Notation for Quixo {
         };
         let won = self.sides(*position.state()).into_iter().find_map(line_of).unwrap_or(0);
         let picture = self.grid.picture(self.marks(*position.state(), position.to_move()))?;
-        Some(picture.won_by(members(won).map(|cell| cell as usize)))
+        Some(picture.won_by(places(won)))
     }
 
     fn cells(&self, _: &Position<Board>, &push: &u32) -> Vec<usize> {
@@ -259,9 +262,10 @@ impl Plugin for Args {
         let mut cubes = 0;
         let (side, moves) = match words.split_first() {
             Some((typed, moves)) if typed.contains('|') => {
-                let (grid, sets) = board::read(typed, ['.', 'X', 'O'])?;
+                let start = Start::read(typed, ".XO")?;
+                let (grid, [x, o]) = start.sets::<u64, _>(["X", "O"])?;
                 let side = self.side(grid.rows, grid.columns)?;
-                cubes = sets.map_or(0, |[_, x, o]| x | o.unbounded_shl(grid.cells()));
+                cubes = x | o.unbounded_shl(grid.cells());
                 (side, moves)
             }
             Some((size, moves)) if size.starts_with(|c: char| c.is_ascii_digit()) => {

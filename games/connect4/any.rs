@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use grundy::{Game, Notation, Picture, Position, Score, Step};
 
-use super::super::shared::bits::Members;
+use super::super::shared::bits::members;
 use super::frame::{Frame, Stones};
 
 /// A move is the cell that the stone falls to.
@@ -76,7 +76,7 @@ impl Game for ConnectK {
     }
 
     fn moves(&self, &Stones { mine, all }: &Stones) -> impl Iterator<Item = u32> {
-        Members(if self.has_line(all ^ mine) { 0 } else { self.playable(all) })
+        members(if self.has_line(all ^ mine) { 0 } else { self.playable(all) })
     }
 
     #[inline(always)]
@@ -120,7 +120,7 @@ impl Game for ConnectK {
             0 => self.safe(stones),
             wins => wins,
         };
-        Members(cells).map(move |cell| {
+        members(cells).map(move |cell| {
             let threats = self.threats(mine | 1 << cell, all | 1 << cell).count_ones();
             let from_centre = (2 * (cell / self.frame.stride) + 1).abs_diff(self.frame.columns);
             (cell, 128 * threats as i32 - from_centre as i32)

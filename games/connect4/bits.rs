@@ -1,30 +1,9 @@
 //! Sets of Connect Four cells: column after column from the bottom, each with a spare bit on top
 //! so that no line wraps round.
 
-use std::fmt::Debug;
-use std::hash::Hash;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use super::super::shared::bits::Set;
 
-pub(super) trait Bits:
-    Copy
-    + Ord
-    + Hash
-    + Debug
-    + Send
-    + Sync
-    + From<u8>
-    + Into<u128>
-    + TryFrom<u128>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Add<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-    + 'static
-{
-    const NONE: Self;
+pub(super) trait Bits: Set {
     /// The distance from a cell to its neighbour in the next column.
     const STRIDE: u32;
     /// The most columns.
@@ -32,20 +11,11 @@ pub(super) trait Bits:
     /// The steps along a row and the two diagonals.
     const SIDEWAYS: [u32; 3] = [Self::STRIDE, Self::STRIDE - 1, Self::STRIDE + 1];
 
-    fn count(self) -> i64;
-    /// Subtraction that wraps.
-    fn minus(self, other: Self) -> Self;
-    fn first(self) -> u32;
     fn mirror(self, columns: u32) -> Self;
 
     #[inline(always)]
-    fn any(self) -> bool {
-        self != Self::NONE
-    }
-
-    #[inline(always)]
-    fn lowest(self) -> Self {
-        self & Self::NONE.minus(self)
+    fn count(self) -> i64 {
+        self.count_ones().into()
     }
 
     /// Each cell on its own, from the lowest.
@@ -97,24 +67,8 @@ pub(super) trait Bits:
 
 /// Up to 8 columns of 7 rows: a byte for each column.
 impl Bits for u64 {
-    const NONE: u64 = 0;
     const STRIDE: u32 = 8;
     const COLUMNS: usize = 8;
-
-    #[inline(always)]
-    fn count(self) -> i64 {
-        self.count_ones().into()
-    }
-
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.wrapping_sub(other)
-    }
-
-    #[inline(always)]
-    fn first(self) -> u32 {
-        self.trailing_zeros()
-    }
 
     #[inline(always)]
     fn mirror(self, columns: u32) -> u64 {
@@ -124,24 +78,8 @@ impl Bits for u64 {
 
 /// Up to 9 columns of 8 rows.
 impl Bits for u128 {
-    const NONE: u128 = 0;
     const STRIDE: u32 = 9;
     const COLUMNS: usize = 9;
-
-    #[inline(always)]
-    fn count(self) -> i64 {
-        self.count_ones().into()
-    }
-
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.wrapping_sub(other)
-    }
-
-    #[inline(always)]
-    fn first(self) -> u32 {
-        self.trailing_zeros()
-    }
 
     #[inline(always)]
     fn mirror(self, columns: u32) -> u128 {

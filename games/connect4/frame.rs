@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use grundy::input::TypedBoard;
 use grundy::{Picture, Result, Score};
 
-use super::super::shared::bits::Members;
-use super::super::shared::stones::{Typed, impossible};
+use super::super::shared::bits::members;
+use super::super::shared::stones::{impossible, stones};
 
 /// The most ways to take stones off a typed board that are tried, to tell whether it can occur.
 const MOST_UNDONE: usize = 1_000_000;
@@ -79,7 +80,7 @@ impl Frame {
     fn marks(self, Stones { mine, all }: Stones) -> Vec<char> {
         let first = if all.count_ones() % 2 == 0 { mine } else { all ^ mine };
         let mut marks = vec!['.'; (self.rows * self.columns) as usize];
-        for cell in Members(all) {
+        for cell in members(all) {
             marks[self.place(cell)] = if first >> cell & 1 == 1 { 'X' } else { 'O' };
         }
         marks
@@ -107,7 +108,7 @@ impl Frame {
         let board = Picture::grid(self.columns as usize, self.marks(stones))?.named(1.., [""; 0]);
         Some(
             board
-                .won_by(Members(self.lines(stones.all ^ stones.mine)).map(|cell| self.place(cell))),
+                .won_by(members(self.lines(stones.all ^ stones.mine)).map(|cell| self.place(cell))),
         )
     }
 
@@ -117,11 +118,11 @@ impl Frame {
     }
 
     /// The stones of a typed board, unless no game can have led there.
-    pub fn read(self, board: &Typed) -> Result<Stones> {
+    pub fn read(self, board: &TypedBoard) -> Result<Stones> {
         let bit = |row, column| column * self.stride + self.rows - 1 - row;
-        let ([mine, theirs], _) = board.stones(bit, |own| self.lines(own) != 0, tops)?;
+        let ([mine, theirs], _) = stones(board, bit, |own| self.lines(own) != 0, tops)?;
         let stones = Stones { mine, all: mine | theirs };
-        if let Some(cell) = Members(stones.all & !(stones.all << 1 | self.bottom())).next() {
+        if let Some(cell) = members(stones.all & !(stones.all << 1 | self.bottom())).next() {
             return Err(impossible(format!(
                 "a stone in column {} has an empty cell under it",
                 self.name(cell)
@@ -143,7 +144,7 @@ impl Frame {
             } else if seen.len() > MOST_UNDONE {
                 return None;
             }
-            let before = Members(tops(all) & !mine)
+            let before = members(tops(all) & !mine)
                 .map(|cell| Stones { mine: all ^ mine ^ 1 << cell, all: all ^ 1 << cell });
             waiting.extend(before.filter(|it| self.lines(it.mine) == 0 && seen.insert(it.all)));
         }

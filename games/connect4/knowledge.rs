@@ -42,7 +42,7 @@ impl<B: Bits> Connect4<B> {
         cells.each().map(
             #[inline(always)]
             move |cell| {
-                let column = (cell.first() / B::STRIDE) as usize;
+                let column = (cell.trailing_zeros() / B::STRIDE) as usize;
                 let estimate = (!wins.any()).then_some([lows[column] as i8, highs[column] as i8]);
                 (Drop { cell, estimate }, merits[column] as i32)
             },
@@ -114,7 +114,7 @@ impl<B: Bits> Connect4<B> {
     #[inline(always)]
     fn up_to_first(&self, cells: B) -> B {
         let stopped = cells | self.spare;
-        stopped ^ stopped.minus(self.bottom)
+        stopped ^ stopped.wrapping_sub(self.bottom)
     }
 
     /// A cell, if there is one, and those under it.
@@ -122,7 +122,7 @@ impl<B: Bits> Connect4<B> {
     fn below(&self, cell: B) -> B {
         let reached = self.up_to_first(cell);
         let elsewhere = reached & self.spare;
-        reached & !(elsewhere | elsewhere.minus(elsewhere >> self.rows))
+        reached & !(elsewhere | elsewhere.wrapping_sub(elsewhere >> self.rows))
     }
 
     /// How good it looks to play `cell`, after which the mover has `threats`. The weights were

@@ -73,11 +73,13 @@ impl<B: Bits> Connect4<B> {
             columns,
             rows,
             size,
-            cells: (bottom << rows).minus(bottom),
+            cells: (bottom << rows).wrapping_sub(bottom),
             bottom,
             spare: bottom << rows,
             even_rows: (0..rows).rev().step_by(2).fold(B::NONE, |all, row| all | bottom << row),
-            column: std::array::from_fn(|at| (foot(at as u32) << rows).minus(foot(at as u32))),
+            column: std::array::from_fn(|at| {
+                (foot(at as u32) << rows).wrapping_sub(foot(at as u32))
+            }),
             centrality: std::array::from_fn(|at| {
                 1000 - 7 * (2 * at as i64 + 1 - i64::from(columns)).abs()
             }),

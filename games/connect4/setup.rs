@@ -18,7 +18,7 @@ impl<B: Bits> Connect4<B> {
 
 impl<B: Bits> Board<B> {
     fn new(Stones { mine, all }: Stones) -> Self {
-        let [mine, all] = [mine, all].map(|set| B::try_from(set).unwrap_or(B::NONE));
+        let [mine, all] = [mine, all].map(B::truncate);
         Board { mine, all, estimate: None }
     }
 
@@ -33,7 +33,7 @@ impl<B: Bits> Notation for Connect4<B> {
     }
 
     fn show_move(&self, _: &Board<B>, drop: &Drop<B>) -> String {
-        self.frame().name(drop.cell.first())
+        self.frame().name(drop.cell.trailing_zeros())
     }
 
     fn picture(&self, position: &Position<Board<B>>) -> Option<Picture> {
@@ -41,7 +41,7 @@ impl<B: Bits> Notation for Connect4<B> {
     }
 
     fn cells(&self, _: &Position<Board<B>>, drop: &Drop<B>) -> Vec<usize> {
-        self.frame().fall(drop.cell.first())
+        self.frame().fall(drop.cell.trailing_zeros())
     }
 
     fn moves_left(&self, board: &Board<B>, value: Score) -> Option<u64> {

@@ -7,8 +7,8 @@ use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Picture, Result, clap};
 
 use self::areas::View;
-use super::shared::bits::members;
-use super::shared::board;
+use super::shared::bits::{members, places};
+use super::shared::board::{self, Start};
 use super::shared::grid::Grid;
 
 /// The state is the empty cells, and a move is the two that it covers.
@@ -23,7 +23,7 @@ struct Domineering {
 
 impl Domineering {
     fn new(grid: Grid, empty: u64) -> Self {
-        let (rows, columns) = (grid.rows, grid.columns);
+        let Grid { rows, columns, .. } = grid;
         let cells: [_; 64] =
             std::array::from_fn(|cell| (cell as u32 / columns, cell as u32 % columns));
         let places = [
@@ -101,7 +101,8 @@ impl Partizan for Domineering {
     /// Safe moves come last by their merit. To leave them out would save under 1% of the nodes.
     #[inline(always)]
     fn candidates(&self, empty: &u64, side: Side) -> impl Iterator<Item = (u64, i32)> {
-        let (view, places) = (&self.views[side as usize], &self.places[side as usize]);
+        let view = &self.views[side as usize];
+        let places = &self.places[side as usize];
         self.moves(empty, side).map(
             #[inline(always)]
             move |domino| {
@@ -146,7 +147,7 @@ impl PartizanNotation for Domineering {
     }
 
     fn cells(&self, _: &u64, _: Side, &domino: &u64) -> Vec<usize> {
-        members(domino).map(|cell| cell as usize).collect()
+        places(domino).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {
@@ -168,8 +169,7 @@ impl Plugin for Args {
     const EXAMPLE: &str = "3x4";
 
     fn open(&self) -> Result<Setup> {
-        let (grid, drawn) = board::read(&self.board, ['.', '#'])?;
-        let empty = drawn.map_or(grid.all(), |[empty, _]| empty);
+        let (grid, [empty]) = Start::read(&self.board, ".#")?.sets(["."])?;
         Ok(Setup::partizan(Domineering::new(grid, empty)).about(About::new("Domineering", RULES)))
     }
 }

@@ -1,24 +1,29 @@
 //! Boards as text.
 
-use grundy::input::quote;
-use grundy::{Error, Picture, Result};
+use grundy::input::{TypedBoard, quote};
+use grundy::{Error, Result};
 
-use super::Set;
+use super::bits::Set;
 use super::grid::Grid;
 
 /// The marks of a board on which all cells are blocked but the `empty` ones.
-pub fn vacancies(empty: Set) -> impl Fn(u32) -> char {
-    move |cell| if empty >> cell & 1 == 1 { '.' } else { '#' }
+pub fn vacancies(empty: impl Set) -> impl Fn(u32) -> char {
+    move |cell| if empty.has(cell) { '.' } else { '#' }
 }
 
 /// The marks of a board, given for each side the cells that are its own or empty.
-pub fn holdings(pair: [Set; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
-    move |cell| match pair.map(|set| set >> cell & 1 == 1) {
+pub fn holdings(pair: [impl Set; 2], [left, right]: [char; 2]) -> impl Fn(u32) -> char {
+    move |cell| match pair.map(|set| set.has(cell)) {
         [true, true] => '.',
         [true, false] => left,
         [false, true] => right,
         [false, false] => '#',
     }
+}
+
+/// The marks of a board that has these stones of X's and of O's.
+pub fn crosses_and_noughts([x, o]: [u64; 2]) -> impl Fn(u32) -> char {
+    holdings([!o, !x], ['X', 'O'])
 }
 
 /// Whether a word is meant as a size such as `3x4`, and not as a board or a move.
@@ -35,58 +40,40 @@ pub fn size(text: &str) -> Result<(u32, u32)> {
     size.ok_or_else(|| Error::input(format!("expected a size such as 3x4, found {}", quote(text))))
 }
 
-/// A size such as `3x4`; or rows such as `.#.|...`, with the cells that have each of `marks`.
-pub fn read<const N: usize>(text: &str, marks: [char; N]) -> Result<(Grid, Option<[Set; N]>)> {
-    let text = text.trim();
-    if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-        let (rows, columns) = size(text)?;
-        return Ok((Grid::new(rows, columns)?, None));
-    }
-    let (rows, columns, found) = self::marks(text, marks)?;
-    let (grid, mut sets) = (Grid::new(rows, columns)?, [0; N]);
-    found.into_iter().enumerate().for_each(|(cell, mark)| sets[mark] |= 1 << cell);
-    Ok((grid, Some(sets)))
+/// The board that a game starts on: an empty one of some size, or a typed one.
+pub struct Start {
+    pub rows: u32,
+    pub columns: u32,
+    pub typed: Option<TypedBoard>,
 }
 
-/// How many rows and columns a typed board has, and for each cell the place of its mark among `marks`.
-pub fn marks<const N: usize>(text: &str, marks: [char; N]) -> Result<(u32, u32, Vec<usize>)> {
-    let wrong = |cause: String| Error::input(format!("the board {} {cause}", quote(text)));
-    let rows: Vec<_> = text.split(['|', '/', '\n']).map(str::trim).collect();
-    let columns = rows[0].chars().count();
-    let mut found = Vec::new();
-    for (number, row) in (1..).zip(&rows) {
-        for (column, mark) in (1..).zip(row.chars()) {
-            let expected = || marks.map(|mark| format!("`{mark}`")).join(", ");
-            let unknown = || {
-                wrong(format!(
-                    "has `{mark}` in row {number}, column {column}; expected one of {}",
-                    expected()
-                ))
-            };
-            found.push(
-                marks.iter().position(|it| it.eq_ignore_ascii_case(&mark)).ok_or_else(unknown)?,
-            );
+impl Start {
+    /// Reads a size such as `3x4`, or rows of `marks` such as `.#.|...`.
+    pub fn read(text: &str, marks: &str) -> Result<Self> {
+        let is_number =
+            text.trim().trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        if is_number && !text.trim().contains('\n') {
+            let (rows, columns) = size(text.trim())?;
+            return Ok(Start { rows, columns, typed: None });
         }
-        if found.len() != number * columns {
-            let length = row.chars().count();
-            return Err(wrong(format!(
-                "is ragged: row {number} has a length of {length}, but row 1 of {columns}"
-            )));
-        }
+        let typed = TypedBoard::read(&[text], marks, None)?;
+        Ok(Start { rows: typed.rows, columns: typed.columns, typed: Some(typed) })
     }
-    let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-    Ok((side(rows.len()), side(columns), found))
-}
 
-/// Whether a board needs more than 64 bits, and this is not yet the copy that has them.
-pub fn needs_more_bits(text: &str) -> bool {
-    let marks = || text.chars().filter(|&c| !c.is_whitespace() && !"|/".contains(c)).count() as u32;
-    let cells =
-        size(text.trim()).map_or_else(|_| marks(), |(rows, columns)| rows.saturating_mul(columns));
-    // An empty one goes there too, so that its error gives the real limit.
-    Set::BITS == 64 && !(1..=64).contains(&cells)
-}
+    /// Whether a `u64` holds its cells. With no cell it does not, so that the error gives the larger limit.
+    pub fn is_small(&self) -> bool {
+        (1..=64).contains(&self.rows.saturating_mul(self.columns))
+    }
 
-pub fn column_name(column: u32) -> String {
-    Picture::column_name(column as usize)
+    /// Its grid, and for each of `groups` the cells that have one of those marks.
+    pub fn sets<S: Set, const N: usize>(&self, groups: [&str; N]) -> Result<(Grid<S>, [S; N])> {
+        let grid = Grid::new(self.rows, self.columns)?;
+        let empty = ".".repeat(grid.cells() as usize);
+        let marks = self.typed.as_ref().map_or(&empty, |typed| &typed.cells);
+        let cells = |group: &str| {
+            let own = (0..).zip(marks.chars()).filter(|&(_, mark)| group.contains(mark));
+            own.map(|(cell, _)| S::only(cell)).sum()
+        };
+        Ok((grid, groups.map(cells)))
+    }
 }

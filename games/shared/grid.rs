@@ -3,32 +3,30 @@
 use grundy::partizan::Side;
 use grundy::{Error, Picture, Result};
 
-use super::Set;
-use super::bits::{Shuffle, members, widen};
-use super::board::column_name;
-
-const BITS: u32 = Set::BITS;
-/// Half of the longest that the shorter side can be.
-const SWAPS: usize = BITS.isqrt() as usize / 2;
+use super::bits::{Set, Shuffle, members};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grid {
+pub struct Grid<S = u64> {
     pub rows: u32,
     pub columns: u32,
-    symmetries: Vec<Shuffle>,
-    first_column: Set,
-    last_column: Set,
+    symmetries: Vec<Shuffle<S>>,
+    first_column: S,
+    last_column: S,
     /// For each cell, the first of its row.
-    row_starts: [u8; BITS as usize],
+    row_starts: [u8; 128],
     /// What flips the board across its shorter side: each mask's cells trade places with those so much higher.
-    swaps: [(Set, u32); SWAPS],
+    swaps: [(S, u32); Grid::<u128>::SWAPS],
 }
 
-impl Grid {
+impl<S: Set> Grid<S> {
+    /// Half of the longest that the shorter side can be.
+    const SWAPS: usize = S::BITS.isqrt() as usize / 2;
+
     pub fn new(rows: u32, columns: u32) -> Result<Self> {
-        if !(1..=BITS).contains(&rows.saturating_mul(columns)) {
+        if !(1..=S::BITS).contains(&rows.saturating_mul(columns)) {
             return Err(Error::input(format!(
-                "a board has 1 to {BITS} cells; {rows}x{columns} does not"
+                "a board has 1 to {} cells; {rows}x{columns} does not",
+                S::BITS
             )));
         }
         let shuffle = |turn| {
@@ -37,13 +35,15 @@ impl Grid {
             Shuffle::new((0..rows * columns).map(image).map(|(row, column)| row * columns + column))
         };
         let symmetries = mirrors(rows, columns).map(shuffle).collect();
-        let first_column: Set = (0..rows).map(|row| 1 << (row * columns)).sum();
+        let first_column: S = (0..rows).map(|row| S::only(row * columns)).sum();
         let (line, lines, step) = match rows <= columns {
-            true => (Set::MAX >> (BITS - columns), rows, columns),
+            true => (!S::NONE >> (S::BITS - columns), rows, columns),
             false => (first_column, columns, 1),
         };
         let swap = |at: u32| {
-            (lines - 1).checked_sub(2 * at).map_or((0, 0), |by| (line << (at * step), by * step))
+            (lines - 1)
+                .checked_sub(2 * at)
+                .map_or((S::NONE, 0), |by| (line << (at * step), by * step))
         };
         Ok(Grid {
             swaps: std::array::from_fn(|at| swap(at as u32)),
@@ -60,40 +60,40 @@ impl Grid {
         self.rows * self.columns
     }
 
-    pub fn all(&self) -> Set {
-        Set::MAX >> (BITS - self.cells())
+    pub fn all(&self) -> S {
+        !S::NONE >> (S::BITS - self.cells())
     }
 
     /// Each cell of `set` moved one to the left. Those at the edge are lost, as in the next three.
     #[inline(always)]
-    pub fn left(&self, set: Set) -> Set {
+    pub fn left(&self, set: S) -> S {
         (set & !self.first_column) >> 1
     }
 
     #[inline(always)]
-    pub fn right(&self, set: Set) -> Set {
+    pub fn right(&self, set: S) -> S {
         (set & !self.last_column) << 1
     }
 
     #[inline(always)]
-    pub fn up(&self, set: Set) -> Set {
+    pub fn up(&self, set: S) -> S {
         set.unbounded_shr(self.columns)
     }
 
     /// The result may have bits past the last cell.
     #[inline(always)]
-    pub fn down(&self, set: Set) -> Set {
+    pub fn down(&self, set: S) -> S {
         set.unbounded_shl(self.columns)
     }
 
     #[inline(always)]
-    pub fn neighbours(&self, set: Set) -> Set {
+    pub fn neighbours(&self, set: S) -> S {
         (self.left(set) | self.right(set)) | (self.up(set) | self.down(set))
     }
 
     /// The cells of `within` that are joined to those of `seed`.
     #[inline(always)]
-    pub fn spread(&self, mut seed: Set, within: Set) -> Set {
+    pub fn spread(&self, mut seed: S, within: S) -> S {
         loop {
             let wider = (seed | self.neighbours(seed)) & within;
             let wider = (wider | self.neighbours(wider)) & within;
@@ -106,15 +106,15 @@ impl Grid {
 
     /// The connected pieces of `set`.
     #[inline(always)]
-    pub fn regions(&self, mut set: Set) -> impl Iterator<Item = Set> {
+    pub fn regions(&self, mut set: S) -> impl Iterator<Item = S> {
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                let region = (set != 0).then(
+                let region = set.any().then(
                     #[inline(always)]
-                    || self.spread(set & set.wrapping_neg(), set),
+                    || self.spread(set.lowest(), set),
                 )?;
-                set ^= region;
+                set = set ^ region;
                 Some(region)
             },
         )
@@ -122,46 +122,45 @@ impl Grid {
 
     /// The room above a set that is not empty and below it, in bits, and to its left and right.
     #[inline(always)]
-    fn margins(&self, set: Set) -> [u32; 4] {
-        let fold = |all: Set, step: u32| all | all.unbounded_shr(self.columns << step);
+    fn margins(&self, set: S) -> [u32; 4] {
+        let fold = |all: S, step: u32| all | all.unbounded_shr(self.columns << step);
         let columns = match self.rows {
             ..=8 => (0..3).fold(set, fold),
-            _ => (0..BITS.ilog2()).fold(set, fold),
-        } << (BITS - self.columns);
-        let row_start = |cell: u32| u32::from(self.row_starts[cell as usize % BITS as usize]);
-        let below = self.cells() - self.columns - row_start(set.leading_zeros() ^ (BITS - 1));
+            _ => (0..S::BITS.ilog2()).fold(set, fold),
+        } << (S::BITS - self.columns);
+        let row_start = |cell: u32| u32::from(self.row_starts[cell as usize % S::BITS as usize]);
+        let below = self.cells() - self.columns - row_start(set.leading_zeros() ^ (S::BITS - 1));
         [
             row_start(set.trailing_zeros()),
             below,
-            columns.trailing_zeros() + self.columns - BITS,
+            columns.trailing_zeros() + self.columns - S::BITS,
             columns.leading_zeros(),
         ]
     }
 
     #[inline(always)]
-    fn half_turn(&self, set: Set) -> Set {
-        set.reverse_bits() >> (BITS - self.cells())
+    fn half_turn(&self, set: S) -> S {
+        set.reverse_bits() >> (S::BITS - self.cells())
     }
 
     /// Where a set that a half turn leaves as it is has its centre: as twice the row and twice
     /// the column.
     #[inline(always)]
-    pub fn centre(&self, set: Set) -> Option<(u32, u32)> {
-        let (first, last) = (set.trailing_zeros(), set.checked_ilog2()?);
-        if set.reverse_bits() >> (BITS - 1 - last) != set >> first {
+    pub fn centre(&self, set: S) -> Option<(u32, u32)> {
+        let first = set.trailing_zeros();
+        let last = (S::BITS - 1).checked_sub(set.leading_zeros())?;
+        if set.reverse_bits() >> (S::BITS - 1 - last) != set >> first {
             return None;
         }
         let [above, below, left, right] = self.margins(set);
-        let (row, column) = (
-            first / self.columns + last / self.columns,
-            first % self.columns + last % self.columns,
-        );
+        let row = first / self.columns + last / self.columns;
+        let column = first % self.columns + last % self.columns;
         (self.half_turn(set) >> (below + right) == set >> (above + left)).then_some((row, column))
     }
 
     /// The least of the mirror images of a set, each moved into the top left corner.
     #[inline(always)]
-    pub fn least_shape(&self, set: Set) -> Set {
+    pub fn least_shape(&self, set: S) -> S {
         let upright = self.least_upright(set);
         match self.symmetries.get(3) {
             Some(transposed) => upright.min(self.least_upright(transposed.apply(set))),
@@ -170,34 +169,45 @@ impl Grid {
     }
 
     /// A set with its rows made columns, in the top left corner, if it fits the board that way.
-    pub fn transposed(&self, set: Set) -> Option<Set> {
-        let [above, below, left, right] =
-            Some(set).filter(|&set| set != 0).map(|set| self.margins(set))?;
+    pub fn transposed(&self, set: S) -> Option<S> {
+        let [above, below, left, right] = set.any().then(|| self.margins(set))?;
         let fits = self.cells() - above - below <= self.columns * self.columns
             && self.columns - left - right <= self.rows;
-        let image = |cell: u32| 1 << (cell % self.columns * self.columns + cell / self.columns);
+        let image = |cell: u32| S::only(cell % self.columns * self.columns + cell / self.columns);
         fits.then(|| members(set >> (above + left)).map(image).sum())
     }
 
-    /// The same, among the images whose rows are still rows.
+    /// The least of the mirror images whose rows are still rows, each moved into the top left corner.
     #[inline(always)]
-    pub fn least_upright(&self, set: Set) -> Set {
-        if set == 0 {
-            return 0;
+    pub fn least_upright(&self, set: S) -> S {
+        if !set.any() {
+            return set;
         }
-        let [above, below, left, right] = self.margins(set);
-        let swap = |all, &(mask, by): &(Set, u32)| all | (set & mask) << by | set >> by & mask;
-        let flipped = self.swaps.iter().fold(0, swap);
-        let (one, other) = (below + left, above + right);
-        let (near, far) = if self.rows <= self.columns { (one, other) } else { (other, one) };
-        let unturned = (set >> (above + left)).min(flipped >> near);
-        unturned.min((self.half_turn(set) >> (below + right)).min(self.half_turn(flipped) >> far))
+        let [a, b, c, d] = self.upright_images(set, self.margins(set));
+        a.min(b).min(c.min(d))
+    }
+
+    /// Those four images, of a set within these `margins`.
+    #[inline(always)]
+    fn upright_images(&self, set: S, [above, below, left, right]: [u32; 4]) -> [S; 4] {
+        let swap = |all, &(mask, by): &(S, u32)| all | (set & mask) << by | set >> by & mask;
+        let flipped = self.swaps[..Self::SWAPS].iter().fold(S::NONE, swap);
+        let (near, far) = match self.rows <= self.columns {
+            true => (below + left, above + right),
+            false => (above + right, below + left),
+        };
+        [
+            set >> (above + left),
+            flipped >> near,
+            self.half_turn(set) >> (below + right),
+            self.half_turn(flipped) >> far,
+        ]
     }
 
     /// The least of the mirror images of two sets of cells.
     #[inline(always)]
-    pub fn least_image(&self, [a, b]: [Set; 2]) -> [Set; 2] {
-        let least = |best: [Set; 2], it: &Shuffle| match it.apply(a) {
+    pub fn least_image(&self, [a, b]: [S; 2]) -> [S; 2] {
+        let least = |best: [S; 2], it: &Shuffle<S>| match it.apply(a) {
             first if first > best[0] => best,
             first => best.min([first, it.apply(b)]),
         };
@@ -206,8 +216,8 @@ impl Grid {
 
     /// The same, with each image moved into the top left corner.
     #[inline(always)]
-    pub fn least_pattern(&self, pair: [Set; 2]) -> [Set; 2] {
-        if pair == [0, 0] {
+    pub fn least_pattern(&self, pair: [S; 2]) -> [S; 2] {
+        if pair == [S::NONE; 2] {
             return pair;
         }
         let upright = self.least_upright_pattern(pair);
@@ -218,26 +228,15 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn least_upright_pattern(&self, pair: [Set; 2]) -> [Set; 2] {
-        let [above, below, left, right] = self.margins(pair[0] | pair[1]);
-        let (one, other) = (below + left, above + right);
-        let (near, far) = if self.rows <= self.columns { (one, other) } else { (other, one) };
-        let [a, b] = pair.map(|set| {
-            let swap = |all, &(mask, by): &(Set, u32)| all | (set & mask) << by | set >> by & mask;
-            let flipped = self.swaps.iter().fold(0, swap);
-            [
-                set >> (above + left),
-                flipped >> near,
-                self.half_turn(set) >> (below + right),
-                self.half_turn(flipped) >> far,
-            ]
-        });
-        if BITS > 64 {
-            return (0..4).map(|at| [a[at], b[at]]).fold([Set::MAX; 2], Ord::min);
+    fn least_upright_pattern(&self, pair: [S; 2]) -> [S; 2] {
+        let margins = self.margins(pair[0] | pair[1]);
+        let [a, b] = pair.map(|set| self.upright_images(set, margins));
+        if S::BITS > 64 {
+            return (0..4).map(|at| [a[at], b[at]]).fold([!S::NONE; 2], Ord::min);
         }
-        let image = |at: usize| widen(a[at]) << 64 | widen(b[at]);
+        let image = |at: usize| -> u128 { a[at].into() << 64 | b[at].into() };
         let least = image(0).min(image(1)).min(image(2).min(image(3)));
-        [(least >> 64) as Set, least as Set]
+        [S::truncate(least >> 64), S::truncate(least)]
     }
 
     /// The width of a [`key`](Grid::key), where it fits.
@@ -247,22 +246,22 @@ impl Grid {
 
     /// Two sets of cells and the side to move, as one number.
     #[inline(always)]
-    pub fn key(&self, [a, b]: [Set; 2], to_move: Side) -> u128 {
-        (widen(a) << self.cells() | widen(b)) << 1 | to_move as u128
+    pub fn key(&self, [a, b]: [S; 2], to_move: Side) -> u128 {
+        (a.into() << self.cells() | b.into()) << 1 | to_move as u128
     }
 
-    pub fn decode(&self, key: u128) -> ([Set; 2], Side) {
-        let pair = [self.cells() + 1, 1].map(|by| (key >> by) as Set & self.all());
+    pub fn decode(&self, key: u128) -> ([S; 2], Side) {
+        let pair = [self.cells() + 1, 1].map(|by| S::truncate(key >> by) & self.all());
         (pair, if key & 1 == Side::Left as u128 { Side::Left } else { Side::Right })
     }
 
     /// A cell's name: its column's letter and its row's number, as in `b2`.
     pub fn name(&self, cell: u32) -> String {
-        format!("{}{}", column_name(cell % self.columns), cell / self.columns + 1)
+        cell_name(cell / self.columns, cell % self.columns)
     }
 
     /// The names of a set's cells, as in `a1-b1`.
-    pub fn names(&self, set: Set) -> String {
+    pub fn names(&self, set: S) -> String {
         members(set).map(|cell| self.name(cell)).collect::<Vec<_>>().join("-")
     }
 
@@ -275,6 +274,11 @@ impl Grid {
     pub fn picture(&self, mark: impl Fn(u32) -> char) -> Option<Picture> {
         Picture::grid(self.columns as usize, (0..self.cells()).map(mark))
     }
+}
+
+/// The name of a cell whose row and column are counted from 0.
+pub fn cell_name(row: u32, column: u32) -> String {
+    format!("{}{}", Picture::column_name(column as usize), row + 1)
 }
 
 /// The reflections and rotations of a rectangle, other than leaving it be, for [`mirror`].

@@ -2,7 +2,6 @@
 
 pub mod bits;
 pub mod board;
-pub mod drawn;
 pub mod graph_file;
 pub mod grid;
 pub mod heaps;
@@ -10,9 +9,6 @@ pub mod stones;
 pub mod token;
 
 use grundy::{Player, Position, Score};
-
-/// A set of cells. `wide` has a larger one.
-pub type Set = u64;
 
 /// What each player ends with, in a game that shares out `all` its points.
 pub fn totals<S>(position: &Position<S>, value: Score, all: Score) -> Vec<(&'static str, Score)> {

@@ -39,6 +39,52 @@ fn board_scripts_take_a_size() {
 }
 
 #[test]
+fn every_game_on_a_grid_reads_a_board_alike() {
+    let games = ["clobber", "nogo", "mnk", "hex", "hex 2x3"];
+    for game in games.into_iter().filter(|it| cfg!(feature = "lua") || !it.starts_with("hex")) {
+        for board in [
+            "XO.|...",
+            "xo./...",
+            "XO.|...|",
+            "XO_|___",
+            "X O .\r\n. . .\r\n",
+            "X | O | .\n--+---+--\n. | . | .",
+            "|X|O|.|\n|.|.|.|",
+            "   a b c\n1 |X|O|.|\n2 |.|.|.|",
+            r#"[["X", "O", "."], [".", ".", "."]]"#,
+        ] {
+            let position = &solved(&format!("{game} '{board}'"))[0];
+            assert!(position.as_str().unwrap().starts_with("XO.|..."), "{game} {board}");
+        }
+    }
+}
+
+#[test]
+fn a_board_of_any_size_must_have_one_reading() {
+    for (setup, cause) in [
+        ("cram '.|.\n.|.'", "between cells or between rows"),
+        ("cram '..|..\n..|..'", "between cells or between rows"),
+        ("cram '.. ..'", "one row or several"),
+        ("cram ..,..", "one row or several"),
+        ("clobber 'X O|O X'", "write `.` for each empty cell"),
+        ("cram ''", "has no cell"),
+    ] {
+        grundy(&format!("solve {setup}")).refuses(&[cause]);
+    }
+    assert_eq!(solved("cram '..|..\n.#'"), solved("cram '..|..|.#'"));
+    assert_eq!(solved("clobber 'XO | OX'"), solved("clobber 2x2"));
+}
+
+#[cfg(feature = "lua")]
+#[test]
+fn the_size_of_a_board_script_settles_what_bars_mean() {
+    grundy("solve hex 'X|.\n.|.'").refuses(&["between cells or between rows"]);
+    assert_eq!(solved("hex 2x2 'X|.\n.|.'"), solved("hex 'X.|..'"));
+    assert_eq!(solved("hex 4x1 'X|.\n.|.'"), solved("hex 'X|.|.|.'"));
+    assert_eq!(solved("y 'X . .\n . O\n  .'"), solved("y 'X..|.O|.'"));
+}
+
+#[test]
 fn take_has_ranges() {
     let plain = solved("subtraction --take 1,2,3,7 20");
     for list in ["1-3,7", "'7, 1 - 3'", "1–2,2-3,7-7"] {

@@ -6,6 +6,7 @@ use super::expr::{Cells, each};
 use super::layout::Layout;
 use super::rules::Placement;
 use crate::base::text::{is_space, quote};
+use crate::rules::input::TypedBoard;
 use crate::{Error, Result};
 
 const SIDES: [&str; 2] = ["X", "O"];
@@ -27,12 +28,6 @@ fn is_board(word: &str) -> bool {
     let is_row = word.len() > 1 && word.chars().all(|c| "XO#".contains(c));
     let is_like = is_row || word.contains(['/', '\n', '.']);
     word.contains('|') || is_like && !word.contains(|c: char| c.is_ascii_digit() || c == '=')
-}
-
-/// The rows of a typed board, without spaces.
-pub(crate) fn rows(board: &str) -> Vec<Vec<char>> {
-    let rows = board.trim_matches(is_space).trim_end_matches('|').split(['|', '/', '\n']);
-    rows.map(|row| row.chars().filter(|&c| !is_space(c)).collect()).collect()
 }
 
 /// Cuts a position that was pasted as one word into its board and the rest.
@@ -88,9 +83,8 @@ impl<'w> Typed<'w> {
     }
 
     /// The rows and the columns of the board, if there is one.
-    pub fn size(&self) -> Option<[usize; 2]> {
-        let rows = rows(self.board?);
-        Some([rows.len(), rows[0].len()])
+    pub fn size(&self) -> Result<Option<[usize; 2]>> {
+        self.board.map(TypedBoard::size).transpose()
     }
 
     /// The script's `start`, with all that has been typed in its place.
@@ -111,7 +105,9 @@ impl Layout {
     pub(crate) fn read_board(&self, board: &str) -> Result<Vec<Cells>> {
         let wrong =
             |cause: String| Error::input(format!("the board {} {cause}", quote(board.trim())));
-        let (typed, own, mut planes) = (rows(board), self.rows(), vec![0; self.planes.len()]);
+        let own = self.rows();
+        let typed = TypedBoard::rows(board, &Vec::from_iter(own.iter().map(Vec::len)))?;
+        let mut planes = vec![0; self.planes.len()];
         if typed.len() != own.len() {
             return Err(wrong(format!(
                 "has {} rows, but this game's has {}",

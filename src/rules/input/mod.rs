@@ -5,16 +5,19 @@
 //! size that a header claims.
 
 mod dot;
+mod drawn;
 mod edge_rows;
 mod edges;
 mod first_line;
 mod graph6;
+mod graph_formats;
 mod integers;
 mod labels;
 mod numbers;
 mod pieces;
 mod rows;
 mod source;
+mod typed_board;
 mod visit;
 pub(crate) mod witness;
 
@@ -25,5 +28,6 @@ pub use integers::Integers;
 pub use labels::Labels;
 pub use numbers::Numbers;
 pub use source::Source;
+pub use typed_board::TypedBoard;
 
 pub use crate::base::text::quote;

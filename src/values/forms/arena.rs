@@ -87,19 +87,17 @@ impl Forms {
 
     pub(crate) fn within(options: Options, budget: Budget) -> Self {
         let ledger = &budget.ledger;
-        let (nodes, lists, lease) = (Store::new(ledger), Store::new(ledger), Lease::new(ledger));
-        let (index, hasher, sums, compared) =
-            (HashTable::new(), Default::default(), HashMap::new(), vec![0; 64]);
+
         Forms {
+            nodes: Store::new(ledger),
+            lists: Store::new(ledger),
+            index: HashTable::new(),
+            hasher: Default::default(),
+            sums: HashMap::new(),
+            compared: vec![0; 64],
+            lease: Lease::new(ledger),
             options,
             budget,
-            nodes,
-            lists,
-            index,
-            hasher,
-            sums,
-            compared,
-            lease,
             paid_for: 0,
             depth: 0,
             entered: 0,
@@ -135,7 +133,8 @@ impl Forms {
             work(owner)
         });
         let forms = forms(owner);
-        (forms.depth, forms.entered) = (depth, forms.entered - 1);
+        forms.depth = depth;
+        forms.entered -= 1;
         result
     }
 
@@ -240,6 +239,11 @@ impl Forms {
         let stops = [stop(Side::Left), stop(Side::Right)];
         let bounds = self.store(&options);
         self.add(hash, Node::new(stops, None, Some(bounds), depth))
+    }
+
+    /// The number that play comes to when `first` begins, and stops at the first number.
+    pub fn stop(&self, form: Form, first: Side) -> Dyadic {
+        self.node(form).stops[first as usize]
     }
 
     /// The stop that `side` gets by moving to the best of `options`.

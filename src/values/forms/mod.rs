@@ -4,6 +4,7 @@ mod algebra;
 mod arena;
 mod cgsuite;
 mod dyadic;
+mod form;
 mod heat;
 mod parse;
 mod print;
@@ -12,54 +13,16 @@ mod thermograph;
 mod weight;
 
 use std::cmp::Ordering;
-use std::fmt;
 
 pub use arena::Forms;
 pub use dyadic::Dyadic;
+pub use form::{Form, OutcomeClass};
 pub use print::Dialect;
 pub use thermograph::Thermograph;
 
 use self::simple::Simple;
 use crate::game::Side;
 use crate::{Nimber, Result};
-
-/// Who wins a game, whoever begins. It prints as `L`, `R`, `N` or `P`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OutcomeClass {
-    /// Left wins.
-    Left,
-    /// Right wins.
-    Right,
-    /// The player who moves first wins.
-    Next,
-    /// The other one wins.
-    Previous,
-}
-
-impl OutcomeClass {
-    pub(crate) fn is_won_by(self, first: Side) -> bool {
-        self == OutcomeClass::Next
-            || self == if first == Side::Left { OutcomeClass::Left } else { OutcomeClass::Right }
-    }
-}
-
-impl fmt::Display for OutcomeClass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["L", "R", "N", "P"][*self as usize])
-    }
-}
-
-/// A game's value, as its number in the [`Forms`] that made it. Equal games have equal forms.
-///
-/// It means nothing to any other `Forms`, which may panic or take it for another value. To carry one
-/// over, [`show`](Forms::show) it and [`parse`](Forms::parse) the text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form(pub(crate) u32);
-
-impl Form {
-    /// The game in which neither side can move. It belongs to every [`Forms`].
-    pub const ZERO: Form = Form(0);
-}
 
 impl Forms {
     /// A number.
@@ -124,11 +87,6 @@ impl Forms {
     /// As [`Forms`] says.
     pub fn options(&mut self, form: Form, side: Side) -> Result<Vec<Form>> {
         self.run(|forms| forms.span(form, side).map(|place| forms.option(place)).collect())
-    }
-
-    /// The number that play comes to when `first` begins, and stops at the first number.
-    pub fn stop(&self, form: Form, first: Side) -> Dyadic {
-        self.node(form).stops[first as usize]
     }
 
     /// The number that a form is, if it is one.

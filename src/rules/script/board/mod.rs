@@ -68,7 +68,7 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         if info.is_vararg { usize::MAX } else { info.num_params.into() },
     );
     let (arguments, typed) = Typed::new(words, most);
-    let size = typed.size().filter(|_| most > 0 && arguments.is_empty());
+    let size = if most > 0 && arguments.is_empty() { typed.size()? } else { None };
     let missing = match arguments.len() {
         _ if program.code().contains("function game:board") => {
             "\n  write `function game.board`, with a dot".to_owned()

@@ -1,13 +1,6 @@
-//! A board of X and O as people type it, or as their programs print it.
+//! Finds a board's rows in what people draw or their programs print.
 
-/// Whether a word is a board, or one of its rows. No move looks like one.
-pub fn is_board(word: &str) -> bool {
-    let is_mark = |c: char| "XOxo_-\"'".contains(c);
-    let is_filler = |c: char| ",[]".contains(c) || c.is_whitespace();
-    word.contains(['|', '/', '.'])
-        || word.contains(is_mark)
-            && (has_lines(word) || word.chars().all(|c| is_mark(c) || is_filler(c)))
-}
+use crate::base::text::is_space;
 
 fn has_lines(word: &str) -> bool {
     word.trim().contains(['\n', '\r'])
@@ -17,7 +10,7 @@ fn has_lines(word: &str) -> bool {
 ///
 /// A blank may be an empty cell or mere spacing, so a board that has blanks and no other mark for an empty cell
 /// is read in the way that `fits` the game. If none does, there is no result.
-pub fn rows(words: &[String], fits: impl Fn(&[String]) -> bool) -> Option<Vec<String>> {
+pub(super) fn rows(words: &[&str], fits: impl Fn(&[Vec<char>]) -> bool) -> Option<Vec<Vec<char>>> {
     let is_drawn = words.iter().any(|word| has_lines(word));
     let text = words.join("\n");
     if text.trim_start().starts_with('[') {
@@ -29,22 +22,22 @@ pub fn rows(words: &[String], fits: impl Fn(&[String]) -> bool) -> Option<Vec<St
     let mut plain: Vec<_> = lines.iter().map(|line| marks(line)).collect();
     plain.retain(|row| !row.is_empty());
     let has_blanks = lines.iter().any(|line| line.contains(char::is_whitespace));
-    if !has_blanks || plain.iter().any(|row| row.contains('.')) {
+    if !has_blanks || plain.iter().any(|row| row.contains(&'.')) {
         return Some(plain);
     }
-    let between_bars = |line: &str| line.split('|').map(|it| cell(it, ".")).collect::<String>();
+    let between_bars = |line: &str| line.split('|').flat_map(|it| cell(it, ".")).collect();
     let open = lines.iter().map(|line| between_bars(line)).collect();
     let framed = lines.iter().map(|line| between_bars(unframed(line).unwrap_or(line))).collect();
     [plain, open, framed].into_iter().find(|rows| fits(rows))
 }
 
-fn marks(text: &str) -> String {
-    let is_spacing = |c: char| c.is_whitespace() || "|,".contains(c);
-    text.replace(is_spacing, "").replace(['_', '-'], ".")
+fn marks(text: &str) -> Vec<char> {
+    let is_spacing = |c: char| is_space(c) || "|,".contains(c);
+    text.replace(is_spacing, "").replace(['_', '-'], ".").chars().collect()
 }
 
-fn cell(text: &str, blank: &str) -> String {
-    Some(marks(text)).filter(|it| !it.is_empty()).unwrap_or(blank.to_owned())
+fn cell(text: &str, blank: &str) -> Vec<char> {
+    Some(marks(text)).filter(|it| !it.is_empty()).unwrap_or(blank.chars().collect())
 }
 
 fn unframed(line: &str) -> Option<&str> {
@@ -52,8 +45,8 @@ fn unframed(line: &str) -> Option<&str> {
 }
 
 /// The rows of `[["X", ""], ["", "O"]]`, of `["X ", " O"]`, or the one of `["X", "", "", "O"]`.
-fn listed(text: &str, blank: &str) -> Vec<String> {
-    let items = |list: &str| -> Vec<String> {
+fn listed(text: &str, blank: &str) -> Vec<Vec<char>> {
+    let items = |list: &str| -> Vec<Vec<char>> {
         let list = list.trim_matches(|c: char| c.is_whitespace() || "[],".contains(c));
         let item = |it: &str| cell(&it.trim().trim_matches(['"', '\'']).replace(' ', blank), blank);
         list.split(',').filter(|_| !list.is_empty()).map(item).collect()
@@ -80,7 +73,7 @@ fn cell_lines(text: &str) -> Vec<&str> {
     let names = |from: u32| (from..=128).map(|name| name.to_string()).collect::<String>();
     let headings = [names(0), names(1), ('a'..='z').collect()];
     let is_heading = |line: &str| {
-        let line = marks(line).to_lowercase();
+        let line = String::from_iter(marks(line)).to_lowercase();
         line.len() > 1 && headings.iter().any(|all| all.starts_with(&line))
     };
     lines.retain(|line| !is_rule(line) && !is_heading(line));
