@@ -81,6 +81,7 @@ fn the_size_of_a_board_script_settles_what_bars_mean() {
     grundy("solve hex 'X|.\n.|.'").refuses(&["between cells or between rows"]);
     assert_eq!(solved("hex 2x2 'X|.\n.|.'"), solved("hex 'X.|..'"));
     assert_eq!(solved("hex 4x1 'X|.\n.|.'"), solved("hex 'X|.|.|.'"));
+    assert_eq!(solved("y 'X..\n.O|.'"), solved("y 'X..|.O|.'"));
     assert_eq!(solved("y 'X . .\n . O\n  .'"), solved("y 'X..|.O|.'"));
 }
 

@@ -139,9 +139,9 @@ fn plain_rows(text: &str) -> Option<Vec<Vec<char>>> {
 /// The [`plain_rows`], unless each line of the text may as well be one row.
 fn without_doubt(text: &str, rows: Vec<Vec<char>>) -> Result<Vec<Vec<char>>, String> {
     let lines = plain_rows(&text.replace('|', "")).unwrap_or_default();
-    let may_be_drawn = rows.iter().all(|row| row.len() == 1)
-        || lines.iter().all(|line| line.len() == lines[0].len());
-    if text.trim().contains('\n') && lines.len() < rows.len() && may_be_drawn {
+    let is_rectangle = |rows: &[Vec<char>]| rows.iter().all(|row| row.len() == rows[0].len());
+    let is_drawn = text.trim().contains('\n') && lines.len() < rows.len();
+    if is_drawn && is_rectangle(&lines) && is_rectangle(&rows) {
         return Err("has bars that may stand between cells or between rows; \
                     write the rows on one line, or leave out the bars"
             .into());
