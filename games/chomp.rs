@@ -167,7 +167,8 @@ impl Notation for Chomp {
     }
 
     fn picture(&self, position: &Position<Bar>) -> Option<Picture> {
-        let (bar, columns) = (position.state(), self.width(position.state()));
+        let bar = position.state();
+        let columns = self.width(position.state());
         let lengths = bar.lengths().chain([0; 64]);
         let row = |length| (0..columns).map(move |column| if column < length { '#' } else { ' ' });
         let squares =

@@ -15,7 +15,8 @@ pub(super) struct Args {
 }
 
 fn game(edges: &EdgeList) -> Result<TokenGame> {
-    let (graph, start) = (edges.graph::<Directed>(), 0.into());
+    let graph = edges.graph::<Directed>();
+    let start = 0.into();
     Ok(match edges.rewards() {
         Some(_) => TokenGame::with_rewards(&graph, start, |edge| *edge.weight()),
         None => TokenGame::new(&graph, start),

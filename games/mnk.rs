@@ -50,7 +50,8 @@ impl Mnk {
     fn prospects(&self, own: u64, other: u64) -> Prospects {
         let mut all = Prospects { wins: 0, potential: 0, complete: 0 };
         for &line in &self.lines {
-            let (missing, live) = (line & !own, u64::from(line & other == 0).wrapping_neg());
+            let missing = line & !own;
+            let live = u64::from(line & other == 0).wrapping_neg();
             all.wins |= if missing.count_ones() == 1 { missing & live } else { 0 };
             all.potential += weight(missing) & live;
             all.complete |= u64::from(missing == 0);
@@ -116,7 +117,8 @@ impl Game for Mnk {
     fn candidates(&self, &[mine, theirs]: &[u64; 2]) -> impl Iterator<Item = (u32, i32)> {
         let (own, other) = (self.prospects(mine, theirs), self.prospects(theirs, mine));
         let empty = self.grid.all() & !(mine | theirs);
-        let (mut merit, mut shares) = ([0; 64], [empty; 64]);
+        let mut merit = [0; 64];
+        let mut shares = [empty; 64];
         let mut cells = match (other.complete, own.wins, other.wins) {
             (1.., _, _) => 0,
             (_, 0, 0) => empty,

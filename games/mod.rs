@@ -11,10 +11,8 @@ mod cram;
 mod domineering;
 mod dots_and_boxes;
 mod graph;
-mod grundys_game;
 mod hackenbush;
 mod kalah;
-mod kayles;
 pub mod mnk;
 pub mod nim;
 mod node_kayles;
@@ -40,8 +38,8 @@ pub fn registry() -> Registry {
         .with::<nim::Args>()
         .with::<subtraction::Args>()
         .with::<octal::Args>()
-        .with::<kayles::Args>()
-        .with::<grundys_game::Args>()
+        .with::<octal::Kayles>()
+        .with::<octal::GrundysGame>()
         .with::<cram::Args>()
         .with::<domineering::Args>()
         .with::<clobber::Args>()

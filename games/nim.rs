@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy::plugin::{About, Plugin, Setup};
 use grundy::{Game, Nimber, Notation, Picture, Position, Result, Score, Step, clap};
 
-use super::shared::heaps::{counts, last_stones, numbers};
+use super::shared::heaps::{counts, numbers};
 
 /// Nim. Its state is the heaps' sizes; a move is a heap's place and the stones to take from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +115,8 @@ impl Notation for Nim {
     }
 
     fn cells(&self, position: &Position<Vec<u64>>, &(heap, take): &(usize, u64)) -> Vec<usize> {
-        last_stones(position.state(), heap, take).collect()
+        let end: u64 = position.state()[..=heap].iter().sum();
+        ((end - take) as usize..end as usize).collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {

@@ -14,10 +14,10 @@ const MOST_VERTICES: usize = u128::BITS as usize;
 
 /// The graphs of one file. Play stays within one of them.
 struct NodeKayles {
-    boards: Vec<Board>,
+    graphs: Vec<Graph>,
 }
 
-struct Board {
+struct Graph {
     /// For each vertex, itself and its neighbours.
     reach: Vec<u128>,
     names: Names,
@@ -30,23 +30,24 @@ enum Names {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Remains {
-    board: usize,
+    graph: usize,
     vertices: u128,
 }
 
-impl Board {
+impl Graph {
     fn new(count: usize, edges: impl IntoIterator<Item = (usize, usize)>, names: Names) -> Self {
         let mut reach: Vec<u128> = (0..count).map(|vertex| 1 << vertex).collect();
         for (a, b) in edges {
             reach[a] |= 1 << b;
             reach[b] |= 1 << a;
         }
-        Board { reach, names }
+        Graph { reach, names }
     }
 
     /// The vertices of `within` that are connected there to `vertex`.
     fn component(&self, vertex: usize, within: u128) -> u128 {
-        let (mut found, mut fresh) = (0, 1 << vertex);
+        let mut found = 0;
+        let mut fresh = 1 << vertex;
         while fresh != 0 {
             found |= fresh;
             fresh = places(fresh).fold(0, |near, it| near | self.reach[it]) & within & !found;
@@ -56,9 +57,9 @@ impl Board {
 }
 
 impl NodeKayles {
-    fn whole(&self, board: usize) -> Remains {
-        let absent = MOST_VERTICES - self.boards[board].reach.len();
-        Remains { board, vertices: u128::MAX.unbounded_shr(absent as u32) }
+    fn whole(&self, graph: usize) -> Remains {
+        let absent = MOST_VERTICES - self.graphs[graph].reach.len();
+        Remains { graph, vertices: u128::MAX.unbounded_shr(absent as u32) }
     }
 }
 
@@ -75,8 +76,8 @@ impl Game for NodeKayles {
         places(left.vertices)
     }
 
-    fn play(&self, &Remains { board, vertices }: &Remains, &vertex: &usize) -> Step<Remains> {
-        Step::to(Remains { board, vertices: vertices & !self.boards[board].reach[vertex] })
+    fn play(&self, &Remains { graph, vertices }: &Remains, &vertex: &usize) -> Step<Remains> {
+        Step::to(Remains { graph, vertices: vertices & !self.graphs[graph].reach[vertex] })
     }
 
     fn score(&self, _: &Remains) -> Score {
@@ -84,7 +85,7 @@ impl Game for NodeKayles {
     }
 
     fn key_bits(&self) -> Option<u32> {
-        let [only] = &self.boards[..] else { return None };
+        let [only] = &self.graphs[..] else { return None };
         Some(only.reach.len() as u32)
     }
 
@@ -93,7 +94,7 @@ impl Game for NodeKayles {
     }
 
     fn decode(&self, vertices: u128) -> Option<Remains> {
-        Some(Remains { board: 0, vertices })
+        Some(Remains { graph: 0, vertices })
     }
 
     fn acyclic(&self) -> bool {
@@ -105,11 +106,11 @@ impl Game for NodeKayles {
     }
 
     /// The connected components.
-    fn parts(&self, &Remains { board, mut vertices }: &Remains) -> impl Iterator<Item = Remains> {
+    fn parts(&self, &Remains { graph, mut vertices }: &Remains) -> impl Iterator<Item = Remains> {
         std::iter::from_fn(move || {
-            let part = self.boards[board].component(places(vertices).next()?, vertices);
+            let part = self.graphs[graph].component(places(vertices).next()?, vertices);
             vertices &= !part;
-            Some(Remains { board, vertices: part })
+            Some(Remains { graph, vertices: part })
         })
     }
 }
@@ -120,15 +121,15 @@ impl Notation for NodeKayles {
             let names: Vec<_> = self.moves(left).map(|it| self.show_move(left, &it)).collect();
             format!("{{{}}}", names.join(", "))
         };
-        match &self.boards[left.board].names {
-            Names::Graph6(graph) if *left == self.whole(left.board) => graph.text().to_owned(),
+        match &self.graphs[left.graph].names {
+            Names::Graph6(graph) if *left == self.whole(left.graph) => graph.text().to_owned(),
             Names::Graph6(graph) => format!("{} of {}", set(), graph.text()),
             Names::Labels(_) => set(),
         }
     }
 
     fn show_move(&self, left: &Remains, &vertex: &usize) -> String {
-        match &self.boards[left.board].names {
+        match &self.graphs[left.graph].names {
             Names::Labels(labels) => labels.name(vertex).into_owned(),
             Names::Graph6(_) => vertex.to_string(),
         }
@@ -136,7 +137,7 @@ impl Notation for NodeKayles {
 
     fn picture(&self, position: &Position<Remains>) -> Option<Picture> {
         let left = position.state();
-        let reach = &self.boards[left.board].reach;
+        let reach = &self.graphs[left.graph].reach;
         let cell =
             |all: u128, text| if all & !left.vertices == 0 { Cell::new(text) } else { ' '.into() };
         let vertices = (0..reach.len()).map(|it| cell(1 << it, self.show_move(left, &it)));
@@ -154,9 +155,9 @@ impl Notation for NodeKayles {
 }
 
 fn open_graph6(graphs: Vec<Graph6>) -> Setup {
-    let board = |it: Graph6| Board::new(it.vertex_count(), it.edges(), Names::Graph6(it));
-    let game = NodeKayles { boards: graphs.into_iter().map(board).collect() };
-    let starts: Vec<_> = (0..game.boards.len()).map(|board| game.whole(board)).collect();
+    let graph = |it: Graph6| Graph::new(it.vertex_count(), it.edges(), Names::Graph6(it));
+    let game = NodeKayles { graphs: graphs.into_iter().map(graph).collect() };
+    let starts: Vec<_> = (0..game.graphs.len()).map(|graph| game.whole(graph)).collect();
     if starts.len() == 1 { Setup::new(game) } else { Setup::each(game, starts) }
 }
 
@@ -166,10 +167,11 @@ fn open_edges(edges: EdgeList) -> Result<Setup> {
         let cause = format!("is one too many: the limit is {MOST_VERTICES} vertices, not {count}");
         return Err(edges.vertex_error(MOST_VERTICES, cause));
     }
-    let (graph, notes) = (edges.graph::<Undirected>(), notes(&edges));
+    let graph = edges.graph::<Undirected>();
+    let notes = notes(&edges);
     let ends = graph.raw_edges().iter().map(|edge| (edge.source().index(), edge.target().index()));
-    let board = Board::new(count, ends, Names::Labels(Box::new(edges.into_labels())));
-    Ok(Setup::new(NodeKayles { boards: vec![board] }).notes(notes))
+    let graph = Graph::new(count, ends, Names::Labels(Box::new(edges.into_labels())));
+    Ok(Setup::new(NodeKayles { graphs: vec![graph] }).notes(notes))
 }
 
 const FILE: &str = "An edge list, CSV, DOT, or graph6 or sparse6 with a graph on each line; `-` is standard input. \
@@ -198,7 +200,8 @@ impl Plugin for Args {
     const EXAMPLE: &str = "'[[1,2],[2,3],[3,4],[4,5],[5,1]]'";
 
     fn open(&self) -> Result<Setup> {
-        let (file, mut source) = (self.graph.path()?, self.graph.source()?);
+        let file = self.graph.path()?;
+        let mut source = self.graph.source()?;
         let setup = if self.is_graph6(file, &source.peek()?) {
             open_graph6(Graph6::read(source, MOST_VERTICES)?)
         } else {

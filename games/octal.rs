@@ -1,4 +1,5 @@
-//! Octal games: a code says what may be taken from a heap, and what may be left.
+//! Octal games: a code says what may be taken from a heap, and what may be left. Kayles is one, and
+//! so is Grundy's game but for its unequal splits.
 
 use grundy::heaps::HeapRules;
 use grundy::plugin::{About, Plugin, Setup};
@@ -25,6 +26,40 @@ impl Plugin for Args {
         let rules = "Take k stones from a heap, as the kth digit of the code allows: it has 1 if that may leave \
                      nothing, 2 if one heap, and 4 if two.";
         let about = About::new(format!("The octal game {}", self.code.trim()), rules);
-        Ok(self.heaps.open(Self::NAME, HeapRules::octal(&self.code)?)?.about(about))
+        self.heaps.open(Self::NAME, HeapRules::octal(&self.code)?, about)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Kayles {
+    #[command(flatten)]
+    heaps: Heaps,
+}
+
+impl Plugin for Kayles {
+    const NAME: &str = "kayles";
+    const ABOUT: &str = "Knock down one pin of a row, or two neighbours: the octal game 0.77";
+    const EXAMPLE: &str = "11";
+
+    fn open(&self) -> Result<Setup> {
+        let rules = "Take one stone, or two neighbours, from anywhere in a heap. A gap splits the heap in two.";
+        self.heaps.open(Self::NAME, HeapRules::octal("0.77")?, About::new("Kayles", rules))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct GrundysGame {
+    #[command(flatten)]
+    heaps: Heaps,
+}
+
+impl Plugin for GrundysGame {
+    const NAME: &str = "grundys-game";
+    const ABOUT: &str = "Split a heap into two of different sizes; who cannot move loses";
+    const EXAMPLE: &str = "13";
+
+    fn open(&self) -> Result<Setup> {
+        let about = About::new("Grundy's game", "Split a heap into two of different sizes.");
+        self.heaps.open(Self::NAME, HeapRules::octal("4.")?.unequal(), about)
     }
 }

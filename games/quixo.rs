@@ -40,7 +40,8 @@ impl Quixo {
         if !(3..=5).contains(&side) {
             return Err(Error::input(format!("quixo: the side is 3, 4 or 5, not {side}")));
         }
-        let (cells, last) = (side * side, side - 1);
+        let cells = side * side;
+        let last = side - 1;
         let run = |from: u32, to: u32, step: u32| {
             (from.min(to)..=from.max(to)).step_by(step as usize).map(|cell| 1 << cell).sum::<u64>()
         };
@@ -60,7 +61,8 @@ impl Quixo {
                     .into_iter()
                     .filter(|end| end.0 != from)
             {
-                let (span, both) = (run(from, to, step), 1 + (1 << cells));
+                let span = run(from, to, step);
+                let both = 1 + (1 << cells);
                 let turn = if to < from { step } else { 64 - step };
                 pushes.push(Push {
                     from,

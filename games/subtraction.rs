@@ -30,7 +30,8 @@ fn takes(list: &str) -> Result<Vec<u64>> {
         word.split_once('-').is_some_and(|(from, _)| from.ends_with(|c: char| c.is_ascii_digit()))
     };
     let (ranges, singles): (Vec<_>, Vec<_>) = list.split_whitespace().partition(is_range);
-    let (mut takes, mut room) = (counts("--take", "move", &[singles.join(" ")])?, MOST_IN_RANGES);
+    let mut takes = counts("--take", "move", &[singles.join(" ")])?;
+    let mut room = MOST_IN_RANGES;
     for range in ranges {
         let wrong =
             |cause: &str| Error::input(format!("--take: the range {} {cause}", quote(range)));
@@ -57,15 +58,16 @@ impl Plugin for Args {
             HeapRules::subtraction(takes(&self.take)?).map_err(|error| error.at("--take"))?;
         let sentence =
             format!("Take one of these numbers of stones from a heap: {}.", self.take.trim());
-        let setup = self.heaps.open(Self::NAME, rules)?;
-        Ok(setup.about(About::new("A subtraction game", sentence)).ask(self.doubt()))
+        let about = About::new("A subtraction game", sentence);
+        Ok(self.heaps.open(Self::NAME, rules, about)?.ask(self.doubt()))
     }
 }
 
 impl Args {
     /// The shell splits a list at its spaces, and all but its first word would be heaps.
     fn doubt(&self) -> Option<String> {
-        let (take, heaps) = (self.take.trim(), &self.heaps.heaps);
+        let take = self.take.trim();
+        let heaps = &self.heaps.heaps;
         let is_cut_short = take.parse::<u64>().is_ok() || take.ends_with([',', ';']);
         let [more @ .., last] = &heaps[..] else { return None };
         let list = |words: &[String]| words.join(",").replace(",,", ",");

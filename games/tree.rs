@@ -10,13 +10,11 @@ use super::shared::token::TokenArgs;
 
 fn game(edges: &EdgeList, root: usize) -> Result<TokenGame> {
     if let Some(rewards) = edges.rewards() {
-        let cause = match rewards.iter().position(|&reward| reward != 0) {
-            Some(edge) => edges.edge_error(edge, "has a third value; for rewards use `graph`"),
-            None => {
-                edges.edge_error(0, "or a later one has a third value; for rewards use `graph`")
-            }
-        };
-        return Err(cause);
+        let cause = "has a third value; for rewards use `graph`";
+        return Err(match rewards.iter().position(|&reward| reward != 0) {
+            Some(edge) => edges.edge_error(edge, cause),
+            None => edges.edge_error(0, format!("or a later one {cause}")),
+        });
     }
     TokenGame::tree(edges, root).map_err(|fault| match fault {
         NotATree::Loop(edge) => edges.edge_error(edge, "is a loop"),
@@ -72,7 +70,8 @@ impl Judge for Contest {
 
     fn judge(&self, input: Source, options: &Options) -> Result<Answer> {
         let edges = contest_tree(input)?;
-        let (game, count) = (game(&edges, 0)?, edges.labels().count());
+        let game = game(&edges, 0)?;
+        let count = edges.labels().count();
         drop(edges);
         let mut order = Vec::with_capacity(count);
         let vertices = game.vertices().inspect(|&vertex| order.push(vertex as u32));

@@ -120,7 +120,8 @@ impl Notation for Wythoff {
 
     /// The game is a queen that moves towards a corner, on a board whose rows and columns are the heaps.
     fn picture(&self, position: &Position<Pair>) -> Option<Picture> {
-        let ([rows, columns], queen) = (self.heaps, *position.state());
+        let [rows, columns] = self.heaps;
+        let queen = *position.state();
         let mark = move |cell| {
             if cell == queen { Cell::piece(position.to_move(), 'Q') } else { '.'.into() }
         };

@@ -22,7 +22,8 @@ pub(super) struct ConnectK {
 
 impl ConnectK {
     pub fn new(frame: Frame) -> Self {
-        let (cells, bottom) = (frame.cells(), frame.bottom());
+        let cells = frame.cells();
+        let bottom = frame.bottom();
         let even_rows = (0..frame.rows).rev().step_by(2).map(|row| bottom << row).sum();
         let steps =
             frame.steps().into_iter().filter(|&step| frame.starts(cells, step) != 0).collect();
@@ -42,10 +43,12 @@ impl ConnectK {
     /// The empty cells that would give `own` a line.
     #[inline(always)]
     fn threats(&self, own: u128, all: u128) -> u128 {
-        let (empty, mut threats) = (self.cells & !all, 0);
+        let empty = self.cells & !all;
+        let mut threats = 0;
         for &step in &self.steps {
             // The cells at which a run of the length so far ends: with no gap, and with one.
-            let (mut whole, mut gapped) = (own, empty);
+            let mut whole = own;
+            let mut gapped = empty;
             for _ in 1..self.frame.k {
                 (whole, gapped) =
                     (whole << step & own, gapped << step & own | whole << step & empty);
@@ -58,7 +61,8 @@ impl ConnectK {
     /// The moves after which the opponent cannot win at once.
     #[inline(always)]
     fn safe(&self, &Stones { mine, all }: &Stones) -> u128 {
-        let (playable, threats) = (self.playable(all), self.threats(all ^ mine, all));
+        let playable = self.playable(all);
+        let threats = self.threats(all ^ mine, all);
         match playable & threats {
             0 => playable & !(threats >> 1),
             forced if forced.is_power_of_two() => forced & !(threats >> 1),
@@ -92,7 +96,8 @@ impl Game for ConnectK {
     /// even number of them, the opponent can take every second one by always answering on top.
     #[inline(always)]
     fn bounds(&self, stones @ &Stones { mine, all }: &Stones) -> RangeInclusive<Score> {
-        let (playable, empty) = (self.playable(all), self.cells & !all);
+        let playable = self.playable(all);
+        let empty = self.cells & !all;
         let win_on = |nth: u32| self.frame.win_with(all.count_ones() + nth);
         let value = if self.has_line(all ^ mine) {
             -win_on(0)

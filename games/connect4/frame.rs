@@ -106,10 +106,8 @@ impl Frame {
 
     pub fn picture(self, stones: Stones) -> Option<Picture> {
         let board = Picture::grid(self.columns as usize, self.marks(stones))?.named(1.., [""; 0]);
-        Some(
-            board
-                .won_by(members(self.lines(stones.all ^ stones.mine)).map(|cell| self.place(cell))),
-        )
+        let won = members(self.lines(stones.all ^ stones.mine));
+        Some(board.won_by(won.map(|cell| self.place(cell))))
     }
 
     /// In the picture: the cell that a stone lands on, and those that it falls through.
@@ -137,7 +135,8 @@ impl Frame {
 
     /// Whether the stones can be taken off in turn. `None` if there are too many ways to try.
     pub fn has_history(self, stones: Stones) -> Option<bool> {
-        let (mut waiting, mut seen) = (vec![stones], HashSet::new());
+        let mut waiting = vec![stones];
+        let mut seen = HashSet::new();
         while let Some(Stones { mine, all }) = waiting.pop() {
             if all == 0 {
                 return Some(true);

@@ -25,11 +25,14 @@ impl<B: Bits> Connect4<B> {
     /// A winning move, or else the safe ones. When there are none, all moves are as bad.
     #[inline(always)]
     pub(super) fn promising(&self, board: &Board<B>) -> impl Iterator<Item = (Drop<B>, i32)> {
-        let (playable, theirs) = (self.playable(board.all), board.all ^ board.mine);
+        let playable = self.playable(board.all);
+        let theirs = board.all ^ board.mine;
         let their_threats = self.threats(theirs, board.all);
         let wins = playable & board.mine.threats();
         let cells = pick(wins.any(), wins.lowest(), self.safe(playable, their_threats));
-        let (mut lows, mut highs, mut merits) = ([0; 9], [0; 9], [0; 9]);
+        let mut lows = [0; 9];
+        let mut highs = [0; 9];
+        let mut merits = [0; 9];
         for column in 0..B::COLUMNS {
             let cell = playable & self.column[column];
             let threats = self.threats(board.mine | cell, board.all | cell);
@@ -67,7 +70,8 @@ impl<B: Bits> Connect4<B> {
     /// The same for a game that is not yet won, given both players' threats.
     #[inline(always)]
     fn estimate_with(&self, mine: B, all: B, my_threats: B, their_threats: B) -> (i64, i64) {
-        let (stones, playable) = (all.count(), self.playable(all));
+        let stones = all.count();
+        let playable = self.playable(all);
         // What a win on the nth stone from now is worth, if there is room for it.
         let win_on =
             |nth: i64| pick(stones + nth <= self.size, self.win_after(stones + nth - 1), 0);
@@ -87,22 +91,27 @@ impl<B: Bits> Connect4<B> {
     /// is paired down from a threat of the opponent's on an odd row instead, which makes it even.
     #[inline(always)]
     fn follow_up(&self, mine: B, all: B, their_threats: B) -> i64 {
-        let (empty, playable) = (self.cells ^ all, self.playable(all));
+        let empty = self.cells ^ all;
+        let playable = self.playable(all);
         let odd = empty.count() & 1 == 1;
         let pivot = pick(odd, (their_threats & !self.even_rows & !playable).lowest(), B::NONE);
         let seconds = (self.even_rows ^ self.below(pivot)) & empty;
-        let (answers, unpaired) = (seconds & !playable, seconds & playable);
+        let answers = seconds & !playable;
+        let unpaired = seconds & playable;
         // The game ends at the first threat that the opponent is sure to get.
         let reached = self.up_to_first(answers & their_threats);
         let theirs = (all ^ mine) | (answers & reached);
         let mine = mine | (empty & reached & !answers);
         let first = unpaired.lowest();
         let (one, other) = (mine ^ first, mine ^ (unpaired ^ first).lowest());
-        let (mut open, mut won) = (mine.fours(1), answers & their_threats);
+        let mut open = mine.fours(1);
+        let mut won = answers & their_threats;
         for step in B::SIDEWAYS {
             // A four straight above one of the opponent's comes too late.
-            let (own, fours) = (one.fours(step) | other.fours(step), theirs.fours(step));
-            (open, won) = (open | own & self.up_to_first(fours), won | fours);
+            let own = one.fours(step) | other.fours(step);
+            let fours = theirs.fours(step);
+            open = open | own & self.up_to_first(fours);
+            won = won | fours;
         }
         // The stones come in pairs, and the opponent's is the last.
         let last = all.count() + ((empty & reached).count() & !1) - 1;
@@ -135,7 +144,9 @@ impl<B: Bits> Connect4<B> {
             pick((self.size - board.all.count()) & 1 == 1, self.even_rows, !self.even_rows);
         let useful = threats & !(their_threats << 1);
         let playable = self.playable(board.all | cell);
-        let (mut pairs, mut blocks, mut near) = (0, 0, B::NONE);
+        let mut pairs = 0;
+        let mut blocks = 0;
+        let mut near = B::NONE;
         for step in B::SIDEWAYS {
             let through = cell.reach(step);
             pairs += ((self.cells & !theirs).fours(step) & mine.reach(step) & through).count();

@@ -76,7 +76,8 @@ impl Args {
 
     fn setup(&self, all: &[String]) -> Result<Setup> {
         let words = &self.read(all)?;
-        let (rows, columns, k) = (words.rows, words.columns, self.k);
+        let &Words { rows, columns, .. } = words;
+        let k = self.k;
         if rows == 0 || !(1..=128).contains(&columns.saturating_mul(rows.saturating_add(1))) {
             return Err(Error::input(format!(
                 "a board must fit 128 bits: its columns times one more than its rows are 2 to 128; \
@@ -141,7 +142,8 @@ fn start<S>(frame: Frame, words: &Words, state: fn(Stones) -> S) -> Result<Posit
 }
 
 fn about(frame: Frame) -> About {
-    let (k, prize) = (frame.k, frame.prize());
+    let k = frame.k;
+    let prize = frame.prize();
     let title = if k == 4 { "Connect Four".to_owned() } else { format!("Connect {k}") };
     let rules = format!(
         "Drop a stone into a column. Whoever first has {k} in a row, a column or a diagonal wins, and a full board is a draw."

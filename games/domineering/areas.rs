@@ -75,7 +75,8 @@ impl Axis {
     #[inline(always)]
     fn pack(self, dominoes: u64) -> u64 {
         let mut chain = dominoes & dominoes.wrapping_shl(self.step);
-        let (mut packed, mut jump) = (dominoes ^ chain, 2 * self.step);
+        let mut packed = dominoes ^ chain;
+        let mut jump = 2 * self.step;
         loop {
             for _ in 0..2 {
                 packed |= packed.wrapping_shl(jump) & chain;
@@ -166,9 +167,10 @@ impl View {
 
         // To move first is as if Right had just spoiled one more lone area, the best of all.
         let protective = count(near | far) + i32::from(first);
-        let (lone, lone_fours) =
-            (protective + count(vulnerable & !crowded), protective + count(fours & !crowded));
-        let (crowded, crowded_fours) = (count(crowded), count(crowded & fours));
+        let lone = protective + count(vulnerable & !crowded);
+        let lone_fours = protective + count(fours & !crowded);
+        let crowded_fours = count(crowded & fours);
+        let crowded = count(crowded);
         let up_to_three = share(lone + count(slides), crowded)
             + share(lone + count(slides & strands), crowded)
             + share(lone + count(slides & before & behind), crowded);

@@ -81,7 +81,8 @@ impl Coloured {
         let mut seen = vec![false; drawing.vertex_count()];
         seen[drawing.root] = true;
         // Each vertex, after its parent: with the parent's place and the edge from there.
-        let (mut joints, mut at) = (vec![(drawing.root, 0, usize::MAX)], 0);
+        let mut joints = vec![(drawing.root, 0, usize::MAX)];
+        let mut at = 0;
         while let Some(&(vertex, _, stem)) = joints.get(at) {
             let grows = |&(edge, _): &(usize, usize)| edge != stem && standing.contains(edge);
             for (edge, other) in drawing.around(vertex).filter(grows) {
@@ -104,7 +105,8 @@ impl Coloured {
 /// A blue edge (of `sign` 1) that carries x is worth (x + n) / 2^(n − 1), where n is the least
 /// positive integer with x + n > 1. A red one is its mirror image.
 fn carried(load: Dyadic, sign: i128) -> Option<Dyadic> {
-    let (x, one) = (sign * load.numerator(), 1_i128 << load.exponent());
+    let x = sign * load.numerator();
+    let one = 1_i128 << load.exponent();
     let n = ((one - x).div_euclid(one) + 1).max(1);
     let exponent = load.exponent().checked_add(u32::try_from(n - 1).ok()?)?;
     Dyadic::new(sign * x.checked_add(n.checked_mul(one)?)?, exponent).ok()

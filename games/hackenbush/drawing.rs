@@ -8,7 +8,7 @@ use grundy::petgraph::graph::{NodeIndex, UnGraph};
 use grundy::petgraph::visit::EdgeRef;
 use grundy::{Cell, Picture, Result};
 
-use super::super::shared::bits::members;
+use super::super::shared::bits::places;
 
 /// A set of a drawing's edges, a bit each.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ impl Edges {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let word = |(at, &word)| members(word).map(move |bit| at * 64_usize + bit as usize);
+        let word = |(at, &word)| places(word).map(move |bit| at * 64_usize + bit);
         self.0.iter().enumerate().flat_map(word)
     }
 }
@@ -145,16 +145,11 @@ impl Drawing {
         };
         let vertex = |it| if is_held(it) { Cell::new(self.labels.name(it)) } else { ' '.into() };
         let edge = |it| {
-            (
-                self.ends(it)[0],
-                self.ends(it)[1],
-                if standing.contains(it) { cell(it) } else { ' '.into() },
-            )
+            let [from, to] = self.ends(it);
+            (from, to, if standing.contains(it) { cell(it) } else { ' '.into() })
         };
-        Some(
-            Picture::graph((0..self.vertex_count()).map(vertex), (0..self.edge_count()).map(edge))?
-                .standing_on(self.root),
-        )
+        let vertices = (0..self.vertex_count()).map(vertex);
+        Some(Picture::graph(vertices, (0..self.edge_count()).map(edge))?.standing_on(self.root))
     }
 
     /// An edge's name, which no other has: `1-2`, and `1-2 (2)` for the next between those two.

@@ -37,7 +37,8 @@ impl Survey {
         let mut joints = vec![Joint::default()];
         let mut stack = vec![(0, drawing.around(drawing.root))];
         while let Some((at, around)) = stack.last_mut() {
-            let (at, fresh) = (*at, joints.len());
+            let at = *at;
+            let fresh = joints.len();
             let joint = &mut joints[at];
             let Some((edge, other)) =
                 around.find(|&(edge, _)| standing.contains(edge) && Some(edge) != joint.stem)

@@ -163,7 +163,8 @@ impl Judge for Contest {
 
 /// Without a cycle, N − 1 edges on N vertices are a tree.
 fn refuse_cycles(edges: &EdgeList) -> Result<()> {
-    let (graph, mut joined) = (edges.graph::<Undirected>(), UnionFind::new(edges.labels().count()));
+    let graph = edges.graph::<Undirected>();
+    let mut joined = UnionFind::new(edges.labels().count());
     let closing = graph.raw_edges().iter().position(|it| !joined.union(it.source(), it.target()));
     closing.map_or(Ok(()), |edge| Err(edges.edge_error(edge, "closes a cycle; expected a tree")))
 }

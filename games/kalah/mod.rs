@@ -78,7 +78,8 @@ impl Game for Kalah {
     fn play(&self, &[mine, theirs]: &Rows, &pit: &usize) -> Step<Rows> {
         let Sowing { added, stored, last } = self.sowings[pit][usize::from(seeds_in(mine, pit))];
         let [mine, theirs] = [(mine & !(255 << (8 * pit))) + added[0], theirs + added[1]];
-        let (last, stored) = (usize::from(last), Score::from(stored));
+        let last = usize::from(last);
+        let stored = Score::from(stored);
         if last == self.pits {
             return Step::to([mine, theirs]).reward(stored).again();
         }

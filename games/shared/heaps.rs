@@ -2,7 +2,7 @@
 
 use grundy::heaps::{HeapGame, HeapRules};
 use grundy::input::{Numbers, Source};
-use grundy::plugin::Setup;
+use grundy::plugin::{About, Setup};
 use grundy::{Error, Result, clap};
 
 /// The numbers of stones in `words`, each of which errors call a `what` of `place`.
@@ -12,12 +12,6 @@ pub fn counts(place: &str, what: &str, words: &[String]) -> Result<Vec<u64>> {
         u64::try_from(count).map_err(negative)
     };
     Numbers::new(Source::words(place, words)).rest(what)?.into_iter().map(count).collect()
-}
-
-/// The cells of the last `take` stones of a heap, in a picture of `heaps`.
-pub fn last_stones(heaps: &[u64], heap: usize, take: u64) -> impl Iterator<Item = usize> + use<> {
-    let end: u64 = heaps[..=heap].iter().sum();
-    (end - take) as usize..end as usize
 }
 
 /// The numbers among the words of a move's name.
@@ -33,7 +27,7 @@ pub struct Heaps {
 }
 
 impl Heaps {
-    pub fn open(&self, game: &str, rules: HeapRules) -> Result<Setup> {
-        Ok(Setup::new(HeapGame::new(rules, counts(game, "heap", &self.heaps)?)))
+    pub fn open(&self, game: &str, rules: HeapRules, about: About) -> Result<Setup> {
+        Ok(Setup::new(HeapGame::new(rules, counts(game, "heap", &self.heaps)?)).about(about))
     }
 }

@@ -14,7 +14,7 @@ use grundy::{Cell, Game, Notation, Picture, Position, Result, Score, Step, Sum, 
 use super::graph_file::{GraphFile, notes};
 
 /// A file's game. The positions of a batch share it.
-struct Board {
+struct TokenGraph {
     game: TokenGame,
     labels: Labels,
     notes: Vec<String>,
@@ -24,7 +24,7 @@ struct Board {
 }
 
 struct Labelled {
-    board: Arc<Board>,
+    graph: Arc<TokenGraph>,
     start: usize,
 }
 
@@ -37,49 +37,49 @@ impl Game for Labelled {
     }
 
     fn moves(&self, vertex: &usize) -> impl Iterator<Item = Hop> {
-        self.board.game.moves(vertex)
+        self.graph.game.moves(vertex)
     }
 
     fn play(&self, vertex: &usize, hop: &Hop) -> Step<usize> {
-        self.board.game.play(vertex, hop)
+        self.graph.game.play(vertex, hop)
     }
 
     fn score(&self, vertex: &usize) -> Score {
-        self.board.game.score(vertex)
+        self.graph.game.score(vertex)
     }
 
     fn bounds(&self, vertex: &usize) -> RangeInclusive<Score> {
-        self.board.game.bounds(vertex)
+        self.graph.game.bounds(vertex)
     }
 
     fn key_bits(&self) -> Option<u32> {
-        self.board.game.key_bits()
+        self.graph.game.key_bits()
     }
 
     fn key(&self, vertex: &usize) -> u128 {
-        self.board.game.key(vertex)
+        self.graph.game.key(vertex)
     }
 
     fn decode(&self, key: u128) -> Option<usize> {
-        self.board.game.decode(key)
+        self.graph.game.decode(key)
     }
 
     fn acyclic(&self) -> bool {
-        self.board.game.acyclic() || self.board.impartial
+        self.graph.game.acyclic() || self.graph.impartial
     }
 
     fn impartial(&self) -> bool {
-        self.board.impartial
+        self.graph.impartial
     }
 
     fn loopy(&self) -> bool {
-        self.board.is_plain && !self.board.impartial
+        self.graph.is_plain && !self.graph.impartial
     }
 }
 
 impl Notation for Labelled {
     fn show(&self, &vertex: &usize) -> String {
-        self.board.labels.name(vertex).into_owned()
+        self.graph.labels.name(vertex).into_owned()
     }
 
     /// The vertex moved to, and the reward if another edge leads there too.
@@ -94,7 +94,7 @@ impl Notation for Labelled {
     }
 
     fn picture(&self, position: &Position<usize>) -> Option<Picture> {
-        let all = 0..self.board.labels.count();
+        let all = 0..self.graph.labels.count();
         let vertex = |it| {
             if it == *position.state() {
                 Cell::piece(position.to_move(), self.show(&it))
@@ -106,15 +106,11 @@ impl Notation for Labelled {
             if hop.reward() == 0 { String::new() } else { format!("{:+}", hop.reward()) }
         };
         let edges = |from| {
-            self.moves(&from)
-                .map(|hop| (from, hop.to(), Cell::new(reward(hop))))
-                .take(1000)
-                .collect::<Vec<_>>()
+            let hops = self.moves(&from).take(1000);
+            Vec::from_iter(hops.map(|hop| (from, hop.to(), Cell::new(reward(hop)))))
         };
-        Some(
-            Picture::graph(all.clone().map(vertex), all.flat_map(edges))?
-                .directed_from(self.board.game.start()),
-        )
+        let picture = Picture::graph(all.clone().map(vertex), all.flat_map(edges))?;
+        Some(picture.directed_from(self.graph.game.start()))
     }
 
     fn cells(&self, _: &Position<usize>, hop: &Hop) -> Vec<usize> {
@@ -123,9 +119,9 @@ impl Notation for Labelled {
 
     fn same_rules(&self, other: &Self) -> bool {
         // The database of a sum knows a vertex by its label.
-        let is_alike = |vertex| self.board.labels.name(vertex) == other.board.labels.name(vertex);
-        Arc::ptr_eq(&self.board, &other.board)
-            || self.board.game == other.board.game && (0..self.board.labels.count()).all(is_alike)
+        let is_alike = |vertex| self.graph.labels.name(vertex) == other.graph.labels.name(vertex);
+        Arc::ptr_eq(&self.graph, &other.graph)
+            || self.graph.game == other.graph.game && (0..self.graph.labels.count()).all(is_alike)
     }
 }
 
@@ -140,7 +136,7 @@ pub struct TokenArgs {
     #[arg(long)]
     all_starts: bool,
     #[arg(skip)]
-    board: OnceCell<Result<Arc<Board>>>,
+    loaded: OnceCell<Result<Arc<TokenGraph>>>,
 }
 
 impl TokenArgs {
@@ -152,41 +148,48 @@ impl TokenArgs {
     ) -> Result<Setup> {
         let read = || {
             let edges = EdgeList::read(self.graph.source()?, self.graph.first_line)?;
-            let (game, notes) = (build(&edges)?, notes(&edges));
+            let game = build(&edges)?;
+            let notes = notes(&edges);
             let is_plain = edges.rewards().is_none();
             let impartial =
                 is_plain && (game.acyclic() || toposort(&edges.graph::<Directed>(), None).is_ok());
-            Ok(Arc::new(Board { game, labels: edges.into_labels(), notes, is_plain, impartial }))
+            Ok(Arc::new(TokenGraph {
+                game,
+                labels: edges.into_labels(),
+                notes,
+                is_plain,
+                impartial,
+            }))
         };
-        let board = self.board.get_or_init(read).clone()?;
+        let graph = self.loaded.get_or_init(read).clone()?;
         if start.is_none() && self.start.len() > 1 {
             let add = |sum: Sum, label: &String| {
-                let start = self.graph.vertex(&board.labels, label)?;
-                sum.plus("token", Labelled { board: board.clone(), start })
+                let start = self.graph.vertex(&graph.labels, label)?;
+                sum.plus("token", Labelled { graph: graph.clone(), start })
             };
             let about =
                 About::new("Tokens on a graph", "Move any one of the tokens along an arrow.");
             return Ok(Setup::new(self.start.iter().try_fold(Sum::new(), add)?)
                 .about(about)
-                .notes(&board.notes));
+                .notes(&graph.notes));
         }
         let vertex = match start.or(self.start.first().map(String::as_str)) {
-            Some(label) => self.graph.vertex(&board.labels, label)?,
-            None => board.game.start(),
+            Some(label) => self.graph.vertex(&graph.labels, label)?,
+            None => graph.game.start(),
         };
-        let game = Labelled { board: board.clone(), start: vertex };
+        let game = Labelled { graph: graph.clone(), start: vertex };
         let setup = if self.all_starts && start.is_none() {
-            Setup::each(game, (0..board.labels.count()).collect())
+            Setup::each(game, (0..graph.labels.count()).collect())
         } else if start.is_none() {
-            Setup::among(game, (0..board.labels.count()).collect())
+            Setup::among(game, (0..graph.labels.count()).collect())
         } else {
             Setup::new(game)
         };
         let about = |rules| About::new("A token on a graph", rules);
-        let about = match board.is_plain {
+        let about = match graph.is_plain {
             true => about("Move the token along an arrow."),
             false => about("Move the token along an arrow, and win the points on it. When the token stops, the higher total wins.").points(),
         };
-        Ok(setup.about(about).notes(&board.notes))
+        Ok(setup.about(about).notes(&graph.notes))
     }
 }

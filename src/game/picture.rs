@@ -135,11 +135,8 @@ impl Picture {
             .len()
             .checked_div(columns)
             .filter(|&rows| rows > 0 && rows * columns == cells.len())?;
-        let (column_names, row_names) = (0..columns, 1..=rows);
-        let (column_names, row_names) = (
-            column_names.map(Self::column_name).collect(),
-            row_names.map(|row| row.to_string()).collect(),
-        );
+        let column_names = (0..columns).map(Self::column_name).collect();
+        let row_names = (1..=rows).map(|row| row.to_string()).collect();
         Some(Self::of(Shape::Grid { columns, column_names, row_names, lattice: false }, cells))
     }
 
@@ -153,7 +150,9 @@ impl Picture {
                     .map(|at| if at % 2 == 0 { names[at / 2].clone() } else { String::new() })
                     .collect()
             };
-            (*column_names, *row_names, *lattice) = (spread(column_names), spread(row_names), true);
+            *column_names = spread(column_names);
+            *row_names = spread(row_names);
+            *lattice = true;
         }
         Some(picture)
     }
@@ -226,7 +225,8 @@ impl Picture {
 
     fn rooted(mut self, at: usize, arrows: bool) -> Self {
         if let Shape::Graph { ends, directed, root } = &mut self.shape {
-            (*root, *directed) = (at.min(self.cells.len() - ends.len() - 1), arrows);
+            *root = at.min(self.cells.len() - ends.len() - 1);
+            *directed = arrows;
         }
         self
     }
@@ -241,7 +241,8 @@ impl Picture {
 
     /// Each part has a heading, and a picture or else a text.
     pub(crate) fn stack(parts: impl Iterator<Item = (String, Result<Self, String>)>) -> Self {
-        let (mut panels, mut all) = (Vec::new(), Vec::new());
+        let mut panels = Vec::new();
+        let mut all = Vec::new();
         for (heading, part) in parts {
             let (shape, cells, caption) = match part {
                 Ok(Picture { shape, cells, caption }) => (Some(shape), cells, caption),

@@ -294,7 +294,7 @@ fn numbers_ups_and_nimbers_equal_their_trees() -> Result<()> {
             trees.assert_canonical(canonical);
             let number = Dyadic::new(top.into(), exponent)?;
             assert_eq!(trees.forms.as_number(form), (ups == 0 && star == 0).then_some(number));
-            assert_eq!(trees.forms.as_nimber(form), (ups == 0 && top == 0).then_some(star));
+            assert_eq!(form == trees.forms.nimber(star).unwrap(), ups == 0 && top == 0);
         }
     }
     Ok(())

@@ -200,7 +200,7 @@ proptest! {
         let nimber = grundy::nimber(&game)?;
         let mut forms = Forms::new();
         let form = forms.of_sum(&game)?;
-        prop_assert_eq!(forms.as_nimber(form), Some(nimber));
+        prop_assert_eq!(form, forms.nimber(nimber)?);
         let beside = [terms, vec![Term::Heap("0.3333333", nimber)]].concat();
         prop_assert!(nimber < 8);
         prop_assert_eq!(true_outcomes(&beside), [Outcome::Loss; 2]);

@@ -51,3 +51,11 @@ fn only_the_rules_and_their_texts_are_required() {
     assert_eq!((Over.picture(&0), Over.cells(&0, left, &())), (None, vec![]));
     assert!(!Over.same_rules(&Over));
 }
+
+#[test]
+fn forms_are_found_read_and_written() -> Result<()> {
+    let mut forms = Forms::new();
+    let form = forms.of(&Turns::new(Uneven(1), Side::Left))?;
+    assert_eq!((forms.parse("{0|}")?, forms.show(form)?), (form, "1".to_owned()));
+    Ok(())
+}

@@ -54,7 +54,8 @@ impl TokenGame {
     {
         let index = move |vertex| graph.to_index(vertex);
         let edges = || graph.edge_references().map(|e| (index(e.source()), index(e.target())));
-        let (bound, root) = (graph.node_bound(), index(root));
+        let bound = graph.node_bound();
+        let root = index(root);
         let links = peel(bound, root, edges());
         let count = edges().count();
         if links.len() != count || graph.node_identifiers().count() != count + 1 {
@@ -78,7 +79,8 @@ fn peel(bound: usize, root: usize, edges: impl Iterator<Item = (usize, usize)>) 
     for (a, b) in edges {
         for (end, other) in [(a, b), (b, a)] {
             let [degree, neighbours] = &mut vertices[end];
-            (*degree, *neighbours) = (*degree + 1, *neighbours ^ narrow(other));
+            *degree += 1;
+            *neighbours ^= narrow(other);
         }
     }
     // Leaves wait in a queue, so that the cache misses of successive leaves overlap. Each vertex
@@ -96,7 +98,8 @@ fn peel(bound: usize, root: usize, edges: impl Iterator<Item = (usize, usize)>) 
             return Vec::new();
         }
         let [degree, neighbours] = &mut vertices[parent as usize];
-        (*degree, *neighbours) = (*degree - 1, *neighbours ^ leaf);
+        *degree -= 1;
+        *neighbours ^= leaf;
         links[tail] = (*neighbours, parent);
         tail += usize::from((*degree == 1) & (parent as usize != root));
         head += 1;

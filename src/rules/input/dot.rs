@@ -119,11 +119,18 @@ pub(super) fn is_dot(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, list: &mut EdgeList) -> Result<()> {
-    let (lexer, token) = (Lexer { rest: text, line: 1 }, Token::Mark(""));
-    let (strict, edges, named, open, subgraphs, names) = Default::default();
-    let room = WIDEST + text.len();
-    let mut parser =
-        Parser { lexer, token, room, strict, edges, named, open, subgraphs, names, list };
+    let mut parser = Parser {
+        lexer: Lexer { rest: text, line: 1 },
+        token: Token::Mark(""),
+        room: WIDEST + text.len(),
+        strict: false,
+        edges: Vec::new(),
+        named: HashMap::new(),
+        open: Vec::new(),
+        subgraphs: Vec::new(),
+        names: HashMap::new(),
+        list,
+    };
     parser.advance()?;
     parser.strict = parser.keyword("strict")?;
     parser.list.undirected = parser.advance()?.is("graph");
@@ -259,7 +266,8 @@ impl<'t> Parser<'t, '_> {
 
     /// A vertex or a chain of edges, with its attributes.
     fn statement(&mut self, usual: &Settings) -> Result<()> {
-        let (line, link) = (self.lexer.line, if self.list.undirected { "--" } else { "->" });
+        let line = self.lexer.line;
+        let link = if self.list.undirected { "--" } else { "->" };
         let mut groups = vec![self.group(usual, true)?];
         while matches!(self.token, Token::Mark("->" | "--")) {
             if !self.mark(link)? {
@@ -291,7 +299,8 @@ impl<'t> Parser<'t, '_> {
     /// Where the edge is, or will be, in `edges`. A `strict` graph drops one with a second key.
     fn place(&mut self, [from, to]: [u32; 2], key: &Option<String>) -> Option<usize> {
         let ends = if self.list.undirected && to < from { [to, from] } else { [from, to] };
-        let (next, name) = (self.edges.len(), (ends, key.clone()));
+        let next = self.edges.len();
+        let name = (ends, key.clone());
         if self.strict && *self.named.entry((ends, None)).or_insert(next) != next {
             return self.named.get(&name).copied();
         }
@@ -330,11 +339,13 @@ impl<'t> Parser<'t, '_> {
 
     /// Lists of attributes. Of an edge, it gives the settings and the `key`.
     fn attributes(&mut self, owner: &str) -> Result<(Settings, Option<String>)> {
-        let (mut settings, mut key) = (Settings::default(), None);
+        let mut settings = Settings::default();
+        let mut key = None;
         let coloured = matches!(self.list.third, Third::Colour(_));
         while self.mark("[")? {
             while !self.mark("]")? {
-                let (line, name) = (self.lexer.line, self.name()?);
+                let line = self.lexer.line;
+                let name = self.name()?;
                 let value = if self.mark("=")? { self.name()? } else { "true".to_owned() };
                 match (owner, &name[..], coloured) {
                     ("edge", "reward", false) | ("edge", "color" | "colour", true) => {

@@ -20,7 +20,8 @@ type Edge = ([u32; 2], Option<Score>);
 
 impl EdgeList {
     pub(super) fn read_rows(&mut self, text: &str, reading: FirstLine) -> Result<()> {
-        let (rows, origin) = (self.choose_form(Rows::new(text))?, self.origin.clone());
+        let rows = self.choose_form(Rows::new(text))?;
+        let origin = self.origin.clone();
         let Some(top) = rows.iter().next() else { return Ok(()) };
         let at_top = |cause| origin.error(top.line, cause);
         let is_guessed = reading == FirstLine::Auto;
@@ -52,7 +53,10 @@ impl EdgeList {
     /// the file shows that it is a table, or makes no sense otherwise.
     fn choose_form<'t>(&self, mut rows: Rows<'t>) -> Result<Rows<'t>> {
         if let Some(tabbed) = rows.by_tabs() {
-            let (mut count, mut with_gap, mut is_table, mut spaced) = (0, 0, false, None);
+            let mut count = 0;
+            let mut with_gap = 0;
+            let mut is_table = false;
+            let mut spaced = None;
             for row in tabbed.iter() {
                 is_table |=
                     row.text.contains('#') || count == 0 && first_line::ends(&row).is_some();
@@ -137,7 +141,8 @@ impl EdgeList {
                 return self.vertex(lone, row, None).map(|_| None);
             }
             _ => {
-                let (third, found) = (self.third.name(), quote(&row.cells.join(" ")));
+                let third = self.third.name();
+                let found = quote(&row.cells.join(" "));
                 return Err(format!("expected `from to [{third}]`, found {found}"));
             }
         };

@@ -157,7 +157,8 @@ impl EdgeList {
 
     /// The columns that `top` names. Unless it names both ends, they are taken in order.
     pub(super) fn columns(&mut self, top: &Row, rows: Rows) -> Columns {
-        let (names, shift) = (&top.cells, usize::from(has_row_names(top, rows)));
+        let names = &top.cells;
+        let shift = usize::from(has_row_names(top, rows));
         // A data frame puts its index in a first column that has no name.
         let mut named = (0..).filter(|&at| names.get(at).is_none_or(|it| !it.is_empty()));
         let [from, to, third] = std::array::from_fn(|_| named.next().unwrap_or_default());
@@ -166,7 +167,8 @@ impl EdgeList {
             Some(ends) => (ends, self.value_column(names)),
             None => ([from, to], Some((third, is_weight))),
         };
-        let (value, is_weight) = (value.map(|it| it.0), value.is_some_and(|it| it.1));
+        let is_weight = value.is_some_and(|it| it.1);
+        let value = value.map(|it| it.0);
         for (at, name) in names.iter().enumerate() {
             if !ends.contains(&at) && value != Some(at) {
                 self.ignore("column", name);
@@ -185,7 +187,8 @@ impl EdgeList {
 
     /// The reading of `top`, or the question to ask if it has two.
     pub(super) fn guess(&self, top: &Row, rows: Rows) -> Result<FirstLine, String> {
-        let (names, text) = (&top.cells, quote(&top.cells.join(" ")));
+        let names = &top.cells;
+        let text = quote(&top.cells.join(" "));
         if let Some(ends) = ends(top) {
             return self.check_names(top, ends, rows).map(|()| FirstLine::Names);
         }
@@ -224,7 +227,8 @@ impl EdgeList {
 
     /// Makes sure that a row which names both `ends` has one reading.
     fn check_names(&self, top: &Row, ends: [usize; 2], rows: Rows) -> Result<(), String> {
-        let (names, text) = (&top.cells, quote(&top.cells.join(" ")));
+        let names = &top.cells;
+        let text = quote(&top.cells.join(" "));
         let shift = usize::from(has_row_names(top, rows));
         let is_head_first = ends[1] < ends[0] && is_among(&[&["head"]], &names[ends[1]]);
         let may_be_edge = ends == [0, 1] && names.get(2).is_none_or(|it| self.value(it).is_ok());
@@ -260,12 +264,16 @@ impl EdgeList {
     }
 
     fn counts_or_edge(n: u64, m: u64, rows: Rows) -> Result<FirstLine, String> {
-        let (mut edges, mut lowest, mut highest, mut above) = (0, u64::MAX, 0, 0);
+        let mut edges = 0;
+        let mut lowest = u64::MAX;
+        let mut highest = 0;
+        let mut above = 0;
         for row in below(rows) {
             edges += 1;
             for cell in row.cells.iter().take(2) {
                 let Ok(label) = cell.parse::<u64>() else { return Ok(FirstLine::Edge) };
-                (lowest, highest) = (lowest.min(label), highest.max(label));
+                lowest = lowest.min(label);
+                highest = highest.max(label);
                 above += u64::from(label > n);
             }
         }

@@ -109,7 +109,9 @@ impl Graph6 {
         }
         // Each step is a bit that moves on to the next vertex, and a number: a later vertex to skip
         // to, or the other end of an edge. Padding leads past the last vertex, or is cut short.
-        let (width, mut to, mut arcs) = (count.next_power_of_two().ilog2(), 0, Vec::new());
+        let width = count.next_power_of_two().ilog2();
+        let mut to = 0;
+        let mut arcs = Vec::new();
         while let Some(step) = bits.next()
             && let Some(from) = (0..width).try_fold(0, |it, _| Some(it << 1 | bits.next()?))
         {
@@ -152,8 +154,8 @@ fn parts(text: &str, most: usize) -> Result<(usize, &[u8]), String> {
         _ => count as u64 * count.saturating_sub(1) as u64 / 2,
     };
     if matrix.len() as u64 != pairs.div_ceil(6) {
-        let (needed, found) =
-            (text.len() as u64 - matrix.len() as u64 + pairs.div_ceil(6), text.len());
+        let needed = text.len() as u64 - matrix.len() as u64 + pairs.div_ceil(6);
+        let found = text.len();
         return Err(format!("expected a length of {needed} for {count} vertices, found {found}"));
     }
     let padding = (1 << (pairs.next_multiple_of(6) - pairs)) - 1;

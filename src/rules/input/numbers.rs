@@ -18,7 +18,7 @@ const BLOCK: usize = 1 << 16;
 ///
 /// let mut numbers = Numbers::new(Source::new("sample", &b"3\n[1, -2, 5]"[..])?);
 /// let count = numbers.count("the number of cards")?;
-/// assert_eq!(numbers.list(count, "card")?, [1, -2, 5]);
+/// assert_eq!(numbers.compact_list(count, "card")?, vec![1, -2, 5].into());
 /// numbers.end("after the cards")?;
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -82,16 +82,9 @@ impl Numbers {
     ///
     /// # Errors
     /// As for [`number`](Numbers::number).
-    pub fn list(&mut self, count: usize, what: &str) -> Result<Vec<i64>> {
-        Ok(self.compact_list(count, what)?.range(0..count).collect())
-    }
-
-    /// The same in half the memory, for lists of millions.
-    ///
-    /// # Errors
-    /// As for [`number`](Numbers::number).
     pub fn compact_list(&mut self, count: usize, what: &str) -> Result<Integers> {
-        let (mut list, mut room) = (Integers::default(), 0);
+        let mut list = Integers::default();
+        let mut room = 0;
         let mut batch = [0; 512];
         while list.len() < count {
             if list.len() >= room {
@@ -159,7 +152,9 @@ impl Numbers {
                     break;
                 }
                 out[filled] = number;
-                (filled, gap, spaces) = (filled + 1, next, spaces & (spaces - 1));
+                filled += 1;
+                gap = next;
+                spaces = spaces & (spaces - 1);
             }
             self.at += gap;
             if gap == 0 {
@@ -188,7 +183,8 @@ impl Numbers {
         let (mut number, mut length) = leading_digits(*text[start..].first_chunk()?);
         if length == 8 {
             let (low, more) = leading_digits(*text[start + 8..].first_chunk()?);
-            (number, length) = (number * 10_i64.pow(more as u32) + low, 8 + more);
+            number = number * 10_i64.pow(more as u32) + low;
+            length = 8 + more;
         }
         if length == 0 || !matches!(text[start + length], b' ' | b'\n' | b'\r') {
             return None;

@@ -38,7 +38,10 @@ fn split(
 ) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
-        let (text, mut depth, mut closer, mut last) = (rest.take()?, 0, None, ' ');
+        let text = rest.take()?;
+        let mut depth = 0;
+        let mut closer = None;
+        let mut last = ' ';
         for (at, c) in text.char_indices() {
             // A quote within a word, as in `5" nail`, is text.
             let may_open = || is_space(last) || last == c || "([{,;:".contains(last);

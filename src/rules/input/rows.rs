@@ -143,7 +143,8 @@ impl<'t> Rows<'t> {
         // A tab next to a comma is padding.
         let is_padded =
             |row: &Row| [",\t", ";\t", "\t,", "\t;"].iter().any(|it| row.text.contains(it));
-        let (mut first, mut form) = (None, tabbed.form);
+        let mut first = None;
+        let mut form = tabbed.form;
         for row in tabbed.iter() {
             let tabs = row.text.matches('\t').count();
             if tabs == 0 || (first.is_none() && is_padded(&row)) {
@@ -156,7 +157,8 @@ impl<'t> Rows<'t> {
     }
 
     pub fn iter(self) -> Box<dyn Iterator<Item = Row<'t>> + 't> {
-        let (mut counted, mut line) = (0, 1 + self.head.lines().count());
+        let mut counted = 0;
+        let mut line = 1 + self.head.lines().count();
         let rows: Box<dyn Iterator<Item = Row>> = match self.form {
             Form::Words => return Box::new(plain(self.body, line)),
             Form::Table(separator) => Box::new(table(self.body, separator)),
@@ -172,7 +174,8 @@ impl<'t> Rows<'t> {
         Box::new(rows.filter_map(move |mut row| {
             let start = row.text.as_ptr().addr() - self.body.as_ptr().addr();
             line += self.body[counted..start].bytes().filter(|&byte| byte == b'\n').count();
-            (counted, row.line) = (start, line);
+            counted = start;
+            row.line = line;
             row.drop_empty_end();
             (!row.cells.is_empty()).then_some(row)
         }))
@@ -213,8 +216,10 @@ fn plain(mut rest: &str, mut line: usize) -> impl Iterator<Item = Row<'_>> {
                 row = Row::of_words(&rest[..end]);
                 row.drop_empty_end();
             }
-            (row.text, row.line) = (&rest[..end], line);
-            (rest, line) = (rest.get(end + 1..).unwrap_or_default(), line + 1);
+            row.text = &rest[..end];
+            row.line = line;
+            rest = rest.get(end + 1..).unwrap_or_default();
+            line += 1;
         }
         (!row.cells.is_empty()).then_some(row)
     })
@@ -226,7 +231,8 @@ fn table(body: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut reader = (csv::ReaderBuilder::new().has_headers(false).flexible(true))
         .delimiter(separator)
         .from_reader(body.as_bytes().chain(&b"\n\0"[..]));
-    let (mut record, mut end) = (csv::StringRecord::new(), 0);
+    let mut record = csv::StringRecord::new();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let more = reader.read_record(&mut record).expect("it is UTF-8, in memory");
         let start = std::mem::replace(&mut end, body.len().min(reader.position().byte() as usize));

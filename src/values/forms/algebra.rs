@@ -120,8 +120,8 @@ impl Forms {
                 self.intern(options)
             }
         };
-        (self.node_mut(form).negative, self.node_mut(negative).negative) =
-            (Some(negative), Some(form));
+        self.node_mut(form).negative = Some(negative);
+        self.node_mut(negative).negative = Some(form);
         negative
     }
 
@@ -223,8 +223,9 @@ impl Forms {
     /// A side's options, where each that the opponent can answer to no loss gives way to the
     /// side's options after that answer.
     fn unreversed(&mut self, side: Side, draft: &Draft) -> Vec<Form> {
-        let (mut options, mut place, mut changed) =
-            (draft.options[side as usize].clone(), 0, false);
+        let mut options = draft.options[side as usize].clone();
+        let mut place = 0;
+        let mut changed = false;
         let mut seen = hashbrown::HashSet::new();
         while let Some(&option) = options.get(place) {
             let mut answers = self.span(option, side.other());

@@ -19,7 +19,8 @@ impl Forms {
 
     /// For each n from 1 on: up to the power n, and the sum of the powers up to that.
     pub(super) fn powers_of_up(&mut self, highest: u16) -> Vec<[Form; 2]> {
-        let (star, mut sum) = (self.simple(Simple { star: 1, ..Simple::default() }), Form::ZERO);
+        let star = self.simple(Simple { star: 1, ..Simple::default() });
+        let mut sum = Form::ZERO;
         let next = |_| {
             let down = self.minus(sum);
             let answer = self.plus(down, star);
@@ -31,8 +32,8 @@ impl Forms {
 
     /// The name of each power of up, and of each sum of them, that may be in `form`.
     pub(super) fn names_for(&mut self, form: Form) -> HashMap<Form, String> {
-        let (star, mut names) =
-            (self.simple(Simple { star: 1, ..Simple::default() }), HashMap::new());
+        let star = self.simple(Simple { star: 1, ..Simple::default() });
+        let mut names = HashMap::new();
         let highest = (self.nesting(form) + 1).min(HIGHEST_POWER);
         for (n, [power, sum]) in (1..).zip(self.powers_of_up(highest)).skip(1) {
             for (up, name) in [(power, format!("<{n}>")), (sum, format!("[{n}]"))] {
@@ -47,13 +48,12 @@ impl Forms {
 
     /// Writes a form that is not simple.
     pub(super) fn write_short(&mut self, form: Form, written: &mut Written) -> (String, usize) {
-        let (stop, [left, right]) = (self.stop(form, Side::Left), self.both_options(form));
+        let stop = self.stop(form, Side::Left);
+        let [left, right] = self.both_options(form);
         if stop == self.stop(form, Side::Right) {
             let shift = self.plain(-stop);
-            let (rest, number) = (
-                self.plus(form, shift),
-                if stop == Dyadic::ZERO { String::new() } else { stop.to_string() },
-            );
+            let rest = self.plus(form, shift);
+            let number = if stop == Dyadic::ZERO { String::new() } else { stop.to_string() };
             if let Some(name) = written.names.get(&rest) {
                 return (number + name, 0);
             }

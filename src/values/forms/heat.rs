@@ -25,9 +25,10 @@ impl Forms {
             )));
         }
         self.run(|forms| {
-            let (cooled, thermographs, lease) =
-                (HashMap::new(), HashMap::new(), Lease::new(&forms.budget.ledger));
-            forms.cooled(form, &mut Cooling { tax, cooled, thermographs, lease })
+            let lease = Lease::new(&forms.budget.ledger);
+            let mut cooling =
+                Cooling { tax, cooled: HashMap::new(), thermographs: HashMap::new(), lease };
+            forms.cooled(form, &mut cooling)
         })
     }
 
@@ -82,7 +83,8 @@ impl Forms {
         bonus: Form,
         mut change: impl FnMut(&mut Self, Form) -> Form,
     ) -> [Vec<Form>; 2] {
-        let (mut options, bonuses) = (self.both_options(form), [bonus, self.minus(bonus)]);
+        let mut options = self.both_options(form);
+        let bonuses = [bonus, self.minus(bonus)];
         for (own, bonus) in options.iter_mut().zip(bonuses) {
             for option in own {
                 let changed = self.deeper(|forms| change(forms, *option));

@@ -93,9 +93,4 @@ impl Forms {
     pub fn as_number(&self, form: Form) -> Option<Dyadic> {
         self.as_simple(form).filter(|it| it.is_number()).map(|it| it.number)
     }
-
-    /// The Nim heap that a form equals, if there is one.
-    pub fn as_nimber(&self, form: Form) -> Option<Nimber> {
-        self.as_simple(form).filter(|it| it.number == Dyadic::ZERO && it.ups == 0).map(|it| it.star)
-    }
 }

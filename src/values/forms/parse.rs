@@ -77,7 +77,8 @@ impl Parser<'_> {
     fn sum(&mut self) -> Result<Form> {
         let mut sum = self.term()?;
         while matches!(self.peek(), Some('+' | '-' | '±')) {
-            let (subtracts, term) = (self.eat('-'), self.term()?);
+            let subtracts = self.eat('-');
+            let term = self.term()?;
             let term = if subtracts { self.forms.minus(term) } else { term };
             sum = self.forms.plus(sum, term);
         }
@@ -122,7 +123,9 @@ impl Parser<'_> {
 
     /// The game in the braces; or, if they `may_list`, the options in those that have no bar.
     fn braces(&mut self, may_list: bool) -> Result<Vec<Form>> {
-        let (start, mut groups, mut bars) = (self.at - 1, vec![self.options()?], Vec::new());
+        let start = self.at - 1;
+        let mut groups = vec![self.options()?];
+        let mut bars = Vec::new();
         while !self.eat('}') {
             match self.run_of('|', usize::MAX) {
                 0 => {
@@ -226,7 +229,8 @@ impl Parser<'_> {
     }
 
     fn simple(&mut self, sign: i128) -> Result<Form> {
-        let (start, mut simple) = (self.at, Simple::default());
+        let start = self.at;
+        let mut simple = Simple::default();
         if let Some(numerator) = self.digits::<i128>()? {
             let mut exponent = 0;
             if self.run_of('/', 1) == 1 {

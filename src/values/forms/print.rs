@@ -57,9 +57,10 @@ impl Forms {
         self.run(|forms| {
             let names =
                 if dialect == Dialect::Cgsuite { forms.names_for(form) } else { HashMap::new() };
-            let (texts, bars, lease) =
-                (HashMap::new(), HashMap::new(), Lease::new(&forms.budget.ledger));
-            forms.write(form, &mut Written { dialect, texts, bars, names, lease }).to_owned()
+            let lease = Lease::new(&forms.budget.ledger);
+            let mut written =
+                Written { dialect, texts: HashMap::new(), bars: HashMap::new(), names, lease };
+            forms.write(form, &mut written).to_owned()
         })
     }
 

@@ -106,7 +106,8 @@ impl Forms {
     /// As [`Forms`] says.
     pub fn thermograph(&mut self, form: Form) -> Result<Thermograph> {
         self.run(|forms| {
-            let (mut known, mut lease) = (HashMap::new(), Lease::new(&forms.budget.ledger));
+            let mut known = HashMap::new();
+            let mut lease = Lease::new(&forms.budget.ledger);
             forms.walls(form, &mut known, &mut lease).clone()
         })
     }

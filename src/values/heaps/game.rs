@@ -105,7 +105,8 @@ impl Notation for HeapGame {
     /// smaller heap.
     fn cells(&self, position: &Position<Vec<u64>>, mv: &HeapMove) -> Vec<usize> {
         let before = position.state()[..mv.place].iter().sum::<u64>() as usize;
-        let ([small, large], take) = (mv.leaves.map(|size| size as usize), mv.take as usize);
+        let [small, large] = mv.leaves.map(|size| size as usize);
+        let take = mv.take as usize;
         match (small, take) {
             (_, 0) => (before..before + small).rev().collect(),
             (0, _) => (before + large..).take(take).collect(),

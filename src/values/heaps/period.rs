@@ -14,7 +14,8 @@ pub(crate) const BYTES_A_TERM: usize = size_of::<u32>();
 ///
 /// This is the Z algorithm, run backwards; it takes linear time. It reads the last 2³² − 1 terms.
 pub(crate) fn periods<T: Eq>(terms: &[T]) -> impl Iterator<Item = Period> {
-    let (count, read) = (terms.len(), terms.len().min(u32::MAX as usize));
+    let count = terms.len();
+    let read = terms.len().min(u32::MAX as usize);
     let back = move |place: usize| &terms[count - 1 - place];
     let mut matched = vec![0_u32; read];
     // The match that reaches furthest back so far.

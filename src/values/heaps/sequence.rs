@@ -21,7 +21,8 @@ pub(crate) struct Sequence {
 
 impl Sequence {
     pub fn new(rules: &HeapRules, ledger: &Arc<Ledger>) -> Self {
-        let (values, sieve) = (Store::new(ledger), Sieve::new(rules, ledger));
+        let values = Store::new(ledger);
+        let sieve = Sieve::new(rules, ledger);
         Sequence { rules: rules.clone(), values, proved: None, sieve, next_look: 64 }
     }
 
@@ -63,8 +64,8 @@ impl Sequence {
     /// Goes on until there are `count` values, or a period is proved.
     pub fn extend(&mut self, budget: &mut Budget, count: usize) -> Result<(), Halt> {
         while self.proved.is_none() && self.values.len() < count {
-            let (values, sieve, end) =
-                (&mut self.values, &mut self.sieve, count.min(self.next_look));
+            let end = count.min(self.next_look);
+            let Sequence { values, sieve, .. } = self;
             dispatch(
                 #[inline(always)]
                 || {

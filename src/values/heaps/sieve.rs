@@ -94,7 +94,8 @@ impl Sieve {
 
     #[inline(always)]
     fn mex(&mut self, values: &[u16]) -> u16 {
-        let (size, marks) = (values.len(), &mut *self.marks);
+        let size = values.len();
+        let marks = &mut *self.marks;
         let blank = &self.blanks[size & 1];
         marks[..blank.len()].copy_from_slice(blank);
 
@@ -108,11 +109,13 @@ impl Sieve {
         }
         let absent = memchr::memchr(ABSENT, &marks[..blank.len()]).unwrap_or(0);
         // So many of each take's splits, after the first `from`: the smaller heaps and the larger.
-        let (splits, rules) = (&self.splits, &self.rules);
+        let splits = &self.splits;
+        let rules = &self.rules;
         let rows = |from: usize, length: usize| {
             splits.iter().filter_map(move |take| {
                 let rest = (size as u64).checked_sub(take.count)?;
-                let (to, rest) = ((rules.half(rest) as usize).min(from + length), rest as usize);
+                let to = (rules.half(rest) as usize).min(from + length);
+                let rest = rest as usize;
                 (from < to).then(|| (&values[from + 1..=to], &values[rest - to..rest - from]))
             })
         };
@@ -120,7 +123,8 @@ impl Sieve {
         let wanted = absent.min(usize::from(self.highest) + 1);
         // Rare heaps are mostly small and their splits are marked, so begin past them.
         let past_rare = self.rare.get(self.rare.len() / 8 * 7).map_or(0, |it| it.0 as usize);
-        let (mut marked, mut open_before) = (past_rare.min(size / 4), usize::MAX);
+        let mut marked = past_rare.min(size / 4);
+        let mut open_before = usize::MAX;
         loop {
             let open =
                 marks[..wanted].iter().map(|&mark| u16::from(mark == OPEN)).sum::<u16>().into();
@@ -130,7 +134,8 @@ impl Sieve {
             for (small, large) in rows(marked, BLOCK) {
                 mark_all(marks, small, large);
             }
-            (marked, open_before) = (marked + BLOCK, open);
+            marked += BLOCK;
+            open_before = open;
         }
         // Then look for each of the rest. The takes go in turns, since some lack some values.
         let mut mex = absent;
@@ -240,8 +245,8 @@ fn mark_rare(
 /// Marks the XOR of each heap of `small` and its partner, from the other end of `large`.
 #[inline(always)]
 fn mark_all(marks: &mut [u8; 1 << 16], small: &[u16], large: &[u16]) {
-    let ((small_chunks, small_rest), (large_rest, large_chunks)) =
-        (small.as_chunks::<16>(), large.as_rchunks::<16>());
+    let (small_chunks, small_rest) = small.as_chunks::<16>();
+    let (large_rest, large_chunks) = large.as_rchunks::<16>();
     for (a, b) in small_chunks.iter().zip(large_chunks.iter().rev()) {
         (0..16).for_each(|lane| marks[usize::from(a[lane] ^ b[15 - lane])] = SEEN);
     }
@@ -255,8 +260,8 @@ fn mark_all(marks: &mut [u8; 1 << 16], small: &[u16], large: &[u16]) {
 #[inline(always)]
 fn occurs(value: u16, small: &[u16], large: &[u16]) -> bool {
     const LANES: usize = 128;
-    let ((small_chunks, small_rest), (large_rest, large_chunks)) =
-        (small.as_chunks::<LANES>(), large.as_rchunks::<LANES>());
+    let (small_chunks, small_rest) = small.as_chunks::<LANES>();
+    let (large_rest, large_chunks) = large.as_rchunks::<LANES>();
     for (a, b) in small_chunks.iter().zip(large_chunks.iter().rev()) {
         if (0..LANES).fold(false, |any, lane| any | (a[lane] ^ b[LANES - 1 - lane] == value)) {
             return true;
