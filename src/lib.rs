@@ -69,7 +69,8 @@ mod store;
 mod tools;
 
 #[cfg(feature = "cli")]
-mod front;
+#[doc(hidden)]
+pub mod front;
 
 #[cfg(feature = "games")]
 #[path = "../games/mod.rs"]
@@ -104,6 +105,7 @@ pub use self::engine::solve::{
 };
 pub use self::engine::sum::Sum;
 #[cfg(feature = "cli")]
+#[doc(inline)]
 pub use self::front::{cli, plugin};
 pub use self::game::{Cell, Game, Nimber, Notation, Picture, Player, Position, Step, from_fn};
 #[cfg(feature = "lua")]

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
-use grundy::cli::bridge;
-use grundy::{Algorithm, Cancel, Error, ErrorKind, Limit, Options};
+use grundy::front;
+use grundy::{Cancel, Error, ErrorKind, Limit, Options};
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
@@ -52,8 +52,7 @@ impl Settings {
         hints: bool,
         symmetry: bool,
     ) -> PyResult<Self> {
-        use Algorithm::*;
-        let all = [Auto, Minimax, WinLose, AlphaBeta, Retrograde, Nimbers, Sums];
+        let all = front::SOLVERS;
         let algorithm = all.into_iter().find(|it| it.to_string() == solver).ok_or_else(|| {
             PyValueError::new_err(format!(
                 "there is no solver {solver:?}; expected one of {}",
@@ -91,10 +90,10 @@ pub fn or_raise<T>(result: PyResult<T>) -> T {
         let is_interrupt = Python::attach(|py| is_interrupt(py, &error));
         let message = error.to_string();
         drop(FAILURE.replace(Some(error)));
-        bridge::raise(if is_interrupt {
+        front::raise(if is_interrupt {
             Limit::Cancelled.into()
         } else {
-            bridge::rules_error(&message)
+            front::rules_error(&message)
         })
     })
 }
@@ -103,7 +102,7 @@ pub fn or_raise<T>(result: PyResult<T>) -> T {
 pub fn attached<T>(call: impl FnOnce(Python) -> PyResult<T>) -> T {
     Python::attach(|py| {
         if FAILURE.with_borrow(|it| it.as_ref().is_some_and(|it| is_interrupt(py, it))) {
-            bridge::raise(Limit::Cancelled.into());
+            front::raise(Limit::Cancelled.into());
         }
         or_raise(check_interrupt(py).and_then(|()| call(py)))
     })
@@ -132,7 +131,8 @@ pub fn inline<T>(
         (Some(failure), _) if is_interrupt(py, &failure) => Err(failure),
         (Some(failure), Err(error)) if error.to_string().contains(&failure.to_string()) => {
             // The solver has added the moves that lead there.
-            let (message, cause) = (error.to_string(), failure.to_string());
+            let message = error.to_string();
+            let cause = failure.to_string();
             let trail = message.split_once(&cause).map_or("", |it| it.1.trim());
             if !trail.is_empty() {
                 let _ = failure.value(py).call_method1("add_note", (trail,));
@@ -146,7 +146,8 @@ pub fn inline<T>(
 /// Runs `work` without the interpreter's lock, on another thread, while this one waits for Ctrl-C.
 pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     let Some(worker) = worker() else { return Ok(py.detach(work)) };
-    let (mut result, mut interrupt) = (None, Ok(()));
+    let mut result = None;
+    let mut interrupt = Ok(());
     let (done, mut finished) = mpsc::channel::<()>();
     worker.in_place_scope(|scope| {
         let result = &mut result;

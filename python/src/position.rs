@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use grundy::Options;
-use grundy::cli::bridge::{self, Game, Solver};
+use grundy::front::{self, OpenGame, Session};
 use grundy::partizan::Side;
 use grundy::plugin::{About, Setup};
 use pyo3::prelude::*;
@@ -19,7 +19,7 @@ use crate::state::{State, have_same_classes};
 
 #[pyclass(frozen)]
 pub struct Position {
-    game: Game,
+    game: OpenGame,
     kind: Kind,
     /// One for each game of Python functions that it is made of.
     owners: Vec<Py<Owner>>,
@@ -43,7 +43,11 @@ fn side(name: &str) -> PyResult<Side> {
 
 impl Position {
     /// Something quick.
-    fn look<T>(&self, py: Python, work: impl FnOnce(&Game) -> grundy::Result<T>) -> PyResult<T> {
+    fn look<T>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&OpenGame) -> grundy::Result<T>,
+    ) -> PyResult<T> {
         inline(py, || work(&self.game))?.map_err(|error| exception(error, false))
     }
 
@@ -52,10 +56,10 @@ impl Position {
         &self,
         py: Python,
         settings: &Settings,
-        work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
+        work: impl FnOnce(&OpenGame, &Options) -> grundy::Result<T> + Send,
     ) -> PyResult<grundy::Result<T>> {
         let options = settings.options.clone().misere(self.is_misere(settings)?);
-        let timed = |options: Options| bridge::timed(&options, || work(&self.game, &options));
+        let timed = |options: Options| front::timed(&options, || work(&self.game, &options));
         match &self.kind {
             Kind::Native => detached(py, || timed(options)),
             _ => inline(py, || timed(options.threads(1))),
@@ -66,12 +70,12 @@ impl Position {
         &self,
         py: Python,
         settings: &Settings,
-        work: impl FnOnce(&Game, &Options) -> grundy::Result<T> + Send,
+        work: impl FnOnce(&OpenGame, &Options) -> grundy::Result<T> + Send,
     ) -> PyResult<T> {
         self.search(py, settings, work)?.map_err(|error| exception(error, false))
     }
 
-    fn with(&self, py: Python, game: Game) -> Self {
+    fn with(&self, py: Python, game: OpenGame) -> Self {
         Position { game, kind: self.kind.clone(), owners: self.owners(py) }
     }
 
@@ -80,7 +84,7 @@ impl Position {
     }
 
     /// The user's own object, or else the move's name.
-    fn move_object(&self, py: Python, mv: &bridge::Move) -> PyResult<Py<PyAny>> {
+    fn move_object(&self, py: Python, mv: &front::Move) -> PyResult<Py<PyAny>> {
         match &self.kind {
             Kind::Python(rules) if rules.partizan => Ok(mv.get::<State>().object().clone_ref(py)),
             Kind::Python(_) => Ok(mv.get::<rules::Move>().clone_ref(py)),
@@ -103,7 +107,7 @@ impl Position {
             Setup::new(rules)
         };
         Ok(Position {
-            game: Game::new(setup).map_err(|it| exception(it, false))?,
+            game: OpenGame::new(setup).map_err(|it| exception(it, false))?,
             owners: vec![Py::new(py, Owner(callbacks.clone()))?],
             kind: Kind::Python(callbacks),
         })
@@ -122,14 +126,20 @@ impl Position {
         misere: bool,
     ) -> PyResult<(Self, Vec<String>, BTreeSet<String>)> {
         let options = Options::new().misere(misere).cancel(switch().clone());
-        let open = || Game::open(&grundy::games::registry(), words, database.as_deref(), &options);
-        let bridge::Opened { game, notes, inputs } =
+        let open =
+            || OpenGame::open(&grundy::games::registry(), words, database.as_deref(), &options);
+        let front::Opened { game, notes, inputs } =
             detached(py, open)?.map_err(|error| exception(error, false))?;
-        Ok((Position { game, kind: Kind::Native, owners: Vec::new() }, notes, inputs))
+        Ok((
+            Position { game, kind: Kind::Native, owners: Vec::new() },
+            notes,
+            BTreeSet::from_iter(inputs),
+        ))
     }
 
     fn plus(&self, py: Python, other: &Position, names: [String; 2]) -> PyResult<Self> {
-        let game = self.look(py, |own| Game::sum([(&names[0], own), (&names[1], &other.game)]))?;
+        let game =
+            self.look(py, |own| OpenGame::sum([(&names[0], own), (&names[1], &other.game)]))?;
         let owners: Vec<_> = self.owners(py).into_iter().chain(other.owners(py)).collect();
         let kind = if owners.is_empty() { Kind::Native } else { Kind::Mixed };
         Ok(Position { game, kind, owners })
@@ -142,13 +152,11 @@ impl Position {
             ));
         };
         let state = State::new(state, rules)?;
-        Ok(self.with(
-            py,
-            self.game.side().map_or_else(
-                || self.game.at(state.clone()),
-                |side| self.game.at((state.clone(), side)),
-            ),
-        ))
+        let game = match self.game.side() {
+            Some(side) => self.game.at((state, side)),
+            None => self.game.at(state),
+        };
+        Ok(self.with(py, game))
     }
 
     fn first(&self, py: Python, name: &str) -> PyResult<Self> {
@@ -158,7 +166,7 @@ impl Position {
 
     fn impartial(&self, py: Python) -> PyResult<Self> {
         let kind = if matches!(self.kind, Kind::Native) { Kind::Native } else { Kind::Mixed };
-        Ok(Position { game: self.look(py, Game::impartial)?, kind, owners: self.owners(py) })
+        Ok(Position { game: self.look(py, OpenGame::impartial)?, kind, owners: self.owners(py) })
     }
 
     fn is_misere(&self, settings: &Settings) -> PyResult<bool> {
@@ -194,11 +202,11 @@ impl Position {
     }
 
     fn picture(&self, py: Python) -> PyResult<Option<String>> {
-        self.look(py, Game::picture)
+        self.look(py, OpenGame::picture)
     }
 
     fn moves(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
-        self.look(py, Game::moves)?.iter().map(|mv| self.move_object(py, mv)).collect()
+        self.look(py, OpenGame::moves)?.iter().map(|mv| self.move_object(py, mv)).collect()
     }
 
     /// Each move, with the position that it leads to.
@@ -206,7 +214,7 @@ impl Position {
         let option = |mv| {
             Ok((self.move_object(py, mv)?, self.with(py, self.look(py, |game| game.play(mv))?)))
         };
-        self.look(py, Game::moves)?.iter().map(option).collect()
+        self.look(py, OpenGame::moves)?.iter().map(option).collect()
     }
 
     fn play(&self, py: Python, chosen: Bound<PyAny>) -> PyResult<Self> {
@@ -216,7 +224,7 @@ impl Position {
         }
         // Of equal moves, one of the same classes is meant.
         let mut found = None;
-        for mv in self.look(py, Game::moves)? {
+        for mv in self.look(py, OpenGame::moves)? {
             let own = self.move_object(py, &mv)?.into_bound(py);
             if !chosen.eq(&own)? {
                 continue;
@@ -251,7 +259,7 @@ impl Position {
         seed: u64,
     ) -> PyResult<(u64, bool, Vec<String>, bool)> {
         let (coverage, limit) =
-            self.find(py, settings, |game, options| game.check(seed, options))?;
+            self.find(py, settings, |game, options| game.session().check(options, seed))?;
         Ok((coverage.positions, coverage.complete, coverage.warnings(), limit.is_some()))
     }
 
@@ -263,8 +271,8 @@ impl Position {
         verify: bool,
         sort: bool,
     ) -> PyResult<(String, u64, u64)> {
-        let work = |game: &Game, options: &Options| {
-            if verify { game.verify(&path, options) } else { game.prove(&path, options) }
+        let work = |game: &OpenGame, options: &Options| {
+            if verify { game.session().verify(&path, options) } else { game.prove(&path, options) }
         };
         let summary = rules::sorting(sort, || self.search(py, settings, work))?
             .map_err(|error| exception(error, true))?;
@@ -285,7 +293,7 @@ impl Position {
 #[pyclass(frozen)]
 #[derive(Default)]
 pub struct Tables {
-    solver: Mutex<Unforked<Solver>>,
+    solver: Mutex<Unforked<front::Tables>>,
     /// Those of the latest game, which the solver keeps.
     owners: Mutex<Vec<Py<Owner>>>,
 }
@@ -300,7 +308,7 @@ impl Tables {
         py: Python,
         at: &Position,
         settings: &Settings,
-        question: fn(&mut Solver, &Game, &Options) -> grundy::Result<T>,
+        question: impl FnOnce(&mut front::Tables, &OpenGame, &Options) -> grundy::Result<T> + Send,
     ) -> PyResult<T> {
         // To wait for the lock might be to wait for ever, since its holder may need the interpreter's.
         let mut solver = self.solver.try_lock().map_err(|_| {
@@ -310,6 +318,18 @@ impl Tables {
         // They are dropped outside their lock, since that may start the garbage collector.
         let _earlier = std::mem::replace(&mut *self.owners(), at.owners(py));
         at.find(py, settings, |game, options| question(solver, game, options))
+    }
+
+    fn value<T: Send>(
+        &self,
+        py: Python,
+        at: &Position,
+        settings: &Settings,
+        question: fn(&mut Session, &Options) -> grundy::Result<T>,
+    ) -> PyResult<T> {
+        self.ask(py, at, settings, |tables, game, options| {
+            question(tables.for_values(game, options), options)
+        })
     }
 }
 
@@ -334,16 +354,14 @@ impl Tables {
     ) -> PyResult<Bound<'py, PyDict>> {
         let options =
             settings.options.clone().outcome_only(asked[0]).moves(asked[1]).line(asked[2]);
-        let solution = self.ask(py, at, &Settings { options, ..*settings }, Solver::solve)?;
+        let solution =
+            self.ask(py, at, &Settings { options, ..*settings }, front::Tables::solve)?;
         let choice = |it: &grundy::Choice<_>| {
-            Ok((
-                at.move_object(py, it.mv())?,
-                it.outcome().to_string(),
-                it.value(),
-                it.remoteness(),
-            ))
+            let mv = at.move_object(py, it.mv())?;
+            Ok((mv, it.outcome().to_string(), it.value(), it.remoteness()))
         };
-        let (mut line, mut later) = (Vec::new(), None::<Position>);
+        let mut line = Vec::new();
+        let mut later = None::<Position>;
         for mv in solution.line().unwrap_or_default() {
             let here = later.as_ref().unwrap_or(at);
             line.push(here.move_object(py, mv)?);
@@ -352,18 +370,13 @@ impl Tables {
         let result = PyDict::new(py);
         result.set_item("outcome", solution.outcome().to_string())?;
         result.set_item("value", solution.value())?;
-        // A move that may go round in a circle is no best move.
-        let best_move = solution.best_move().filter(|_| solution.makes_progress());
+        let best_move = front::best_move(&solution);
         result.set_item("best_move", best_move.map(|mv| at.move_object(py, mv)).transpose()?)?;
         result.set_item("remoteness", solution.remoteness())?;
         result.set_item("bounds", solution.bounds().map(std::ops::RangeInclusive::into_inner))?;
-        result.set_item(
-            "moves",
-            solution
-                .moves()
-                .map(|all| all.iter().map(choice).collect::<PyResult<Vec<_>>>())
-                .transpose()?,
-        )?;
+        let moves =
+            solution.moves().map(|all| all.iter().map(choice).collect::<PyResult<Vec<_>>>());
+        result.set_item("moves", moves.transpose()?)?;
         result.set_item("line", solution.line().map(|_| line))?;
         result.set_item("progress", solution.makes_progress())?;
         result.set_item("limit", solution.limit().map(|it| it.to_string()))?;
@@ -374,11 +387,11 @@ impl Tables {
     }
 
     fn nimber(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<u64> {
-        self.ask(py, at, settings, Solver::nimber)
+        self.value(py, at, settings, Session::nimber)
     }
 
     fn genus(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
-        Ok(self.ask(py, at, settings, Solver::genus)?.to_string())
+        Ok(self.value(py, at, settings, Session::genus)?.to_string())
     }
 
     /// The nimber, or else the finite values that one move reaches.
@@ -388,7 +401,7 @@ impl Tables {
         at: &Position,
         settings: &Settings,
     ) -> PyResult<(Option<u64>, Vec<u64>)> {
-        Ok(match self.ask(py, at, settings, Solver::loopy_nimber)? {
+        Ok(match self.value(py, at, settings, Session::loopy_nimber)? {
             grundy::LoopyNimber::Finite(nimber) => (Some(nimber), Vec::new()),
             grundy::LoopyNimber::Infinite(exits) => (None, exits),
             _ => (None, Vec::new()),
@@ -396,6 +409,6 @@ impl Tables {
     }
 
     fn form(&self, py: Python, at: &Position, settings: &Settings) -> PyResult<String> {
-        self.ask(py, at, settings, Solver::form)
+        self.value(py, at, settings, Session::form)
     }
 }

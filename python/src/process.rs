@@ -33,7 +33,7 @@ pub fn watch_forks() {
     thread_local!(static RELEASE: std::cell::Cell<Option<Release>> = const { std::cell::Cell::new(None) });
 
     extern "C" fn before() {
-        RELEASE.set(Some(Box::new(grundy::cli::bridge::hold_timer())));
+        RELEASE.set(Some(Box::new(grundy::front::hold_timer())));
     }
 
     extern "C" fn after<const IS_CHILD: bool>() {

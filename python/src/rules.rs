@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use grundy::cli::bridge::{self, Language};
+use grundy::front::{self, Language};
 use grundy::partizan::{Partizan, PartizanNotation, Side};
 use grundy::{Game, Notation, Score, Step};
 use pyo3::exceptions::PyTypeError;
@@ -44,27 +44,21 @@ pub struct Callbacks {
     acyclic: bool,
     pub partizan: bool,
     #[pyo3(default)]
-    comparisons: Counter,
-    #[pyo3(default)]
+    pub seen: Seen,
+}
+
+/// What is noted about a game as it is played. Python gives none of it.
+#[derive(Default)]
+pub struct Seen {
+    comparisons: AtomicU64,
     pub states: Register,
 }
 
-#[derive(Default)]
-struct Counter(AtomicU64);
-
-impl FromPyObject<'_, '_> for Counter {
+impl FromPyObject<'_, '_> for Seen {
     type Error = PyErr;
 
     fn extract(_: Borrowed<PyAny>) -> PyResult<Self> {
-        Ok(Counter::default())
-    }
-}
-
-impl FromPyObject<'_, '_> for Register {
-    type Error = PyErr;
-
-    fn extract(_: Borrowed<PyAny>) -> PyResult<Self> {
-        Ok(Register::default())
+        Ok(Seen::default())
     }
 }
 
@@ -80,7 +74,7 @@ impl Owner {
             &*self.0;
         let optional = [play, score, bounds, candidates, canonical, parts, show];
         optional.into_iter().flatten().chain([moves]).try_for_each(|it| visit.call(it))?;
-        self.0.states.traverse(&visit)
+        self.0.seen.states.traverse(&visit)
     }
 }
 
@@ -110,9 +104,8 @@ fn noted<T>(py: Python, name: &str, arguments: &[&Py<PyAny>], result: PyResult<T
         let text =
             |it: &&Py<PyAny>| format!("{:?}", it.bind(py)).chars().take(300).collect::<String>();
         let arguments: Vec<_> = arguments.iter().map(text).collect();
-        let _ = error
-            .value(py)
-            .call_method1("add_note", (format!("in {name}({})", arguments.join(", ")),));
+        let note = format!("in {name}({})", arguments.join(", "));
+        let _ = error.value(py).call_method1("add_note", (note,));
     })
 }
 
@@ -127,7 +120,7 @@ fn list<T>(items: Bound<PyAny>, read: impl Fn(Bound<PyAny>) -> PyResult<T>) -> P
         all.push(read(item?)?);
         // It may have no end.
         if all.len().is_multiple_of(1 << 16) {
-            bridge::mind_time();
+            front::mind_time();
             check_interrupt(items.py())?;
         }
     }
@@ -163,7 +156,8 @@ impl Callbacks {
         if !IS_SORTING.get() {
             return Ok(moves);
         }
-        let (sort, is_set) = (self.sort.bind(moves.py()), is_set(&moves));
+        let sort = self.sort.bind(moves.py());
+        let is_set = is_set(&moves);
         sort.call1((list(moves, |mv| Ok(mv.unbind()))?, is_set))
     }
 
@@ -172,7 +166,7 @@ impl Callbacks {
         if a.is(b) || !a.eq(b)? || !have_same_classes(a, b)? {
             return Ok(a.is(b));
         }
-        let count = self.comparisons.0.fetch_add(1, Relaxed);
+        let count = self.seen.comparisons.fetch_add(1, Relaxed);
         let moves = |state: &Bound<PyAny>| {
             let moves = self.moves.bind(state.py());
             let all =
@@ -206,12 +200,8 @@ impl Rules {
         read: impl FnOnce(Bound<PyAny>) -> PyResult<T>,
     ) -> T {
         attached(|py| {
-            noted(
-                py,
-                name,
-                &[state.object()],
-                function.bind(py).call1((state.object(),)).and_then(read),
-            )
+            let result = function.bind(py).call1((state.object(),)).and_then(read);
+            noted(py, name, &[state.object()], result)
         })
     }
 
@@ -232,23 +222,6 @@ impl Rules {
         };
         let step = Step::to(self.state(parts.get_item(0)?)?).reward(integer(&parts.get_item(1)?)?);
         Ok(if parts.len() == 3 && parts.get_item(2)?.is_truthy()? { step.again() } else { step })
-    }
-
-    fn least(&self, state: State) -> State {
-        let Some(canonical) = &self.callbacks.canonical else { return state };
-        self.ask("canonical", canonical, &state, |it| self.state(it))
-    }
-
-    fn split(&self, state: &State) -> std::vec::IntoIter<State> {
-        let Some(parts) = &self.callbacks.parts else { return vec![state.clone()].into_iter() };
-        self.ask("parts", parts, state, |all| list(all, |it| self.state(it))).into_iter()
-    }
-
-    fn text(&self, state: &State) -> String {
-        match &self.callbacks.show {
-            Some(show) => self.ask("show", show, state, |it| Ok(it.str()?.to_string())),
-            None => self.written(state.object()),
-        }
     }
 
     /// A string as itself, and anything else as its `repr`.
@@ -286,10 +259,8 @@ impl Game for Rules {
     }
 
     fn score(&self, state: &State) -> Score {
-        self.callbacks
-            .score
-            .as_ref()
-            .map_or(-1, |score| self.ask("score", score, state, |it| integer(&it)))
+        let Some(score) = &self.callbacks.score else { return -1 };
+        self.ask("score", score, state, |it| integer(&it))
     }
 
     fn bounds(&self, state: &State) -> RangeInclusive<Score> {
@@ -298,23 +269,19 @@ impl Game for Rules {
                 Some((low, high)) => Ok(integer(&low)?..=integer(&high)?),
                 None => Ok(Score::MIN..=Score::MAX),
             };
-        self.callbacks
-            .bounds
-            .as_ref()
-            .map_or(Score::MIN..=Score::MAX, |it| self.ask("bounds", it, state, read))
+        let Some(bounds) = &self.callbacks.bounds else { return Score::MIN..=Score::MAX };
+        self.ask("bounds", bounds, state, read)
     }
 
     fn candidates(&self, state: &State) -> impl Iterator<Item = (Move, i32)> {
-        let moves = self
-            .callbacks
-            .candidates
-            .as_ref()
-            .map(|it| self.ask("candidates", it, state, read_moves));
+        let candidates = self.callbacks.candidates.as_ref();
+        let moves = candidates.map(|it| self.ask("candidates", it, state, read_moves));
         moves.unwrap_or_default().into_iter().zip(0..).map(|(mv, place)| (mv, -place))
     }
 
     fn canonical(&self, state: State) -> State {
-        self.least(state)
+        let Some(canonical) = &self.callbacks.canonical else { return state };
+        self.ask("canonical", canonical, &state, |it| self.state(it))
     }
 
     fn advice_language(&self) -> Language {
@@ -334,13 +301,17 @@ impl Game for Rules {
     }
 
     fn parts(&self, state: &State) -> impl Iterator<Item = State> {
-        self.split(state)
+        let Some(parts) = &self.callbacks.parts else { return vec![state.clone()].into_iter() };
+        self.ask("parts", parts, state, |all| list(all, |it| self.state(it))).into_iter()
     }
 }
 
 impl Notation for Rules {
     fn show(&self, state: &State) -> String {
-        self.text(state)
+        match &self.callbacks.show {
+            Some(show) => self.ask("show", show, state, |it| Ok(it.str()?.to_string())),
+            None => self.written(state.object()),
+        }
     }
 
     fn identify(&self, state: &State) -> String {
@@ -367,12 +338,9 @@ impl Partizan for TwoSided {
     fn moves(&self, state: &State, side: Side) -> impl Iterator<Item = State> {
         let options = attached(|py| {
             let all = self.0.callbacks.moves.bind(py).call1((state.object(), side_name(side)));
-            noted(
-                py,
-                "options",
-                &[state.object()],
-                all.and_then(|all| list(self.0.callbacks.in_order(all)?, |it| self.0.state(it))),
-            )
+            let all =
+                all.and_then(|all| list(self.0.callbacks.in_order(all)?, |it| self.0.state(it)));
+            noted(py, "options", &[state.object()], all)
         });
         #[expect(clippy::mutable_key_type, reason = "the counter is no part of a state's hash")]
         let mut seen = std::collections::HashSet::new();
@@ -384,7 +352,7 @@ impl Partizan for TwoSided {
     }
 
     fn parts(&self, state: &State) -> impl Iterator<Item = State> {
-        self.0.split(state)
+        self.0.parts(state)
     }
 
     fn has_independent_parts(&self) -> bool {
@@ -392,7 +360,7 @@ impl Partizan for TwoSided {
     }
 
     fn canonical(&self, state: State) -> State {
-        self.0.least(state)
+        self.0.canonical(state)
     }
 
     fn advice_language(&self) -> Language {
@@ -406,7 +374,7 @@ impl Partizan for TwoSided {
 
 impl PartizanNotation for TwoSided {
     fn show(&self, state: &State) -> String {
-        self.0.text(state)
+        self.0.show(state)
     }
 
     fn identify(&self, state: &State) -> String {
@@ -414,6 +382,6 @@ impl PartizanNotation for TwoSided {
     }
 
     fn show_move(&self, _: &State, _: Side, next: &State) -> String {
-        self.0.text(next)
+        self.0.show(next)
     }
 }

@@ -174,7 +174,7 @@ impl State {
         is_plain &= opaque.is_none();
         let state = State(Arc::new(Inner { object: object.unbind(), bytes, is_plain, opaque }));
         if state.0.opaque.is_some() {
-            game.states.add(&state);
+            game.seen.states.add(&state);
         }
         Ok(state)
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use grundy::cli::bridge;
+use grundy::front;
 use grundy::partizan::{Dialect, Forms, Side};
 use grundy::{Error, Options};
 use pyo3::prelude::*;
@@ -29,21 +29,21 @@ fn answer(question: &str, texts: &[String]) -> grundy::Result<Vec<String>> {
         ("left", &[a]) => forms.options(a, Side::Left)?,
         ("right", &[a]) => forms.options(a, Side::Right)?,
         ("compare", &[a, b]) => {
-            let order = forms
-                .compare(a, b)?
-                .map(|it| [Ordering::Less, Ordering::Equal].iter().position(|&own| own == it));
-            return Ok(vec![
-                order.map_or("||", |it| it.map_or(">", |it| ["<", "="][it])).to_owned(),
-            ]);
+            let sign = match forms.compare(a, b)? {
+                Some(Ordering::Less) => "<",
+                Some(Ordering::Equal) => "=",
+                Some(Ordering::Greater) => ">",
+                None => "||",
+            };
+            return Ok(vec![sign.to_owned()]);
         }
         ("outcome", &[a]) => return Ok(vec![forms.outcome_class(a)?.to_string()]),
         ("temperature and mean", &[a]) => {
-            return forms
-                .thermograph(a)
-                .map(|it| [it.temperature(), it.mean()].map(|it| it.to_string()).into());
+            let graph = forms.thermograph(a)?;
+            return Ok(vec![graph.temperature().to_string(), graph.mean().to_string()]);
         }
         ("draw", &[a]) => {
-            return Ok(vec![bridge::draw_thermograph(&forms.thermograph(a)?, &texts[0])]);
+            return Ok(vec![front::draw_thermograph(&forms.thermograph(a)?, &texts[0])]);
         }
         _ => {
             return Err(Error::input(format!(
@@ -62,5 +62,5 @@ pub fn calculate(py: Python, question: &str, texts: Vec<String>) -> PyResult<Vec
 
 #[pyfunction]
 pub fn apparent_period(terms: Vec<i128>) -> Option<[usize; 2]> {
-    bridge::apparent_period(&terms)
+    front::apparent_period(&terms)
 }

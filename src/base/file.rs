@@ -45,6 +45,10 @@ pub(crate) fn standard_input() -> Result<io::Stdin> {
     refuse_output(Path::new("/dev/stdin")).map(|()| io::stdin())
 }
 
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
 pub(crate) fn is_standard_output(path: &Path) -> bool {
     is_same(path, Path::new("/dev/stdout"))
 }

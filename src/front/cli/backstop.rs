@@ -10,9 +10,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::options::Allowance;
-use super::{Status, file, output, terminal};
+use super::output;
+use super::status::{Status, advice};
 use crate::base::limits::Limits;
-use crate::base::system;
+use crate::base::{file, system};
 use crate::{Cancel, Limit};
 
 /// How long a search has, past a limit, to print what it has learned.
@@ -44,8 +45,12 @@ static INTERRUPT: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 
 fn state() -> MutexGuard<'static, State> {
     static STATE: LazyLock<Mutex<State>> = LazyLock::new(|| {
-        let (began, limits) = (Instant::now(), Limits::default());
-        Mutex::new(State { stage: Stage::Opening, began, has_opened: false, limits })
+        Mutex::new(State {
+            stage: Stage::Opening,
+            began: Instant::now(),
+            has_opened: false,
+            limits: Limits::default(),
+        })
     });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -99,7 +104,8 @@ pub(super) fn watch(limits: &Limits) {
 /// Gives the next position of a batch the whole time.
 pub(super) fn restart() {
     let mut state = state();
-    (state.stage, state.began) = (Stage::Opening, Instant::now());
+    state.stage = Stage::Opening;
+    state.began = Instant::now();
     state.limits.spend_time(Duration::ZERO);
 }
 
@@ -200,7 +206,7 @@ impl Monitor {
 fn end(limit: Limit) -> ! {
     file::abandon();
     briefly(move || output::close(limit));
-    briefly(move || _ = writeln!(std::io::stderr(), "note: {}", terminal::advice(&limit.into())));
+    briefly(move || _ = writeln!(std::io::stderr(), "note: {}", advice(&limit.into())));
     std::process::exit(Status::of(&limit.into()).code().into())
 }
 

@@ -1,30 +1,30 @@
 //! `grundy completions`
 
-use clap::{Args, Command};
+use clap::Args;
 use clap_complete::Shell;
 
-use super::Status;
-use super::grammar::{Call, program, tree};
-use super::terminal::Terminal;
+use super::grammar::tree;
+use super::{Call, Status, Terminal};
 use crate::Result;
-use crate::front::plugin::Registry;
+use crate::front::open::grammar::program;
 
+/// Print a script that completes commands, games and options in a shell
 #[derive(Args)]
-struct Completions {
+#[command(after_help = format!("Example:\n  source <({} completions bash)", program()))]
+pub(crate) struct Completions {
     /// The shell
     shell: Shell,
 }
 
-pub(super) fn command() -> Command {
-    Completions::augment_args(Command::new("completions"))
-        .about("Print a script that completes commands, games and options in a shell")
-        .after_help(format!("Example:\n  source <({} completions bash)", program()))
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Completions { shell } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Completions { shell } = call.arguments()?;
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut tree(registry, true), program(), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut tree(&call.commands, call.registry),
+        program(),
+        &mut script,
+    );
     terminal.write(|out| out.write_all(&script)).map(|()| Status::Done)
 }

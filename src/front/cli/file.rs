@@ -5,15 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::grammar::Call;
-pub(super) use crate::base::file::{abandon, has_reprieve, is_standard_output, uninterrupted};
-use crate::base::file::{cannot_write, replace_with, reserve_for_output};
+use super::{Call, Terminal};
+use crate::base::file::{cannot_write, has_extension, replace_with, reserve_for_output};
 use crate::base::text::printable;
 use crate::{Error, Result};
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
 
 /// Refuses, before the work that would be lost, a path whose folder does not exist. It must come
 /// before any input is opened, so that the same file is refused as one.
@@ -39,16 +34,18 @@ pub(super) fn prepare_svg(path: &Path) -> Result<()> {
     }
 }
 
-/// What tells the user of a file that has been written, with the `counts` of what it holds.
-pub(super) fn receipt(call: &Call, json: bool, path: &Path, counts: &[(&str, usize)]) -> String {
+/// Tells the user of a file that has been written, with the `counts` of what it holds.
+pub(super) fn announce(
+    call: &Call,
+    terminal: &mut Terminal,
+    path: &Path,
+    counts: &[(&str, usize)],
+) -> Result<()> {
     let name = path.display().to_string();
-    if json {
-        let mut object = json!({"game": call.game_name(), "file": name});
-        counts.iter().for_each(|(what, count)| object[what] = json!(count));
-        return object.to_string();
-    }
+    let mut object = json!({"game": call.game_name(), "file": name});
+    counts.iter().for_each(|(what, count)| object[what] = json!(count));
     let counts: Vec<_> = counts.iter().map(|(what, count)| format!("{what} {count}")).collect();
-    format!("Wrote {}: {}.", printable(&name), counts.join(", "))
+    terminal.tell(format_args!("Wrote {}: {}.", printable(&name), counts.join(", ")), object)
 }
 
 pub(super) fn replace(path: &Path, text: &str) -> Result<()> {

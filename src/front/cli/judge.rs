@@ -2,21 +2,21 @@
 
 use clap::{Arg, Args, Command};
 
-use super::grammar::{Call, on_games, program};
-use super::options::Shared;
-use super::terminal::Terminal;
-use super::{Status, backstop};
+use super::{Call, Status, Terminal, backstop};
+use crate::front::open::grammar::{parse_setup, program};
 use crate::front::plugin::{JudgeEntry, Registry};
 use crate::rules::input::Source;
 use crate::{Error, Result};
 
 const FILE: &str = "contest-input";
 
-pub(super) fn command(registry: &Registry) -> Command {
-    let command = Shared::augment_args(Command::new("judge"))
-        .about("Turn a contest problem's input into its exact output")
-        .after_help(example(registry.judges.first().map_or("GAME", |judge| judge.name)));
-    on_games("judge", command, registry.judges.iter().map(grammar))
+/// Turn a contest problem's input into its exact output
+#[derive(Args)]
+pub(crate) struct Judge;
+
+pub(super) fn add_games(_: &str, command: Command, registry: &Registry) -> Command {
+    let first = registry.judges.first().map_or("GAME", |judge| judge.name);
+    command.after_help(example(first)).subcommands(registry.judges.iter().map(grammar))
 }
 
 fn example(game: &str) -> String {
@@ -33,17 +33,17 @@ fn grammar(judge: &JudgeEntry) -> Command {
         .after_help(example(judge.name))
 }
 
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Some(judge) = registry.judges.iter().find(|judge| judge.name == call.game_name()) else {
-        let names: Vec<_> = registry.judges.iter().map(|judge| judge.name).collect();
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let judges = &call.registry.judges;
+    let Some(judge) = judges.iter().find(|judge| judge.name == call.game_name()) else {
+        let names: Vec<_> = judges.iter().map(|judge| judge.name).collect();
         let names = if names.is_empty() { "no game".to_owned() } else { names.join(", ") };
         return Err(Error::unsupported(format!(
             "this game has no contest format; `judge` knows {names}"
         )));
     };
-    let shared: Shared = call.options()?;
-    let matches = call.parse_setup(&mut grammar(judge), &call.words())?;
-    let mut options = shared.options(terminal);
+    let matches = parse_setup("judge", &mut grammar(judge), &call.words())?;
+    let mut options = call.options();
     options.limits.share(options.limits.time);
     let input = Source::open(matches.get_one::<String>(FILE).expect("it has a default"))?;
     // A judge reads and solves by turns.

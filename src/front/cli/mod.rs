@@ -4,8 +4,7 @@
 
 mod backstop;
 mod batch_file;
-#[doc(hidden)]
-pub mod bridge;
+mod call;
 mod check;
 mod commands;
 mod completions;
@@ -16,7 +15,6 @@ mod grammar;
 mod judge;
 mod list;
 mod new;
-mod open;
 mod options;
 mod output;
 mod period;
@@ -26,7 +24,7 @@ mod proof;
 mod puzzles;
 mod report;
 mod solve;
-mod stored_name;
+mod status;
 mod survey;
 mod table;
 mod terminal;
@@ -35,22 +33,23 @@ mod wording;
 
 use std::process::ExitCode;
 
-use self::grammar::Call;
-use self::terminal::Terminal;
+use self::call::Call;
+use self::status::Status;
+use self::terminal::{Terminal, say};
 use crate::front::plugin::Registry;
-use crate::{Error, ErrorKind, Limit, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Runs the command that the process was given, on the games of `registry`. It is all that a
 /// `main` needs; see [`plugin`](crate::plugin).
 pub fn run(registry: Registry) -> ExitCode {
-    let mut terminal = Terminal::new();
+    let mut terminal = Terminal::default();
     let result = dispatch(&registry, &mut terminal).or_else(|error| terminal.give_up(error));
     let flushed = terminal.flush();
     let status = match result.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
         Err(_) if terminal.is_closed() => Status::Done,
         Err(error) => {
-            terminal.say("error", &error);
+            say("error", &error);
             Status::of(&error)
         }
     };
@@ -61,12 +60,14 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
     let words = std::env::args_os().skip(1).map(|word| {
         word.into_string().map_err(|word| Error::input(format!("{} is not UTF-8", word.display())))
     });
-    let call = match Call::parse(registry, &words.collect::<Result<Vec<_>>>()?) {
+    let call = match Call::parse(registry, commands::COMMANDS, &words.collect::<Result<Vec<_>>>()?)
+    {
         Ok(call) => call,
         Err(error) => return terminal.usage(&error),
     };
     backstop::start(call.allowance());
-    commands::perform(registry, &call, terminal).map_err(|error| {
+    terminal.json = call.wants_json();
+    call.perform(terminal).map_err(|error| {
         let name = call.game_name();
         let is_named =
             name.split(" + ").any(|name| error.to_string().starts_with(&format!("{name}: ")));
@@ -76,35 +77,4 @@ fn dispatch(registry: &Registry, terminal: &mut Terminal) -> Result<Status> {
             error
         }
     })
-}
-
-/// How a command ended. Of several, the greatest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done,
-    Limit,
-    Failed,
-    BadInput,
-    Interrupted,
-}
-
-impl Status {
-    fn of(error: &Error) -> Self {
-        match error.kind() {
-            ErrorKind::Limit(Limit::Cancelled) => Status::Interrupted,
-            ErrorKind::Limit(_) => Status::Limit,
-            ErrorKind::System => Status::Failed,
-            _ => Status::BadInput,
-        }
-    }
-
-    fn code(self) -> u8 {
-        match self {
-            Status::Done => 0,
-            Status::Failed => 1,
-            Status::BadInput => 2,
-            Status::Limit => 3,
-            Status::Interrupted => 130,
-        }
-    }
 }

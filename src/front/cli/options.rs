@@ -4,43 +4,22 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::grammar::Call;
-use super::terminal::Terminal;
-use crate::engine::partizan::{Dialect, Side};
-use crate::front::session::Sampling;
+use crate::engine::partizan::Dialect;
+use crate::front::SOLVERS;
+use crate::front::open::Start;
 use crate::{Algorithm, Options};
 
-const SOLVERS: [Algorithm; 7] = [
-    Algorithm::Auto,
-    Algorithm::Minimax,
-    Algorithm::WinLose,
-    Algorithm::AlphaBeta,
-    Algorithm::Retrograde,
-    Algorithm::Nimbers,
-    Algorithm::Sums,
-];
-
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Shared {
     /// Print one JSON object a line
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// Whoever cannot move wins; it covers a whole sum
     #[arg(long)]
     pub misere: bool,
-    /// Let either player make either side's moves in a partizan game
-    #[arg(long)]
-    pub impartial: bool,
-    /// Who moves first in a partizan game [default: left]
-    #[arg(long, value_name = "SIDE", value_parser = side(), ignore_case = true)]
-    pub first: Option<Side>,
-    /// Begin at this position, as `db export` writes it
-    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
-    pub at: Option<String>,
-    /// Begin after this move; give it once for each
-    #[arg(long, value_name = "MOVE", allow_hyphen_values = true)]
-    pub after: Vec<String>,
+    #[command(flatten)]
+    pub start: Start,
     /// Take the positions that the database in DIR has from there
     #[arg(long, value_name = "DIR")]
     pub db: Option<std::path::PathBuf>,
@@ -61,7 +40,7 @@ pub(super) struct Shared {
 }
 
 // A doc comment here would become the description of each command.
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 pub(super) struct Allowance {
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -69,16 +48,6 @@ pub(super) struct Allowance {
     /// The most memory to use, as in 512M or 2G [default: 3/4 of what is available]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
-}
-
-#[derive(Clone, Copy, clap::Args)]
-pub(super) struct SamplingOptions {
-    /// The seed of the random games that sample a large game
-    #[arg(long, value_name = "N", default_value = "0")]
-    seed: u64,
-    /// Allow this many times the usual work, for listing and for each search
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    effort: u64,
 }
 
 pub(super) fn dialect() -> impl TypedValueParser<Value = Dialect> {
@@ -91,12 +60,6 @@ pub(super) fn dialect() -> impl TypedValueParser<Value = Dialect> {
     })
 }
 
-impl From<SamplingOptions> for Sampling {
-    fn from(SamplingOptions { seed, effort }: SamplingOptions) -> Self {
-        Sampling { seed, effort }
-    }
-}
-
 /// `word` as a shell would need it.
 pub(super) fn shell_word(word: &str) -> String {
     match !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+,-./:=_".contains(c)) {
@@ -107,21 +70,21 @@ pub(super) fn shell_word(word: &str) -> String {
 
 impl Shared {
     /// The game and all that says where it begins, as words to paste back.
-    pub fn title(&self, call: &Call) -> String {
-        let mut words: Vec<_> = call.words().into_iter().map(shell_word).collect();
-        let options = self.first.map(|side| format!("--first {}", side.to_string().to_lowercase()));
-        let options = options.into_iter().chain(self.misere.then(|| "--misere".to_owned()));
-        let options = options.chain(self.impartial.then(|| "--impartial".to_owned()));
-        let options = options.chain(self.at.iter().map(|it| format!("--at {}", shell_word(it))));
-        words.extend(
-            options.chain(self.after.iter().map(|it| format!("--after {}", shell_word(it)))),
-        );
+    pub fn title(&self, setup: &[&str]) -> String {
+        let Start { impartial, first, at, after } = &self.start;
+        let mut words: Vec<_> = setup.iter().copied().map(shell_word).collect();
+        words.extend(first.map(|side| format!("--first {}", side.to_string().to_lowercase())));
+        words.extend(self.misere.then(|| "--misere".to_owned()));
+        words.extend(impartial.then(|| "--impartial".to_owned()));
+        words.extend(at.iter().map(|it| format!("--at {}", shell_word(it))));
+        words.extend(after.iter().map(|it| format!("--after {}", shell_word(it))));
         words.join(" ")
     }
 
-    pub fn options(&self, terminal: &mut Terminal) -> Options {
-        let options = Options::new().algorithm(self.solver).hints(!self.plain).misere(self.misere);
-        let mut options = terminal.watch(options.symmetry(!self.no_symmetry));
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().algorithm(self.solver).misere(self.misere);
+        options.hints = !self.plain;
+        options.symmetry = !self.no_symmetry;
         options.threads = self.threads.map(usize::from);
         options.limits.time = self.allowance.time;
         options.limits.memory = self.allowance.memory.map(for_tables);
@@ -140,11 +103,6 @@ fn for_tables(limit: usize) -> usize {
 fn solver() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(SOLVERS.map(Algorithm::name))
         .map(|name| SOLVERS.into_iter().find(|solver| solver.name() == name).unwrap_or_default())
-}
-
-fn side() -> impl TypedValueParser<Value = Side> {
-    PossibleValuesParser::new(["left", "right"])
-        .map(|name| if name.eq_ignore_ascii_case("left") { Side::Left } else { Side::Right })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

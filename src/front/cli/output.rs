@@ -91,7 +91,8 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.buffer.write(bytes)?;
         if let Some(&last) = bytes[..count].last() {
-            (self.line_is_open, self.fallback) = (last != b'\n', None);
+            self.line_is_open = last != b'\n';
+            self.fallback = None;
         }
         Ok(count)
     }

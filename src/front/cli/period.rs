@@ -4,70 +4,29 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use clap::{Args, Command};
-use serde_json::json;
+use clap::Args;
 
-use super::grammar::{self, Call};
-use super::open::{Opener, is_script};
-use super::options::Shared;
-use super::terminal::Terminal;
-use super::{Status, output};
-use crate::base::error::catch;
-use crate::base::halt::Halt;
-use crate::base::limits::Budget;
+use super::grammar::examples;
+use super::{Call, Status, Terminal, output};
 use crate::base::text::json_text;
-use crate::front::plugin::{Registry, Setup};
-use crate::values::heaps::HeapRules;
-use crate::values::heaps::Sequence;
-use crate::values::heaps::period::{self, Period};
+use crate::front::json;
+use crate::front::open::Opener;
+use crate::front::open::words::is_script;
+use crate::front::period::{Finding, SHOWN, by_rules};
+use crate::front::plugin::Setup;
+use crate::values::heaps::period::Period;
 use crate::{Algorithm, Error, ErrorKind, Limit, Nimber, Options, Result};
 
 /// How long it looks when neither `--up-to` nor `--time` says.
 const PATIENCE: Duration = Duration::from_secs(20);
-/// The most nimbers that the text shows.
-const SHOWN: usize = 40;
-/// The heaps between two notes of how far a search by the rules has come.
-const STRIDE: usize = 1 << 10;
-
+/// Find the period of a heap game's nimbers; leave the heap out of the setup
 #[derive(Args)]
-struct Search {
+#[command(after_help = examples("period", &["kayles", "octal --code 0.137", "my-game.lua"]))]
+pub(crate) struct FindPeriod {
     /// The largest heap to look at [default: 100000000 where a period can be proved, else 10000;
     /// or as far as 20 seconds reach]
     #[arg(long, value_name = "N")]
     up_to: Option<u32>,
-    #[command(flatten)]
-    shared: Shared,
-}
-
-pub(super) fn command(registry: &Registry) -> Command {
-    let command = Search::augment_args(Command::new("period"))
-        .about("Find the period of a heap game's nimbers; leave the heap out of the setup")
-        .after_help(grammar::sample("period", &["kayles", "octal --code 0.137", "my-game.lua"]));
-    grammar::on_any_game("period", command, registry)
-}
-
-/// What the nimbers of the first `heaps` heaps show.
-#[derive(Default)]
-pub(super) struct Finding {
-    heaps: usize,
-    pub period: Option<Period>,
-    pub proved: bool,
-    /// The start of the part that repeats.
-    cycle: Vec<Nimber>,
-    pub limit: Option<Limit>,
-}
-
-impl Finding {
-    fn new<T: Copy + Eq + Into<Nimber>>(
-        nimbers: &[T],
-        proved: Option<Period>,
-        limit: Option<Limit>,
-    ) -> Self {
-        let period = proved.or_else(|| period::apparent(nimbers));
-        let cycle = period.map_or(&[][..], |it| &nimbers[it.preperiod..][..it.period.min(SHOWN)]);
-        let cycle = cycle.iter().map(|&nimber| nimber.into()).collect();
-        Finding { heaps: nimbers.len(), period, proved: proved.is_some(), cycle, limit }
-    }
 }
 
 /// Writes a finding.
@@ -82,14 +41,7 @@ impl Printer {
         if !self.json {
             return writeln!(out, "{}", describe(finding));
         }
-        let object = json!({
-            "game": self.game,
-            "period": finding.period.map(|it| it.period),
-            "preperiod": finding.period.map(|it| it.preperiod),
-            "proved": finding.proved,
-            "up_to": finding.heaps.checked_sub(1),
-        });
-        writeln!(out, "{}", json_text(object))
+        writeln!(out, "{}", json_text(json::period(&self.game, finding)))
     }
 
     /// Has what `find` gives printed, should the search be cut off.
@@ -101,14 +53,14 @@ impl Printer {
     }
 }
 
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Search { up_to, shared } = call.options()?;
-    let mut options = shared.options(terminal);
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let FindPeriod { up_to } = call.arguments()?;
+    let mut options = call.options();
     let patient = up_to.is_none() && options.limits.time.is_none();
     options.limits.share(options.limits.time.or(patient.then_some(PATIENCE)));
-    let printer = Printer { game: call.game_name(), json: shared.json };
+    let printer = Printer { game: call.game_name(), json: terminal.json };
     printer.fall_back_on(Finding::default);
-    let mut opener = Opener::new(registry, call, &options)?;
+    let mut opener = call.opener(&options, None)?;
     let first = open_heap(&mut opener, call, 0).map_err(|error| match error.kind() {
         ErrorKind::Rules if is_script(call.words()[0]) => error,
         ErrorKind::Input | ErrorKind::Rules => Error::unsupported(format!(
@@ -131,21 +83,17 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
             &options,
             |heaps| printer.fall_back_on(move || Finding { heaps, ..Finding::default() }),
         )?,
-        _ => heap_by_heap(
+        _ => {
             // Strips end at the game's largest board.
-            &mut |heap| match open_heap(&mut opener, call, heap) {
-                Err(error)
-                    if heap > 1 && rows(call).is_some() && error.kind() == ErrorKind::Input =>
-                {
-                    Ok(None)
-                }
+            let is_past_end = |heap, error: &Error| {
+                heap > 1 && rows(call).is_some() && error.kind() == ErrorKind::Input
+            };
+            let open = &mut |heap| match open_heap(&mut opener, call, heap) {
+                Err(error) if is_past_end(heap, &error) => Ok(None),
                 setup => setup.map(Some),
-            },
-            first,
-            count(10_000),
-            &options,
-            &printer,
-        )?,
+            };
+            heap_by_heap(open, first, count(10_000), &options, &printer)?
+        }
     };
     finding.limit.take_if(|&mut limit| patient && limit == Limit::Time);
     terminal.write(|out| printer.print(out, &finding))?;
@@ -165,28 +113,6 @@ fn open_heap(opener: &mut Opener, call: &Call, heap: usize) -> Result<Setup> {
         Some(size) => opener.open_words(&[&words[..words.len() - 1], &[&size[..]]].concat()),
         None => opener.open(&heap.to_string()),
     }
-}
-
-/// `solved` hears how many heaps have been.
-pub(super) fn by_rules(
-    rules: &HeapRules,
-    count: usize,
-    options: &Options,
-    solved: impl Fn(usize),
-) -> Result<Finding> {
-    let mut budget = Budget::new(&options.limits);
-    let mut sequence = Sequence::new(rules, &budget.ledger);
-    let mut extended = Ok(());
-    while extended.is_ok() && sequence.proved.is_none() && sequence.values.len() < count {
-        let end = count.min(sequence.values.len() + STRIDE);
-        extended = catch(|| sequence.extend(&mut budget, end))?;
-        // A look for a period among many millions takes seconds, and cannot be stopped.
-        solved(sequence.values.len());
-    }
-    let looked = sequence.look_for_period(&budget.ledger);
-    let limit = extended.and(looked).err().filter(|_| sequence.proved.is_none());
-    let limit = limit.map(Halt::limit);
-    Ok(Finding::new(&sequence.values, sequence.proved, limit))
 }
 
 fn heap_by_heap(

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::grammar::Call;
-use super::open::Opener;
-use super::terminal::Terminal;
-use super::{Status, backstop, batch_file, output};
+use super::terminal::say;
+use super::{Call, Status, Terminal, backstop, batch_file, output};
 use crate::base::text::{is_space, printable};
-use crate::front::plugin::{Registry, Setup};
+use crate::front::json::Label;
+use crate::front::open::Opener;
+use crate::front::plugin::Setup;
 use crate::{Error, ErrorKind, Limit, Options, Result};
 
 /// How results are written.
@@ -24,27 +24,8 @@ pub(super) enum Style {
     Page,
 }
 
-/// What a result is about, besides its position.
-#[derive(Clone, Copy)]
-pub(super) struct Label<'l> {
-    pub game: &'l str,
-    /// The line of a batch.
-    pub input: Option<&'l str>,
-    /// With a checkpoint, whether the search has gone on from it.
-    pub resumed: Option<bool>,
-}
-
-impl Label<'_> {
-    /// What a row begins with. Variants of the rules may have the same position, but not the same line.
-    pub fn name(&self, position: &str) -> String {
-        let input = self.input.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
-        let input = input.filter(|input| input != position);
-        input.map_or(String::new(), |it| format!("{} => ", printable(&it))) + &printable(position)
-    }
-}
-
-/// What a command finds out about a position.
-pub(super) trait Question: Send + Sync {
+/// A command that gives a result for each position.
+pub(super) trait Answerer: Send + Sync {
     /// Prints the results for a setup of `game`, and tells which limit was reached, if any.
     fn answer(
         &self,
@@ -64,28 +45,28 @@ pub(super) trait Question: Send + Sync {
     ) -> io::Result<()>;
 }
 
-/// Answers `question` for the command line's position, or for each one in the file `batch`.
+/// Answers with `answerer` for the command line's position, or for each one in the file `batch`.
 pub(super) fn ask(
-    question: Arc<dyn Question>,
-    [batch, checkpoint]: [Option<&Path>; 2],
-    registry: &Registry,
+    answerer: Arc<dyn Answerer>,
+    batch: Option<&Path>,
+    checkpoint: Option<&Path>,
     call: &Call,
     options: &Options,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let (game, setup) = (call.game_name().into(), call.words()[1..].join(" "));
-    let mut positions = Positions { question, game, setup, terminal, json: call.wants_json() };
+    let game = call.game_name().into();
+    let setup = call.words()[1..].join(" ");
+    let mut positions = Positions { answerer, game, setup, terminal };
     if let Some(file) = batch {
-        return positions.batch(Opener::new(registry, call, options)?, file);
+        return positions.batch(call.opener(options, None)?, file);
     }
     positions.announce("");
-    let resumes = checkpoint.is_some_and(Path::exists);
-    let mut opener = Opener::new(registry, call, options)?.resuming(resumes);
+    let mut opener = call.opener(options, checkpoint.map(Path::exists))?;
     let mut setup = opener.open("")?;
     let mut kept = None;
     if let Some(path) = checkpoint {
         let origin = opener.checkpoint_origin(path, &mut setup);
-        let note = |note: &str| Terminal::new().say("note", note);
+        let note = |note: &str| say("note", note);
         kept = Some(setup.session.checkpoint(path, &origin, opener.is_trusted(), options, note)?);
         // However long that has taken, the search must get on.
         backstop::restart();
@@ -95,42 +76,32 @@ pub(super) fn ask(
     // The system frees large tables faster than their destructors do.
     std::mem::forget(setup);
     let reached = reached?;
-    if let Some(path) =
-        checkpoint.filter(|_| reached.is_some() && kept.is_some_and(|it| it.has_saved()))
-    {
-        terminal.say(
-            "note",
-            format_args!(
-                "the work is saved in {}; the same command goes on from it",
-                path.display()
-            ),
-        );
+    let is_saved = reached.is_some() && kept.is_some_and(|it| it.has_saved());
+    if let Some(path) = checkpoint.filter(|_| is_saved).map(Path::display) {
+        say("note", format!("the work is saved in {path}; the same command goes on from it"));
     }
     terminal.conclude(reached)
 }
 
 struct Positions<'a> {
-    question: Arc<dyn Question>,
+    answerer: Arc<dyn Answerer>,
     game: Arc<str>,
     /// The command line's words after the game's name.
     setup: String,
     terminal: &'a mut Terminal,
-    json: bool,
 }
 
 impl Positions<'_> {
     /// A limit may come before the game can show its position. The user's words then stand for it.
     fn announce(&self, line: &str) {
-        let (question, game) = (self.question.clone(), self.game.clone());
-        let (position, line) = ([&self.setup, " ", line].concat(), line.to_owned());
-        let style = if self.json { Style::Json } else { Style::Row };
+        let answerer = self.answerer.clone();
+        let game = self.game.clone();
+        let position = [&self.setup, " ", line].concat();
+        let input = (!line.is_empty()).then(|| line.to_owned());
+        let style = if self.terminal.json { Style::Json } else { Style::Row };
         output::set_fallback(move |out, limit| {
-            let label = Label {
-                game: &game,
-                input: Some(&line[..]).filter(|it| !it.is_empty()),
-                resumed: None,
-            };
-            question.give_up(label, position.trim().to_owned(), limit, style, out)
+            let label = Label { game: &game, input: input.as_deref(), resumed: None };
+            answerer.give_up(label, position.trim().to_owned(), limit, style, out)
         });
     }
 
@@ -141,27 +112,23 @@ impl Positions<'_> {
         resumed: Option<bool>,
     ) -> Result<Option<Limit>> {
         self.terminal.notes(setup);
-        let style = match (self.json, input.is_some() || setup.session.is_many()) {
+        let style = match (self.terminal.json, input.is_some() || setup.session.is_many()) {
             (true, _) => Style::Json,
             (false, true) => Style::Row,
             (false, false) => Style::Page,
         };
-        self.question.answer(
-            Label { game: &self.game, input, resumed },
-            setup,
-            style,
-            self.terminal,
-        )
+        let label = Label { game: &self.game, input, resumed };
+        self.answerer.answer(label, setup, style, self.terminal)
     }
 
     fn batch(&mut self, mut opener: Opener, file: &Path) -> Result<Status> {
         opener.prepare_batch()?;
         let source = batch_file::open(file)?;
         let name = source.name().to_owned();
-        let (mut status, mut earlier) = (Status::Done, None::<Setup>);
-        for (number, line) in
-            (1..).zip(source.text()?.lines().map(|line| line.trim_matches(is_space)))
-        {
+        let mut status = Status::Done;
+        let mut earlier = None::<Setup>;
+        for (number, line) in (1..).zip(source.text()?.lines()) {
+            let line = line.trim_matches(is_space);
             if line.is_empty() {
                 continue;
             }
@@ -197,13 +164,10 @@ impl Positions<'_> {
             _ => {}
         }
         let message = error.to_string();
-        if self.json {
-            self.terminal.print(json!({"input_line": number, "error": message}))?;
-        } else {
-            let cause = message.lines().next().unwrap_or_default();
-            self.terminal.print(format_args!("line {number}: error: {}", printable(cause)))?;
-        }
-        self.terminal.say("error", format_args!("{file}, line {number}: {message}"));
+        let cause = printable(message.lines().next().unwrap_or_default());
+        let object = json!({"input_line": number, "error": message});
+        self.terminal.tell(format_args!("line {number}: error: {cause}"), object)?;
+        say("error", format_args!("{file}, line {number}: {message}"));
         Ok(Status::of(&error))
     }
 }

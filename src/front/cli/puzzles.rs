@@ -1,21 +1,21 @@
 //! `grundy puzzles`
 
-use clap::{Args, Command};
+use clap::Args;
 use serde_json::json;
 
-use super::grammar::{self, Call};
-use super::open::Opener;
-use super::options::{SamplingOptions, Shared, shell_word};
-use super::terminal::Terminal;
-use super::{Status, wording};
+use super::grammar::examples;
+use super::options::shell_word;
+use super::terminal::say;
+use super::{Call, Status, Terminal, wording};
 use crate::base::text::{printable, printable_lines};
-use crate::front::plugin::Registry;
-use crate::front::session::Puzzle;
+use crate::front::session::{Puzzle, Sampling};
 use crate::tools::render::text;
 use crate::{Error, Result};
 
+/// Find positions that just one move wins, in exactly so many moves by both players
 #[derive(Args)]
-struct Puzzles {
+#[command(after_help = examples("puzzles", &["connect4 --plies 5 --count 3"]))]
+pub(crate) struct Puzzles {
     /// How long each win is, with both players' moves counted. It is required
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     plies: Option<u32>,
@@ -23,64 +23,45 @@ struct Puzzles {
     #[arg(long, value_name = "K", default_value = "5", value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
     #[command(flatten)]
-    sampling: SamplingOptions,
-    #[command(flatten)]
-    shared: Shared,
+    sampling: Sampling,
 }
 
-pub(super) fn command(registry: &Registry) -> Command {
-    let command = Puzzles::augment_args(Command::new("puzzles"))
-        .about("Find positions that just one move wins, in exactly so many moves by both players")
-        .after_help(grammar::sample("puzzles", &["connect4 --plies 5 --count 3"]));
-    grammar::on_any_game("puzzles", command, registry)
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Puzzles { plies, count, sampling, shared } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Puzzles { plies, count, sampling } = call.arguments()?;
     let plies =
         plies.ok_or_else(|| Error::input("say how long the wins are to be, as in --plies 3"))?;
-    let options = shared.options(terminal);
-    let setup = Opener::new(registry, call, &options)?.open("")?;
-    terminal.notes(&setup);
-    let (length, mut found) = (wording::moves(plies), 0);
+    let options = call.options();
+    let setup = call.open(&options, terminal)?;
+    let length = wording::moves(plies);
+    let mut found = 0;
     let print = |Puzzle { after, position, picture, to_move, mv }| {
         found += 1;
-        if shared.json {
-            let after = [&shared.after[..], &after[..]].concat();
-            terminal.print(json!({"game": call.game_name(), "after": after, "position": position, "move": mv, "plies": plies}))?;
-        } else {
-            let board = picture
-                .filter(|it| it.is_board())
-                .map_or(printable_lines(&position), |it| text::draw(&it));
-            let after: String =
-                after.iter().map(|name| format!(" --after {}", shell_word(name))).collect();
-            let setup = printable(&(shared.title(call) + &after)).into_owned();
-            let gap = if found > 1 { "\n" } else { "" };
-            terminal.print(format_args!(
-                "{gap}{board}\n{to_move} wins in {length}.\nSetup: {setup}\nAnswer: {}",
-                printable(&mv)
-            ))?;
-        }
+        let board = picture.filter(|it| it.is_board()).map(|it| text::draw(&it));
+        let board = board.unwrap_or_else(|| printable_lines(&position));
+        let words: String =
+            after.iter().map(|name| format!(" --after {}", shell_word(name))).collect();
+        let setup = call.shared.title(&call.words()) + &words;
+        let [setup, answer] = [&setup, &mv].map(|it| printable(it));
+        let gap = if found > 1 { "\n" } else { "" };
+        let after = [&call.shared.start.after[..], &after[..]].concat();
+        terminal.tell(
+format_args!("{gap}{board}\n{to_move} wins in {length}.\nSetup: {setup}\nAnswer: {answer}"),
+json!({"game": call.game_name(), "after": after, "position": position, "move": mv, "plies": plies}),
+)?;
         terminal.flush()
     };
-    let has_seen_all =
-        setup.session.puzzles(&options, sampling.into(), plies, count as usize, print)?;
+    let has_seen_all = setup.session.puzzles(&options, sampling, plies, count as usize, print)?;
     if found < count {
         let parity = if found == 0 && plies % 2 == 0 {
             "; where turns alternate, a win mostly takes an odd number"
         } else {
             ""
         };
-        match has_seen_all {
-            true => terminal
-                .say("note", format_args!("the game has {found} such puzzles of {length}{parity}")),
-            false => terminal.say(
-                "note",
-                format_args!(
-                    "random games gave {found}; try another --seed, or --effort 10{parity}"
-                ),
-            ),
-        }
+        let note = match has_seen_all {
+            true => format!("the game has {found} such puzzles of {length}"),
+            false => format!("random games gave {found}; try another --seed, or --effort 10"),
+        };
+        say("note", note + parity);
     }
     Ok(Status::Done)
 }

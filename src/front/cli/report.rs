@@ -1,74 +1,29 @@
-//! A solved position as a page, a row or JSON.
+//! A solved position as a page or a row of text.
 
 use std::io::{Result, Write};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use serde_json::{Map, Value, json};
 
-use super::positions::Label;
-use super::wording::{self, MoveResult};
-use crate::base::text::{json_text, printable, printable_lines, quote};
-use crate::engine::partizan::Side;
-use crate::front::session::Report;
+use super::wording::{self, MoveResult, range};
+use crate::base::text::{printable, printable_lines, quote};
+use crate::front::json::Label;
+use crate::front::session::{Report, best_move};
 use crate::tools::render::text;
 use crate::{Choice, Outcome, Score, Solution};
 
-pub(super) fn json(out: &mut dyn Write, label: Label, report: &Report) -> Result<()> {
-    let solution = &report.solution;
-    let mut object = json!({
-        "game": label.game,
-        "position": report.position,
-        "outcome": solution.outcome().to_string(),
-        "value": solution.value(),
-        "to_move": solution.to_move().to_string(),
-        "best_move": best_move(solution),
-        "solver": solution.algorithm().name(),
-        "nodes": solution.nodes(),
-        "seconds": seconds(solution.elapsed()),
-    });
-    let details: Map<_, _> =
-        report.details.iter().map(|(name, figure)| (name.clone(), json!(figure))).collect();
-    for (key, value) in [
-        ("input", label.input.map(Value::from)),
-        ("resumed", label.resumed.map(Value::from)),
-        ("side", report.side.map(side)),
-        ("moves", solution.moves().map(|moves| moves.iter().map(choice).collect())),
-        ("line", solution.line().map(Value::from)),
-        ("repeats", solution.repeats().then_some(Value::Bool(true))),
-        ("progress", (!solution.makes_progress()).then_some(Value::Bool(false))),
-        ("remoteness", solution.remoteness().map(Value::from)),
-        ("bounds", solution.bounds().map(|bounds| json!([bounds.start(), bounds.end()]))),
-        ("details", (!details.is_empty()).then_some(Value::Object(details))),
-    ] {
-        if let Some(value) = value {
-            object[key] = value;
-        }
-    }
-    writeln!(out, "{}", json_text(object))
-}
-
-/// A move that may go round in a circle is no best move.
-fn best_move(solution: &Solution<String>) -> Option<&String> {
-    solution.best_move().filter(|_| solution.makes_progress())
-}
-
-pub(super) fn choice(choice: &Choice<String>) -> Value {
-    let mut object = json!({"move": choice.mv(), "outcome": choice.outcome().to_string(), "value": choice.value()});
-    choice.remoteness().inspect(|plies| object["remoteness"] = json!(plies));
-    object
-}
-
-/// A side, as `--first` names it.
-pub(super) fn side(side: Side) -> Value {
-    side.to_string().to_lowercase().into()
+/// What a row begins with. Variants of the rules may have the same position, but not the same line.
+pub(super) fn row_name(label: Label, position: &str) -> String {
+    let input = label.input.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+    let input = input.filter(|input| input != position);
+    input.map_or(String::new(), |it| format!("{} => ", printable(&it))) + &printable(position)
 }
 
 /// One result among many, on one line.
 pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<()> {
     let solution = &report.solution;
-    write!(out, "{}: {}", label.name(&report.position), solution.outcome())?;
+    write!(out, "{}: {}", row_name(label, &report.position), solution.outcome())?;
     if let Some(value) = value(solution) {
         write!(out, ", value {value}")?;
     }
@@ -95,7 +50,7 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
 
 /// The one result of a run.
 pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
-    let (solution, extras) = (&report.solution, &report.extras);
+    let Report { solution, extras, .. } = report;
     match &extras.picture {
         Some(picture) if picture.is_board() => writeln!(out, "{}\n", text::draw(picture))?,
         _ if report.position.contains('\n') => {
@@ -143,10 +98,8 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
     if let Some(moves) = solution.moves().filter(|moves| !moves.is_empty()) {
         let worths = moves.iter().zip(&extras.lengths).map(|(it, length)| {
             let shows_value = extras.about.shows_value(it.value().unwrap_or(0), extras.has_points);
-            (
-                &it.mv[..],
-                MoveResult { bounds: it.bounds, shows_value, length: it.remoteness().or(*length) },
-            )
+            let length = it.remoteness().or(*length);
+            (&it.mv[..], MoveResult { bounds: it.bounds, shows_value, length })
         });
         writeln!(out, "{}", wording::move_list(worths.collect()))?;
     }
@@ -154,10 +107,6 @@ pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
         writeln!(out, "Perfect play: {line}")?;
     }
     writeln!(out, "({}, {})", solution.algorithm(), effort(solution.nodes(), solution.elapsed()))
-}
-
-pub(super) fn seconds(elapsed: Duration) -> f64 {
-    elapsed.as_micros() as f64 / 1e6
 }
 
 pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
@@ -204,13 +153,4 @@ fn value(solution: &Solution<String>) -> Option<String> {
 fn line(solution: &Solution<String>) -> Option<String> {
     let moves: Vec<_> = solution.line()?.iter().map(|mv| printable(mv)).collect();
     Some(moves.join(", ") + if solution.repeats() { ", and so on for ever" } else { "" })
-}
-
-pub(super) fn range(bounds: &RangeInclusive<Score>) -> String {
-    match (*bounds.start(), *bounds.end()) {
-        (low, high) if low == high => low.to_string(),
-        (low, Score::MAX) => format!("at least {low}"),
-        (low, high) if low == -Score::MAX => format!("at most {high}"),
-        (low, high) => format!("from {low} to {high}"),
-    }
 }

@@ -4,19 +4,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, Command};
+use clap::Args;
 
-use super::grammar::{self, Call};
-use super::options::Shared;
-use super::positions::{self, Label, Question, Style};
-use super::terminal::Terminal;
-use super::{Status, file, report};
-use crate::front::plugin::{Registry, Setup};
+use super::positions::{self, Answerer, Style};
+use super::{Call, Status, Terminal, file, report};
+use crate::base::text::json_text;
+use crate::front::json::{self, Label};
+use crate::front::plugin::Setup;
 use crate::front::session::Report;
 use crate::{Limit, Options, Result};
 
+/// Find who wins, by how much, and a best move
 #[derive(Args)]
-struct Solve {
+pub(crate) struct Solve {
     /// Find only who wins, which can be much quicker
     #[arg(long)]
     outcome: bool,
@@ -32,35 +32,19 @@ struct Solve {
     /// Save the search's work in FILE at a limit, at Ctrl-C, SIGTERM or SIGHUP and every few minutes, and go on from there
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     checkpoint: Option<PathBuf>,
-    #[command(flatten)]
-    shared: Shared,
 }
 
-pub(super) fn command(registry: &Registry) -> Command {
-    let command = Solve::augment_args(Command::new("solve"))
-        .about("Find who wins, by how much, and a best move")
-        .after_help(grammar::examples("solve", registry));
-    grammar::on_any_game("solve", command, registry)
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Solve { outcome, moves, line, batch, checkpoint, shared } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Solve { outcome, moves, line, batch, checkpoint } = call.arguments()?;
     checkpoint.as_deref().map_or(Ok(()), file::prepare)?;
-    let options = shared.options(terminal).outcome_only(outcome).moves(moves).line(line);
-    let question = Arc::new(Solving(options.clone()));
-    positions::ask(
-        question,
-        [batch.as_deref(), checkpoint.as_deref()],
-        registry,
-        call,
-        &options,
-        terminal,
-    )
+    let options = call.options().outcome_only(outcome).moves(moves).line(line);
+    let solving = Arc::new(Solving(options.clone()));
+    positions::ask(solving, batch.as_deref(), checkpoint.as_deref(), call, &options, terminal)
 }
 
 struct Solving(Options);
 
-impl Question for Solving {
+impl Answerer for Solving {
     fn answer(
         &self,
         label: Label,
@@ -93,7 +77,7 @@ impl Question for Solving {
 
 fn print(label: Label, report: &Report, style: Style, out: &mut dyn Write) -> io::Result<()> {
     match style {
-        Style::Json => report::json(out, label, report),
+        Style::Json => writeln!(out, "{}", json_text(json::report(label, report))),
         Style::Row => report::row(out, label, report),
         Style::Page => report::page(out, report),
     }

@@ -5,34 +5,27 @@ use std::io::{self, IsTerminal, Write};
 
 use hashbrown::HashSet;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget};
+use serde_json::Value;
 
-use super::{Status, backstop, output, report};
+use super::status::{Status, advice};
+use super::wording::range;
+use super::{backstop, output};
 use crate::base::text::{json_text, printable_lines};
 use crate::front::plugin::Setup;
 use crate::{Error, ErrorKind, Limit, Options, Progress, Result};
 
-pub(super) struct Terminal {
+#[derive(Default)]
+pub(crate) struct Terminal {
+    /// Whether results are wanted as JSON.
+    pub json: bool,
     closed: bool,
     /// The notes already given, so that a batch gives each once.
     said: HashSet<String>,
     /// Why the latest result lacks something, though no limit has come.
-    open: Option<&'static str>,
+    gap: Option<&'static str>,
 }
 
 impl Terminal {
-    pub fn new() -> Self {
-        Terminal { closed: false, said: HashSet::new(), open: None }
-    }
-
-    /// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
-    pub fn watch(&mut self, options: Options) -> Options {
-        let options = options.cancel(backstop::interrupt().clone());
-        if !io::stderr().is_terminal() {
-            return options;
-        }
-        options.progress(|progress| show(output::progress(), progress))
-    }
-
     pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         output::write(write).map_err(|error| self.failed(&error))
     }
@@ -47,6 +40,18 @@ impl Terminal {
         self.write(|out| writeln!(out, "{}", json_text(line)))
     }
 
+    /// Prints a result in the form that is wanted.
+    pub fn tell(&mut self, text: impl Display, object: Value) -> Result<()> {
+        if self.json { self.print(object) } else { self.print(text) }
+    }
+
+    /// Has `object` printed, where JSON is wanted, if a limit comes before any result.
+    pub fn fall_back_on(&self, object: Value) {
+        if self.json {
+            output::set_fallback(move |out, _| writeln!(out, "{}", json_text(object)));
+        }
+    }
+
     pub fn flush(&mut self) -> Result<()> {
         self.write(|out| out.flush())
     }
@@ -56,14 +61,9 @@ impl Terminal {
         self.closed
     }
 
-    pub fn say(&mut self, label: &str, message: impl Display) {
-        output::hide_progress();
-        let _ = writeln!(io::stderr(), "{label}: {}", printable_lines(&message.to_string()));
-    }
-
     fn note(&mut self, note: &str) {
         if !self.said.contains(note) {
-            self.say("note", note);
+            say("note", note);
             self.said.insert(note.to_owned());
         }
     }
@@ -73,13 +73,13 @@ impl Terminal {
     }
 
     pub fn leave_open(&mut self, why: &'static str) {
-        self.open = Some(why);
+        self.gap = Some(why);
     }
 
     /// Sends the results, and says what to do about the limit that was `reached`.
     pub fn conclude(&mut self, reached: Option<Limit>) -> Result<Status> {
         self.flush()?;
-        match (reached, self.open.take()) {
+        match (reached, self.gap.take()) {
             (Some(limit), _) => self.give_up(limit.into()),
             (None, Some(why)) => {
                 self.note(why);
@@ -120,15 +120,19 @@ impl Terminal {
     }
 }
 
-/// Which limit was reached, and what to do about it.
-pub(super) fn advice(error: &Error) -> String {
-    match error.kind() {
-        ErrorKind::Limit(Limit::Time) => format!("{error}; allow more with --time"),
-        ErrorKind::Limit(Limit::Memory) => {
-            format!("{error}; allow more with --memory, if the system has more")
-        }
-        _ => error.to_string(),
+/// Writes a note, a warning or an error.
+pub(super) fn say(label: &str, message: impl Display) {
+    output::hide_progress();
+    let _ = writeln!(io::stderr(), "{label}: {}", printable_lines(&message.to_string()));
+}
+
+/// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
+pub(super) fn watch(options: Options) -> Options {
+    let options = options.cancel(backstop::interrupt().clone());
+    if !io::stderr().is_terminal() {
+        return options;
     }
+    options.progress(|progress| show(output::progress(), progress))
 }
 
 fn show(bar: &ProgressBar, progress: &Progress) {
@@ -139,15 +143,10 @@ fn show(bar: &ProgressBar, progress: &Progress) {
     if bar.is_hidden() {
         bar.set_draw_target(ProgressDrawTarget::stderr());
     }
-    let (nodes, rate) = (progress.nodes, progress.nodes as f64 / seconds);
-    let bounds = progress
-        .bounds
-        .as_ref()
-        .map_or(String::new(), |it| format!(", value {}", report::range(it)));
-    bar.set_message(format!(
-        "{seconds:.0} s, {} nodes, {} a second{bounds}",
-        HumanCount(nodes),
-        HumanCount(rate as u64)
-    ));
+    let nodes = HumanCount(progress.nodes);
+    let rate = HumanCount((progress.nodes as f64 / seconds) as u64);
+    let bounds =
+        progress.bounds.as_ref().map_or(String::new(), |it| format!(", value {}", range(it)));
+    bar.set_message(format!("{seconds:.0} s, {nodes} nodes, {rate} a second{bounds}"));
     bar.tick();
 }

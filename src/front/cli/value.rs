@@ -4,23 +4,29 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, Command};
-use serde_json::json;
+use clap::Args;
 
-use super::grammar::{self, Call};
-use super::options::{Shared, dialect};
-use super::positions::{self, Label, Question, Style};
-use super::terminal::Terminal;
-use super::{Status, file, report};
+use super::grammar::examples;
+use super::options::dialect;
+use super::positions::{self, Answerer, Style};
+use super::{Call, Status, Terminal, file, report};
 use crate::base::text::{json_text, printable};
 use crate::engine::partizan::{Dialect, OutcomeClass, Side};
-use crate::front::plugin::{Registry, Setup};
+use crate::front::json::{self, Label};
+use crate::front::plugin::Setup;
 use crate::front::session::{Appraisal, Inquiry, Worth};
 use crate::tools::render::thermograph;
 use crate::{Error, Limit, Options, Result};
 
+/// Find the nimber or the canonical form of a game, or of games joined by a lone +
 #[derive(Args)]
-struct Value {
+#[command(after_help = examples("value", &[
+    "kayles 11",
+    "domineering 3x3 + '{1|-1}' + nim 2",
+    "domineering 3x7 -o hot.svg",
+    "my-game.lua 10",
+]))]
+pub(crate) struct Value {
     /// Give a value for each line of FILE
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
@@ -39,31 +45,16 @@ struct Value {
     /// Write values as this program does
     #[arg(long, value_name = "NAME", default_value = "plain", value_parser = dialect(), ignore_case = true)]
     notation: Dialect,
-    #[command(flatten)]
-    shared: Shared,
 }
 
-pub(super) fn command(registry: &Registry) -> Command {
-    let samples = [
-        "kayles 11",
-        "domineering 3x3 + '{1|-1}' + nim 2",
-        "domineering 3x7 -o hot.svg",
-        "my-game.lua 10",
-    ];
-    let command = Value::augment_args(Command::new("value"))
-        .about("Find the nimber or the canonical form of a game, or of games joined by a lone +")
-        .after_help(grammar::sample("value", &samples));
-    grammar::on_any_game("value", command, registry)
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Value { batch, output, cool, heat, atomic_weight, notation, shared } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Value { batch, output, cool, heat, atomic_weight, notation } = call.arguments()?;
     output.as_deref().map_or(Ok(()), file::prepare_svg)?;
-    let options = shared.options(terminal);
+    let options = call.options();
     let inquiry = Inquiry { cool, heat, dialect: notation, extras: true, insists: atomic_weight };
-    let question =
-        Valuing { options: options.clone(), inquiry, output, title: call.words().join(" ") };
-    positions::ask(Arc::new(question), [batch.as_deref(), None], registry, call, &options, terminal)
+    let title = call.words().join(" ");
+    let valuing = Arc::new(Valuing { options: options.clone(), inquiry, output, title });
+    positions::ask(valuing, batch.as_deref(), None, call, &options, terminal)
 }
 
 struct Valuing {
@@ -73,7 +64,7 @@ struct Valuing {
     title: String,
 }
 
-impl Question for Valuing {
+impl Answerer for Valuing {
     fn answer(
         &self,
         label: Label,
@@ -115,66 +106,54 @@ impl Valuing {
         style: Style,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (worth, position) = (it.worth.as_ref().ok(), printable(&it.position));
-        let form = worth.and_then(Worth::text);
-        let class = worth.map(|it| it.class().map_or("D".to_owned(), |class| class.to_string()));
-        let value = match (worth, &form) {
-            (_, Some(form)) => form.clone(),
-            (Some(Worth::Misere(nimber, _)), _) => format!("misère nimber {nimber}"),
-            (Some(_), _) => "too long to write".to_owned(),
-            _ => "unknown".to_owned(),
-        };
-        let mut object = json!({"game": label.game, "position": it.position, "form": form, "outcome_class": class});
-        let mut page = format!("Position: {position}\nValue: {value}");
-        match worth {
-            Some(Worth::Nimber(nimber)) => {
-                object["nimber"] = json!(nimber);
-                page.extend(form.map(|_| format!(" (nimber {nimber})")));
-            }
-            Some(Worth::Misere(nimber, genus)) => {
-                let genus = genus.as_ref().map(ToString::to_string);
-                (object["nimber"], object["genus"]) = (json!(nimber), json!(genus));
-                page.extend(genus.map(|it| format!("\nGenus: {it}")));
-            }
-            Some(Worth::Form { thermograph, weight, .. }) => {
-                let (temperature, mean) = (thermograph.temperature(), thermograph.mean());
-                let [left, right] = [Side::Left, Side::Right].map(|side| thermograph.stop(side));
-                for (key, number) in [
-                    ("temperature", temperature),
-                    ("mean", mean),
-                    ("left_stop", left),
-                    ("right_stop", right),
-                ] {
-                    object[key] = json!(number.to_string());
-                }
-                page += &format!(
-                    "\nTemperature {temperature}, mean {mean}; Left's stop {left}, Right's stop {right}"
-                );
-                weight.as_ref().inspect(|weight| object["atomic_weight"] = json!(weight));
-                page.extend(weight.as_ref().map(|it| format!("\nAtomic weight: {it}")));
-            }
-            Some(Worth::Infinite(_)) | None => object["nimber"] = json!(null),
-        }
-        if let (Some(path), Some(_)) = (&self.output, worth) {
-            object["file"] = json!(path.display().to_string());
-        }
-        label.input.inspect(|line| object["input"] = json!(line));
-        (object["nodes"], object["seconds"]) =
-            (json!(it.nodes), json!(report::seconds(it.elapsed)));
-        page.extend(worth.map(Worth::class).zip(class).map(|(class, letter)| {
-            let words = match class {
-                Some(OutcomeClass::Left) => "Left wins, whoever moves first",
-                Some(OutcomeClass::Right) => "Right wins, whoever moves first",
-                Some(OutcomeClass::Next) => "Whoever moves first wins",
-                Some(OutcomeClass::Previous) => "Whoever moves first loses",
-                None => "Play goes on for ever: a draw",
-            };
-            format!("\n{words} (outcome class {letter}).")
-        }));
+        let worth = it.worth.as_ref().ok();
+        let value = || worth.map_or("unknown".to_owned(), value);
         match style {
-            Style::Json => writeln!(out, "{}", json_text(object)),
-            Style::Row => writeln!(out, "{}: {value}", label.name(&it.position)),
-            Style::Page => writeln!(out, "{page}\n({})", report::effort(it.nodes, it.elapsed)),
+            Style::Json => {
+                let file = self.output.as_ref().map(|path| path.display().to_string());
+                writeln!(out, "{}", json_text(json::appraisal(label, it, file)))
+            }
+            Style::Row => writeln!(out, "{}: {}", report::row_name(label, &it.position), value()),
+            Style::Page => {
+                write!(out, "Position: {}\nValue: {}", printable(&it.position), value())?;
+                worth.map_or(Ok(()), |worth| explain(out, worth))?;
+                writeln!(out, "\n({})", report::effort(it.nodes, it.elapsed))
+            }
         }
     }
+}
+
+fn value(worth: &Worth) -> String {
+    match worth {
+        Worth::Misere(nimber, _) => format!("misère nimber {nimber}"),
+        _ => worth.text().unwrap_or("too long to write".to_owned()),
+    }
+}
+
+/// Writes what a page says after the value.
+fn explain(out: &mut dyn Write, worth: &Worth) -> io::Result<()> {
+    match worth {
+        Worth::Nimber(nimber) => write!(out, " (nimber {nimber})")?,
+        Worth::Misere(_, Some(genus)) => write!(out, "\nGenus: {genus}")?,
+        Worth::Form { thermograph, weight, .. } => {
+            let [left, right] = [Side::Left, Side::Right].map(|side| thermograph.stop(side));
+            write!(
+                out,
+                "\nTemperature {}, mean {}",
+                thermograph.temperature(),
+                thermograph.mean()
+            )?;
+            write!(out, "; Left's stop {left}, Right's stop {right}")?;
+            weight.iter().try_for_each(|weight| write!(out, "\nAtomic weight: {weight}"))?;
+        }
+        Worth::Misere(_, None) | Worth::Infinite(_) => {}
+    }
+    let words = match worth.class() {
+        Some(OutcomeClass::Left) => "Left wins, whoever moves first",
+        Some(OutcomeClass::Right) => "Right wins, whoever moves first",
+        Some(OutcomeClass::Next) => "Whoever moves first wins",
+        Some(OutcomeClass::Previous) => "Whoever moves first loses",
+        None => "Play goes on for ever: a draw",
+    };
+    write!(out, "\n{words} (outcome class {}).", worth.class_letter())
 }

@@ -1,7 +1,9 @@
 //! Values in words, as results, play and reports all say them.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
+use crate::Score;
 use crate::base::bounds::Bounds;
 use crate::base::text::printable;
 
@@ -47,4 +49,13 @@ pub(super) fn move_list(mut moves: Vec<(&str, MoveResult)>) -> String {
 pub(super) fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
+
+pub(super) fn range(bounds: &RangeInclusive<Score>) -> String {
+    match (*bounds.start(), *bounds.end()) {
+        (low, high) if low == high => low.to_string(),
+        (low, Score::MAX) => format!("at least {low}"),
+        (low, high) if low == -Score::MAX => format!("at most {high}"),
+        (low, high) => format!("from {low} to {high}"),
+    }
 }

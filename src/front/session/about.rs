@@ -32,8 +32,8 @@ impl About {
 
 impl Session {
     /// The rules and the goal.
-    pub fn rules(&self, options: &Options) -> String {
-        let (game, about) = (&self.game, &self.about);
+    pub(crate) fn rules(&self, options: &Options) -> String {
+        let Session { game, about, .. } = self;
         let goal = if options.misere {
             "This is misère play, which turns the goal round: whoever cannot move wins."
         } else if game.impartial() || game.sides().is_some() {

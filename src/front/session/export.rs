@@ -22,7 +22,7 @@ fn words_of(text: &str) -> String {
 
 impl Session {
     /// Whether the database has the position.
-    pub fn is_stored(&self, options: &Options) -> Result<bool> {
+    pub(crate) fn is_stored(&self, options: &Options) -> Result<bool> {
         let game = self.played(options).0;
         let (Some(stored), Ok(position)) = (&self.stored, self.starts.one()) else {
             return Ok(false);
@@ -32,12 +32,12 @@ impl Session {
     }
 
     /// The state that the game reads `text` as.
-    pub fn recognize(&self, text: &str) -> Result<Option<State>> {
+    pub(crate) fn recognize(&self, text: &str) -> Result<Option<State>> {
         catch(|| self.game.recognize(text))
     }
 
     /// The stored state that is exported as `text`. `named` keeps the work for the next text.
-    pub fn exported(
+    pub(crate) fn exported(
         &self,
         database: &Database,
         text: &str,
@@ -63,7 +63,8 @@ impl Session {
     /// Leaves out a text that stands for positions of different worth.
     fn decoded_states(&self, database: &Database, options: &Options) -> Result<NamedStates> {
         let game = self.played(options).0;
-        let (mut found, mut doubtful) = (HashMap::new(), HashSet::new());
+        let mut found = HashMap::new();
+        let mut doubtful = HashSet::new();
         let mut add = |Record { key, worth, .. }: &Record| {
             let Some(state) = game.decode(*key) else { return };
             let text = game.identify(&state);
@@ -77,8 +78,9 @@ impl Session {
     }
 
     /// The stored states of a game that has no key and cannot read its own texts, found by playing from the start.
-    pub fn named_states(&self, options: &Options) -> Result<NamedStates> {
-        let (game, mut named) = (self.played(options).0, NamedStates::new());
+    pub(crate) fn named_states(&self, options: &Options) -> Result<NamedStates> {
+        let game = self.played(options).0;
+        let mut named = NamedStates::new();
         let Some(stored) = self.stored.as_deref().filter(|_| game.key_bits().is_none()) else {
             return Ok(named);
         };
@@ -99,13 +101,14 @@ impl Session {
     }
 
     /// The text of a database's position, and its best move if the database tells that.
-    pub fn describe(
+    pub(crate) fn describe(
         &self,
         Record { key, worth, name }: &Record,
         named: &NamedStates,
         options: &Options,
     ) -> Result<[Option<String>; 2]> {
-        let (game, stored) = (self.played(options).0, self.stored.as_deref());
+        let game = self.played(options).0;
+        let stored = self.stored.as_deref();
         catch(|| {
             let state = match name {
                 Some(name) => named.get(&**name).cloned().or_else(|| game.recognize(name)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Session, refuse_rewarded_cycle};
+use super::{Session, vetted};
 use crate::base::error::catch;
 use crate::engine::solve::Engine;
 use crate::store::checkpoint::{self, Checkpoint};
@@ -13,18 +13,13 @@ use crate::{Options, Result};
 
 impl Session {
     /// A game's own misère version may have other moves, so a proof is about the normal one.
-    pub fn prove(&self, name: &str, path: &Path, options: &Options) -> Result<Summary> {
+    pub(crate) fn prove(&self, name: &str, path: &Path, options: &Options) -> Result<Summary> {
         let stored = self.stored.clone().filter(|_| !options.misere || self.misere.is_none());
-        let (game, start) = (&*self.game, self.starts.one()?);
+        let game = &*self.game;
+        let start = self.starts.one()?;
         let mut engine = Engine::new(options.clone());
         engine.stored.clone_from(&stored);
-        refuse_rewarded_cycle(
-            game,
-            &self.about,
-            &mut engine.restart().question(game.model()),
-            start,
-        )
-        .map_err(|error| error.explain_from(game, start.state()))?;
+        vetted(game, &self.about, &mut engine.restart().question(game.model()), start, |_| Ok(()))?;
         drop(engine);
         let job = proof::Job { game, name, start, stored, path, options };
         catch(|| job.run())?
@@ -36,7 +31,7 @@ impl Session {
     }
 
     /// Has [`solve`](Self::solve) keep its work in a file. `note` hears if it cannot.
-    pub fn checkpoint(
+    pub(crate) fn checkpoint(
         &mut self,
         path: &Path,
         origin: &Origin,
@@ -45,10 +40,8 @@ impl Session {
         note: fn(&str),
     ) -> Result<Arc<Checkpoint>> {
         let (game, engine, starts) = self.ready(options, true);
-        let start = starts
-            .positions()
-            .next()
-            .map_or_else(|| catch(|| game.start()), |it| Ok(it.state().clone()))?;
+        let first = starts.positions().next().map(|it| it.state().clone());
+        let start = first.map_or_else(|| catch(|| game.start()), Ok)?;
         checkpoint::attach(engine, game, &start, origin, is_trusted, path, note)
     }
 }

@@ -6,7 +6,7 @@
 mod about;
 mod export;
 mod files;
-mod mirror;
+mod legal_move;
 mod play;
 mod report;
 mod studies;
@@ -16,9 +16,12 @@ mod worth;
 use std::sync::Arc;
 
 pub(crate) use self::export::NamedStates;
-pub(crate) use self::play::{Analyst, LegalMove, Play, Scene};
+pub(crate) use self::legal_move::LegalMove;
+pub(crate) use self::play::{Analyst, Play, Scene};
+pub use self::report::best_move;
 pub(crate) use self::report::{Appraisal, Report};
 pub(crate) use self::studies::{Puzzle, Sampling};
+pub use self::worth::draw_thermograph;
 pub(crate) use self::worth::{Inquiry, Worth};
 use crate::base::bounds::Bounds;
 use crate::base::error::catch;
@@ -29,18 +32,25 @@ use crate::store::db::{self, Built, Database, Job};
 use crate::tools::chart::{self, Chart, Extent};
 use crate::tools::check::check_from;
 use crate::values::heaps::{HeapGame, HeapRules};
-use crate::{Coverage, Error, ErrorKind, Limit, Nimber, Options, Position, Result, Solution, Sum};
+use crate::{
+    Coverage, Error, ErrorKind, Genus, Limit, LoopyNimber, Nimber, Options, Position, Result,
+    Solution, Sum,
+};
 
 type Game = Arc<dyn Notated + Send>;
 
-pub(crate) struct Session {
+/// The most positions in a picture of the game's graph. There may be five times as many moves.
+pub(crate) const MOST_IN_SVG: usize = 1_000;
+
+#[expect(missing_debug_implementations, reason = "a game need not be `Debug`")]
+pub struct Session {
     game: Game,
     /// The same game in misère play, if it has hints of its own for that.
     misere: Option<Game>,
     starts: Starts,
     /// The positions that the setup's moves have passed through.
     earlier: Vec<Position<State>>,
-    pub about: Box<About>,
+    pub(crate) about: Box<About>,
     /// What a drawing shows besides the start.
     others: Vec<State>,
     /// What results call the position, in place of its text.
@@ -95,32 +105,32 @@ impl Starts {
 
 /// Setting up.
 impl Session {
-    pub fn new(game: Game) -> Self {
+    pub(crate) fn new(game: Game) -> Self {
         let start = Position::new(game.start());
         Self::at(game, start)
     }
 
-    pub fn at(game: Game, position: Position<State>) -> Self {
+    pub(crate) fn at(game: Game, position: Position<State>) -> Self {
         Session { starts: Starts::At(position), ..Self::each(game, Vec::new()) }
     }
 
-    pub fn each(game: Game, states: Vec<State>) -> Self {
-        let (starts, (earlier, about, others)) = (Starts::Each(states), Default::default());
+    pub(crate) fn each(game: Game, states: Vec<State>) -> Self {
         Session {
             game,
             misere: None,
-            starts,
-            earlier,
-            about,
-            others,
+            starts: Starts::Each(states),
+            earlier: Vec::new(),
+            about: Box::default(),
+            others: Vec::new(),
             name: None,
             engine: None,
             stored: None,
         }
     }
 
-    pub fn sum(terms: impl Iterator<Item = (String, Session)>) -> Result<Self> {
-        let (mut sum, mut about) = (Sum::new(), Box::<About>::default());
+    pub(crate) fn sum(terms: impl Iterator<Item = (String, Session)>) -> Result<Self> {
+        let mut sum = Sum::new();
+        let mut about = Box::<About>::default();
         for (place, (name, term)) in terms.enumerate() {
             let start = term.starts.one().map_err(|error| error.at(&name))?.state().clone();
             about.add_term(place, &term.about);
@@ -129,7 +139,7 @@ impl Session {
         Ok(Session { about, ..Self::new(Arc::new(sum)) })
     }
 
-    pub fn after(mut self, moves: &[&str]) -> Result<Self> {
+    pub(crate) fn after(mut self, moves: &[&str]) -> Result<Self> {
         let mut position = self.starts.one()?.clone();
         for (place, name) in moves.iter().enumerate() {
             let next = <dyn Notated>::play_named(&*self.game, &position, place, name)?;
@@ -141,20 +151,21 @@ impl Session {
 
     /// Says which positions have led to the start.
     #[cfg(feature = "lua")]
-    pub fn through(self, earlier: Vec<Position<State>>) -> Self {
+    pub(crate) fn through(self, earlier: Vec<Position<State>>) -> Self {
         Session { earlier, ..self }
     }
 
     /// Takes `other`'s game for its own, if that adopts the position.
-    pub fn join(&mut self, other: &Session) -> bool {
+    pub(crate) fn join(&mut self, other: &Session) -> bool {
         let own = self.game.clone();
         self.carry(other, |state| other.game.adopt(own.model(), state))
     }
 
     /// The same, if that can hold the position's text.
     #[cfg(feature = "lua")]
-    pub fn move_to(&mut self, other: &Session) -> bool {
-        let (own, game) = (self.game.clone(), &other.game);
+    pub(crate) fn move_to(&mut self, other: &Session) -> bool {
+        let own = self.game.clone();
+        let game = &other.game;
         self.carry(other, |state| {
             let text = own.identify(state);
             let mut state = game.recognize(&text)?;
@@ -170,24 +181,25 @@ impl Session {
         let Some(start) = self.starts.one().ok().and_then(carry) else { return false };
         self.earlier = self.earlier.iter().map(carry).collect::<Option<_>>().unwrap_or_default();
         self.starts = Starts::At(start);
-        (self.game, self.misere) = (other.game.clone(), other.misere.clone());
+        self.game = other.game.clone();
+        self.misere = other.misere.clone();
         true
     }
 
-    pub fn among(self, others: Vec<State>) -> Self {
+    pub(crate) fn among(self, others: Vec<State>) -> Self {
         Session { others, ..self }
     }
 
-    pub fn with_misere(self, misere: Game) -> Self {
+    pub(crate) fn with_misere(self, misere: Game) -> Self {
         Session { misere: Some(misere), ..self }
     }
 
-    pub fn named(self, name: String) -> Self {
+    pub(crate) fn named(self, name: String) -> Self {
         Session { name: Some(name), ..self }
     }
 
     /// The same position, with both sides' moves open to both players.
-    pub fn made_impartial(self) -> Result<Self> {
+    pub(crate) fn made_impartial(self) -> Result<Self> {
         match Impartial::of(self.game.clone(), self.starts.one()?.state()) {
             Some(game) => {
                 let about = self.about.made_impartial().into();
@@ -200,7 +212,7 @@ impl Session {
         }
     }
 
-    pub fn let_begin(&mut self, first: Side) -> Result<()> {
+    pub(crate) fn let_begin(&mut self, first: Side) -> Result<()> {
         match (self.game.sides(), &mut self.starts) {
             (Some(sides), Starts::At(start)) => {
                 *start = Position::new(sides.with_side(start.state(), first))
@@ -214,13 +226,13 @@ impl Session {
         Ok(())
     }
 
-    pub fn attach(&mut self, database: &Database, options: &Options) -> Result<()> {
+    pub(crate) fn attach(&mut self, database: &Database, options: &Options) -> Result<()> {
         let (game, options) = self.played(options);
         db::attach(database, game, &options).map(|stored| self.stored = Some(stored))
     }
 
     /// Takes over the tables and the database of `earlier`, if its rules are the same.
-    pub fn inherit(&mut self, mut earlier: Session) {
+    pub(crate) fn inherit(&mut self, mut earlier: Session) {
         if self.has_rules_of(&earlier) {
             // It remembers how much of the database has been tested against these rules.
             self.stored = self.stored.take().and(earlier.stored.take());
@@ -229,7 +241,7 @@ impl Session {
     }
 
     /// The same for the tables alone, where the two may have different databases.
-    pub fn inherit_tables(&mut self, earlier: Session) {
+    pub(crate) fn inherit_tables(&mut self, earlier: Session) {
         if self.has_rules_of(&earlier) {
             self.engine = earlier.engine;
         }
@@ -239,11 +251,11 @@ impl Session {
 /// What takes no search.
 impl Session {
     /// Whether there is a result for each of several states.
-    pub fn is_many(&self) -> bool {
+    pub(crate) fn is_many(&self) -> bool {
         matches!(self.starts, Starts::Each(_))
     }
 
-    pub fn ruleset(&self) -> Ruleset {
+    pub(crate) fn ruleset(&self) -> Ruleset {
         Ruleset {
             game: self.game.clone(),
             misere: self.misere.clone(),
@@ -252,24 +264,24 @@ impl Session {
         }
     }
 
-    pub fn position(&self) -> Result<&Position<State>> {
+    pub(crate) fn position(&self) -> Result<&Position<State>> {
         self.starts.one()
     }
 
-    pub fn is_impartial(&self) -> bool {
+    pub(crate) fn is_impartial(&self) -> bool {
         self.game.impartial()
     }
 
-    pub fn is_partizan(&self) -> bool {
+    pub(crate) fn is_partizan(&self) -> bool {
         self.game.sides().is_some()
     }
 
-    pub fn has_rules_of(&self, other: &Session) -> bool {
+    pub(crate) fn has_rules_of(&self, other: &Session) -> bool {
         Arc::ptr_eq(&self.game, &other.game) || self.game.same_rules(other.game.model())
     }
 
     /// The rules and the number of heaps, if the tuned path for heaps applies.
-    pub fn heaps(&self) -> Option<(HeapRules, usize)> {
+    pub(crate) fn heaps(&self) -> Option<(HeapRules, usize)> {
         let rules = self.game.model().get::<HeapGame>()?.rules.clone();
         Some((rules, self.starts.one().ok()?.state().get::<Vec<u64>>().len()))
     }
@@ -277,12 +289,14 @@ impl Session {
 
 /// Questions.
 impl Session {
-    pub fn solve(
+    pub(crate) fn solve(
         &mut self,
         options: &Options,
         mut report: impl FnMut(Report) -> Result<()>,
     ) -> Result<()> {
-        let (alone, name, about) = (!self.is_many(), self.name.clone(), self.about.clone());
+        let alone = !self.is_many();
+        let name = self.name.clone();
+        let about = self.about.clone();
         let (game, engine, starts) = self.ready(options, true);
         let question = &mut engine.question(game.model());
         question.course.insists = !options.outcome_only;
@@ -295,33 +309,26 @@ impl Session {
             };
         }
         starts.positions().try_for_each(|position| {
-            let solution = question
-                .solve(&position)
-                .and_then(|it| {
-                    refuse_rewarded_cycle(game, &about, question, &position).map(|()| it)
-                })
-                .map_err(|error| error.explain_from(game, position.state()))?;
+            let solution = vetted(game, &about, question, &position, |it| it.solve(&position))?;
             let found = catch(|| Report::new(game, &about, &position, solution, alone))?;
             report(Report { position: name.clone().unwrap_or(found.position), ..found })
         })
     }
 
     /// The one position's, with the game's own moves. What is asked may change from call to call.
-    pub fn solution(&mut self, options: &Options) -> Result<Solution<Move>> {
+    pub(crate) fn solution(&mut self, options: &Options) -> Result<Solution<Move>> {
         let about = self.about.clone();
         let (game, engine, starts) = self.ready(options, true);
-        let (own, position) = (&mut engine.options, starts.one()?);
-        (own.moves, own.line, own.outcome_only) =
-            (options.moves, options.line, options.outcome_only);
+        let position = starts.one()?;
+        engine.options.moves = options.moves;
+        engine.options.line = options.line;
+        engine.options.outcome_only = options.outcome_only;
         let question = &mut engine.question(game.model());
         question.course.insists = !options.outcome_only;
-        question
-            .solve(position)
-            .and_then(|it| refuse_rewarded_cycle(game, &about, question, position).map(|()| it))
-            .map_err(|it| it.explain_from(game, position.state()))
+        vetted(game, &about, question, position, |it| it.solve(position))
     }
 
-    pub fn appraise(
+    pub(crate) fn appraise(
         &mut self,
         options: &Options,
         inquiry: &Inquiry,
@@ -338,23 +345,37 @@ impl Session {
     }
 
     /// The one position's value or outcome, without a best move.
-    pub fn bounds(&mut self, options: &Options) -> Result<Bounds> {
+    pub(crate) fn bounds(&mut self, options: &Options) -> Result<Bounds> {
         let about = self.about.clone();
         let (game, engine, starts) = self.ready(options, true);
         let position = starts.one()?;
         let question = &mut engine.question(game.model());
-        question
-            .bounds(position)
-            .and_then(|it| refuse_rewarded_cycle(game, &about, question, position).map(|()| it))
-            .map_err(|error| error.explain_from(game, position.state()))
+        vetted(game, &about, question, position, |it| it.bounds(position))
     }
 
     pub fn nimber(&mut self, options: &Options) -> Result<Nimber> {
         self.ask(options, |question, state| question.nimber(state))
     }
 
+    pub fn genus(&mut self, options: &Options) -> Result<Genus> {
+        self.ask(options, |question, state| question.genus(state))
+    }
+
+    pub fn loopy_nimber(&mut self, options: &Options) -> Result<LoopyNimber> {
+        self.ask(options, |question, state| question.loopy_nimber(state))
+    }
+
+    /// The canonical form, as text.
+    pub fn form(&mut self, options: &Options) -> Result<String> {
+        if options.misere {
+            return Err(Error::misere_form());
+        }
+        let text = self.worth(options, &Inquiry::default())?.text();
+        text.ok_or_else(|| Error::unsupported("the form is too long to write"))
+    }
+
     /// A question about the one state, in the game's normal version.
-    pub fn ask<T>(
+    fn ask<T>(
         &mut self,
         options: &Options,
         ask: fn(&mut Question, &State) -> Result<T>,
@@ -365,12 +386,12 @@ impl Session {
             .map_err(|error| error.explain_from(game, state))
     }
 
-    pub fn worth(&mut self, options: &Options, inquiry: &Inquiry) -> Result<Worth> {
+    pub(crate) fn worth(&mut self, options: &Options, inquiry: &Inquiry) -> Result<Worth> {
         let (game, engine, starts) = self.ready(options, false);
         inquiry.about(game, &mut engine.question(game.model()), starts.one()?.state())
     }
 
-    pub fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
+    pub(crate) fn chart(&mut self, options: &Options, extent: Extent) -> Result<Chart> {
         options.rules(self.game.model()).allow_misere()?;
         let others = std::mem::take(&mut self.others);
         let (game, engine, starts) = self.ready(options, true);
@@ -382,10 +403,11 @@ impl Session {
         })?
     }
 
-    pub fn play(&self, options: &Options) -> Result<Play<'_>> {
+    pub(crate) fn play(&self, options: &Options) -> Result<Play<'_>> {
         options.rules(self.game.model()).allow_misere()?;
-        let ((game, options), start) = (self.played(options), self.starts.one()?);
-        catch(|| Play::new(game, &self.about, (&self.earlier, start), options, self.stored.clone()))
+        let (game, options) = self.played(options);
+        let start = self.starts.one()?;
+        catch(|| Play::new(game, &self.about, &self.earlier, start, options, self.stored.clone()))
     }
 
     pub fn check(&self, options: &Options, seed: u64) -> Result<(Coverage, Option<Limit>)> {
@@ -396,7 +418,7 @@ impl Session {
         check_from(game, &start, options, seed)
     }
 
-    pub fn build(&self, job: Job) -> Result<Built> {
+    pub(crate) fn build(&self, job: Job) -> Result<Built> {
         let (game, options) = self.played(job.options);
         let mut roots: Vec<_> = self.starts.positions().map(|it| it.state().clone()).collect();
         let start = roots.is_empty().then(|| catch(|| game.start())).transpose()?;
@@ -411,9 +433,13 @@ impl Session {
     }
 
     /// The game to search, and its engine with the clock restarted. Misère play takes the game's
-    /// own version of it, if that is to `serve`.
-    fn ready(&mut self, options: &Options, serve: bool) -> (&dyn Notated, &mut Engine, &Starts) {
-        let own = self.misere.as_ref().filter(|_| options.misere && serve);
+    /// own version of it if only who wins is asked, since that version has no nimbers.
+    fn ready(
+        &mut self,
+        options: &Options,
+        asks_who_wins: bool,
+    ) -> (&dyn Notated, &mut Engine, &Starts) {
+        let own = self.misere.as_ref().filter(|_| options.misere && asks_who_wins);
         let new = || Engine::new(options.clone().misere(options.misere && own.is_none())).into();
         let engine = self.engine.get_or_insert_with(new);
         engine.stored.clone_from(&self.stored);
@@ -421,15 +447,21 @@ impl Session {
     }
 }
 
-fn refuse_rewarded_cycle(
+/// What `ask` finds, unless points can be won round a cycle, which a search that prunes may not
+/// meet. An error names the moves that lead to it.
+fn vetted<T>(
     game: &dyn Notated,
     about: &About,
     question: &mut Question,
     position: &Position<State>,
-) -> Result<()> {
-    let is_safe = game.acyclic() || game.impartial() || question.budget().reached().is_some();
-    if is_safe || !(about.has_points || catch(|| game.shows_points(position))?) {
-        return Ok(());
-    }
-    question.refuse_rewarded_cycle(position.state())
+    ask: impl FnOnce(&mut Question) -> Result<T>,
+) -> Result<T> {
+    let found = ask(question).and_then(|found| {
+        let is_safe = game.acyclic() || game.impartial() || question.budget().reached().is_some();
+        if !is_safe && (about.has_points || catch(|| game.shows_points(position))?) {
+            question.refuse_rewarded_cycle(position.state())?;
+        }
+        Ok(found)
+    });
+    found.map_err(|error| error.explain_from(game, position.state()))
 }

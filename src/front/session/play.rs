@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{mirror, traces};
+use super::legal_move::{LegalMove, add_mirrors};
+use super::traces;
 use crate::base::bounds::Bounds;
 use crate::base::error::catch;
 use crate::base::text::quote;
@@ -36,16 +37,6 @@ pub(crate) struct Scene {
     /// How many moves ago the same position was there, if it was.
     pub repeats: Option<usize>,
     state: State,
-}
-
-/// A legal move.
-pub(crate) struct LegalMove {
-    pub name: String,
-    /// The same for people, which may say more.
-    pub label: String,
-    pub cells: Vec<usize>,
-    /// Other cells that mean the same move, if any do.
-    pub mirror: Vec<usize>,
 }
 
 /// A move that has been played, and what it has led to.
@@ -82,8 +73,8 @@ fn colour(game: &dyn Notated, position: &Position<State>) -> Player {
 
 impl Ply {
     fn new(game: &dyn Notated, position: Position<State>) -> Self {
-        let (name, label, last) = Default::default();
-        Ply { picture: game.picture(&position), position, name, label, last }
+        let picture = game.picture(&position);
+        Ply { name: String::new(), label: String::new(), position, picture, last: Vec::new() }
     }
 
     /// The ply that follows this one, as move `number`, which has `touched` some cells.
@@ -96,8 +87,7 @@ impl Ply {
     ) -> Self {
         let mut ply = Ply::new(game, next);
         if let (Some(before), Some(after)) = (&self.picture, &mut ply.picture) {
-            ply.last =
-                traces::follow(before, after, (number, colour(game, &self.position)), touched);
+            ply.last = traces::follow(before, after, number, colour(game, &self.position), touched);
         }
         ply
     }
@@ -108,7 +98,8 @@ impl<'g> Play<'g> {
     pub(super) fn new(
         game: &'g dyn Notated,
         about: &'g About,
-        (earlier, start): (&[Position<State>], &Position<State>),
+        earlier: &[Position<State>],
+        start: &Position<State>,
         options: Options,
         stored: Option<Arc<dyn Stored>>,
     ) -> Self {
@@ -133,13 +124,10 @@ impl<'g> Play<'g> {
 
     fn advance(&self, ply: &Ply, place: usize, name: &str) -> Result<Ply> {
         let mv = self.game.named_move(ply.position.state(), place, name)?;
-        let (LegalMove { label, cells, .. }, next) =
-            (self.legal_move(ply, &mv), self.game.advance(&ply.position, &mv)?);
-        Ok(Ply {
-            name: name.to_owned(),
-            label,
-            ..ply.then(self.game, self.offset + place, next, &cells)
-        })
+        let LegalMove { label, cells, .. } = self.legal_move(ply, &mv);
+        let position = self.game.advance(&ply.position, &mv)?;
+        let next = ply.then(self.game, self.offset + place, position, &cells);
+        Ok(Ply { name: name.to_owned(), label, ..next })
     }
 
     fn position(&self, line: &[String]) -> Result<Position<State>> {
@@ -156,7 +144,8 @@ impl<'g> Play<'g> {
     /// For the first player and the second: whose colour that player has, and the name, if any.
     pub fn players(&self) -> [(Player, Option<String>); 2] {
         let start = self.replay(&[]).0[0].position.clone();
-        let (own, is_partizan) = (colour(self.game, &start), self.game.sides().is_some());
+        let own = colour(self.game, &start);
+        let is_partizan = self.game.sides().is_some();
         [Player::First, Player::Second].map(|player| {
             let colour = if player == start.to_move() { own } else { own.other() };
             let side = is_partizan.then(|| [Side::Left, Side::Right][colour as usize].to_string());
@@ -165,7 +154,8 @@ impl<'g> Play<'g> {
     }
 
     fn legal_move(&self, ply: &Ply, mv: &Move) -> LegalMove {
-        let (game, state) = (self.game, ply.position.state());
+        let game = self.game;
+        let state = ply.position.state();
         let cells = ply.picture.as_ref().map_or_else(Vec::new, |picture| {
             let cells = game.cells(&ply.position, mv).into_iter();
             cells.filter(|&cell| cell < picture.cell_count()).collect()
@@ -177,14 +167,14 @@ impl<'g> Play<'g> {
     }
 
     fn look(&self, ply: &Ply, earlier: &[Ply]) -> Result<Scene> {
-        let (game, position, state) = (self.game, &ply.position, ply.position.state());
+        let game = self.game;
+        let position = &ply.position;
+        let state = ply.position.state();
         let moves: Vec<_> = game.moves(state).take(SHOWN + 1).collect();
         let result = || {
             let score = self.options.settings().ending_or_raise(game.score(state));
-            score
-                .checked_add(position.lead())
-                .filter(|&it| it != Score::MIN)
-                .ok_or_else(Error::overflow)
+            let total = score.checked_add(position.lead());
+            total.filter(|&it| it != Score::MIN).ok_or_else(Error::overflow)
         };
         let result = moves.is_empty().then(result).transpose()?;
         let points = game.shows_points(position).then(|| position.all_points());
@@ -195,8 +185,9 @@ impl<'g> Play<'g> {
         let mut legal: Vec<_> =
             moves.iter().take(SHOWN).map(|mv| self.legal_move(ply, mv)).collect();
         if let Some(picture) = &ply.picture {
-            mirror::add_mirrors(picture, &mut legal);
+            add_mirrors(picture, &mut legal);
         }
+        let between = earlier.iter().rev().position(|it| it.position == *position);
         Ok(Scene {
             text: game.show(state),
             picture: ply.picture.clone(),
@@ -206,11 +197,7 @@ impl<'g> Play<'g> {
             score: (self.about.has_points || points.is_some()).then(score),
             moves: legal,
             has_more_moves: moves.len() > SHOWN,
-            repeats: earlier
-                .iter()
-                .rev()
-                .position(|it| it.position == *position)
-                .map(|ago| ago + 1),
+            repeats: between.map(|plies| plies + 1),
             state: state.clone(),
             points,
             result,
@@ -224,7 +211,8 @@ impl<'g> Play<'g> {
 
     /// A move is played by its name, so a name that reads back as another would throw the game.
     fn name(&self, state: &State, mv: &Move) -> Result<String> {
-        let (game, name) = (self.game, self.game.show_move(state, mv));
+        let game = self.game;
+        let name = self.game.show_move(state, mv);
         match game.read_move(state, &name) {
             Some(read) if game.play(state, &read) == game.play(state, mv) => Ok(name),
             _ => Err(Error::input(format!(
@@ -238,15 +226,14 @@ impl<'g> Play<'g> {
     fn guess(&self, state: &State, text: &str) -> Option<String> {
         let squeezed = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
         let numbers = |text: &str| {
-            text.split(|c: char| !c.is_ascii_digit())
-                .filter(|it| !it.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ")
+            let runs = text.split(|c: char| !c.is_ascii_digit());
+            runs.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
         };
         let is_numbers = !text.contains(|c: char| !c.is_ascii_digit() && !" ,".contains(c));
         let names =
             self.game.moves(state).take(100 * SHOWN).map(|mv| self.game.show_move(state, &mv));
-        let (plain, digits) = (squeezed(text), numbers(text));
+        let plain = squeezed(text);
+        let digits = numbers(text);
         let mut alike = names.filter(|name| {
             squeezed(name) == plain || (is_numbers && !digits.is_empty() && numbers(name) == digits)
         });
@@ -265,7 +252,8 @@ impl<'g> Play<'g> {
 
     /// The name of the legal move that a player means by `text`.
     pub fn read(&self, line: &[String], text: &str) -> Result<String> {
-        let (game, position) = (self.game, self.position(line)?);
+        let game = self.game;
+        let position = self.position(line)?;
         let state = position.state();
         catch(|| {
             let exact = game.read_move(state, text).map(|mv| game.show_move(state, &mv));
@@ -276,10 +264,8 @@ impl<'g> Play<'g> {
     }
 
     /// Its searches stop at `cancel`, in place of the options' own.
-    pub fn analyst(&self, cancel: Option<&Cancel>) -> Analyst<'_> {
-        let options = cancel
-            .map_or_else(|| self.options.clone(), |it| self.options.clone().cancel(it.clone()));
-        let mut engine = Engine::new(options);
+    pub fn analyst(&self, cancel: &Cancel) -> Analyst<'_> {
+        let mut engine = Engine::new(self.options.clone().cancel(cancel.clone()));
         engine.stored.clone_from(&self.stored);
         Analyst { play: self, opponent: Opponent::new(self.game.model(), engine) }
     }
@@ -287,12 +273,11 @@ impl<'g> Play<'g> {
 
 impl Analyst<'_> {
     pub fn pick(&mut self, line: &[String], time: Duration) -> Result<Pick<String>> {
-        let (game, position) = (self.play.game, self.play.position(line)?);
-        let pick = self
-            .opponent
-            .pick(&position, time)
-            .map_err(|error| error.explain_from(game, position.state()))?;
-        let Pick { mv, unproved, bounds, remoteness } = pick;
+        let game = self.play.game;
+        let position = self.play.position(line)?;
+        let explain = |error: Error| error.explain_from(game, position.state());
+        let Pick { mv, unproved, bounds, remoteness } =
+            self.opponent.pick(&position, time).map_err(explain)?;
         let mv = catch(|| mv.map(|mv| self.play.name(position.state(), &mv)).transpose())??;
         Ok(Pick { mv, unproved, bounds, remoteness })
     }

@@ -43,7 +43,8 @@ impl Extras {
         position: &Position<State>,
         solution: &Solution<Move>,
     ) -> Self {
-        let (state, value) = (position.state(), solution.value());
+        let state = position.state();
+        let value = solution.value();
         let has_points = about.has_points || game.shows_points(position);
         let is_over = solution.best_move().is_none() && solution.limit().is_none();
         let length = |value: Option<Score>| game.moves_left(state, value?);
@@ -114,6 +115,11 @@ impl Appraisal {
     pub fn unknown(position: String, limit: Limit) -> Self {
         Appraisal { position, worth: Err(limit), nodes: 0, elapsed: Duration::ZERO }
     }
+}
+
+/// A move that may go round in a circle is no best move.
+pub fn best_move<M>(solution: &Solution<M>) -> Option<&M> {
+    solution.best_move().filter(|_| solution.makes_progress())
 }
 
 fn name_moves(game: &dyn Notated, start: &State, solution: &Solution<Move>) -> Solution<String> {

@@ -15,11 +15,15 @@ pub(crate) struct Puzzle {
     pub mv: String,
 }
 
-/// What the user asks of a study besides its question.
-#[derive(Clone, Copy)]
+// What the user asks of a study besides its question. A doc comment would become a command's description.
+#[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Sampling {
-    pub seed: u64,
-    pub effort: u64,
+    /// The seed of the random games that sample a large game
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Allow this many times the usual work, for listing and for each search
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    effort: u64,
 }
 
 impl Session {
@@ -33,18 +37,19 @@ impl Session {
     }
 
     /// The survey, and who is to move.
-    pub fn survey(
+    pub(crate) fn survey(
         &self,
         options: &Options,
         sampling: Sampling,
     ) -> Result<(Survey<String>, Player)> {
-        let (game, start) = (self.played(options).0, self.starts.one()?);
+        let game = self.played(options).0;
+        let start = self.starts.one()?;
         let survey = catch(|| self.study(options, sampling)?.survey())??;
         Ok((catch(|| survey.map(|mv| game.show_move(start.state(), mv)))?, start.to_move()))
     }
 
     /// Tells whether every position has been looked at.
-    pub fn puzzles(
+    pub(crate) fn puzzles(
         &self,
         options: &Options,
         sampling: Sampling,
@@ -52,14 +57,16 @@ impl Session {
         count: usize,
         mut take: impl FnMut(Puzzle) -> Result<()>,
     ) -> Result<bool> {
-        let (game, start) = (self.played(options).0, self.starts.one()?);
+        let game = self.played(options).0;
+        let start = self.starts.one()?;
         let mut name = |study::Puzzle::<State, Move> { after, position, mv }| {
             let mut state = start.state().clone();
             let follow = |mv: &Move| {
                 let next = game.play(&state, mv).next;
                 game.show_move(&std::mem::replace(&mut state, next), mv)
             };
-            let (state, player) = (position.state(), format!("The {} player", position.to_move()));
+            let state = position.state();
+            let player = format!("The {} player", position.to_move());
             take(Puzzle {
                 after: after.iter().map(follow).collect(),
                 position: game.show(state),

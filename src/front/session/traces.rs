@@ -8,10 +8,13 @@ use crate::{Cell, Picture, Player};
 pub(super) fn follow(
     before: &Picture,
     after: &mut Picture,
-    (ply, mover): (usize, Player),
+    ply: usize,
+    mover: Player,
     touched: &[usize],
 ) -> Vec<usize> {
-    let (mut cells, mut changed, mut kept) = (after.cells.clone(), Vec::new(), Vec::new());
+    let mut cells = after.cells.clone();
+    let mut changed = Vec::new();
+    let mut kept = Vec::new();
     for ((old_shape, old), (shape, new)) in before.shapes().into_iter().zip(after.shapes()) {
         // Stones and cards close ranks, so their numbers mean other ones now.
         let shifts = matches!(shape, Some(Shape::Heaps(_) | Shape::Cards));

@@ -3,6 +3,7 @@
 use crate::engine::model::{Notated, State};
 use crate::engine::partizan::{Dialect, Form, Forms, OutcomeClass, Side, Thermograph};
 use crate::engine::solve::Question;
+use crate::tools::render::thermograph;
 use crate::{Error, ErrorKind, Genus, Limit, LoopyNimber, Nimber, Outcome, Result};
 
 /// What is asked about a value besides the value itself, and how it is written.
@@ -47,8 +48,8 @@ impl Inquiry {
         question: &mut Question,
         state: &State,
     ) -> Result<Worth> {
-        let (misere, explain) =
-            (question.rules().settings.misere, |it: Error| it.explain_from(game, state));
+        let misere = question.rules().settings.misere;
+        let explain = |it: Error| it.explain_from(game, state);
         let needs_form = self.cool.is_some() || self.heat.is_some() || self.insists;
         if game.sides().is_some() {
             return question.form(state, |forms, form| self.of_form(forms, form));
@@ -89,7 +90,8 @@ impl Inquiry {
             Err(error) if error.kind() == ErrorKind::Unsupported => None,
             text => Some(text?),
         };
-        let (class, thermograph) = (forms.outcome_class(form)?, forms.thermograph(form)?);
+        let class = forms.outcome_class(form)?;
+        let thermograph = forms.thermograph(form)?;
         let mut weigh = || {
             let cause = "only an all-small game has an atomic weight, and in this one a side can be left with moves of its own";
             let weight = forms.atomic_weight(form)?.ok_or_else(|| Error::unsupported(cause))?;
@@ -123,6 +125,11 @@ impl Worth {
         }
     }
 
+    /// The class as a letter, which is `D` for a draw.
+    pub fn class_letter(&self) -> String {
+        self.class().map_or("D".to_owned(), |class| class.to_string())
+    }
+
     pub fn outcome(&self, first: Side) -> Outcome {
         self.class().map_or(Outcome::Draw, |it| {
             if it.is_won_by(first) { Outcome::Win } else { Outcome::Loss }
@@ -139,4 +146,8 @@ impl Worth {
             _ => Err(Error::unsupported("this position has no form, and so no thermograph")),
         }
     }
+}
+
+pub fn draw_thermograph(drawn: &Thermograph, title: &str) -> String {
+    thermograph::draw(drawn, title)
 }

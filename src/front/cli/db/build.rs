@@ -1,27 +1,30 @@
 //! `grundy db build`
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::{Args, Command};
+use clap::Args;
 use serde_json::json;
 
-use super::super::grammar::{self, Call};
-use super::super::open::Opener;
-use super::super::options::Shared;
-use super::super::terminal::Terminal;
-use super::super::{Status, report};
 use crate::base::text::{is_space, quote};
-use crate::front::plugin::Registry;
+use crate::front::cli::grammar::examples;
+use crate::front::cli::terminal::say;
+use crate::front::cli::{Call, Status, Terminal};
+use crate::front::json;
 use crate::rules::input::Source;
 use crate::store::db::{Cluster, Job};
 use crate::{Error, Result};
 
 const PEER_TIMEOUT: u32 = 30;
 
+/// Solve every position that can be reached from the start
 #[derive(Args)]
-struct Build {
+#[command(after_help = examples("db build", &[
+    "quixo --side 4 --out quixo",
+    "connect4 --depth 4 --out book",
+    "my-game.lua 100 --out mine",
+]))]
+pub(crate) struct Build {
     /// The folder to build in, which is required. The same command resumes a build that was stopped
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -38,46 +41,27 @@ struct Build {
     #[arg(long, value_name = "SECONDS", requires = "hosts")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     peer_timeout: Option<u32>,
-    #[command(flatten)]
-    shared: Shared,
 }
 
-pub(in super::super) fn command(registry: &Registry) -> Command {
-    let command = Build::augment_args(Command::new("build"))
-        .about("Solve every position that can be reached from the start")
-        .after_help(grammar::sample(
-            "db build",
-            &[
-                "quixo --side 4 --out quixo",
-                "connect4 --depth 4 --out book",
-                "my-game.lua 100 --out mine",
-            ],
-        ));
-    grammar::on_any_game("db build", command, registry)
-}
-
-pub(in super::super) fn run(
-    registry: &Registry,
-    call: &Call,
-    terminal: &mut Terminal,
-) -> Result<Status> {
-    let Build { out, depth, hosts, process, peer_timeout, shared } = call.options()?;
+pub(crate) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Build { out, depth, hosts, process, peer_timeout } = call.arguments()?;
     let out = out.ok_or_else(|| Error::input("name the folder to build in, with --out DIR"))?;
     let timeout = Duration::from_secs(peer_timeout.unwrap_or(PEER_TIMEOUT).into());
-    let cluster = hosts
-        .zip(process)
-        .map(|(hosts, process)| {
-            read_hosts(&hosts, process).map(|hosts| Cluster { hosts, process, timeout })
-        })
-        .transpose()?;
-    let (options, started, spans) = (shared.options(terminal), Instant::now(), cluster.is_some());
+    let cluster = match hosts.zip(process) {
+        Some((file, process)) => {
+            Some(Cluster { hosts: read_hosts(&file, process)?, process, timeout })
+        }
+        None => None,
+    };
+    let options = call.options();
+    let started = Instant::now();
     let work = format!("work-{}/plan", process.unwrap_or(0));
     let resumes = out.join(work).exists() || out.join("manifest.json").exists();
-    let mut opener = Opener::new(registry, call, &options)?.resuming(resumes);
+    let mut opener = call.opener(&options, Some(resumes))?;
     let setup = opener.open("")?;
     terminal.notes(&setup);
-    let (origin, listener) = (opener.origin(&call.words()), RefCell::new(&mut *terminal));
-    let note = &|note: &str| listener.borrow_mut().say("note", note);
+    let note = &|note: &str| say("note", note);
+    let origin = opener.origin();
     let is_trusted = opener.is_trusted();
     let job = Job { origin, is_trusted, depth, folder: &out, options: &options, cluster, note };
     let built = match setup.session.build(job) {
@@ -86,31 +70,32 @@ pub(in super::super) fn run(
             let limit = error.clone().into_limit()?;
             // The limit may be that of another process, which the error then names.
             if error.to_string() != limit.to_string() {
-                terminal.say("note", error);
+                say("note", error);
             }
-            terminal.say("note", "the database is unfinished");
+            say("note", "the database is unfinished");
             return terminal.conclude(Some(limit));
         }
     };
     if built.resumed > 0 {
-        terminal
-            .say("note", format_args!("resumed after step {} of an earlier build", built.resumed));
+        say("note", format_args!("resumed after step {} of an earlier build", built.resumed));
     }
-    let (rules, [messages, bytes]) = (call.words().join(" "), built.sent);
-    let (mut object, mut page) =
-        (super::object(&call.words(), &built.summary), super::page(&rules, &built.summary));
-    object["seconds"] = json!(report::seconds(started.elapsed()));
-    if spans {
-        (object["messages_sent"], object["bytes_sent"]) = (json!(messages), json!(bytes));
+    let mut object = json::database(&call.words(), &built.summary);
+    let mut page = super::page(&call.words().join(" "), &built.summary);
+    object["seconds"] = json!(json::seconds(started.elapsed()));
+    if process.is_some() {
+        let [messages, bytes] = built.sent;
+        object["messages_sent"] = json!(messages);
+        object["bytes_sent"] = json!(bytes);
         page += &format!("\nSent by this process: {messages} messages, {bytes} bytes");
     }
-    if shared.json { terminal.print(object) } else { terminal.print(page) }.map(|()| Status::Done)
+    terminal.tell(page, object).map(|()| Status::Done)
 }
 
 fn read_hosts(file: &Path, process: usize) -> Result<Vec<String>> {
     const MOST: usize = 1024;
     let source = Source::open(file)?;
-    let (name, mut hosts) = (source.name().to_owned(), Vec::new());
+    let name = source.name().to_owned();
+    let mut hosts = Vec::new();
     for (number, line) in (1..).zip(source.text()?.lines()) {
         let host = line.split('#').next().unwrap_or_default().trim_matches(is_space);
         let is_address = |(name, port): (&str, &str)| {

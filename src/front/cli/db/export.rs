@@ -2,55 +2,49 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Command};
+use clap::Args;
 use serde_json::json;
 
-use super::super::Status;
-use super::super::grammar::{self, Call};
-use super::super::open::{Opener, call_of};
-use super::super::terminal::Terminal;
 use crate::base::limits::Ledger;
 use crate::base::text::printable;
+use crate::front::cli::grammar::examples;
+use crate::front::cli::options::Allowance;
+use crate::front::cli::terminal::say;
+use crate::front::cli::{Call, Status, Terminal};
+use crate::front::open::words::{as_typed, without_impartial};
+use crate::front::open::{Opener, Request};
 use crate::front::plugin::{Registry, Setup};
 use crate::store::db::{Database, Record};
 use crate::{Error, Options, Outcome, Result};
 
+/// Write every position as CSV: position, outcome, value, remoteness, key, best move
 #[derive(Args)]
-struct Export {
+#[command(after_help = examples("db export", &["quixo > quixo.csv"]))]
+pub(crate) struct Export {
     /// The database's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    allowance: Allowance,
 }
 
-pub(in super::super) fn command() -> Command {
-    Export::augment_args(Command::new("export"))
-        .about("Write every position as CSV: position, outcome, value, remoteness, key, best move")
-        .after_help(grammar::sample("db export", &["quixo > quixo.csv"]))
-}
-
-pub(in super::super) fn run(
-    registry: &Registry,
-    call: &Call,
-    terminal: &mut Terminal,
-) -> Result<Status> {
-    let Export { folder, json } = call.options()?;
+pub(crate) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Export { folder, json, allowance } = call.arguments()?;
     // Best moves look up every position's options, which lie in a few other layers.
-    let room = Ledger::new(call.allowance().memory).limit().min(4 << 30) / 2;
+    let room = Ledger::new(allowance.memory).limit().min(4 << 30) / 2;
     let database = Database::open(&folder)?.with_cache(room);
     let options = Options::new().misere(database.origin().misere);
     // So that damage gives an error alone, and no table that looks whole.
     database.verify()?;
     let blank = if database.has_keys() { "positions and best moves" } else { "best moves" };
     let note = |error: &Error| {
-        terminal.say(
-            "note",
-            format_args!("the {blank} are left blank, since their game cannot be opened: {error}"),
-        )
+        let blank = format!("the {blank} are left blank, since their game cannot be opened");
+        say("note", format_args!("{blank}: {error}"))
     };
-    let setup = reopen(registry, &database, &options).inspect_err(note).ok();
+    let setup = reopen(call.registry, &database, &options).inspect_err(note).ok();
     let named =
         setup.as_ref().map(|it| it.session.named_states(&options)).transpose()?.unwrap_or_default();
     if !json {
@@ -99,9 +93,12 @@ fn reopen(registry: &Registry, database: &Database, options: &Options) -> Result
     if origin.words.iter().any(|word| word == "-") {
         return Err(Error::input("it was read from standard input"));
     }
-    let call = call_of(registry, origin)?;
-    let mut opener = Opener::new(registry, &call, options)?.reading(database);
-    opener.open("")
+    let (words, impartial) = without_impartial(&origin.words);
+    let words = as_typed(registry, words);
+    let mut request = Request::new(registry, &words);
+    request.start.impartial = impartial;
+    request.database = Some(database.clone());
+    Opener::new(request, options)?.open("")
 }
 
 /// Keeps a spreadsheet from taking text for a formula.

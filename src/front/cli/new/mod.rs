@@ -4,13 +4,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Command};
+use clap::Args;
 
-use super::grammar::{Call, program};
-use super::open::is_script;
-use super::terminal::Terminal;
-use super::{Status, file};
+use super::grammar::examples;
+use super::{Call, Status, Terminal};
+use crate::base::file::uninterrupted;
 use crate::base::text::{printable_lines, quote};
+use crate::front::open::grammar::program;
+use crate::front::open::words::is_script;
 use crate::front::plugin::Registry;
 use crate::{Error, ErrorKind, Result};
 
@@ -24,8 +25,10 @@ const CRATE: &[(&str, &str)] = &[
     (".gitignore", "/target\n"),
 ];
 
+/// Start a game of your own, as a Lua script or a Rust crate
 #[derive(Args)]
-struct New {
+#[command(after_help = examples("new", &["stones.lua", "mine.lua --from hex", "stones"]))]
+pub(crate) struct New {
     /// `NAME.lua` for a script, or `NAME` for a Rust crate
     name: String,
     /// Begin the script as a copy of this built-in game
@@ -33,32 +36,21 @@ struct New {
     from: Option<String>,
 }
 
-pub(super) fn command() -> Command {
-    New::augment_args(Command::new("new"))
-        .about("Start a game of your own, as a Lua script or a Rust crate")
-        .after_help(format!(
-            "Examples:\n  {0} new stones.lua\n  {0} new mine.lua --from hex\n  {0} new stones",
-            program()
-        ))
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let New { name, from } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let New { name, from } = call.arguments()?;
     let own = (include_str!("templates/game.lua"), "10");
-    let (text, setup) = from.as_ref().map_or(Ok(own), |game| script_of(registry, game))?;
+    let (text, setup) = from.as_ref().map_or(Ok(own), |game| script_of(call.registry, game))?;
     let path = Path::new(&name);
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "./\\:-_".contains(c));
     let word = if is_plain { name.clone() } else { format!("\"{name}\"") };
     let next = if is_script(&name) {
-        file::uninterrupted(|| write_script(path, text))
-            .map_err(|error| cannot_write(path, &error))?;
+        uninterrupted(|| write_script(path, text)).map_err(|error| cannot_write(path, &error))?;
         format!("  {0} solve {word} {setup}\n  {0} check {word} {setup}", program())
     } else if from.is_some() {
         return Err(Error::input("--from copies a script, so the name must end in .lua"));
     } else {
         let game = crate_name(path)?;
-        file::uninterrupted(|| write_crate(path, game))
-            .map_err(|error| cannot_write(path, &error))?;
+        uninterrupted(|| write_crate(path, game)).map_err(|error| cannot_write(path, &error))?;
         format!("  cd {word}\n  cargo run -- solve {game} 10\n  cargo test")
     };
     terminal.print(printable_lines(&format!("Wrote {name}. Try it:\n{next}")))?;

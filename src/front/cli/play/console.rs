@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::super::terminal::Terminal;
-use super::super::wording::{self, MoveResult};
-use super::super::{Status, report};
-use super::verdict;
 use crate::base::bounds::Bounds;
 use crate::base::text::{is_space, printable, printable_lines};
+use crate::front::cli::wording::{self, MoveResult};
+use crate::front::cli::{Status, Terminal};
+use crate::front::json::{self, verdict};
 use crate::front::session::{Analyst, LegalMove, Play, Scene};
 use crate::tools::render::text;
 use crate::{Error, ErrorKind, Limit, Player, Result};
@@ -28,7 +27,7 @@ struct Console<'c> {
     /// What the game calls the first player and the second.
     names: [Option<String>; 2],
     time: Duration,
-    json: bool,
+
     terminal: &'c mut Terminal,
     decoder: encoding_rs::Decoder,
     line: Vec<String>,
@@ -36,21 +35,20 @@ struct Console<'c> {
     turns: Vec<usize>,
 }
 
-pub(super) fn play(
-    play: &Play,
+pub(super) fn play<'c>(
+    play: &'c Play<'c>,
+    analyst: Analyst<'c>,
     solver: Option<Player>,
     time: Duration,
-    json: bool,
-    terminal: &mut Terminal,
+
+    terminal: &'c mut Terminal,
 ) -> Result<Status> {
-    let analyst = play.analyst(None);
     let mut console = Console {
         play,
         analyst,
         solver,
         names: play.players().map(|(_, name)| name.map(|it| printable(&it).into_owned())),
         time,
-        json,
         terminal,
         decoder: encoding_rs::UTF_8.new_decoder(),
         line: Vec::new(),
@@ -58,7 +56,7 @@ pub(super) fn play(
     };
     let seat =
         solver.map_or("both players".to_owned(), |solver| format!("the {} player", solver.other()));
-    if !json {
+    if !console.terminal.json {
         let name = solver.and_then(|solver| console.names[solver.other() as usize].as_ref());
         let name = name.map(|name| format!(" You play {name}.")).unwrap_or_default();
         console.terminal.print(format_args!("You are {seat}.{name} {HELP}"))?;
@@ -86,7 +84,7 @@ pub(super) fn play(
 
 impl Console<'_> {
     fn tell(&mut self, text: String, object: Value) -> Result<()> {
-        if self.json { self.terminal.print(object) } else { self.terminal.print(text) }?;
+        self.terminal.tell(text, object)?;
         self.terminal.flush()
     }
 
@@ -99,30 +97,21 @@ impl Console<'_> {
     }
 
     fn show(&mut self, scene: &Scene, endless: bool) -> Result<()> {
-        let plain = || {
-            format!(
-                "Position:{}{}",
-                if scene.text.contains('\n') { '\n' } else { ' ' },
-                printable_lines(&scene.text)
-            )
-        };
+        let gap = if scene.text.contains('\n') { '\n' } else { ' ' };
         let mut text = match &scene.picture {
             Some(picture) => format!("\n{}", text::draw(picture)),
             None if scene.text.is_empty() => String::new(),
-            None => format!("\n{}", plain()),
+            None => format!("\nPosition:{gap}{}", printable_lines(&scene.text)),
         };
         let mut object = json!({"position": scene.text, "to_move": scene.to_move.to_string()});
         if let Some(side) = scene.side {
-            object["side"] = report::side(side);
+            object["side"] = json::side(side);
             text += &format!("\n{side} is to move.");
         }
         scene.points.inspect(|points| object["points"] = json!(points));
         if let Some([first, second]) = scene.score {
-            text += &format!(
-                "\nScore: {} {first}, {} {second}",
-                self.name(Player::First),
-                self.name(Player::Second)
-            );
+            let [one, other] = [Player::First, Player::Second].map(|it| self.name(it));
+            text += &format!("\nScore: {one} {first}, {other} {second}");
         }
         if let Some(value) = scene.result.or(endless.then_some(0)) {
             let winner = self.name(if value > 0 { scene.to_move } else { scene.to_move.other() });
@@ -166,52 +155,43 @@ impl Console<'_> {
                     (None, Some(name)) => format!("{name}'s"),
                     (None, None) => format!("The {} player's", scene.to_move),
                 };
-                format!(
-                    "{whose} move ({}{})",
-                    names.join(", "),
-                    if count > LISTED { ", ..." } else { "" }
-                )
+                let more = if count > LISTED { ", ..." } else { "" };
+                format!("{whose} move ({}{more})", names.join(", "))
             }
         };
         loop {
             let Some(typed) = self.read_line(&prompt)? else { return Ok(false) };
             let typed = typed.trim_matches(is_space);
             let is_move = scene.moves.iter().any(|it| it.name == typed);
-            match &typed.to_lowercase()[..] {
-                _ if is_move => {}
-                "" => continue,
-                "quit" | "exit" => return Ok(false),
-                "help" | "?" => {
-                    self.tell(HELP.to_owned(), json!({"help": HELP}))?;
-                    continue;
-                }
-                "hint" => {
-                    self.hint(scene)?;
-                    continue;
-                }
-                "undo" => match self.turns.pop() {
-                    Some(turn) => return Ok((self.line.truncate(turn), true).1),
-                    None => {
-                        self.refuse("you have made no move to undo")?;
-                        continue;
+            // A move's name comes before a word of the console.
+            let word = if is_move { None } else { Some(typed.to_lowercase()) };
+            match word.as_deref() {
+                Some("") => {}
+                Some("quit" | "exit") => return Ok(false),
+                Some("help" | "?") => self.tell(HELP.to_owned(), json!({"help": HELP}))?,
+                Some("hint") => self.hint(scene)?,
+                Some("undo") => match self.turns.pop() {
+                    Some(turn) => {
+                        self.line.truncate(turn);
+                        return Ok(true);
                     }
+                    None => self.refuse("you have made no move to undo")?,
                 },
-                "go" if !scene.moves.is_empty() => {
+                Some("go") if !scene.moves.is_empty() => {
                     self.turns.push(self.line.len());
                     return self.answer().map(|()| true);
                 }
-                _ => {}
-            }
-            match self.play.read(&self.line, typed) {
-                Ok(name) => {
-                    self.turns.push(self.line.len());
-                    self.line.push(name);
-                    return Ok(true);
-                }
-                Err(error) if error.kind() == ErrorKind::Input => {
-                    self.refuse(&error.to_string())?
-                }
-                Err(error) => return Err(error),
+                _ => match self.play.read(&self.line, typed) {
+                    Ok(name) => {
+                        self.turns.push(self.line.len());
+                        self.line.push(name);
+                        return Ok(true);
+                    }
+                    Err(error) if error.kind() == ErrorKind::Input => {
+                        self.refuse(&error.to_string())?
+                    }
+                    Err(error) => return Err(error),
+                },
             }
         }
     }
@@ -221,10 +201,11 @@ impl Console<'_> {
     }
 
     fn read_line(&mut self, prompt: &str) -> Result<Option<String>> {
-        if !self.json {
+        if !self.terminal.json {
             self.terminal.write(|out| write!(out, "{prompt}: ").and_then(|()| out.flush()))?;
         }
-        let (mut input, mut bytes) = (std::io::stdin().lock(), Vec::new());
+        let mut input = std::io::stdin().lock();
+        let mut bytes = Vec::new();
         let failed = |error| Error::new(ErrorKind::System, format!("cannot read a move: {error}"));
         (&mut input).take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(failed)?;
         self.play.wake();
@@ -233,7 +214,7 @@ impl Console<'_> {
         }
         let mut typed = String::with_capacity(4 * bytes.len() + 16);
         let _ = self.decoder.decode_to_string(&bytes, &mut typed, false);
-        if !self.json && (bytes.is_empty() || !input.is_terminal()) {
+        if !self.terminal.json && (bytes.is_empty() || !input.is_terminal()) {
             self.terminal.print(printable(typed.trim_matches(is_space)))?;
         }
         Ok((!bytes.is_empty()).then_some(typed))
@@ -248,21 +229,17 @@ impl Console<'_> {
         }
         let moves =
             || scene.moves.iter().map(|it: &LegalMove| &it.name[..]).zip(worths.iter().copied());
+        let about = self.play.about;
         let worth = |bounds: Bounds| MoveResult {
-            shows_value: self
-                .play
-                .about
-                .shows_value(bounds.exact().unwrap_or(0), scene.score.is_some()),
+            shows_value: about.shows_value(bounds.exact().unwrap_or(0), scene.score.is_some()),
             length: self.play.moves_left(scene, bounds.exact()),
             bounds,
         };
         let mut text = wording::move_list(moves().map(|(name, it)| (name, worth(it))).collect());
         if scene.has_more_moves {
             let best = self.analyst.pick(&self.line, self.time)?;
-            let best = best
-                .mv
-                .filter(|_| best.unproved.is_none())
-                .map(|name| format!("; a best one is {}", printable(&name)));
+            let best = best.mv.filter(|_| best.unproved.is_none());
+            let best = best.map(|name| format!("; a best one is {}", printable(&name)));
             text += &format!("\nThere are more moves{}.", best.unwrap_or_default());
         }
         text.extend(limit.map(|limit| format!("\nSome moves are unproved: {limit}.")));

@@ -1,28 +1,33 @@
 //! `grundy table`
 
-mod layout;
 mod ranges;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::{Args, Command, ValueEnum};
+use clap::Args;
 
-use self::layout::Layout;
 use self::ranges::Sweep;
-use super::grammar::{self, Call};
-use super::open::Opener;
-use super::options::{Shared, dialect};
-use super::terminal::Terminal;
-use super::{Status, file};
+use self::writer::{Cell, Format, Show, TableWriter};
+use super::grammar::examples;
+use super::options::dialect;
+use super::{Call, Status, Terminal, file};
 use crate::engine::partizan::{Dialect, Side};
-use crate::front::plugin::{Registry, Setup};
+use crate::front::plugin::Setup;
 use crate::front::session::{Inquiry, Worth};
 use crate::tools::render::mosaic;
 use crate::{Error, ErrorKind, Options, Outcome, Result};
 
+/// Solve a position for each number of one or two ranges A..B in the setup
 #[derive(Args)]
-struct Table {
+#[command(after_help = examples("table", &[
+    "kayles 0..30",
+    "wythoff 0..20 0..20 --show outcome",
+    "cram 3x3..12",
+    "my-game.lua 0..50",
+]))]
+pub(crate) struct Table {
     /// What to show [default: nimber for an impartial game, form for a partizan one, outcome with
     /// --misere, else value]
     #[arg(long, value_enum, value_name = "WHAT")]
@@ -36,61 +41,13 @@ struct Table {
     /// Write values as this program does
     #[arg(long, value_name = "NAME", default_value = "plain", value_parser = dialect(), ignore_case = true)]
     notation: Dialect,
-    #[command(flatten)]
-    shared: Shared,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Show {
-    Outcome,
-    Value,
-    Nimber,
-    Form,
-    AtomicWeight,
-    Genus,
-}
-
-impl Show {
-    /// Whether the cells are texts, and not integers.
-    fn is_text(self) -> bool {
-        matches!(self, Show::Form | Show::AtomicWeight | Show::Genus)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// A sequence or a grid, for people
-    Text,
-    /// A header, and a line for each position
-    Csv,
-    /// An object for each position
-    Json,
-    /// A b-file for the OEIS: each number of one range, and its term
-    Bfile,
-}
-
-/// What is shown of one position.
-struct Cell {
-    outcome: Outcome,
-    /// The nimber, the value, or the sign of the outcome.
-    number: i128,
-    form: Option<String>,
-}
-
-pub(super) fn command(registry: &Registry) -> Command {
-    let samples =
-        ["kayles 0..30", "wythoff 0..20 0..20 --show outcome", "cram 3x3..12", "my-game.lua 0..50"];
-    let command = Table::augment_args(Command::new("table"))
-        .about("Solve a position for each number of one or two ranges A..B in the setup")
-        .after_help(grammar::sample("table", &samples));
-    grammar::on_any_game("table", command, registry)
-}
-
-pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Table { mut show, format, output, notation, shared } = call.options()?;
+pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
+    let Table { mut show, format, output, notation } = call.arguments()?;
     let words = call.words();
     let sweeps = ranges::find(&words)?;
-    let format = match (format, shared.json) {
+    let format = match (format, terminal.json) {
         (Format::Csv | Format::Bfile, true) => {
             return Err(Error::input("--json contradicts --format"));
         }
@@ -102,16 +59,17 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     };
     output.as_deref().map_or(Ok(()), |path| prepare_drawing(path, &sweeps))?;
     let mut tiles = Vec::new();
-    let mut options = shared.options(terminal);
+    let mut options = call.options();
     options.misere |= show == Some(Show::Genus);
     options.limits.share(options.limits.time);
     if format == Format::Text && output.is_none() && terminal.is_on_screen() {
         // The table is its own progress, and a line of it may be unfinished.
         options.limits.progress = None;
     }
-    let mut opener = Opener::new(registry, call, &options)?;
-    let mut layout = Layout::new(format, call.game_name(), &sweeps, terminal.has_colour());
-    let (mut latest, mut pace) = (None::<Setup>, Pace::new());
+    let mut opener = call.opener(&options, None)?;
+    let mut writer = TableWriter::new(format, call.game_name(), &sweeps, terminal.has_colour());
+    let mut latest = None::<Setup>;
+    let mut pace = Pace { cells: 0, sent: Instant::now() };
     let mut fill = |numbers: &[u64]| {
         let filled = ranges::fill(&words, &sweeps, numbers);
         let filled: Vec<_> = filled.iter().map(String::as_str).collect();
@@ -136,22 +94,14 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
         if let Some(earlier) = latest.take() {
             setup.session.inherit(earlier.session);
         }
-        let cell = solve(
-            latest.insert(setup),
-            show,
-            shared.first.unwrap_or(Side::Left),
-            notation,
-            &options,
-        )
-        .map_err(placed)?;
+        let first = call.shared.start.first.unwrap_or(Side::Left);
+        let cell = solve(latest.insert(setup), show, first, notation, &options).map_err(placed)?;
         if output.is_some() {
-            tiles.push((
-                cell.outcome,
-                matches!(show, Show::Value | Show::Nimber).then_some(cell.number),
-            ));
+            let number = matches!(show, Show::Value | Show::Nimber).then_some(cell.number);
+            tiles.push((cell.outcome, number));
             return Ok(());
         }
-        terminal.write(|out| layout.cell(out, show, &position, numbers, cell))?;
+        terminal.write(|out| writer.cell(out, show, &position, numbers, cell))?;
         if pace.is_due() { terminal.flush() } else { Ok(()) }
     };
     let filled = sweeps[0].numbers.clone().try_for_each(|row| match sweeps.get(1) {
@@ -162,20 +112,16 @@ pub(super) fn run(registry: &Registry, call: &Call, terminal: &mut Terminal) -> 
     let limit = match filled.err().map(Error::into_limit).transpose() {
         Ok(limit) => limit,
         Err(error) => {
-            return terminal
-                .write(|out| layout.end_line(out))
-                .and_then(|()| terminal.flush())
-                .and(Err(error));
+            terminal.write(|out| writer.end_line(out))?;
+            return terminal.flush().and(Err(error));
         }
     };
     if let Some(path) = output.filter(|_| !tiles.is_empty()) {
-        file::replace(
-            &path,
-            &mosaic::draw(&words.join(" "), [&sweeps[0].numbers, &sweeps[1].numbers], &tiles),
-        )?;
-        terminal.print(file::receipt(call, shared.json, &path, &[("positions", tiles.len())]))?;
+        let axes = [&sweeps[0].numbers, &sweeps[1].numbers];
+        file::replace(&path, &mosaic::draw(&words.join(" "), axes, &tiles))?;
+        file::announce(call, terminal, &path, &[("positions", tiles.len())])?;
     }
-    terminal.write(|out| layout.finish(out))?;
+    terminal.write(|out| writer.finish(out))?;
     terminal.conclude(limit)
 }
 
@@ -205,9 +151,8 @@ fn solve(
         return Ok(Cell { outcome, number: nimber.into(), form: None });
     } else if show.is_text() {
         let extras = show != Show::Form;
-        let worth = setup
-            .session
-            .worth(options, &Inquiry { dialect, extras, insists: extras, ..Inquiry::default() })?;
+        let inquiry = Inquiry { dialect, extras, insists: extras, ..Inquiry::default() };
+        let worth = setup.session.worth(options, &inquiry)?;
         let text = match (show, &worth) {
             (Show::Form, _) => worth.text(),
             (Show::AtomicWeight, Worth::Form { weight, .. }) => weight.clone(),
@@ -240,10 +185,6 @@ struct Pace {
 }
 
 impl Pace {
-    fn new() -> Self {
-        Pace { cells: 0, sent: Instant::now() }
-    }
-
     fn is_due(&mut self) -> bool {
         self.cells += 1;
         let due = self.cells < 4096 || self.sent.elapsed() > Duration::from_millis(1);

@@ -67,7 +67,9 @@ async function go(next, kind, problem) {
     if (own !== visit) return;
     played = isKnown ? played.slice(0, next.line.length) : (whole ?? found).history;
     const solved = next.solved.filter((ply) => ply < next.line.length);
-    [game, scene, values] = [{ ...next, solved, solver: next.solver || (found.solver ?? "neither") }, found, null];
+    game = { ...next, solved, solver: next.solver || (found.solver ?? "neither") };
+    scene = found;
+    values = null;
     awaited = isSolversTurn(found);
     remember(kind === "step");
     complain(problem);
@@ -105,12 +107,14 @@ async function watch(own, isLost) {
     const latest = own === visit && (await ask("/values", game.line.slice(0, game.at)).catch((error) => error));
     if (own !== visit) return;
     if (latest instanceof Error) {
-      [isLost, document.body.dataset.state] = [true, "failed"];
+      isLost = true;
+      document.body.dataset.state = "failed";
       complain(latest);
       continue;
     }
     if (isLost) complain(null);
-    [values, isLost] = [latest, false];
+    isLost = false;
+    values = latest;
     if (awaited && values?.picked && values.best_move !== null) return solverMoves();
     // A search that has failed gives no move, so the user must be free to go on.
     if (values?.done) awaited = false;
@@ -223,7 +227,8 @@ function drawValues() {
 function drawStatus() {
   if (!scene) return;
   const { to_move: player, result } = scene;
-  const [name, verdict] = [who(scene, game.solver, player), values?.position];
+  const name = who(scene, game.solver, player);
+  const verdict = values?.position;
   let outlook = "";
   if (result) {
     say("turn", `The game is over: ${ending(scene, game.solver, result)}.`);

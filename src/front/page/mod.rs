@@ -1,31 +1,32 @@
 //! Play in a browser: the page, and the routes that it reads.
 
+mod background;
+mod server;
+
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
 use hyper::StatusCode;
 use serde_json::{Value, json};
 
-use super::super::terminal::Terminal;
-use super::super::{Status, report};
-use super::background::{Analysis, Background};
-use super::server::{self, Reply};
-use super::verdict;
+use self::background::{Analysis, Background};
+use self::server::Reply;
+use super::json::{side, verdict};
 use crate::base::bounds::Bounds;
-use crate::base::text::{json_text, printable, printable_lines};
+use crate::base::text::{printable, printable_lines};
 use crate::front::session::{LegalMove, Play, Scene};
 use crate::tools::render::STYLE;
 use crate::tools::render::board::{Board, Screen};
-use crate::{Cancel, Error, ErrorKind, Limit, Player, Result};
+use crate::{Cancel, Error, ErrorKind, Player, Result};
 
 const FILES: [(&str, &str, &str); 8] = [
-    ("/", "text/html", include_str!("page/index.html")),
-    ("/page.js", "text/javascript", include_str!("page/page.js")),
-    ("/address.js", "text/javascript", include_str!("page/address.js")),
-    ("/board.js", "text/javascript", include_str!("page/board.js")),
-    ("/dom.js", "text/javascript", include_str!("page/dom.js")),
-    ("/words.js", "text/javascript", include_str!("page/words.js")),
-    ("/page.css", "text/css", include_str!("page/page.css")),
+    ("/", "text/html", include_str!("index.html")),
+    ("/page.js", "text/javascript", include_str!("page.js")),
+    ("/address.js", "text/javascript", include_str!("address.js")),
+    ("/board.js", "text/javascript", include_str!("board.js")),
+    ("/dom.js", "text/javascript", include_str!("dom.js")),
+    ("/words.js", "text/javascript", include_str!("words.js")),
+    ("/page.css", "text/css", include_str!("page.css")),
     ("/drawing.css", "text/css", STYLE),
 ];
 
@@ -40,26 +41,20 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// Serves until Ctrl-C throws `cancel`.
+    /// Tells `announce` the address, and serves until `cancel` is thrown.
     pub fn serve(
         &self,
         play: &Play,
         port: u16,
         cancel: &Cancel,
-        json: bool,
-        terminal: &mut Terminal,
-    ) -> Result<Status> {
+        announce: impl FnOnce(&str) -> Result<()>,
+    ) -> Result<()> {
         let failed =
             |error| Error::new(ErrorKind::System, format!("cannot serve on port {port}: {error}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
         let url = format!("http://{}/", listener.local_addr().map_err(failed)?);
         let visits = server::spawn(listener).map_err(failed)?;
-        if json {
-            terminal.print(json!({"game": self.game, "url": url}))?;
-        } else {
-            terminal.print(format_args!("Play at {url} and stop with Ctrl-C."))?;
-        }
-        terminal.flush()?;
+        announce(&url)?;
         let background = Background::default();
         std::thread::scope(|scope| {
             let analyst = scope.spawn(|| background.work(play, self.time));
@@ -72,7 +67,7 @@ impl Page {
                 }
             }
         });
-        Err(Limit::Cancelled.into())
+        Ok(())
     }
 
     fn route(&self, play: &Play, background: &Background, path: &str, query: &str) -> Reply {
@@ -88,26 +83,27 @@ impl Page {
         let line: Vec<_> =
             pairs().filter(|it| it.0 == "move").map(|it| it.1.into_owned()).collect();
         let screen = if pairs().any(|it| it.0 == "narrow") { Screen::Narrow } else { Screen::Wide };
-        let (status, object) = match play.scene(&line) {
-            Ok(scene) if path == "/values" => (
-                StatusCode::OK,
-                background.consult(&line, false, |found| values(play, &scene, found)),
-            ),
+        let object = match play.scene(&line) {
+            Ok(scene) if path == "/values" => {
+                background.consult(&line, false, |found| values(play, &scene, found))
+            }
             Ok(scene) => {
                 background.consult(&line, true, |_| ());
-                (StatusCode::OK, self.position(play, &line, &scene, screen))
+                self.position(play, &line, &scene, screen)
             }
             Err(error) => {
-                let is_input = error.kind() == ErrorKind::Input;
-                let status = if is_input {
-                    StatusCode::BAD_REQUEST
-                } else {
-                    StatusCode::INTERNAL_SERVER_ERROR
+                let status = match error.kind() {
+                    ErrorKind::Input => StatusCode::BAD_REQUEST,
+                    _ => StatusCode::INTERNAL_SERVER_ERROR,
                 };
-                (status, json!({"error": error.to_string(), "playable": play.history(&line).len()}))
+                let playable = play.history(&line).len();
+                return Reply::json(
+                    status,
+                    json!({"error": error.to_string(), "playable": playable}),
+                );
             }
         };
-        Reply { status, kind: "application/json", body: json_text(object) }
+        Reply::json(StatusCode::OK, object)
     }
 
     fn position(&self, play: &Play, line: &[String], scene: &Scene, screen: Screen) -> Value {
@@ -124,7 +120,7 @@ impl Page {
             "solver": self.solver.map(|player| player.to_string()),
             "position": printable_lines(&scene.text),
             "to_move": scene.to_move.to_string(),
-            "side": scene.side.map(report::side),
+            "side": scene.side.map(side),
             "points": scene.points,
             "score": scene.score.map(|both| both.map(|points| points.to_string())),
             "history": play.history(line).into_iter().map(played).collect::<Value>(),
@@ -147,7 +143,9 @@ impl Drop for Closer<'_> {
 
 /// A verdict, with what the page says about it. Numbers are text too, since JavaScript rounds large ones.
 fn worth(play: &Play, scene: &Scene, bounds: Bounds) -> Value {
-    let (mut object, value, has_points) = (verdict(bounds), bounds.exact(), scene.score.is_some());
+    let mut object = verdict(bounds);
+    let value = bounds.exact();
+    let has_points = scene.score.is_some();
     object["text"] = json!(value.map(|value| value.to_string()));
     object["margin"] =
         json!(value.and_then(|it| play.about.margin(it, has_points)).map(|it| it.to_string()));

@@ -1,10 +1,18 @@
-//! A heap is the same from either end, so a game lists only one of two mirrored moves. A player may click either.
+//! A legal move, and the cells that a player may click for it.
 
 use std::ops::Range;
 
-use super::LegalMove;
 use crate::Picture;
 use crate::game::picture::Shape;
+
+pub(crate) struct LegalMove {
+    pub name: String,
+    /// The same for people, which may say more.
+    pub label: String,
+    pub cells: Vec<usize>,
+    /// Other cells that mean the same move, if any do.
+    pub mirror: Vec<usize>,
+}
 
 /// The cells of each heap.
 fn heaps(picture: &Picture) -> Vec<Range<usize>> {
@@ -20,7 +28,8 @@ fn heaps(picture: &Picture) -> Vec<Range<usize>> {
     all
 }
 
-/// Gives the moves their mirror images, in each heap that a move can split. Elsewhere stones go from the end.
+/// A heap is the same from either end, so a game lists only one of two mirrored moves. A player may click either.
+/// This gives the moves their mirror images, in each heap that a move can split. Elsewhere stones go from the end.
 pub(super) fn add_mirrors(picture: &Picture, moves: &mut [LegalMove]) {
     for heap in heaps(picture) {
         let is_within = |it: &LegalMove| {

@@ -1,51 +1,45 @@
-//! From the words after the command to a [`Setup`]: for a built-in game, a script or a sum alike.
+//! From words to a [`Setup`]: for a built-in game, a script or a sum alike.
 
+pub(crate) mod grammar;
+mod request;
 mod stored;
+pub(crate) mod words;
 
 use std::collections::BTreeSet;
 
 use clap::Command;
 use hashbrown::HashMap;
 
-use super::backstop;
-use super::grammar::{self, Call};
-use super::options::Shared;
-use super::stored_name;
+pub(crate) use self::request::{Request, Start};
+use self::words::{IMPARTIAL, as_stored, is_script, terms};
 use crate::base::error::catch;
 use crate::base::text::{is_space, quote};
 use crate::engine::partizan::{Literal, Side, Star};
-use crate::front::plugin::{Entry, Parsed, Registry, Setup};
+use crate::front::plugin::{Entry, Parsed, Setup};
 use crate::front::session::NamedStates;
 use crate::rules::input::witness;
 #[cfg(feature = "lua")]
 use crate::rules::script;
-use crate::store::db::{self, Database, Origin};
+use crate::store::db::{self, Origin};
 use crate::{Error, Options, Result};
 
-pub(super) struct Opener<'c> {
-    registry: &'c Registry,
-    call: &'c Call,
+pub(crate) struct Opener<'r> {
+    request: Request<'r>,
     options: Options,
-    first: Option<Side>,
-    at: Option<String>,
-    after: Vec<String>,
-    impartial: bool,
-    database: Option<Database>,
     /// The game as the database's own setup opens it, once that has been needed.
     reference: Option<Setup>,
     /// Its positions by their texts, once those have been needed.
     exported: Option<NamedStates>,
-    /// Whether the words are those of stored work, and so have been read before.
-    resumes: bool,
     /// The digests of the files that have been read, if they matter.
-    inputs: Option<BTreeSet<String>>,
+    inputs: BTreeSet<String>,
     /// The games of the sum so far, each with its name; most often there is one.
-    terms: Vec<(String, Kind)>,
+    terms: Vec<(String, Term)>,
     /// Each plugin's grammar, by its name. The terms of a sum share it, since it is large.
     grammars: HashMap<&'static str, Command>,
 }
 
-enum Kind {
+/// Where one game of a sum comes from.
+enum Term {
     Plugin {
         game: Entry,
         /// The command line alone, for a plugin that reads the lines of a batch itself.
@@ -57,23 +51,10 @@ enum Kind {
     Script { text: std::sync::Arc<str>, latest: Option<script::Kind> },
 }
 
-pub(super) fn is_script(name: &str) -> bool {
-    super::file::has_extension(name.as_ref(), "lua")
-}
-
-/// The last of an origin's words, if its game was made impartial.
-const IMPARTIAL: &str = "--impartial";
-
-fn without_impartial(words: &[String]) -> (&[String], bool) {
-    match words {
-        [own @ .., last] if last == IMPARTIAL => (own, true),
-        _ => (words, false),
-    }
-}
-
 fn no_such_game(games: &[Entry], name: &str) -> Error {
     let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
-    let (script, names) = (format!("{name}.lua"), games.iter().map(|game| game.name));
+    let script = format!("{name}.lua");
+    let names = games.iter().map(|game| game.name);
     let advice = if name.starts_with("--") {
         "a game's own options go after its name".to_owned()
     } else if let Some(near) = names.clone().find(|it| letters(it) == letters(name)) {
@@ -89,75 +70,44 @@ fn no_such_game(games: &[Entry], name: &str) -> Error {
     Error::input(format!("there is no game {}; {advice}", quote(name)))
 }
 
-/// The call that opens the game of a database.
-pub(super) fn call_of(registry: &Registry, origin: &Origin) -> Result<Call> {
-    let (words, impartial) = without_impartial(&origin.words);
-    let words = stored_name::typed(registry, words);
-    Call::of_game(registry, impartial.then_some(IMPARTIAL), &words).map_err(Error::input)
-}
-
-impl<'c> Opener<'c> {
-    pub fn new(registry: &'c Registry, call: &'c Call, options: &Options) -> Result<Self> {
-        if options.limits.whole_process {
-            backstop::watch(&options.limits);
-        }
-        let Shared { first, at, after, impartial, db, .. } = call.options()?;
-        let (database, options) = (db.map(Database::open).transpose()?, options.clone());
-        let inputs = (database.is_some() || call.keeps_work()).then(BTreeSet::new);
-        let mut opener = Opener {
-            registry,
-            call,
-            options,
-            first,
-            at,
-            after,
-            impartial,
-            database,
-            reference: None,
-            exported: None,
-            resumes: false,
-            inputs,
-            terms: Vec::new(),
-            grammars: HashMap::new(),
-        };
-        for (place, term) in grammar::terms(&call.words())?.into_iter().enumerate() {
+impl<'r> Opener<'r> {
+    /// Finds the request's games. Their setups are read when they are opened.
+    pub fn new(request: Request<'r>, options: &Options) -> Result<Self> {
+        let words = request.words();
+        let mut opener = Self::blank(request, options);
+        for (place, term) in terms(&words)?.into_iter().enumerate() {
             opener.witnessed(|opener| opener.meet(place, term))?;
         }
         Ok(opener)
     }
 
-    /// Has each setup read from `database`, as `--db` does.
-    pub fn reading(self, database: &Database) -> Self {
-        // A script has been read already, unseen.
+    fn blank(request: Request<'r>, options: &Options) -> Self {
         Opener {
-            database: Some(database.clone()),
-            inputs: Some(BTreeSet::new()),
+            request,
+            options: options.clone(),
+            reference: None,
+            exported: None,
+            inputs: BTreeSet::new(),
             terms: Vec::new(),
-            ..self
+            grammars: HashMap::new(),
         }
     }
 
-    /// Asks no question about the words if there is stored work, which refuses any but its own.
-    pub fn resuming(self, resumes: bool) -> Self {
-        Opener { resumes, ..self }
-    }
-
+    /// Runs `open`, and notes the files that it reads.
     fn witnessed<T>(&mut self, open: impl FnOnce(&mut Self) -> T) -> T {
-        if self.inputs.is_none() {
+        if !self.request.notes_inputs && self.request.database.is_none() {
             return open(self);
         }
         let (result, contents) = witness::during(|| open(self));
-        self.inputs
-            .iter_mut()
-            .for_each(|inputs| inputs.extend(contents.iter().map(|it| db::digest(it))));
+        self.inputs.extend(contents.iter().map(|it| db::digest(it)));
         result
     }
 
-    /// How a database names the game that `words` have just opened.
-    pub fn origin(&self, words: &[&str]) -> Origin {
-        let mut words = stored_name::stored(self.registry, words);
-        words.extend(self.impartial.then(|| IMPARTIAL.to_owned()));
-        let inputs = self.inputs.iter().flatten().cloned().collect();
+    /// How a database names the game that has been opened.
+    pub fn origin(&self) -> Origin {
+        let mut words = as_stored(self.request.registry, &self.request.words());
+        words.extend(self.request.start.impartial.then(|| IMPARTIAL.to_owned()));
+        let inputs = self.inputs.iter().cloned().collect();
         Origin { words, inputs, misere: self.options.misere }
     }
 
@@ -167,26 +117,28 @@ impl<'c> Opener<'c> {
         if self.terms.get(place).is_some_and(|(known, _)| known == name) {
             return Ok(());
         }
-        let kind = if is_script(name) { self.script(term)? } else { self.plugin(name)? };
+        let game = if is_script(name) { self.script(term)? } else { self.plugin(name)? };
         self.terms.truncate(place);
-        self.terms.push((name.to_owned(), kind));
+        self.terms.push((name.to_owned(), game));
         Ok(())
     }
 
-    fn plugin(&mut self, name: &str) -> Result<Kind> {
-        let games = &self.registry.games;
+    fn plugin(&mut self, name: &str) -> Result<Term> {
+        let games = &self.request.registry.games;
         if Literal::resembles(name) && games.iter().all(|game| game.name != name) {
-            return Ok(Kind::Literal);
+            return Ok(Term::Literal);
         }
         let Some(&game) = games.iter().find(|game| game.name == name) else {
             return Err(no_such_game(games, name));
         };
-        self.grammars.entry(game.name).or_insert_with(|| grammar::setup(&self.call.command, &game));
-        Ok(Kind::Plugin { game, rules: None })
+        self.grammars
+            .entry(game.name)
+            .or_insert_with(|| grammar::setup(self.request.command, &game));
+        Ok(Term::Plugin { game, rules: None })
     }
 
     #[cfg(feature = "lua")]
-    fn script(&self, term: &[&str]) -> Result<Kind> {
+    fn script(&self, term: &[&str]) -> Result<Term> {
         let mut words = term.iter().take_while(|&&word| word != "--");
         if let Some(word) =
             words.find(|word| word.starts_with("--") && word.contains(char::is_alphabetic))
@@ -197,32 +149,34 @@ impl<'c> Opener<'c> {
             )));
         }
         let text = crate::rules::input::Source::open(term[0])?.code()?.into();
-        Ok(Kind::Script { text, latest: None })
+        Ok(Term::Script { text, latest: None })
     }
 
     #[cfg(not(feature = "lua"))]
-    fn script(&self, _: &[&str]) -> Result<Kind> {
+    fn script(&self, _: &[&str]) -> Result<Term> {
         Err(Error::unsupported("this program was built without grundy's `lua` feature"))
     }
 
     /// Makes sure, once and not for each line of a batch, that the command line is right.
     pub fn prepare_batch(&mut self) -> Result<()> {
-        if let [(_, Kind::Plugin { game, rules })] = &mut self.terms[..] {
+        if let [(_, Term::Plugin { game, rules })] = &mut self.terms[..] {
             // The position is yet to come, so the command line may lack it.
             let optional =
                 |arg: clap::Arg| if arg.is_positional() { arg.required(false) } else { arg };
             let mut grammar = self.grammars[game.name].clone().mut_args(optional);
-            *rules = (game.parse)(&self.call.parse_setup(&mut grammar, &self.call.words())?).ok();
+            let matches =
+                grammar::parse_setup(self.request.command, &mut grammar, &self.request.words())?;
+            *rules = (game.parse)(&matches).ok();
         }
         Ok(())
     }
 
     /// Opens the setup of the command line, with a batch's `line` after it.
     pub fn open(&mut self, line: &str) -> Result<Setup> {
-        let mut words = self.call.words();
+        let mut words = self.request.words();
         words.extend(line.split(is_space).filter(|word| !word.is_empty()));
         let own = |opener: &mut Self| match opener.terms.first() {
-            Some((_, Kind::Plugin { rules: Some(rules), .. })) => {
+            Some((_, Term::Plugin { rules: Some(rules), .. })) => {
                 catch(|| rules.open_line(line)).unwrap_or_else(|error| Some(Err(error)))
             }
             _ => None,
@@ -239,11 +193,12 @@ impl<'c> Opener<'c> {
         self.begin(setup, words)
     }
 
+    /// Ties what `words` have `opened` to the database, and goes to where play begins.
     fn begin(&mut self, opened: Result<Setup>, words: &[&str]) -> Result<Setup> {
         let opened = opened.or_else(|error| self.open_with_side(words).ok_or(error));
-        let database = self.database.clone();
+        let database = self.request.database.clone();
         if let Ok(Setup { question: Some(question), .. }) = &opened
-            && !self.resumes
+            && !self.request.resumes
             && database.as_ref().is_none_or(|it| self.stored_words(it, words) != words)
         {
             return Err(Error::input(question));
@@ -252,18 +207,17 @@ impl<'c> Opener<'c> {
             Some(database) => self.read_from(database, opened, words)?,
             None => opened?,
         };
-        if let Some(text) = self.at.clone() {
+        if let Some(text) = self.request.start.at.clone() {
             setup = self.place(&setup, &text, words).map_err(|error| error.at("--at"))?;
         }
-        self.first.map_or(Ok(()), |first| setup.session.let_begin(first))?;
-        if !self.after.is_empty() {
-            let moves: Vec<_> = self.after.iter().map(String::as_str).collect();
+        let Start { first, after, .. } = &self.request.start;
+        first.map_or(Ok(()), |first| setup.session.let_begin(first))?;
+        if !after.is_empty() {
+            let moves: Vec<_> = after.iter().map(String::as_str).collect();
             setup.session =
                 catch(|| setup.session.after(&moves))?.map_err(|error| error.at("--after"))?;
         }
-        if self.options.limits.whole_process {
-            backstop::opened();
-        }
+        (self.request.on_opened)();
         Ok(setup)
     }
 
@@ -285,8 +239,11 @@ impl<'c> Opener<'c> {
             return Ok(setup.at_state(state));
         }
         let unknown = |cause: &str| Error::input(format!("{} is no position {cause}", quote(text)));
-        let database =
-            self.database.clone().ok_or_else(|| unknown("that the game reads; add --db"))?;
+        let database = self
+            .request
+            .database
+            .clone()
+            .ok_or_else(|| unknown("that the game reads; add --db"))?;
         let stored = self.stored_words(&database, words);
         let state = self.exported(&database, &stored, text)?;
         let state = state.ok_or_else(|| unknown("that was found in the database"))?;
@@ -294,14 +251,14 @@ impl<'c> Opener<'c> {
     }
 
     fn open_sum(&mut self, words: &[&str]) -> Result<Setup> {
-        let terms = grammar::terms(words)?;
+        let terms = terms(words)?;
         if let [term] = terms[..] {
             return self.open_term(0, term);
         }
         let mut named = Vec::new();
         for (place, term) in terms.into_iter().enumerate() {
             let setup = self.open_term(place, term)?;
-            let name = if matches!(self.terms[place].1, Kind::Literal) { "" } else { term[0] };
+            let name = if matches!(self.terms[place].1, Term::Literal) { "" } else { term[0] };
             named.push((name.to_owned(), setup));
         }
         Setup::sum(named)
@@ -312,27 +269,26 @@ impl<'c> Opener<'c> {
     }
 
     fn vary(&self, setup: Setup) -> Result<Setup> {
-        Ok(if self.impartial {
-            Setup { session: setup.session.made_impartial()?, ..setup }
-        } else {
-            setup
-        })
+        if !self.request.start.impartial {
+            return Ok(setup);
+        }
+        Ok(Setup { session: setup.session.made_impartial()?, ..setup })
     }
 
     fn open_game(&mut self, place: usize, term: &[&str]) -> Result<Setup> {
         self.meet(place, term)?;
+        let impartial = self.request.start.impartial;
         match &mut self.terms[place].1 {
-            Kind::Plugin { game, .. } => {
+            Term::Plugin { game, .. } => {
                 let grammar = self.grammars.get_mut(game.name).expect("`meet` has made it");
-                let plugin = (game.parse)(&self.call.parse_setup(grammar, term)?)?;
+                let plugin =
+                    (game.parse)(&grammar::parse_setup(self.request.command, grammar, term)?)?;
                 Ok(catch(|| plugin.open())??.or_about(game.name, game.about))
             }
             // Equal values may differ in misère play, or with other moves. A Nim heap is what it is.
-            Kind::Literal if self.options.misere || self.impartial => {
-                let (text, play) = (
-                    term.join(" "),
-                    if self.impartial { "with --impartial" } else { "in misère play" },
-                );
+            Term::Literal if self.options.misere || impartial => {
+                let text = term.join(" ");
+                let play = if impartial { "with --impartial" } else { "in misère play" };
                 let cause = format!(
                     "a value such as {} means nothing {play}; only a nimber does",
                     quote(&text)
@@ -340,12 +296,13 @@ impl<'c> Opener<'c> {
                 let heap = Star::new(&text).ok_or_else(|| Error::unsupported(cause))?;
                 Ok(Setup::new(heap).or_about(&text, "Move to a smaller nimber."))
             }
-            Kind::Literal => {
-                let (text, rules) = (term.join(" "), "Move to one of your side's options.");
-                Ok(Setup::partizan(Literal::new(&text, &self.options)?).or_about(&text, rules))
+            Term::Literal => {
+                let text = term.join(" ");
+                let setup = Setup::partizan(Literal::new(&text, &self.options)?);
+                Ok(setup.or_about(&text, "Move to one of your side's options."))
             }
             #[cfg(feature = "lua")]
-            Kind::Script { text, latest } => {
+            Term::Script { text, latest } => {
                 let words: Vec<_> =
                     term[1..].iter().copied().filter(|&word| word != "--").collect();
                 let load =

@@ -77,12 +77,12 @@ impl Background {
 
     /// Works until `close` is called.
     pub fn work(&self, play: &Play, time: Duration) {
-        let mut analyst = play.analyst(Some(&self.interrupt));
+        let mut analyst = play.analyst(&self.interrupt);
         while let Some(line) = self.next() {
             let analysed = self.analyse(&mut analyst, &line, time);
             self.note(&line, |it| {
-                (it.limit, it.error) = analysed
-                    .map_or_else(|error| (None, Some(error.to_string())), |limit| (limit, None));
+                it.error = analysed.as_ref().err().map(ToString::to_string);
+                it.limit = analysed.unwrap_or(None);
                 it.done = true;
             });
         }
@@ -122,7 +122,10 @@ impl Background {
         analyst.weigh(line, time.min(4 * GLANCE), &mut found)?;
         for (time, picked) in [(time.min(GLANCE), false), (time, true)] {
             let pick = analyst.pick(line, time)?;
-            self.note(line, |it| (it.pick, it.picked) = (Some(pick), picked));
+            self.note(line, |it| {
+                it.pick = Some(pick);
+                it.picked = picked;
+            });
         }
         analyst.weigh(line, time, &mut found)
     }

@@ -55,7 +55,8 @@ export async function ask(route, moves) {
 export function readAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const line = address.getAll("move");
-  const [at, solver] = [Number(address.get("at") ?? line.length), address.get("solver") ?? ""];
+  const at = Number(address.get("at") ?? line.length);
+  const solver = address.get("solver") ?? "";
   return {
     line,
     at: Number.isInteger(at) && at >= 0 ? Math.min(at, line.length) : line.length,

@@ -36,7 +36,8 @@ export class Board {
   draw({ board, moves, position }) {
     const { svg } = this;
     const mirrored = moves.filter((move) => move.mirror.length > 0).map((move) => ({ ...move, cells: move.mirror }));
-    [this.moves, this.held] = [[...moves, ...mirrored], []];
+    this.moves = [...moves, ...mirrored];
+    this.held = [];
     svg.classList.remove("holding");
     // The server has escaped all text in it.
     svg.innerHTML = board?.svg ?? "";

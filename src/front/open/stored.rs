@@ -1,12 +1,9 @@
 //! Ties a setup to what has been stored of its game: a database, or a checkpoint.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use hashbrown::HashMap;
-
-use super::super::{grammar, stored_name};
-use super::{Kind, Opener, is_script, without_impartial};
+use super::words::{as_typed, game_name, is_script, without_impartial};
+use super::{Opener, Request, Term};
 use crate::base::text::quote;
 use crate::engine::model::State;
 use crate::front::plugin::Setup;
@@ -19,7 +16,7 @@ impl Opener<'_> {
     /// where `words` have it.
     pub(super) fn stored_words(&self, database: &Database, words: &[&str]) -> Vec<String> {
         let own = without_impartial(&database.origin().words).0;
-        let mut stored = stored_name::typed(self.registry, own);
+        let mut stored = as_typed(self.request.registry, own);
         let scripts = words.iter().filter(|word| is_script(word));
         for (word, script) in stored.iter_mut().filter(|word| is_script(word)).zip(scripts) {
             *word = (*script).to_owned();
@@ -37,7 +34,7 @@ impl Opener<'_> {
         let theirs = database.origin();
         if theirs.misere != self.options.misere {
             return Err(database.foreign("one is played misère, and the other is not"));
-        } else if without_impartial(&theirs.words).1 != self.impartial {
+        } else if without_impartial(&theirs.words).1 != self.request.start.impartial {
             return Err(database.foreign("one is made impartial, and the other is not"));
         }
         self.trusting(database).check_program()?;
@@ -87,7 +84,8 @@ impl Opener<'_> {
         words: &[&str],
         stored: &[String],
     ) -> Result<Setup> {
-        let (theirs, inputs) = (database.origin(), self.origin(words).inputs);
+        let theirs = database.origin();
+        let inputs: Vec<_> = self.inputs.iter().cloned().collect();
         // A position may be typed out, where the stored one came from a file.
         if inputs != theirs.inputs && !inputs.is_empty() {
             return Err(database.foreign("its script or its files were not these"));
@@ -103,7 +101,7 @@ impl Opener<'_> {
         // A script need not tell whether its setup has changed its rules. Play shows whether it has here.
         if !database.has_keys()
             && database.summary().depth.is_none()
-            && grammar::game_name(stored) == grammar::game_name(words)
+            && game_name(stored) == game_name(words)
             && setup.session.attach(database, &self.options).is_ok()
             && setup.session.is_stored(&self.options).or_else(unless_limit)?
         {
@@ -121,8 +119,8 @@ impl Opener<'_> {
     /// A script is known by its text, but a plugin's rules may have changed under the same name.
     pub fn is_trusted(&self) -> bool {
         let may_change =
-            |kind: &Kind| matches!(kind, Kind::Plugin { game, .. } if !game.is_trusted);
-        !self.terms.iter().any(|(_, kind)| may_change(kind))
+            |term: &Term| matches!(term, Term::Plugin { game, .. } if !game.is_trusted);
+        !self.terms.iter().any(|(_, term)| may_change(term))
     }
 
     fn trusting(&self, database: &Database) -> Database {
@@ -146,25 +144,16 @@ impl Opener<'_> {
         if words.contains(&"-") {
             return None;
         }
-        let mut opener = Opener {
-            options: self.options.clone(),
-            database: None,
-            at: None,
-            after: Vec::new(),
-            reference: None,
-            exported: None,
-            inputs: Some(BTreeSet::new()),
-            terms: Vec::new(),
-            grammars: HashMap::new(),
-            ..*self
-        };
+        let request =
+            Request { words: stored, database: None, notes_inputs: true, ..self.request.clone() };
+        let mut opener = Opener::blank(request, &self.options);
         let setup = opener.witnessed(|opener| opener.open_sum(&words)).ok()?;
-        Some((setup, opener.origin(&words)))
+        Some((setup, opener.origin()))
     }
 
     /// How the checkpoint at `path` names `setup`. Its words may be ones that now raise a question.
     pub fn checkpoint_origin(&self, path: &Path, setup: &mut Setup) -> Origin {
-        let own = self.origin(&self.call.words());
+        let own = self.origin();
         let words = checkpoint::words(path).filter(|words| *words != own.words);
         match words.and_then(|words| self.open_stored(&words)) {
             Some((theirs, origin)) if theirs.question.is_some() && setup.join(&theirs) => origin,

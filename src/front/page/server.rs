@@ -27,12 +27,12 @@ pub(super) struct Reply {
 }
 
 impl Reply {
-    pub fn refusal(status: StatusCode, cause: impl std::fmt::Display) -> Self {
-        Reply {
-            status,
-            kind: "application/json",
-            body: json_text(serde_json::json!({"error": cause.to_string()})),
-        }
+    pub fn json(status: StatusCode, object: serde_json::Value) -> Self {
+        Reply { status, kind: "application/json", body: json_text(object) }
+    }
+
+    pub fn refusal(status: StatusCode, cause: &str) -> Self {
+        Self::json(status, serde_json::json!({"error": cause}))
     }
 }
 
@@ -45,7 +45,8 @@ pub(super) struct Visit {
 
 /// Serves on a thread of its own, for as long as the process lives.
 pub(super) fn spawn(listener: TcpListener) -> std::io::Result<mpsc::Receiver<Visit>> {
-    let (port, (visits, receiver)) = (listener.local_addr()?.port(), mpsc::channel());
+    let port = listener.local_addr()?.port();
+    let (visits, receiver) = mpsc::channel();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
@@ -75,12 +76,10 @@ async fn respond(
     let Reply { status, kind, body } = match refusal(&request, port) {
         Some(refusal) => refusal,
         None => {
-            let ((reply, replied), uri) = (oneshot::channel(), request.uri());
-            let _ = visits.send(Visit {
-                path: uri.path().to_owned(),
-                query: uri.query().unwrap_or("").to_owned(),
-                reply,
-            });
+            let (reply, replied) = oneshot::channel();
+            let path = request.uri().path().to_owned();
+            let query = request.uri().query().unwrap_or("").to_owned();
+            let _ = visits.send(Visit { path, query, reply });
             replied.await.unwrap_or_else(|_| {
                 Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, "the game has ended")
             })
@@ -113,16 +112,12 @@ fn refusal(request: &Request<Incoming>, port: u16) -> Option<Reply> {
         .any(|origin| origin.strip_prefix("http://") != hosts.first().copied())
         || (!is_link
             && headers("sec-fetch-site").any(|site| site != "same-origin" && site != "none"));
-    let head = request
-        .headers()
-        .iter()
-        .map(|(name, value)| name.as_str().len() + value.len())
-        .sum::<usize>();
+    let sizes = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
     let (status, cause) = if hosts.is_empty() || !hosts.iter().all(|host| is_own(host)) {
         (StatusCode::FORBIDDEN, "the host must be 127.0.0.1 or localhost, with this port")
     } else if foreign {
         (StatusCode::FORBIDDEN, "requests from another origin are refused")
-    } else if head > LONGEST_HEAD {
+    } else if sizes.sum::<usize>() > LONGEST_HEAD {
         (StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, "the headers are too long")
     } else if !request.body().is_end_stream() {
         (StatusCode::PAYLOAD_TOO_LARGE, "a request may have no body")

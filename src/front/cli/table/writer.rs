@@ -3,11 +3,11 @@
 use std::io::{Result, Write};
 use std::ops::RangeInclusive;
 
+use clap::ValueEnum;
 use hashbrown::HashMap;
 use serde_json::json;
 
 use super::ranges::Sweep;
-use super::{Cell, Format, Show};
 use crate::Outcome;
 use crate::base::text::json_text;
 use crate::values::heaps::period;
@@ -23,7 +23,44 @@ const HEADED: u64 = 1 << 14;
 /// What the numbers of the first and the second range are called.
 const AXES: [&str; 2] = ["n", "m"];
 
-pub(super) struct Layout {
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Show {
+    Outcome,
+    Value,
+    Nimber,
+    Form,
+    AtomicWeight,
+    Genus,
+}
+
+impl Show {
+    /// Whether the cells are texts, and not integers.
+    pub fn is_text(self) -> bool {
+        matches!(self, Show::Form | Show::AtomicWeight | Show::Genus)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    /// A sequence or a grid, for people
+    Text,
+    /// A header, and a line for each position
+    Csv,
+    /// An object for each position
+    Json,
+    /// A b-file for the OEIS: each number of one range, and its term
+    Bfile,
+}
+
+/// What is shown of one position.
+pub(super) struct Cell {
+    pub outcome: Outcome,
+    /// The nimber, the value, or the sign of the outcome.
+    pub number: i128,
+    pub form: Option<String>,
+}
+
+pub(super) struct TableWriter {
     format: Format,
     game: String,
     rows: RangeInclusive<u64>,
@@ -41,23 +78,20 @@ pub(super) struct Layout {
     losses: u64,
 }
 
-impl Layout {
+impl TableWriter {
     pub fn new(format: Format, game: String, sweeps: &[Sweep], colour: bool) -> Self {
-        let (rows, columns) =
-            (sweeps[0].numbers.clone(), sweeps.get(1).map(|it| it.numbers.clone()));
-        let (terms, forms, losing) = Default::default();
-        Layout {
+        TableWriter {
             format,
             game,
-            rows,
-            columns,
+            rows: sweeps[0].numbers.clone(),
+            columns: sweeps.get(1).map(|it| it.numbers.clone()),
             colour,
             show: None,
             width: 0,
             line_is_open: false,
-            terms,
-            forms,
-            losing,
+            terms: Vec::new(),
+            forms: HashMap::new(),
+            losing: Vec::new(),
             losses: 0,
         }
     }
@@ -187,19 +221,17 @@ impl Layout {
     pub fn finish(&mut self, out: &mut dyn Write) -> Result<()> {
         self.end_line(out)?;
         let Some(show) = self.show.filter(|_| self.format == Format::Text) else { return Ok(()) };
-        writeln!(
-            out,
-            "\n{}",
-            match show {
-                Show::Outcome => "For the player to move, L is a loss, D a draw and . a win.",
-                Show::Form => "These are canonical forms.",
-                Show::AtomicWeight => "These are atomic weights.",
-                Show::Genus =>
-                    "These are genera: the nimber, and the misère nimbers beside heaps of two.",
-                Show::Value => "These are values for the player to move.",
-                Show::Nimber => "These are nimbers; the player to move loses at 0.",
+        let legend = match show {
+            Show::Outcome => "For the player to move, L is a loss, D a draw and . a win.",
+            Show::Form => "These are canonical forms.",
+            Show::AtomicWeight => "These are atomic weights.",
+            Show::Genus => {
+                "These are genera: the nimber, and the misère nimbers beside heaps of two."
             }
-        )?;
+            Show::Value => "These are values for the player to move.",
+            Show::Nimber => "These are nimbers; the player to move loses at 0.",
+        };
+        writeln!(out, "\n{legend}")?;
         if self.columns.is_some() && show.is_text() {
             return Ok(());
         } else if self.columns.is_some() {
