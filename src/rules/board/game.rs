@@ -2,33 +2,29 @@
 
 use std::ops::RangeInclusive;
 
-use super::code::Code;
+use super::bytecode::Bytecode;
+use super::description::{Description, Status};
 use super::expr::each;
+use super::facts::Facts;
+use super::facts::winning::winning_cells;
 use super::key::{Keys, Mirrors};
-use super::layout::Layout;
 use super::moves::{Move, Moves, NOTHING};
-use super::progress::Measure;
-use super::rules::{Description, Status};
 use super::state::{State, THREAT, Word};
-use super::winning::Endings;
-use super::zones::Zones;
 use crate::engine::model::OwnSearch;
 use crate::game::Sealed;
 use crate::{Error, Game, Notation, Picture, Position, Score, Step};
 
 pub(super) struct Compiled<W: Word> {
-    pub code: Code<W>,
-    pub layout: Layout,
+    pub code: Bytecode<W>,
+    pub facts: Facts,
     pub start: State<W>,
     pub keys: Option<Keys>,
     pub mirrors: Mirrors<W>,
-    pub layer: Measure,
     /// The least that the layer's measure can be.
     pub lowest_layer: i64,
-    pub endings: Endings,
+    pub own_search: OwnSearch,
     /// The rules before any were merged.
     pub written: Description,
-    pub is_acyclic: bool,
     /// No value is above it, or below its opposite.
     pub largest: Score,
 }
@@ -108,11 +104,12 @@ impl<W: Word> Game for Compiled<W> {
 
     #[inline(always)]
     fn layer(&self, state: &State<W>) -> u32 {
+        let measure = &self.facts.progress.layer;
         let mut sum = -self.lowest_layer;
-        for &(plane, cells, weight) in &self.layer.pieces {
+        for &(plane, cells, weight) in &measure.pieces {
             sum += weight * i64::from((state.planes.as_ref()[plane] & W::new(cells)).count());
         }
-        for &(counter, weight) in &self.layer.counters {
+        for &(counter, weight) in &measure.counters {
             let (lowest, mask) = self.code.fields.counters[counter];
             sum += weight * (state.rest >> lowest & mask) as i64;
         }
@@ -120,11 +117,11 @@ impl<W: Word> Game for Compiled<W> {
     }
 
     fn acyclic(&self) -> bool {
-        self.is_acyclic
+        self.facts.progress.is_acyclic
     }
 
     fn own_search(&self) -> Option<Sealed> {
-        Some(Sealed(Box::new(Zones::<W>::of as OwnSearch)))
+        Some(Sealed(Box::new(self.own_search)))
     }
 
     fn bounds_see_wins(&self) -> bool {
@@ -134,7 +131,7 @@ impl<W: Word> Game for Compiled<W> {
 
 impl<W: Word> Compiled<W> {
     pub fn text(&self, state: &State<W>, turn: Option<usize>) -> String {
-        self.layout.show(&self.code.fields.unpack(state), turn)
+        self.written.equipment.show(&self.code.fields.unpack(state), turn)
     }
 
     /// Each cell that a move names, with what goes before it.
@@ -154,7 +151,7 @@ impl<W: Word> Compiled<W> {
         let mut text = name.to_owned();
         for (place, (joint, cell)) in self.named(turn, mv).enumerate() {
             text += if place == 0 { joint.trim_start_matches(['-', ',']) } else { joint };
-            text += &self.layout.points[cell].name;
+            text += &self.written.equipment.points[cell].name;
         }
         if text.is_empty() { "pass".to_owned() } else { text }
     }
@@ -191,7 +188,7 @@ impl<W: Word> Notation for Compiled<W> {
 
     fn recognize(&self, text: &str) -> Option<State<W>> {
         let (text, status) = text.split_once(" over=").unwrap_or((text, "0"));
-        let (placement, turn) = self.layout.recognize(text)?;
+        let (placement, turn) = self.written.equipment.recognize(text)?;
         Some(self.code.complete(self.code.fields.pack(&placement, turn, status.parse().ok()?)))
     }
 
@@ -214,22 +211,27 @@ impl<W: Word> Notation for Compiled<W> {
     }
 
     fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {
-        let (state, layout) = (position.state(), &self.layout);
+        let (state, equipment) = (position.state(), &self.written.equipment);
         let placement = self.code.fields.unpack(state);
-        let picture =
-            layout.picture(&placement.planes)?.captioned(layout.settings(&placement).join("  "));
+        let picture = equipment
+            .picture(&placement.planes)?
+            .captioned(equipment.settings(&placement).join("  "));
         let winning = match self.code.fields.status(state) {
-            Status::Lost => self.endings.winning_cells(layout, 1 - state.turn(), placement),
+            Status::Lost => winning_cells(&self.written, 1 - state.turn(), placement),
             _ => 0,
         };
-        Some(picture.won_by(each(winning).map(|cell| layout.place(cell))))
+        Some(picture.won_by(each(winning).map(|cell| equipment.place(cell))))
     }
 
     fn cells(&self, position: &Position<State<W>>, mv: &Move<W>) -> Vec<usize> {
-        self.named(position.state().turn(), mv).map(|(_, cell)| self.layout.place(cell)).collect()
+        self.named(position.state().turn(), mv)
+            .map(|(_, cell)| self.written.equipment.place(cell))
+            .collect()
     }
 
     fn same_rules(&self, other: &Self) -> bool {
-        self.code.is_same(&other.code) && (&self.layout, &self.keys) == (&other.layout, &other.keys)
+        self.code.is_same(&other.code)
+            && self.keys == other.keys
+            && self.written.equipment == other.written.equipment
     }
 }

@@ -1,9 +1,10 @@
 //! A position's key and the way back, and its least mirror image. Databases store both, so a change
 //! here is a change of their format.
 
+use super::equipment::Equipment;
 use super::expr::Cells;
+use super::facts::symmetry::{Permutation, image};
 use super::state::{State, THREAT, Word};
-use super::symmetry::{Permutation, image};
 
 /// Keys of up to so many bits fit the quickest tables as they are.
 const NARROW: u32 = 56;
@@ -12,7 +13,7 @@ const TINY: u32 = 28;
 
 /// How the planes become a number. The state's other bits lie above it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Code {
+enum Packing {
     /// One plane after another.
     Bits,
     /// A digit for each cell, which tells its piece. The table reads a byte as eight digits.
@@ -23,7 +24,7 @@ enum Code {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Keys {
-    code: Code,
+    packing: Packing,
     cells: u32,
     planes: usize,
     board_bits: u32,
@@ -37,38 +38,37 @@ fn bits_of(base: u32, digits: u32) -> Option<u32> {
 
 impl Keys {
     /// `room` has the most pieces that each plane can come to have, if all are known.
-    pub fn new(
-        cells: usize,
-        planes: usize,
-        has_markers: bool,
-        room: Option<Vec<u32>>,
-        rest_bits: u32,
-    ) -> Option<Self> {
-        let (cells, base) = (cells as u32, planes as u64 + 1);
+    pub fn new(equipment: &Equipment, room: Option<Vec<u32>>, rest_bits: u32) -> Option<Self> {
+        let cells = equipment.points.len() as u32;
+        let planes = equipment.planes.len();
+        let has_markers = equipment.pieces().count() < planes;
+        let base = planes as u64 + 1;
         let digits =
             |byte: usize| (0..8).filter(|bit| byte >> bit & 1 == 1).map(|bit| base.pow(bit)).sum();
         let table = Box::new(std::array::from_fn(digits));
         let tight = [
             bits_of(base as u32, cells)
                 .filter(|_| !has_markers)
-                .map(|bits| (bits, Code::Digits { base, table })),
-            room.and_then(|room| Some((bits_of(cells + 1, room.iter().sum())?, Code::Lists(room)))),
+                .map(|bits| (bits, Packing::Digits { base, table })),
+            room.and_then(|room| {
+                Some((bits_of(cells + 1, room.iter().sum())?, Packing::Lists(room)))
+            }),
         ];
-        let plain = (cells * planes as u32, Code::Bits);
-        let pays = |it: &(u32, Code)| {
+        let plain = (cells * planes as u32, Packing::Bits);
+        let pays = |it: &(u32, Packing)| {
             it.0 < plain.0 && (it.0 + rest_bits <= TINY || plain.0 + rest_bits > NARROW)
         };
-        let (board_bits, code) =
+        let (board_bits, packing) =
             tight.into_iter().flatten().min_by_key(|it| it.0).filter(pays).unwrap_or(plain);
         let bits = board_bits + rest_bits;
-        (bits <= u128::BITS).then_some(Keys { code, cells, planes, board_bits, bits })
+        (bits <= u128::BITS).then_some(Keys { packing, cells, planes, board_bits, bits })
     }
 
     #[inline(always)]
     pub fn encode<W: Word>(&self, state: &State<W>) -> u128 {
         let (planes, rest) = (&state.planes.as_ref()[..self.planes], state.rest & !THREAT);
-        match self.code {
-            Code::Bits if self.bits < u64::BITS => planes
+        match self.packing {
+            Packing::Bits if self.bits < u64::BITS => planes
                 .iter()
                 .fold(rest, |key, plane| key << self.cells | plane.cells() as u64)
                 .into(),
@@ -78,16 +78,16 @@ impl Keys {
 
     #[inline(never)]
     fn board_number<W: Word>(&self, planes: &[W]) -> u128 {
-        match &self.code {
-            Code::Bits => planes.iter().fold(0, |key, plane| key << self.cells | plane.cells()),
-            Code::Digits { base, table } => {
+        match &self.packing {
+            Packing::Bits => planes.iter().fold(0, |key, plane| key << self.cells | plane.cells()),
+            Packing::Digits { base, table } => {
                 (0..self.cells.div_ceil(8)).rev().fold(0, |key, byte| {
                     let digits = |(piece, plane): (u64, &W)| piece * table[byte_of(*plane, byte)];
                     key * u128::from(base.pow(8))
                         + u128::from((1..).zip(planes).map(digits).sum::<u64>())
                 })
             }
-            Code::Lists(room) => {
+            Packing::Lists(room) => {
                 let mut key = 0;
                 for (mut plane, &room) in planes.iter().copied().zip(room) {
                     for _ in 0..room {
@@ -116,18 +116,18 @@ impl Keys {
                 digit
             }
         };
-        match &self.code {
-            Code::Bits => {
+        match &self.packing {
+            Packing::Bits => {
                 planes.iter_mut().rev().for_each(|plane| *plane = W::new(digit(1 << self.cells)))
             }
-            &Code::Digits { base, .. } => {
+            &Packing::Digits { base, .. } => {
                 for cell in 0..self.cells {
                     if let Some(piece) = (digit(base.into()) as usize).checked_sub(1) {
                         planes[piece] = planes[piece] | W::bit(cell as u8);
                     }
                 }
             }
-            Code::Lists(room) => {
+            Packing::Lists(room) => {
                 for (plane, &room) in planes.iter_mut().zip(room).rev() {
                     let cells = (0..room).map(|_| digit((self.cells + 1).into()) as u32);
                     *plane = cells

@@ -2,12 +2,8 @@
 //!
 //! So the cost of choosing an instruction is shared, and the lanes fill a vector register.
 
+use super::scratch::Lanes;
 use super::state::Word;
-
-/// One register. Only the first [`Word::LANES`] lanes are used.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub(super) struct Lanes<W>(pub [W; 8]);
 
 impl<W: Word> Lanes<W> {
     #[inline(always)]

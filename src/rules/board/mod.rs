@@ -1,44 +1,41 @@
 //! Board games whose rules are expressions over sets of cells.
 //!
-//! A [`Description`] is simplified (`rules`) and studied (`progress`, `symmetry`). It is then lowered
-//! to programs (`code`) that a small `machine` runs on bitboards, with no Lua in the search.
+//! A [`Description`] is simplified and studied (`facts`). It is then lowered to `bytecode` that a small
+//! `machine` runs on bitboards, with no Lua in the search.
 
-mod code;
+mod bytecode;
+mod description;
+pub(crate) mod equipment;
 pub(crate) mod expr;
+mod facts;
 mod game;
 mod key;
-pub(crate) mod layout;
 mod logic;
 mod lower;
 mod machine;
 mod moves;
 mod outline;
 mod partizan;
-mod progress;
-mod proofs;
-mod rules;
+mod rule;
+mod scratch;
 mod state;
-mod symmetry;
 pub(crate) mod text;
-mod threats;
 mod unused;
-mod winning;
-mod zones;
 
 use std::sync::Arc;
 
-use self::code::Code;
+use self::bytecode::Bytecode;
+pub(crate) use self::description::{Description, Placement, SideRules, Status, Written};
+use self::facts::Facts;
+use self::facts::progress::Progress;
+use self::facts::zones::Zones;
 use self::game::Compiled;
 use self::key::{Keys, Mirrors};
 use self::partizan::TwoSided;
-use self::progress::Progress;
-pub(crate) use self::rules::{
-    Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written,
-};
+pub(crate) use self::rule::{Choice, MOST_CHOICES, Rule};
 use self::state::{MOST_PLANES, Word};
 use self::text::Typed;
 pub(crate) use self::unused::Unused;
-use self::winning::Endings;
 use crate::engine::model::Notated;
 use crate::engine::partizan::{Side, Turns};
 use crate::{Error, Player, Result};
@@ -66,7 +63,7 @@ impl Description {
                 "the game has no move; add one, such as b:place() or b:step { along = \"ahead\" }",
             ));
         }
-        let whole = typed.placement(&self.layout, &self.start)?;
+        let whole = typed.placement(&self.equipment, &self.start)?;
         let mut placement = whole.clone();
         // The rules are asked about the start before they lose the planes that it does not use.
         let has_moved = [whole != self.start, true].map(|it| it && typed.has_board());
@@ -74,14 +71,15 @@ impl Description {
         self.simplify(&mut placement);
         let written = self.clone();
         self.merge_rules();
-        let progress = Progress::new(&self);
-        let turn = typed.turn.map_or_else(|| self.turn_at(&placement, &progress), Ok)?;
+        let facts = Facts::derive(&mut self);
+        let turn = typed.turn.map_or_else(|| self.turn_at(&placement, &facts.progress), Ok)?;
         let judged = verdicts.into_iter().nth(turn).unwrap_or(Ok(0))?;
-        let status = typed.status(|status| self.may_end_as(status))?.unwrap_or(judged);
+        let status =
+            typed.status(|status| (0..=self.highest_status()).contains(&status))?.unwrap_or(judged);
         let start = Start { placement, turn, status };
-        match (self.layout.points.len(), self.layout.planes.len()) {
-            (..=64, ..=4) => Ok(self.compile::<u64>(&start, progress, written)),
-            (_, ..=MOST_PLANES) => Ok(self.compile::<u128>(&start, progress, written)),
+        match (self.equipment.points.len(), self.equipment.planes.len()) {
+            (..=64, ..=4) => Ok(self.compile::<u64>(&start, facts, written)),
+            (_, ..=MOST_PLANES) => Ok(self.compile::<u128>(&start, facts, written)),
             (_, planes) => Err(Error::rules(format!(
                 "the game uses {planes} kinds of piece and markers, each side's counted; the most is {MOST_PLANES}"
             ))),
@@ -102,23 +100,17 @@ impl Description {
         Ok(exprs.number(status).filter(|_| has_moved).unwrap_or(0))
     }
 
-    fn may_end_as(&self, status: i64) -> bool {
-        let highest =
-            |side: &SideRules| self.exprs.ranges(side.ending, &self.limits())[&side.ending][1];
-        self.sides.iter().any(|side| (0..=highest(side)).contains(&status))
-    }
-
     /// Whose turn it is, where that has not been typed. In a game of placing, the pieces tell.
     fn turn_at(&self, start: &Placement, progress: &Progress) -> Result<usize> {
         let count = |at: &Placement, side| {
-            self.layout.owned(side).map(|it| at.planes[it].count_ones() as i32).sum::<i32>()
+            self.equipment.owned(side).map(|it| at.planes[it].count_ones() as i32).sum::<i32>()
         };
         let [x, o] = [0, 1].map(|side| count(start, side) - count(&self.start, side));
         match x - o {
             _ if !progress.adds_one || self.is_partizan() => Ok(0),
             _ if !progress.adds_own => {
                 let pieces = |at: &Placement| {
-                    self.layout.pieces().map(|it| at.planes[it].count_ones()).sum::<u32>()
+                    self.equipment.pieces().map(|it| at.planes[it].count_ones()).sum::<u32>()
                 };
                 Ok(((pieces(start) + pieces(&self.start)) % 2) as usize)
             }
@@ -129,40 +121,23 @@ impl Description {
         }
     }
 
-    fn compile<W: Word>(mut self, start: &Start, progress: Progress, written: Self) -> Opened {
-        let endings = Endings::new(&self);
-        let (code, limits) = (Code::<W>::new(&mut self), self.limits());
-        let (cells, planes) = (self.layout.points.len(), self.layout.planes.len());
+    fn compile<W: Word>(mut self, start: &Start, facts: Facts, written: Self) -> Opened {
+        let code = Bytecode::<W>::new(&mut self, &facts);
+        let planes = self.equipment.planes.len();
         let room = |plane: usize| {
-            let most = start.placement.planes[plane]
-                .count_ones()
-                .max(self.start.planes[plane].count_ones());
-            progress.never_grows[plane].then_some(most)
+            let [typed, own] =
+                [&start.placement, &self.start].map(|it| it.planes[plane].count_ones());
+            facts.progress.never_grows[plane].then_some(typed.max(own))
         };
-        let has_markers = self.layout.pieces().count() < planes;
-        let scores = self.sides.iter().filter_map(|side| side.score);
-        let scores = scores.flat_map(|score| self.exprs.ranges(score, &limits)[&score]);
-        let layer = progress.layer.clone();
-        let pieces =
-            layer.pieces.iter().map(|&(_, cells, weight)| weight * i64::from(cells.count_ones()));
-        let counters = layer.counters.iter().map(|&(counter, weight)| weight * limits[counter]);
         let game = Compiled {
             start: code.complete(code.fields.pack(&start.placement, start.turn, start.status)),
-            keys: Keys::new(
-                cells,
-                planes,
-                has_markers,
-                (0..planes).map(room).collect(),
-                code.fields.bits,
-            ),
-            largest: scores.map(i64::abs).fold(1, i64::max),
-            lowest_layer: pieces.chain(counters).filter(|&it| it < 0).sum(),
-            mirrors: Mirrors::new(&symmetry::symmetries(&self), planes),
-            is_acyclic: progress.is_acyclic,
-            layout: self.layout.clone(),
-            layer,
-            endings,
+            keys: Keys::new(&self.equipment, (0..planes).map(room).collect(), code.fields.bits),
+            mirrors: Mirrors::new(&facts.symmetries, planes),
+            largest: self.largest_value(),
+            lowest_layer: facts.progress.layer.lowest(&self.limits()),
+            own_search: Zones::<W>::of,
             written,
+            facts,
             code,
         };
         let value_is_lead = game.largest > 1;

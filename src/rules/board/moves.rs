@@ -3,11 +3,10 @@
 //! Each choice has a level: some partial moves, and the cells that each may still choose. Its next
 //! few choices fill the lanes, and the next stage turns them into the next level, or into moves.
 
-use std::cell::RefCell;
-
-use super::code::{Code, Query, RuleCode, Test};
-use super::machine::{self, CHOICES, Lanes};
-use super::rules::{MOST_CHOICES, Status};
+use super::bytecode::{Bytecode, Query, RuleCode, Test};
+use super::description::Status;
+use super::machine::{self, CHOICES};
+use super::scratch::{Lanes, Level, Scratch};
 use super::state::{OVERFLOW, State, THREAT, Word};
 use crate::base::cpu::dispatch;
 
@@ -15,42 +14,12 @@ use crate::base::cpu::dispatch;
 pub(super) const NOTHING: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Move<W: Word> {
-    pub(super) next: State<W>,
+pub(super) struct Move<W: Word> {
+    pub next: State<W>,
     /// A cell's number in each byte.
-    pub(super) choices: u64,
+    pub choices: u64,
     /// A pass has a number that no rule has.
-    pub(super) rule: u32,
-}
-
-/// The scratch memory that this thread is not using. Lists of moves may be nested.
-pub(crate) struct Pool<W>(RefCell<Vec<Box<Scratch<W>>>>);
-
-impl<W> Pool<W> {
-    pub(super) const fn new() -> Self {
-        Pool(RefCell::new(Vec::new()))
-    }
-}
-
-#[derive(Default)]
-struct Scratch<W> {
-    registers: Vec<Lanes<W>>,
-    levels: [Level<W>; MOST_CHOICES],
-    /// The serial of the code whose constants are loaded.
-    serial: u64,
-    /// How many rules have been begun, and how many levels of the last are open.
-    rules: usize,
-    depth: usize,
-    has_found: bool,
-}
-
-#[derive(Default)]
-struct Level<W> {
-    choices: Lanes<W>,
-    cells: Lanes<W>,
-    /// A bit for each lane that has cells left, and for each that may yet skip.
-    open: u32,
-    skips: u32,
+    pub rule: u32,
 }
 
 impl<W: Word> Level<W> {
@@ -93,16 +62,16 @@ impl Test {
 impl<W: Word> Scratch<W> {
     #[inline(always)]
     fn take() -> Box<Self> {
-        W::pool().try_with(|pool| pool.0.borrow_mut().pop()).ok().flatten().unwrap_or_default()
+        W::pool().try_with(|pool| pool.borrow_mut().pop()).ok().flatten().unwrap_or_default()
     }
 
     #[inline(always)]
     fn give_back(self: Box<Self>) {
-        let _ = W::pool().try_with(|pool| pool.0.borrow_mut().push(self));
+        let _ = W::pool().try_with(|pool| pool.borrow_mut().push(self));
     }
 
     #[inline(always)]
-    fn load(&mut self, code: &Code<W>, state: &State<W>) {
+    fn load(&mut self, code: &Bytecode<W>, state: &State<W>) {
         if self.serial != code.serial {
             self.load_constants(code);
         }
@@ -116,7 +85,7 @@ impl<W: Word> Scratch<W> {
     }
 
     #[cold]
-    fn load_constants(&mut self, code: &Code<W>) {
+    fn load_constants(&mut self, code: &Bytecode<W>) {
         self.registers.resize(code.registers.max(self.registers.len()), Lanes::default());
         code.constants.iter().for_each(|&(value, at)| self.registers[at] = Lanes::new(|_| value));
         self.serial = code.serial;
@@ -124,7 +93,7 @@ impl<W: Word> Scratch<W> {
 
     /// Goes on until some lanes hold legal moves, and gives a bit for each. At the end it gives none.
     #[inline(always)]
-    fn advance(&mut self, code: &Code<W>, state: &State<W>) -> u32 {
+    fn advance(&mut self, code: &Bytecode<W>, state: &State<W>) -> u32 {
         let rules = &code.sides[state.turn()].rules[..];
         if self.rules == 0 {
             self.load(code, state);
@@ -175,7 +144,7 @@ impl<W: Word> Scratch<W> {
 }
 
 pub(super) struct Moves<'c, W: Word> {
-    code: &'c Code<W>,
+    code: &'c Bytecode<W>,
     state: State<W>,
     /// It is missing once the list has ended.
     scratch: Option<Box<Scratch<W>>>,
@@ -183,7 +152,7 @@ pub(super) struct Moves<'c, W: Word> {
     ready: u32,
 }
 
-impl<W: Word> Code<W> {
+impl<W: Word> Bytecode<W> {
     #[inline(always)]
     pub fn moves(&self, state: State<W>) -> Moves<'_, W> {
         let scratch = (self.fields.status(&state) == Status::Open).then(|| {

@@ -5,10 +5,10 @@
 
 use hashbrown::HashMap;
 
-use super::expr::{ALL, Exprs, Id, NONE, Node};
-use super::layout::Layout;
+use super::equipment::Equipment;
+use super::expr::{ALL, Exprs, Id, NONE, Node, each};
 use super::logic::{FALSE, Formula, Logic, TRUE};
-use super::rules::Rule;
+use super::rule::{Choice, Rule};
 
 /// More than any count can change by. It stands for "no limit is known".
 pub(super) const UNLIMITED: i64 = 1 << 54;
@@ -24,7 +24,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    pub fn new(exprs: &Exprs, layout: &Layout, rule: &Rule) -> Self {
+    pub fn new(exprs: &Exprs, equipment: &Equipment, rule: &Rule) -> Self {
         let (mut logic, planes) = (Logic::new(), rule.planes.len());
         let mut numbers = 0..;
         let mut fresh = |logic: &mut Logic| logic.variable(numbers.next().unwrap_or_default());
@@ -55,7 +55,7 @@ impl Outline {
             }
         });
         let (mut facts, mut taken) = (has[&rule.legal], FALSE);
-        for plane in layout.pieces() {
+        for plane in equipment.pieces() {
             let twice = logic.all([taken, before[plane]]);
             facts = logic.select(twice, FALSE, facts);
             taken = logic.any([taken, before[plane]]);
@@ -67,8 +67,7 @@ impl Outline {
                 .map(|case| roles.iter().map(|&it| logic.all([it, case])).collect::<Vec<_>>())
                 .concat();
         }
-        let bit =
-            |(place, choice): (usize, &super::Choice)| usize::from(choice.skip == NONE) << place;
+        let bit = |(place, choice): (usize, &Choice)| usize::from(choice.skip == NONE) << place;
         let required = rule.choices.iter().enumerate().map(bit).sum();
         Outline {
             logic,
@@ -85,7 +84,7 @@ impl Outline {
             (self.roles.iter().enumerate())
                 .any(|(role, &it)| role >> choice & 1 == 1 && it != FALSE)
         };
-        let all_can = super::expr::each(self.required as u128).all(can_do);
+        let all_can = each(self.required as u128).all(can_do);
         self.logic.is_spent || (all_can && self.roles.iter().any(|&role| role != FALSE))
     }
 

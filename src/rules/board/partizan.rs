@@ -57,7 +57,7 @@ impl<W: Word> Partizan for TwoSided<W> {
     }
 
     fn acyclic(&self) -> bool {
-        self.0.is_acyclic
+        self.0.acyclic()
     }
 }
 

@@ -4,12 +4,12 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::description::{Placement, Status};
 use super::expr::Cells;
-use super::moves::Pool;
-use super::rules::{Placement, Status};
+use super::scratch::Pool;
 
 /// The most planes that a game may use.
-pub(crate) const MOST_PLANES: usize = 12;
+pub(super) const MOST_PLANES: usize = 12;
 
 /// The bit that says that the player to move can win at once. It follows from all else, so no key has it.
 pub(super) const THREAT: u64 = 1 << 62;
@@ -18,7 +18,7 @@ pub(super) const THREAT: u64 = 1 << 62;
 pub(super) const OVERFLOW: u64 = 1 << 61;
 
 /// A set of cells or a number. Most games fit 64 bits; the others take a slower path.
-pub(crate) trait Word:
+pub(super) trait Word:
     Copy
     + Debug
     + Default
@@ -109,7 +109,7 @@ macro_rules! word {
 
             #[inline(always)]
             fn pool() -> &'static std::thread::LocalKey<Pool<Self>> {
-                thread_local!(static POOL: Pool<$word> = const { Pool::new() });
+                thread_local!(static POOL: Pool<$word> = const { Pool::new(Vec::new()) });
                 &POOL
             }
         }
@@ -120,10 +120,10 @@ word!(u64, 8, 4);
 word!(u128, 2, MOST_PLANES);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct State<W: Word> {
-    pub(super) planes: W::Planes,
+pub(super) struct State<W: Word> {
+    pub planes: W::Planes,
     /// From the lowest bit: 1 if O is to move; the [`Status`]; each counter; and [`THREAT`].
-    pub(super) rest: u64,
+    pub rest: u64,
 }
 
 impl<W: Word> Hash for State<W> {
@@ -202,12 +202,12 @@ impl Fields {
 impl<W: Word> State<W> {
     /// 0 if X is to move, and 1 if O is.
     #[inline(always)]
-    pub(super) fn turn(&self) -> usize {
+    pub fn turn(&self) -> usize {
         (self.rest & 1) as usize
     }
 
     #[inline(always)]
-    pub(super) fn with_turn(self, turn: usize) -> Self {
+    pub fn with_turn(self, turn: usize) -> Self {
         State { rest: self.rest & !1 | turn as u64, ..self }
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! `XO.|...|... X hand=3,2 last=b1`
 
+use super::description::Placement;
+use super::equipment::Equipment;
 use super::expr::{Cells, each};
-use super::layout::Layout;
-use super::rules::Placement;
 use crate::base::text::{is_space, quote};
 use crate::rules::input::TypedBoard;
 use crate::{Error, Result};
@@ -88,20 +88,20 @@ impl<'w> Typed<'w> {
     }
 
     /// The script's `start`, with all that has been typed in its place.
-    pub fn placement(&self, layout: &Layout, start: &Placement) -> Result<Placement> {
+    pub fn placement(&self, equipment: &Equipment, start: &Placement) -> Result<Placement> {
         let mut placement = start.clone();
         if let Some(board) = self.board {
-            placement.planes = layout.read_board(board)?;
+            placement.planes = equipment.read_board(board)?;
         }
         for &(name, value) in &self.settings {
             let at = |error: Error| error.at(quote(&format!("{name}={value}")));
-            layout.set(&mut placement, name, value).map_err(at)?;
+            equipment.set(&mut placement, name, value).map_err(at)?;
         }
         Ok(placement)
     }
 }
 
-impl Layout {
+impl Equipment {
     pub(crate) fn read_board(&self, board: &str) -> Result<Vec<Cells>> {
         let wrong =
             |cause: String| Error::input(format!("the board {} {cause}", quote(board.trim())));
@@ -146,7 +146,7 @@ impl Layout {
         Ok(planes)
     }
 
-    /// The way back from [`show`](Layout::show).
+    /// The way back from [`show`](Equipment::show).
     pub(super) fn recognize(&self, text: &str) -> Option<(Placement, usize)> {
         let mut words = text.split(' ');
         let planes = self.read_board(words.next()?).ok()?;

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::code::Code;
+use super::bytecode::Bytecode;
+use super::description::{Description, Status, Written};
 use super::expr::Node;
+use super::facts::Facts;
 use super::game::Compiled;
 use super::partizan::TwoSided;
-use super::rules::{Description, Status, Written};
 use super::state::{State, Word};
 use crate::engine::model::{self, Model};
-use crate::engine::partizan::Turns;
+use crate::engine::partizan::{Side, Turns};
 
 /// A move or an ending: its line, which of the two it is, and how many of those come before it in that line.
 type Place = (usize, &'static str, usize);
@@ -44,7 +45,7 @@ impl Unused {
         let game = game.get::<Turns<TwoSided<W>>>()?.game();
         // In a sum, either side may move.
         Some(Self::new(&game.0.written, |state| {
-            let (state, _) = state.get::<(State<W>, crate::engine::partizan::Side)>();
+            let (state, _) = state.get::<(State<W>, Side)>();
             vec![state.with_turn(0), state.with_turn(1)]
         }))
     }
@@ -60,7 +61,7 @@ impl Unused {
             }
             side.score = Some(number);
         }
-        let code = Code::<W>::new(&mut game);
+        let code = Bytecode::<W>::new(&mut game, &Facts::default());
         let sides = game.sides.map(|side| {
             let Written { move_lines, calls, endings } = side.written;
             let endings = places("ending", endings.into_iter().map(|it| it.1));

@@ -2,8 +2,8 @@
 
 use mlua::{FromLua, Table};
 
+use crate::rules::board::equipment::{Counter, Equipment, Plane, Point, Style};
 use crate::rules::board::expr::{Cells, Exprs, Id, Node, Relation, each};
-use crate::rules::board::layout::{Counter, Layout, Plane, Point, Style};
 use crate::rules::board::{
     Choice, Description, MOST_CHOICES, Placement, Rule, SideRules, Status, Written,
 };
@@ -43,15 +43,15 @@ pub(super) fn description(
 ) -> Result<Description> {
     let at = |line: usize| move |error: Error| error.at(format_args!("{name}:{line}"));
     let boards = [run(1, 1)?, run(2, 2)?];
-    let (layout, counters) = shared_layout(&boards).map_err(at(line))?;
-    let mut exprs = Exprs::new(layout.points.len());
-    let mut read = |board| Reader::new(board, &layout, &mut exprs)?.side(&mut exprs);
+    let (equipment, counters) = shared_equipment(&boards).map_err(at(line))?;
+    let mut exprs = Exprs::new(equipment.points.len());
+    let mut read = |board| Reader::new(board, &equipment, &mut exprs)?.side(&mut exprs);
     let (first, x_ids) = read(&boards[0]).map_err(at(line))?;
     let (second, o_ids) = read(&boards[1]).map_err(at(line))?;
     let start_of = |board: &Table, exprs: &Exprs, ids: &[Id]| {
-        let mut planes = vec![0; layout.planes.len()];
+        let mut planes = vec![0; equipment.planes.len()];
         for item in get::<Vec<Table>>(board, "starts")? {
-            match place(&item, &mut planes, &layout, exprs, ids) {
+            match place(&item, &mut planes, &equipment, exprs, ids) {
                 Err(_) if is_typed => {}
                 result => result.map_err(at(get(&item, "line")?))?,
             }
@@ -61,8 +61,8 @@ pub(super) fn description(
     let planes = start_of(&boards[0], &exprs, &x_ids)?;
     // A start is as X sees it, so O's may differ just by its view of rows and directions.
     if !is_typed && !start_of(&boards[1], &exprs, &o_ids).is_ok_and(|it| it == planes) {
-        let (board, mut exprs) = (run(2, 1)?, Exprs::new(layout.points.len()));
-        let ids = Reader::new(&board, &layout, &mut exprs).map_err(at(line))?.ids;
+        let (board, mut exprs) = (run(2, 1)?, Exprs::new(equipment.points.len()));
+        let ids = Reader::new(&board, &equipment, &mut exprs).map_err(at(line))?.ids;
         if start_of(&board, &exprs, &ids)? != planes {
             let lines = |board| list(board, "starts", |it| get::<usize>(it, "line"));
             let line = lines(&board)?.into_iter().chain(lines(&boards[0])?).next().unwrap_or(line);
@@ -74,39 +74,39 @@ pub(super) fn description(
     let counter_places =
         list(&boards[0], "tallies", |it| Ok(format!("{name}:{}", get::<usize>(it, "line")?)))?;
     let start = Placement { planes, counters };
-    Ok(Description { layout, exprs, sides: [first, second], start, counter_places })
+    Ok(Description { equipment, exprs, sides: [first, second], start, counter_places })
 }
 
 /// Adds one call of `b:start`.
 fn place(
     item: &Table,
     start: &mut [Cells],
-    layout: &Layout,
+    equipment: &Equipment,
     exprs: &Exprs,
     ids: &[Id],
 ) -> Result<()> {
     let mut added = vec![0; start.len()];
     if let Some(text) = get::<Option<String>>(item, "text")? {
-        added = layout.read_board(&text)?;
+        added = equipment.read_board(&text)?;
     } else {
         let cells = exprs.cells(ids[below(get(item, "cells")?, ids.len())?]);
         added[below(get(item, "plane")?, start.len())?] =
             cells.ok_or_else(|| Error::rules("the start cannot depend on the position"))?;
     }
-    let pieces = |planes: &[Cells]| layout.pieces().fold(0, |all, plane| all | planes[plane]);
+    let pieces = |planes: &[Cells]| equipment.pieces().fold(0, |all, plane| all | planes[plane]);
     if let Some(cell) = each(pieces(start) & pieces(&added)).next() {
         return Err(Error::rules(format!(
             "the start has two pieces on {}",
-            layout.points[cell].name
+            equipment.points[cell].name
         )));
     }
     start.iter_mut().zip(added).for_each(|(plane, cells)| *plane |= cells);
     Ok(())
 }
 
-/// The layout, and where the counters start. Each side sets its own.
-fn shared_layout(boards: &[Table; 2]) -> Result<(Layout, Vec<i64>)> {
-    let (mut first, mut second) = (layout(&boards[0])?, layout(&boards[1])?);
+/// The equipment, and where the counters start. Each side sets its own.
+fn shared_equipment(boards: &[Table; 2]) -> Result<(Equipment, Vec<i64>)> {
+    let (mut first, mut second) = (equipment(&boards[0])?, equipment(&boards[1])?);
     let (mut starts, tallies) =
         (Vec::new(), [0, 1].map(|side| get::<Vec<Table>>(&boards[side], "tallies")));
     let [own, theirs] = tallies;
@@ -138,7 +138,7 @@ fn shared_layout(boards: &[Table; 2]) -> Result<(Layout, Vec<i64>)> {
     Ok((first, starts))
 }
 
-fn layout(board: &Table) -> Result<Layout> {
+fn equipment(board: &Table) -> Result<Equipment> {
     let shape: Table = get(board, "shape")?;
     let style = match &get::<String>(&shape, "style")?[..] {
         "squares" => Style::Squares,
@@ -163,7 +163,7 @@ fn layout(board: &Table) -> Result<Layout> {
     let counters = list(board, "tallies", |it| {
         Ok(Counter { name: get(it, "name")?, most: get::<u16>(it, "most")?.into() })
     })?;
-    Ok(Layout { style, rows, columns, links: links.collect(), points, planes, counters })
+    Ok(Equipment { style, rows, columns, links: links.collect(), points, planes, counters })
 }
 
 fn relation(directions: &[Table], cells: usize) -> Result<Relation> {
@@ -180,14 +180,14 @@ fn relation(directions: &[Table], cells: usize) -> Result<Relation> {
 /// One side's board.
 struct Reader<'b> {
     board: &'b Table,
-    layout: &'b Layout,
+    equipment: &'b Equipment,
     /// The expression of each node so far.
     ids: Vec<Id>,
 }
 
 impl<'b> Reader<'b> {
-    fn new(board: &'b Table, layout: &'b Layout, exprs: &mut Exprs) -> Result<Self> {
-        let mut reader = Reader { board, layout, ids: Vec::new() };
+    fn new(board: &'b Table, equipment: &'b Equipment, exprs: &mut Exprs) -> Result<Self> {
+        let mut reader = Reader { board, equipment, ids: Vec::new() };
         for node in get::<Table>(board, "nodes")?.sequence_values::<Table>() {
             reader.ids.push(exprs.add(reader.node(&node.map_err(|_| damaged())?)?));
             if exprs.size > LARGEST {
@@ -202,7 +202,7 @@ impl<'b> Reader<'b> {
     }
 
     fn node(&self, node: &Table) -> Result<Node> {
-        let count = self.layout.points.len();
+        let count = self.equipment.points.len();
         let operand = |place: usize| self.id(get(node, place + 1)?);
         let number = |count| below(get(node, 2)?, count);
         let cells = |all: Vec<usize>| {
@@ -212,8 +212,8 @@ impl<'b> Reader<'b> {
         Ok(match &get::<String>(node, 1)?[..] {
             "cells" => Node::Cells(cells(get(node, 2)?)?),
             "number" => Node::Number(get(node, 2)?),
-            "plane" => Node::Plane(number(self.layout.planes.len())?),
-            "counter" => Node::Counter(number(self.layout.counters.len())?),
+            "plane" => Node::Plane(number(self.equipment.planes.len())?),
+            "counter" => Node::Counter(number(self.equipment.counters.len())?),
             "chosen" => Node::Chosen(number(MOST_CHOICES)?),
             "not" => Node::Not(operand(1)?),
             "and" => Node::And(vec![operand(1)?, operand(2)?]),
@@ -249,8 +249,8 @@ impl<'b> Reader<'b> {
             name: get(rule, "name")?,
             tier: get(rule, "tier")?,
             legal: id(rule, "legal")?,
-            planes: ids("planes", self.layout.planes.len())?,
-            counters: ids("counters", self.layout.counters.len())?,
+            planes: ids("planes", self.equipment.planes.len())?,
+            counters: ids("counters", self.equipment.counters.len())?,
             again: id(rule, "again")?,
             overflows: Vec::new(),
             choices,

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::description::{Description, SideRules, Status};
 use super::expr::{ALL, Exprs, Id, NONE, Node};
+use super::facts::Facts;
 use super::lower::Lowering;
 use super::machine::{Program, Register};
-use super::rules::{Description, Rule, SideRules, Status};
+use super::rule::Rule;
 use super::state::{Fields, OVERFLOW, THREAT, Word};
-use super::zones;
 
 #[derive(Debug)]
-pub(super) struct Code<W> {
+pub(super) struct Bytecode<W> {
     /// No other has it, so it tells whose constants are in some registers.
     pub serial: u64,
     pub all: W,
@@ -68,16 +69,12 @@ pub(super) struct Test {
     pub is_occupied: Option<bool>,
 }
 
-impl<W: Word> Code<W> {
-    pub fn new(game: &mut Description) -> Self {
+impl<W: Word> Bytecode<W> {
+    pub fn new(game: &mut Description, facts: &Facts) -> Self {
         static SERIALS: AtomicU64 = AtomicU64::new(1);
-        let limits = game.limits();
-        let highest = |side: &SideRules| game.exprs.ranges(side.ending, &limits)[&side.ending][1];
-        let fields = Fields::new(game.sides.iter().map(highest).max().unwrap_or(0), &limits);
-        let (goals, exprs) = (zones::goals(game), &mut game.exprs);
-        // A pass is made without the machine, so nothing would look for the threat after it.
-        let passes = game.sides.iter().any(|side| side.passes);
-        let threats = [0, 1].map(|turn| if passes { NONE } else { game.sides[turn].threat(exprs) });
+        let fields = Fields::new(game.highest_status(), &game.limits());
+        let exprs = &mut game.exprs;
+        let threats = facts.threats;
         let mut roots = threats.to_vec();
         let turn_counts = !are_opposite(exprs, game.sides.each_ref().map(|side| side.score));
         let rests = [0, 1].map(|turn| {
@@ -90,7 +87,7 @@ impl<W: Word> Code<W> {
             roots.extend(side.roots().into_iter().map(|it| *it).chain(rests.clone()));
             rests
         });
-        let planes = game.layout.planes.len();
+        let planes = game.equipment.planes.len();
         let lowering = Lowering::new(exprs, planes, fields.counters.len(), roots);
         let query =
             |id| (lowering.program(&[id], false, &mut BTreeSet::new()), lowering.register(id));
@@ -107,9 +104,9 @@ impl<W: Word> Code<W> {
                 passes: *passes,
             }
         });
-        Code {
+        Bytecode {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
-            goals: goals.map(|goals| goals.map(query)),
+            goals: facts.goals.map(|goals| goals.map(query)),
             all: W::new(exprs.all),
             registers: lowering.registers(),
             constants: lowering.constants.into_iter().collect(),

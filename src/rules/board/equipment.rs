@@ -5,7 +5,7 @@ use crate::game::picture::Plan;
 use crate::{Cell, Picture, Player};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct Equipment {
     pub style: Style,
     /// Holes count.
     pub rows: usize,
@@ -53,7 +53,7 @@ pub(crate) struct Counter {
     pub most: i64,
 }
 
-impl Layout {
+impl Equipment {
     /// The planes of which a cell is in one at most.
     pub fn pieces(&self) -> impl Iterator<Item = usize> {
         (0..self.planes.len()).filter(|&plane| self.planes[plane].mark.is_some())

@@ -6,53 +6,26 @@
 
 use std::sync::Arc;
 
-use super::code::Code;
-use super::expr::{ALL, Id, NONE, Node, each};
-use super::game::Compiled;
-use super::machine::{self, CHOICES, Lanes};
-use super::proofs::{Proof, Proofs, Results};
-use super::rules::{Choice, Description, Rule, Status};
-use super::state::{State, Word};
-use super::threats::Growth;
+use super::proofs::{Proof, Proofs, Results, Verdict};
 use crate::base::bounds::Bounds;
 use crate::base::cpu::dispatch;
 use crate::base::halt::Halt;
 use crate::base::hash::{GOLDEN, mix};
 use crate::base::limits::{Budget, Ledger};
 use crate::engine::model::{self, Finding, Keep, Move, Rules, Search, Subject};
+use crate::rules::board::bytecode::Bytecode;
+use crate::rules::board::description::Status;
+use crate::rules::board::expr::each;
+use crate::rules::board::game::Compiled;
+use crate::rules::board::machine::{self, CHOICES};
+use crate::rules::board::scratch::Lanes;
+use crate::rules::board::state::{State, Word};
 
 /// So many random fillings of the board, times the root of a node's usual work, order its moves.
 const FILLINGS: f32 = 32.0;
 
-/// Each side's goal, if a move is a stone on any empty cell, and more stones never undo that goal.
-pub(super) fn goals(game: &mut Description) -> Option<[Id; 2]> {
-    let exprs = &mut game.exprs;
-    let owners: Vec<_> = game.layout.planes.iter().map(|plane| plane.owner).collect();
-    (owners == [Some(0), Some(1)] && game.layout.counters.is_empty()).then_some(())?;
-    let [x, o, cell] = [Node::Plane(0), Node::Plane(1), Node::Chosen(0)].map(|it| exprs.add(it));
-    let taken = exprs.add(Node::Or(vec![x, o]));
-    let [empty, others] = [taken, cell].map(|it| exprs.add(Node::Not(it)));
-    let [first, second] = [0, 1].map(|turn| {
-        let side = &game.sides[turn];
-        let mut planes = [x, o];
-        planes[turn] = exprs.add(Node::Or(vec![planes[turn], cell]));
-        planes[1 - turn] = exprs.add(Node::And(vec![planes[1 - turn], others]));
-        let [Rule { choices, legal: ALL, again: NONE, planes: after, .. }] = &side.rules[..] else {
-            return None;
-        };
-        let places = matches!(choices[..], [Choice { among, skip: NONE, .. }] if among == empty);
-        let goal = side.goal(exprs)?;
-        let is_only =
-            matches!(exprs[side.ending], Node::Select(.., rest) if exprs.number(rest) == Some(0));
-        let [own, theirs] = [turn, 1 - turn].map(|it| exprs.growth(goal, &Node::Plane(it))[&goal]);
-        (places && *after == planes && is_only && own <= Growth::Rising && theirs == Growth::Fixed)
-            .then_some(goal)
-    });
-    Some([first?, second?])
-}
-
 /// It stops with [`Halt::Unsuited`] where a board is full, or both sides could win on one.
-pub(super) struct Zones<W: Word> {
+pub(crate) struct Zones<W: Word> {
     registers: Vec<Lanes<W>>,
     /// Each side's.
     proofs: [Proofs<W>; 2],
@@ -60,13 +33,6 @@ pub(super) struct Zones<W: Word> {
     /// The nodes that a search takes, of late, by the number of empty cells.
     usual_work: [f32; 129],
     random: u64,
-}
-
-/// How a position stands. The proof is the winner's; `cell` is the winning move, if the mover has one.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Verdict<W> {
-    pub proof: Proof<W>,
-    pub cell: Option<u8>,
 }
 
 impl<W: Word> Zones<W> {
@@ -82,7 +48,7 @@ impl<W: Word> Zones<W> {
 
     /// A bit for each lane whose stones reach the goal of `side`.
     #[inline(always)]
-    fn reach(&mut self, code: &Code<W>, side: usize, stones: Lanes<W>) -> u32 {
+    fn reach(&mut self, code: &Bytecode<W>, side: usize, stones: Lanes<W>) -> u32 {
         let Some(goals) = &code.goals else { return 0 };
         self.registers[CHOICES + 1 + side] = stones;
         machine::run(&goals[side].0, &mut self.registers, code.all);
@@ -90,7 +56,7 @@ impl<W: Word> Zones<W> {
     }
 
     #[inline(never)]
-    fn reaches(&mut self, code: &Code<W>, side: usize, stones: W) -> bool {
+    fn reaches(&mut self, code: &Bytecode<W>, side: usize, stones: W) -> bool {
         dispatch(
             #[inline(always)]
             || self.reach(code, side, Lanes::new(|_| stones)) != 0,
@@ -98,7 +64,12 @@ impl<W: Word> Zones<W> {
     }
 
     /// The proof of a side that has won: as few of its stones as will do.
-    fn finished(&mut self, code: &Code<W>, side: usize, mut stones: W) -> Result<Proof<W>, Halt> {
+    fn finished(
+        &mut self,
+        code: &Bytecode<W>,
+        side: usize,
+        mut stones: W,
+    ) -> Result<Proof<W>, Halt> {
         for cell in each(stones.cells()) {
             let fewer = stones & !W::bit(cell as u8);
             stones = if self.reaches(code, side, fewer) { fewer } else { stones };
@@ -113,7 +84,12 @@ impl<W: Word> Zones<W> {
     /// For each of some `cells`, how often it goes with the winner when the `empty` ones are shared out
     /// at random, and the winner changes when the shares are exchanged.
     #[inline(never)]
-    fn rate(&mut self, code: &Code<W>, side: usize, [mine, empty, cells]: [W; 3]) -> [u32; 128] {
+    fn rate(
+        &mut self,
+        code: &Bytecode<W>,
+        side: usize,
+        [mine, empty, cells]: [W; 3],
+    ) -> [u32; 128] {
         let (mut rates, usual) = ([0; 128], self.usual_work[empty.count() as usize]);
         dispatch(
             #[inline(always)]
@@ -145,7 +121,7 @@ impl<W: Word> Zones<W> {
     /// The recursion is no deeper than the board has cells.
     fn solve(
         &mut self,
-        code: &Code<W>,
+        code: &Bytecode<W>,
         budget: &mut Budget,
         side: usize,
         [mine, theirs]: [W; 2],

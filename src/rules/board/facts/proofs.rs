@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::state::Word;
-use super::zones::Verdict;
 use crate::base::cpu::dispatch;
 use crate::base::hash::mix;
 use crate::base::limits::{Lease, Ledger};
 use crate::base::threshold;
+use crate::rules::board::state::Word;
 
 /// A side wins if it has the `stones` and the opponent has nothing in the `zone`, which holds them.
 /// Who is to move depends on where the proof is kept.
@@ -15,6 +14,13 @@ use crate::base::threshold;
 pub(super) struct Proof<W> {
     pub stones: W,
     pub zone: W,
+}
+
+/// How a position stands. The proof is the winner's; `cell` is the winning move, if the mover has one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Verdict<W> {
+    pub proof: Proof<W>,
+    pub cell: Option<u8>,
 }
 
 /// The most useful proofs that one side wins when the other is to move.

@@ -1,18 +1,17 @@
 //! A game as its script describes it, and the simpler form in which it is compiled.
 
+use super::equipment::Equipment;
 use super::expr::{ALL, Cells, Exprs, Id, NONE, Node};
-use super::layout::Layout;
 use super::outline::Outline;
+use super::rule::Rule;
 use crate::{Error, Result};
 
-/// The most choices in a move: each takes a byte of one word.
-pub(crate) const MOST_CHOICES: usize = 8;
 /// No number in the rules may be able to pass this, so that no arithmetic can overflow.
 const LARGEST_NUMBER: i64 = 1 << 53;
 
 #[derive(Clone)]
 pub(crate) struct Description {
-    pub layout: Layout,
+    pub equipment: Equipment,
     pub exprs: Exprs,
     /// The rules of X, who moves first, and of O.
     pub sides: [SideRules; 2],
@@ -64,68 +63,6 @@ pub(crate) enum Status {
     Scored,
 }
 
-/// One way to move. Its expressions are about the position before the move.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Rule {
-    pub name: String,
-    /// A rule counts only when those of lower tiers give no move.
-    pub tier: usize,
-    pub choices: Vec<Choice>,
-    pub legal: Id,
-    /// What the move leaves in each plane and counter.
-    pub planes: Vec<Id>,
-    pub counters: Vec<Id>,
-    pub again: Id,
-    /// For each counter, the condition on which the move shows it to be too small.
-    pub overflows: Vec<Id>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Choice {
-    pub among: Id,
-    /// The condition on which choosing nothing is a choice too.
-    pub skip: Id,
-    /// What comes before the cell in the move's name. Without it, the cell is not named.
-    pub joint: Option<String>,
-}
-
-impl Rule {
-    pub fn roots(&mut self) -> Vec<&mut Id> {
-        let choices = self.choices.iter_mut().flat_map(|it| [&mut it.among, &mut it.skip]);
-        let effects = self.planes.iter_mut().chain(&mut self.counters).chain(&mut self.overflows);
-        choices.chain(effects).chain([&mut self.legal, &mut self.again]).collect()
-    }
-
-    /// Tests each requirement as soon as its choices are made.
-    fn require_early(&mut self, exprs: &mut Exprs) {
-        let mut late = Vec::new();
-        for condition in exprs.conjuncts(self.legal) {
-            match self.choices.get_mut(exprs.stage(condition)) {
-                Some(Choice { among, skip, .. }) => {
-                    *among = exprs.add(Node::And(vec![*among, condition]));
-                    *skip = exprs.add(Node::And(vec![*skip, condition]));
-                }
-                None => late.push(condition),
-            }
-        }
-        self.legal = exprs.add(Node::And(late));
-    }
-
-    /// Takes in the moves of a rule that differs only in the cells of its last choice.
-    fn absorb(&mut self, other: &Rule, exprs: &mut Exprs) -> bool {
-        let mut same = other.clone();
-        let Some((own, theirs)) = self.choices.last().zip(same.choices.last_mut()) else {
-            return *self == same;
-        };
-        let both = vec![own.among, std::mem::replace(&mut theirs.among, own.among)];
-        let is_same = *self == same;
-        if let (true, Some(last)) = (is_same, self.choices.last_mut()) {
-            last.among = exprs.add(Node::Or(both));
-        }
-        is_same
-    }
-}
-
 impl SideRules {
     pub fn roots(&mut self) -> Vec<&mut Id> {
         let rules = self.rules.iter_mut().flat_map(Rule::roots);
@@ -173,7 +110,8 @@ impl Description {
     /// Whether the two differ in nothing but their start.
     #[cfg(feature = "cli")]
     pub fn has_rules_of(&self, other: &Self) -> bool {
-        (&self.layout, &self.sides, &self.exprs) == (&other.layout, &other.sides, &other.exprs)
+        (&self.equipment, &self.sides, &self.exprs)
+            == (&other.equipment, &other.sides, &other.exprs)
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
@@ -182,7 +120,20 @@ impl Description {
 
     /// The most that each counter holds.
     pub fn limits(&self) -> Vec<i64> {
-        self.layout.counters.iter().map(|counter| counter.most).collect()
+        self.equipment.counters.iter().map(|counter| counter.most).collect()
+    }
+
+    /// The highest [`Status`] that a move can lead to.
+    pub fn highest_status(&self) -> i64 {
+        let highest = |ending: Id| self.exprs.ranges(ending, &self.limits())[&ending][1];
+        highest(self.sides[0].ending).max(highest(self.sides[1].ending))
+    }
+
+    /// No value is above it, or below its opposite.
+    pub fn largest_value(&self) -> i64 {
+        let scores = self.sides.iter().filter_map(|side| side.score);
+        let ends = scores.flat_map(|score| self.exprs.ranges(score, &self.limits())[&score]);
+        ends.map(i64::abs).fold(1, i64::max)
     }
 
     /// Whether the player without a move loses, and nothing else ends the game or changes the turns.
@@ -229,7 +180,9 @@ impl Description {
                 });
                 let new = |plane: &usize| rule.planes[*plane] != NONE && !filled.contains(plane);
                 let new: Vec<_> = (0..rule.planes.len()).filter(new).collect();
-                if !new.is_empty() && Outline::new(&self.exprs, &self.layout, &rule).is_possible() {
+                if !new.is_empty()
+                    && Outline::new(&self.exprs, &self.equipment, &rule).is_possible()
+                {
                     filled.extend(new);
                 }
             }
@@ -247,7 +200,7 @@ impl Description {
         for side in &mut self.sides {
             let mut merged: Vec<Rule> = Vec::new();
             for rule in std::mem::take(&mut side.rules) {
-                if Outline::new(&self.exprs, &self.layout, &rule).is_possible()
+                if Outline::new(&self.exprs, &self.equipment, &rule).is_possible()
                     && !merged.iter_mut().any(|earlier| earlier.absorb(&rule, &mut self.exprs))
                 {
                     merged.push(rule);
@@ -273,6 +226,7 @@ impl Description {
                 .rewrite(side.written.endings.iter_mut().map(|it| &mut it.0).collect(), renumber);
         }
         self.start.planes = live.iter().map(|&plane| self.start.planes[plane]).collect();
-        self.layout.planes = live.iter().map(|&plane| self.layout.planes[plane].clone()).collect();
+        self.equipment.planes =
+            live.iter().map(|&plane| self.equipment.planes[plane].clone()).collect();
     }
 }

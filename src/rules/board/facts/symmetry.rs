@@ -2,11 +2,11 @@
 
 use hashbrown::HashSet;
 
-use super::expr::{Cells, Node, Relation, each};
-use super::rules::Description;
+use crate::rules::board::description::Description;
+use crate::rules::board::expr::{Cells, Node, Relation, each};
 
 /// For each cell, the one that it goes to.
-pub(super) type Permutation = Vec<usize>;
+pub(crate) type Permutation = Vec<usize>;
 
 /// The most symmetries of a board that are tried, and the most that a game uses.
 const MOST_TRIED: usize = 256;
@@ -17,7 +17,7 @@ const MOST_STEPS: usize = 200_000;
 /// The symmetries other than the identity. With it they are a group, so the least of a position's
 /// images is the same for all of them.
 pub(super) fn symmetries(game: &Description) -> Vec<Permutation> {
-    let neighbours = game.layout.neighbours();
+    let neighbours = game.equipment.neighbours();
     // Those that hold the first few cells still are a group too, and fewer.
     let of_board = (0..=neighbours.len()).find_map(|still| Search::new(&neighbours, still).all());
     let mut found = of_board.unwrap_or_default();
@@ -30,7 +30,7 @@ pub(super) fn symmetries(game: &Description) -> Vec<Permutation> {
     found
 }
 
-pub(super) fn image(cells: Cells, permutation: &[usize]) -> Cells {
+pub(crate) fn image(cells: Cells, permutation: &[usize]) -> Cells {
     each(cells).map(|cell| 1 << permutation[cell]).sum()
 }
 

@@ -5,19 +5,31 @@
 
 use hashbrown::HashMap;
 
-use super::expr::{self, Cells, Exprs, Id, NONE, Node, each};
-use super::outline::{Outline, UNLIMITED};
-use super::rules::{Description, Rule};
+use crate::rules::board::description::Description;
+use crate::rules::board::expr::{self, Cells, Exprs, Id, NONE, Node, each};
+use crate::rules::board::outline::{Outline, UNLIMITED};
+use crate::rules::board::rule::Rule;
 
 /// A sum over the pieces and the counters.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Measure {
+pub(crate) struct Measure {
     /// What each piece of a plane adds, if it is on one of some cells.
     pub pieces: Vec<(usize, Cells, i64)>,
     pub counters: Vec<(usize, i64)>,
 }
 
-pub(super) struct Progress {
+impl Measure {
+    /// The least that it can be, given each counter's most.
+    pub fn lowest(&self, limits: &[i64]) -> i64 {
+        let pieces =
+            self.pieces.iter().map(|&(_, cells, weight)| weight * i64::from(cells.count_ones()));
+        let counters = self.counters.iter().map(|&(counter, weight)| weight * limits[counter]);
+        pieces.chain(counters).filter(|&it| it < 0).sum()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Progress {
     pub is_acyclic: bool,
     /// No move lowers it, and mirror images share it.
     pub layer: Measure,
@@ -33,13 +45,13 @@ type Trend = (Measure, Vec<i64>);
 
 impl Progress {
     pub fn new(game: &Description) -> Self {
-        let (layout, rules) = (&game.layout, game.rules().collect::<Vec<_>>());
+        let (equipment, rules) = (&game.equipment, game.rules().collect::<Vec<_>>());
         let mut outlines: Vec<_> =
-            rules.iter().map(|it| Outline::new(&game.exprs, layout, it)).collect();
+            rules.iter().map(|it| Outline::new(&game.exprs, equipment, it)).collect();
         let (pieces, counters): (Vec<_>, Vec<_>) =
-            (layout.pieces().collect(), (0..layout.counters.len()).collect());
+            (equipment.pieces().collect(), (0..equipment.counters.len()).collect());
         let mut counted = vec![(pieces.clone(), vec![]), (pieces.clone(), counters.clone())];
-        counted.extend((0..layout.planes.len()).map(|plane| (vec![plane], vec![])));
+        counted.extend((0..equipment.planes.len()).map(|plane| (vec![plane], vec![])));
         counted.extend(counters.iter().map(|&counter| (vec![], vec![counter])));
         let mut trends: Vec<Trend> = Vec::new();
         for (planes, counters) in counted {
@@ -70,7 +82,7 @@ impl Progress {
                 break;
             }
         }
-        let never_grows = (0..layout.planes.len())
+        let never_grows = (0..equipment.planes.len())
             .map(|plane| outlines.iter_mut().all(|outline| outline.change(&[plane])[1] <= 0))
             .collect();
         let adds_one = game.sides.iter().all(|side| !side.passes)
@@ -78,7 +90,7 @@ impl Progress {
             && outlines.iter_mut().all(|outline| outline.change(&pieces) == [1, 1]);
         let adds_own = outlines.iter_mut().enumerate().all(|(place, outline)| {
             let side = usize::from(place >= game.sides[0].rules.len());
-            outline.change(&layout.owned(side).collect::<Vec<_>>()) == [1, 1]
+            outline.change(&equipment.owned(side).collect::<Vec<_>>()) == [1, 1]
         });
         Progress {
             is_acyclic: left.is_empty(),
@@ -121,7 +133,7 @@ fn counter_change(game: &Description, rule: &Rule, counter: usize) -> [i64; 2] {
             }
             _ => None,
         });
-    let most = game.layout.counters[counter].most;
+    let most = game.equipment.counters[counter].most;
     changes[&after].unwrap_or([-most, most])
 }
 
@@ -133,10 +145,10 @@ fn advance(
     outlines: &mut [Outline],
     left: &[usize],
 ) -> Option<Trend> {
-    let (cells, mut measure) = (game.layout.points.len(), Measure::default());
+    let (cells, mut measure) = (game.equipment.points.len(), Measure::default());
     let mut least = vec![0; rules.len()];
     for side in 0..2 {
-        let (own, mut steps): (Vec<_>, _) = (game.layout.owned(side).collect(), vec![0; cells]);
+        let (own, mut steps): (Vec<_>, _) = (game.equipment.owned(side).collect(), vec![0; cells]);
         for &place in left {
             let (rule, outline) = (rules[place], &mut outlines[place]);
             let mut gains = |role| outline.change_at(role, &own).map(|[_, most]| most);

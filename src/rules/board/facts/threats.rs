@@ -5,8 +5,9 @@
 
 use hashbrown::HashMap;
 
-use super::expr::{ALL, Exprs, Id, NONE, Node};
-use super::rules::{Rule, SideRules, Status};
+use crate::rules::board::description::{Description, SideRules, Status};
+use crate::rules::board::expr::{ALL, Exprs, Id, NONE, Node};
+use crate::rules::board::rule::Rule;
 
 /// How an expression follows one of its leaves. Each case is also all of the later ones but the first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +59,21 @@ impl SideRules {
         let Node::Select(holds, status, _) = exprs[self.ending] else { return None };
         (exprs.number(status) == Some(Status::Lost as i64)).then_some(holds)
     }
+}
 
-    pub(super) fn threat(&self, exprs: &mut Exprs) -> Id {
-        let Some(goal) = self.goal(exprs) else { return NONE };
-        let first = self.rules.iter().filter(|rule| rule.tier == self.rules[0].tier);
+/// The condition for each side.
+pub(super) fn threats(game: &mut Description) -> [Id; 2] {
+    // A pass is made without the machine, so nothing would look for the threat after it.
+    if game.sides.iter().any(|side| side.passes) {
+        return [NONE; 2];
+    }
+    let exprs = &mut game.exprs;
+    game.sides.each_ref().map(|side| {
+        let Some(goal) = side.goal(exprs) else { return NONE };
+        let first = side.rules.iter().filter(|rule| rule.tier == side.rules[0].tier);
         let threats = first.filter_map(|rule| threat(exprs, rule, goal)).collect();
         exprs.add(Node::Or(threats))
-    }
+    })
 }
 
 fn threat(exprs: &mut Exprs, rule: &Rule, goal: Id) -> Option<Id> {
