@@ -11,7 +11,6 @@ use std::sync::{Arc, OnceLock};
 
 use mlua::ffi;
 
-use super::timer::Watched;
 use crate::base::limits::Limits;
 use crate::base::system;
 
@@ -50,7 +49,6 @@ impl Allowance {
 
 pub(super) struct Heap {
     pub allowance: Arc<Allowance>,
-    pub watched: Arc<Watched>,
     /// Whether a few bytes are being taken where Lua could not raise an error.
     pub is_lenient: Cell<bool>,
     /// The bytes that it has from the system, and how many it may have without a look at the limit.
@@ -62,22 +60,14 @@ pub(super) struct Heap {
 }
 
 impl Heap {
-    pub fn new(allowance: Arc<Allowance>, watched: Arc<Watched>, held: usize) -> Self {
-        let (held, allowed) = (Cell::new(held), Cell::new(STEP));
-        let (free, kept) = ([const { Cell::new(ptr::null_mut()) }; KEPT.end], Cell::new(0));
-        Heap { allowance, watched, is_lenient: Cell::new(false), held, allowed, free, kept }
-    }
-
-    /// The heap of an interpreter.
-    ///
-    /// # Safety
-    /// Its allocator must be [`allocate`].
-    pub unsafe fn of<'h>(state: *mut ffi::lua_State) -> &'h Heap {
-        let mut heap = ptr::null_mut();
-        // SAFETY: the caller's.
-        unsafe {
-            ffi::lua_getallocf(state, &raw mut heap);
-            &*heap.cast()
+    pub fn new(allowance: Arc<Allowance>, held: usize) -> Self {
+        Heap {
+            allowance,
+            is_lenient: Cell::new(false),
+            held: Cell::new(held),
+            allowed: Cell::new(STEP),
+            free: [const { Cell::new(ptr::null_mut()) }; KEPT.end],
+            kept: Cell::new(0),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, RegistryKey, StdLib, Table};
 
-use super::Program;
+use super::program::Program;
 use super::results::{Results, TOO_MUCH, Unfit};
 use super::stack::{self, Stack};
 use super::value::{Value, readable};
@@ -106,7 +106,7 @@ impl Interpreter {
 
     /// Runs `work`, which calls Lua, under the limits.
     pub fn watched<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.stack.watched().during(work)
+        self.stack.watched.during(work)
     }
 
     pub fn execute(&self, code: &str) -> Result<()> {
@@ -213,7 +213,7 @@ impl Interpreter {
 
     /// Makes the script's environment, and gives the functions that inspect `game` and `start`.
     fn sandbox(&mut self) -> mlua::Result<(Function, Function)> {
-        let watched = self.stack.watched().clone();
+        let watched = self.stack.watched.clone();
         let stopped = self.lua.create_function(move |_, ()| Ok(watched.stopped().is_some()))?;
         let write = self.lua.create_function(|_, text: LuaString| {
             let columns: Vec<_> =
@@ -229,8 +229,8 @@ impl Interpreter {
         let [list, sandbox, order, purity] =
             compiled(lua)?.each_ref().map(|code| lua.load(&code[..]).set_mode(ChunkMode::Binary));
         let inspect_game = sandbox.call((stopped, write, list.call::<Function>(())?))?;
-        self.stack
-            .mark_gaps_with(lua.create_registry_value(order.call::<Table>((&next, makes_gaps))?)?);
+        let gap_marker: Table = order.call((&next, makes_gaps))?;
+        self.stack.gap_marker = Some(lua.create_registry_value(gap_marker)?);
         Ok((inspect_game, purity.call((stack::upvalue_reader(lua)?, dump, next))?))
     }
 
@@ -307,7 +307,7 @@ impl Interpreter {
     /// Lua's error as one that names the script and a line: the one that Lua blames, or else `line`.
     #[cold]
     pub fn explain(&self, error: &mlua::Error, line: usize, context: &str) -> Error {
-        if let Some(limit) = self.stack.watched().stopped() {
+        if let Some(limit) = self.stack.watched.stopped() {
             return limit.into();
         }
         let text = match error {

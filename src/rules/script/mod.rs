@@ -17,9 +17,11 @@
 mod board;
 mod heap;
 mod interpreter;
+mod load;
 mod parse;
 mod partizan;
 mod picture;
+mod program;
 mod results;
 mod stack;
 pub(crate) mod timer;
@@ -28,27 +30,25 @@ mod value;
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
 
 pub use self::board::Board;
-use self::heap::Allowance;
 use self::interpreter::{Callback, Features, Interpreter};
+pub(crate) use self::load::Kind;
+use self::program::Program;
 use self::results::{Results, Unfit};
 pub use self::value::Value;
-use crate::base::limits::Limits;
 use crate::engine::model::{About, Labeller};
 pub use crate::engine::model::{Move as BoardMove, State as BoardState};
 use crate::engine::partizan::Side;
 use crate::game::Language;
-use crate::rules::input::Source;
-use crate::{Error, Game, Notation, Options, Picture, Position, Result, Score, Step};
+use crate::{Game, Notation, Picture, Position, Result, Score, Step};
 
 /// A script with its setup, as a [`Game`].
 ///
 /// An error in the script becomes the error of the solver or checker that called it. So it does in
 /// [`Position::play`]. Called directly, the methods of `Game` unwind instead, with the
-/// [`Error`] as the payload for [`catch_unwind`](std::panic::catch_unwind).
+/// [`Error`](crate::Error) as the payload for [`catch_unwind`](std::panic::catch_unwind).
 #[derive(Clone)]
 pub struct Script {
     program: Arc<Program>,
@@ -57,82 +57,11 @@ pub struct Script {
     start: Value,
 }
 
-/// All that a thread needs to make its own interpreter.
-struct Program {
-    name: String,
-    text: Arc<str>,
-    arguments: Vec<Value>,
-    limits: Limits,
-    allowance: Arc<Allowance>,
-    /// Whether a state has had a list that was mostly gaps, and whose length by `#` went past them.
-    makes_gaps: Arc<AtomicBool>,
-}
-
 thread_local! {
     static INTERPRETERS: RefCell<Vec<(Weak<Program>, Interpreter)>> = const { RefCell::new(Vec::new()) };
 }
 
-impl Program {
-    /// The text without its `#!` line.
-    fn code(&self) -> &str {
-        let text = &self.text;
-        if text.starts_with("#!") { text.trim_start_matches(|c| c != '\n') } else { text }
-    }
-}
-
-/// A script that has been loaded.
-pub(crate) enum Kind {
-    Functions(Script),
-    Board(board::Loaded),
-}
-
-impl Kind {
-    pub fn load(name: String, text: Arc<str>, words: &[&str], options: &Options) -> Result<Self> {
-        let arguments = words.iter().map(|word| Value::from_word(word)).collect();
-        let (limits, allowance) = (options.limits.clone(), Allowance::new(&options.limits));
-        limits.restart_clock();
-        let program =
-            Program { name, text, arguments, limits, allowance, makes_gaps: Arc::default() };
-        let Some((interpreter, features, start)) = Interpreter::new(&program)? else {
-            return board::load(&program, words).map(Kind::Board);
-        };
-        let about = Arc::new(About { has_points: features.rewards, ..interpreter.about()? });
-        let program = Arc::new(program);
-        keep(&program, interpreter);
-        Ok(Kind::Functions(Script { program, features, about, start }))
-    }
-
-    /// The same from a source, as the library's users load it.
-    fn read(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
-        let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
-        Self::load(source.name().to_owned(), source.code()?.into(), &words, options)
-    }
-
-    /// The same script with other words, if that takes no loading.
-    pub fn restart(self, words: &[&str]) -> Option<Self> {
-        let Kind::Functions(script) = self else { return None };
-        script.restart(words).map(Kind::Functions)
-    }
-}
-
 impl Script {
-    /// Runs the script, and its `start` with `words` for arguments.
-    ///
-    /// The limits of `options` stop a script that does not return. Give the solver the same
-    /// options, or a clone, so that the two keep one clock.
-    ///
-    /// # Errors
-    /// When the script is broken, or reaches a limit.
-    pub fn load(source: Source, words: &[impl AsRef<str>], options: &Options) -> Result<Self> {
-        let name = source.name().to_owned();
-        match Kind::read(source, words, options)? {
-            Kind::Functions(script) => Ok(script),
-            Kind::Board(_) => {
-                Err(Error::unsupported("it defines `game.board`, so load it as a `Board`").at(name))
-            }
-        }
-    }
-
     pub(crate) fn about(&self) -> About {
         let script = self.clone();
         let label: Labeller = Arc::new(move |state, mv| {

@@ -1,14 +1,17 @@
 //! Reads what a call has returned off Lua's stack.
 
 use std::ffi::{CStr, c_int, c_void};
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use mlua::ffi;
 use smallvec::SmallVec;
 
-use super::heap::STEP;
-use super::stack::{RESULTS, Stack};
+use super::heap::{Allowance, STEP};
 use super::value::{self, DEEPEST, Reader, Value, put_count, put_integer, put_string};
+
+/// How many results a call keeps.
+pub(super) const RESULTS: c_int = 3;
 
 /// From here on, a float may have been rounded.
 const INEXACT: u64 = 1 << 53;
@@ -22,9 +25,12 @@ pub(super) type Unfit = String;
 pub(super) const TOO_MUCH: &str = "more than fits in memory";
 
 /// The first three results of a call, numbered from 1. Its methods use only functions
-/// that raise no error, on slots that exist, within the room that [`Stack::call`] has made.
+/// that raise no error, on slots that exist, within the room that `Stack::call` has made.
 pub(super) struct Results<'c> {
-    pub stack: &'c Stack,
+    pub allowance: &'c Allowance,
+    pub makes_gaps: &'c AtomicBool,
+    /// Where the registry has the metatable of tables with gaps.
+    pub gap_marker: i64,
     pub state: *mut ffi::lua_State,
     pub bytes: &'c mut Vec<u8>,
     /// The slot under the results.
@@ -157,7 +163,7 @@ impl Results<'_> {
                 held += self.bytes.len() + 2 * size_of::<Value>();
                 if held > allowed {
                     allowed = held + STEP;
-                    self.stack.heap.allowance.allows(held, STEP).then_some(()).ok_or(TOO_MUCH)?;
+                    self.allowance.allows(held, STEP).then_some(()).ok_or(TOO_MUCH)?;
                 }
             }
         }
@@ -210,7 +216,7 @@ impl Results<'_> {
             }
             let (top, head) = (ffi::lua_gettop(state), self.bytes.len());
             if ffi::lua_getmetatable(state, slot) != 0 {
-                self.stack.push_gap_marker();
+                ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, self.gap_marker);
                 if ffi::lua_rawequal(state, -1, -2) == 0 {
                     return Err("a metatable, which a state cannot keep".to_owned());
                 }
@@ -249,7 +255,7 @@ impl Results<'_> {
             }
             if !pairs.is_empty() {
                 if ffi::lua_rawlen(state, slot) >= 2 * (items as usize + pairs.len()) {
-                    self.stack.makes_gaps.store(true, Relaxed);
+                    self.makes_gaps.store(true, Relaxed);
                 }
                 let unordered = SmallVec::<[u8; 256]>::from_slice(&self.bytes[named..]);
                 self.bytes.truncate(named);

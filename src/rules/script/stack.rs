@@ -11,14 +11,12 @@ use std::sync::atomic::AtomicBool;
 
 use mlua::{Lua, RegistryKey, ffi};
 
-use super::Program;
 use super::heap::{Heap, allocate};
-use super::results::{Results, Unfit};
+use super::program::Program;
+use super::results::{RESULTS, Results, Unfit};
 use super::timer::Watched;
 use super::value::{Contents, DEEPEST, Item, Reader, Value};
 
-/// How many results a call keeps.
-pub(super) const RESULTS: c_int = 3;
 /// The slots that building or reading the deepest value takes.
 const ROOM: c_int = 4 * DEEPEST as c_int + 16;
 /// The most bytes of an argument that is built outside a protected call.
@@ -28,10 +26,11 @@ const SMALL: usize = 256;
 pub(super) struct Stack {
     state: *mut ffi::lua_State,
     scratch: RefCell<Vec<u8>>,
-    pub heap: Rc<Heap>,
+    heap: Rc<Heap>,
+    pub watched: Arc<Watched>,
     pub makes_gaps: Arc<AtomicBool>,
     /// The metatable of tables with gaps: see order.lua.
-    gap_marker: Option<RegistryKey>,
+    pub gap_marker: Option<RegistryKey>,
     /// mlua's allocator and its data, which it must have back before it closes the state.
     own_allocator: (ffi::lua_Alloc, *mut c_void),
     /// Keeps `state` alive.
@@ -40,7 +39,7 @@ pub(super) struct Stack {
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        self.watched().release();
+        self.watched.release();
         // SAFETY: the state lives, and either allocator can free what the other has made.
         unsafe {
             ffi::lua_sethook(self.state, None, 0, 0);
@@ -59,17 +58,17 @@ impl Stack {
         unsafe {
             lua.exec_raw::<()>((), |main| state = main)?;
             let watched = Watched::new(state, &program.limits)?;
-            let heap = Rc::new(Heap::new(program.allowance.clone(), watched, lua.used_memory()));
+            let heap = Rc::new(Heap::new(program.allowance.clone(), lua.used_memory()));
             let own_allocator = (ffi::lua_getallocf(state, &raw mut data), data);
             ffi::lua_setallocf(state, allocate, Rc::as_ptr(&heap).cast_mut().cast());
             // Nearly all that a call makes is garbage by the next.
             ffi::lua_gc(state, ffi::LUA_GCGEN, 50, 0);
-            let (scratch, makes_gaps) = (RefCell::default(), program.makes_gaps.clone());
             Ok(Stack {
                 state,
-                scratch,
+                scratch: RefCell::default(),
                 heap,
-                makes_gaps,
+                watched,
+                makes_gaps: program.makes_gaps.clone(),
                 gap_marker: None,
                 own_allocator,
                 _lua: lua.clone(),
@@ -77,20 +76,10 @@ impl Stack {
         }
     }
 
-    pub fn watched(&self) -> &Arc<Watched> {
-        &self.heap.watched
-    }
-
-    pub fn mark_gaps_with(&mut self, metatable: RegistryKey) {
-        self.gap_marker = Some(metatable);
-    }
-
-    /// # Safety
-    /// The stack must have a free slot.
-    pub unsafe fn push_gap_marker(&self) {
-        let key = self.gap_marker.as_ref().map_or(ffi::LUA_REFNIL, RegistryKey::id);
-        // SAFETY: the caller's.
-        unsafe { ffi::lua_rawgeti(self.state, ffi::LUA_REGISTRYINDEX, key.into()) };
+    /// Where the registry has the metatable of tables with gaps.
+    #[inline]
+    fn gap_marker_id(&self) -> i64 {
+        self.gap_marker.as_ref().map_or(ffi::LUA_REFNIL, RegistryKey::id).into()
     }
 
     /// Calls `function`, and lets `read` take what it returns.
@@ -115,18 +104,20 @@ impl Stack {
                 self.heap.is_lenient.set(true);
                 arguments.iter().for_each(|argument| self.push_value(argument));
                 self.heap.is_lenient.set(false);
-                self.watched()
+                self.watched
                     .during(|| ffi::lua_pcall(state, arguments.len() as c_int, RESULTS, handler))
             } else {
                 let task = (self, arguments);
                 ffi::lua_pushcfunction(state, build_and_call);
                 ffi::lua_pushlightuserdata(state, (&raw const task).cast_mut().cast());
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, function.id().into());
-                self.watched().during(|| ffi::lua_pcall(state, 2, RESULTS, handler))
+                self.watched.during(|| ffi::lua_pcall(state, 2, RESULTS, handler))
             };
             let result = match status {
                 ffi::LUA_OK => Ok(read(&mut Results {
-                    stack: self,
+                    allowance: &self.heap.allowance,
+                    makes_gaps: &self.makes_gaps,
+                    gap_marker: self.gap_marker_id(),
                     state,
                     base: handler,
                     bytes: &mut self.scratch.borrow_mut(),
@@ -231,7 +222,7 @@ impl Stack {
                 ffi::lua_rawset(state, -3);
             }
             if has_gaps {
-                self.push_gap_marker();
+                ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, self.gap_marker_id());
                 ffi::lua_setmetatable(state, -2);
             }
         }

@@ -7,7 +7,7 @@
 //! Between calls the solver minds the limits. A call is stopped only when it is itself slow, so that
 //! a position can still be shown after time is up.
 
-use std::ptr::null_mut;
+use std::ptr::{self, null_mut};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -16,7 +16,6 @@ use std::time::Duration;
 
 use mlua::ffi;
 
-use super::heap::Heap;
 use crate::Limit;
 use crate::base::limits::{Deadline, Limits};
 
@@ -28,7 +27,7 @@ static WATCHED: Mutex<Vec<(Weak<Watched>, u64)>> = Mutex::new(Vec::new());
 
 thread_local! {
     /// The interpreter that this thread has called last, while that lives.
-    static LATEST: AtomicPtr<ffi::lua_State> = const { AtomicPtr::new(null_mut()) };
+    static LATEST: AtomicPtr<Watched> = const { AtomicPtr::new(null_mut()) };
 }
 
 /// What an interpreter shares with the timer.
@@ -55,8 +54,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Watched {
     /// # Safety
-    /// Until [`release`](Self::release), `state` must live, and its calls must have a [`Heap`].
-    /// Those calls and the release must be made by this thread.
+    /// Until [`release`](Self::release), `state` and the result must live. The
+    /// interpreter's calls and the release must be made by this thread.
     pub unsafe fn new(state: *mut ffi::lua_State, limits: &Limits) -> std::io::Result<Arc<Self>> {
         #[cfg(unix)]
         // SAFETY: it cannot fail.
@@ -84,14 +83,14 @@ impl Watched {
 
     pub fn release(&self) {
         lock(&self.target).thread = None;
-        let own = self.state.load(Relaxed);
+        let own = ptr::from_ref(self).cast_mut();
         let _ = LATEST.with(|latest| latest.compare_exchange(own, null_mut(), SeqCst, SeqCst));
     }
 
     /// Runs the script's own code, and lets whoever minds the limits tell that it is running.
     #[inline]
     pub fn during<T>(&self, run: impl FnOnce() -> T) -> T {
-        LATEST.with(|latest| latest.store(self.state.load(Relaxed), Relaxed));
+        LATEST.with(|latest| latest.store(ptr::from_ref(self).cast_mut(), Relaxed));
         let own = self.calls.load(Relaxed) | 1;
         let shared = self.limits.crossings.load(Relaxed) | 1;
         self.calls.store(own, Relaxed);
@@ -125,10 +124,12 @@ impl Watched {
 
 #[cfg(unix)]
 extern "C" fn set_hook(_signal: libc::c_int) {
-    let state = LATEST.with(|latest| latest.load(Relaxed));
-    if !state.is_null() {
-        // SAFETY: the interpreter lives and is this thread's, and Lua allows this call in a handler.
-        unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1) };
+    // SAFETY: `release` clears the pointer while the interpreter still lives. That interpreter is
+    // this thread's, and Lua allows this call in a handler.
+    unsafe {
+        if let Some(watched) = LATEST.with(|latest| latest.load(Relaxed)).as_ref() {
+            ffi::lua_sethook(watched.state.load(Relaxed), Some(hook), ffi::LUA_MASKCOUNT, 1);
+        }
     }
 }
 
@@ -164,10 +165,12 @@ fn watch() {
 }
 
 unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: a hook may remove itself, or raise an error; nothing here needs dropping by then.
+    // SAFETY: `release` clears the pointer while it is still good. A hook may remove itself, or
+    // raise an error; nothing here needs dropping by then.
     unsafe {
-        let watched = &Heap::of(state).watched;
-        if watched.calls.load(Relaxed) % 2 == 1 && watched.stopped().is_some() {
+        // Calls do not nest, so one that is under way is the latest.
+        let latest = LATEST.with(|latest| latest.load(Relaxed)).as_ref();
+        if latest.is_some_and(|it| it.calls.load(Relaxed) % 2 == 1 && it.stopped().is_some()) {
             ffi::lua_pushboolean(state, 0);
             ffi::lua_error(state);
         }

@@ -7,8 +7,8 @@ mod wrapper;
 use mlua::{Function, IntoLua, Lua, MultiValue, Table};
 
 pub use self::wrapper::Board;
-use super::Program;
 use super::interpreter::{CHUNK, Interpreter};
+use super::program::Program;
 use crate::engine::model::{About, Notated, State};
 use crate::rules::board::Description;
 use crate::rules::board::text::Typed;
