@@ -174,3 +174,19 @@ fn nil_may_stand_first_in_a_comparison() {
     let given = "local c = b.mine:any()\nif nil ~= c then b:place() end";
     assert_eq!(first_moves(&small(given)).len(), 4);
 }
+
+#[test]
+fn changed_inner_tables() {
+    for change in [
+        "local s = b.empty s.stored = 1 << 40 b:place(s)",
+        "local s = b.mine:any() s.stored = 1 << 40 b:win(s)",
+        "b.empty.board.builder:add('plane', { 3 })",
+        "b.empty.board.builder:add('counter', { 1 })",
+        "b.empty.board.builder = game.square(3).empty.board.builder",
+        "b.empty.board.builder = nil",
+        "b:place(b.empty:shift(game.square(5):directions 'east'))",
+    ] {
+        let rules = small(&format!("b:place()\n{change}")).replacen('\n', " -- here\n", 1);
+        assert_refused(&rules, "inner tables");
+    }
+}

@@ -69,6 +69,13 @@ impl SideRules {
         rules.chain([&mut self.ending]).chain(&mut self.score).collect()
     }
 
+    /// Gives each expression the number that `ids` has for it.
+    pub fn renumber(&mut self, ids: &[Id]) {
+        self.roots().into_iter().for_each(|id| *id = ids[*id]);
+        self.written.endings.iter_mut().for_each(|(id, _)| *id = ids[*id]);
+        self.refusals.iter_mut().for_each(|(id, _)| *id = ids[*id]);
+    }
+
     /// A move that would take a counter out of its range is illegal, where the range can only be meant
     /// as a limit. Where the script seems to count on the move, it overflows instead.
     fn keep_counters_in_range(&mut self, limits: &[i64], exprs: &mut Exprs) {

@@ -123,6 +123,20 @@ impl Exprs {
         exprs
     }
 
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Adds all expressions of an `other` on the same cells, and gives the number that each has here.
+    pub fn merge(&mut self, other: &Exprs) -> Vec<Id> {
+        let mut ids = Vec::new();
+        for mut node in other.nodes.iter().cloned() {
+            node.operands_mut().into_iter().for_each(|operand| *operand = ids[*operand]);
+            ids.push(self.add(node));
+        }
+        ids
+    }
+
     pub fn stage(&self, id: Id) -> usize {
         self.stages[id]
     }

@@ -1,5 +1,5 @@
--- Sets, counts and conditions. None has a value here: each is a node in its board's list, which
--- grundy compiles afterwards.
+-- Sets, counts and conditions. None has a value here: each goes into its board's `builder` (builder.rs),
+-- whose expressions grundy compiles afterwards.
 
 ---@type fun(): integer
 local line = ...
@@ -10,7 +10,10 @@ local getmetatable, setmetatable, tointeger = getmetatable, setmetatable, math.t
 ---@class Expression
 ---@field sort "set"|"count"|"condition"
 ---@field board table the inner state of its board
----@field node integer
+---@field node integer how many its board had made by then. With `line`, it orders sets that are keys
+---@field operation string as the script has it, before it is simplified
+---@field operands table
+---@field stored integer its number in the builder
 ---@field move table? the move whose choices it depends on
 ---@field line integer where the script made it
 
@@ -41,16 +44,19 @@ end
 ---@param operation string
 ---@return Expression
 local function make(board, sort, operation, ...)
-  local node, move = { operation, ... }, nil
-  for place, operand in ipairs(node) do
+  local operands, stored, move = { ... }, { ... }, nil
+  for place, operand in ipairs(operands) do
     if is_expression(operand) then
       if move and operand.move and move ~= operand.move then fail("cells chosen in two different moves are mixed") end
-      node[place], move = operand.node, move or operand.move
+      stored[place], move = operand.stored, move or operand.move
     end
   end
-  if #board.nodes >= MOST_NODES then fail("the rules have more than %d expressions", MOST_NODES) end
-  board.nodes[#board.nodes + 1] = node
-  return setmetatable({ board = board, sort = sort, node = #board.nodes, move = move, line = line() }, Expression)
+  if board.made >= MOST_NODES then fail("the rules have more than %d expressions", MOST_NODES) end
+  board.made = board.made + 1
+  return setmetatable({
+    board = board, sort = sort, node = board.made, move = move, line = line(),
+    operation = operation, operands = operands, stored = board.builder:add(operation, stored),
+  }, Expression)
 end
 
 local ADVICE = {

@@ -1,14 +1,17 @@
 //! Scripts that define `game.board`. They run once for each side, to describe the rules.
 
+mod builder;
 mod guard;
 mod read;
 mod wrapper;
 
 use mlua::{Function, IntoLua, Lua, MultiValue, Table};
 
+use self::builder::Builder;
 pub use self::wrapper::Board;
 use super::interpreter::{CHUNK, Interpreter};
 use super::program::Program;
+use super::value::integer_word;
 use crate::engine::model::{About, Notated, State};
 use crate::rules::board::Description;
 use crate::rules::board::text::Typed;
@@ -38,12 +41,14 @@ fn library(lua: &Lua, watch: Function) -> mlua::Result<(Table, Function)> {
     let is_scripts = lua.create_function(|_, function: Function| {
         Ok(function.info().short_src.as_deref() == Some(CHUNK))
     })?;
+    let new_builder = lua.create_function(|_, cells| Ok(Builder::new(cells)))?;
     let load = |text| lua.load(text).set_name("=board");
     let algebra: Table = load(include_str!("algebra.lua")).call(&line)?;
     load(include_str!("signatures.lua")).call::<()>(&algebra)?;
     lua.globals().raw_set(guard::TESTED, algebra.get::<Function>("tested")?)?;
     let shapes: Table = load(include_str!("shapes.lua")).call(&algebra)?;
-    let rules: Table = load(include_str!("rules.lua")).call((&algebra, line, watch, is_scripts))?;
+    let rules: Table =
+        load(include_str!("rules.lua")).call((&algebra, line, watch, is_scripts, new_builder))?;
     let conveniences: Table = load(include_str!("conveniences.lua")).call(())?;
     let run = load(include_str!("run.lua")).call((&algebra, shapes, rules, conveniences))?;
     Ok((algebra, run))
@@ -63,10 +68,8 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
     let describe =
         interpreter.board().ok_or_else(|| Error::rules("game.board is missing").at(name))?;
     let info = describe.info();
-    let (line, most) = (
-        info.line_defined.unwrap_or(1),
-        if info.is_vararg { usize::MAX } else { info.num_params.into() },
-    );
+    let line = info.line_defined.unwrap_or(1);
+    let most = if info.is_vararg { usize::MAX } else { info.num_params.into() };
     let (arguments, typed) = Typed::new(words, most);
     let size = if most > 0 && arguments.is_empty() { typed.size()? } else { None };
     let missing = match arguments.len() {
@@ -82,18 +85,13 @@ pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
         _ => String::new(),
     };
     let board = |side: usize, facing: usize| {
-        let argument = |word: &&str| match super::value::integer_word(word) {
+        let argument = |word: &&str| match integer_word(word) {
             Some(number) => number.into_lua(lua),
             None => word.into_lua(lua),
         };
         let call = || {
-            run.call::<Table>((
-                &describe,
-                side,
-                facing,
-                size,
-                arguments.iter().map(argument).collect::<mlua::Result<MultiValue>>()?,
-            ))
+            let arguments: mlua::Result<MultiValue> = arguments.iter().map(argument).collect();
+            run.call::<Table>((&describe, side, facing, size, arguments?))
         };
         interpreter.watched(call).map_err(|error| interpreter.explain(&error, line, &missing))
     };

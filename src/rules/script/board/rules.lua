@@ -3,8 +3,8 @@
 -- A move's function runs once, not in the search. While it runs, `planes` and `counters` hold
 -- expressions for what the move has made of each so far.
 
----@type table, fun(): integer, function, fun(f: function): boolean
-local algebra, line, watch, is_scripts = ...
+---@type table, fun(): integer, function, (fun(f: function): boolean), fun(cells: integer): userdata
+local algebra, line, watch, is_scripts, new_builder = ...
 local fail, describe, make, whole = algebra.fail, algebra.describe, algebra.make, algebra.whole
 local expect, is_expression = algebra.expect, algebra.is_expression
 local ipairs, pairs, rawget, rawset, setmetatable, type = ipairs, pairs, rawget, rawset, setmetatable, type
@@ -153,14 +153,8 @@ function Board.start(board, pieces)
     end
     if not found then fail("b:start has no `%s`; it takes %s", tostring(key), table.concat(marks, ", ")) end
     cells = type(cells) == "string" and Board.cells(board, cells) or expect(board, "set", cells)
-    board.starts[#board.starts + 1] = { line = line(), plane = found, cells = cells.node }
+    board.starts[#board.starts + 1] = { line = line(), plane = found, cells = cells }
   end
-end
-
-local function nodes(expressions)
-  local list = {}
-  for place, expression in ipairs(expressions) do list[place] = expression.node end
-  return list
 end
 
 -- Runs the function of a move or of a `when`.
@@ -188,8 +182,8 @@ function Board.move(board, name, body)
     board.move, board.planes, board.counters = move, copy(planes), copy(counters)
     run_steps(body)
     board.rules[#board.rules + 1] = {
-      name = move.name, tier = board.tier, choices = move.choices, legal = move.legal.node, again = move.again.node,
-      planes = nodes(board.planes), counters = nodes(board.counters), call = #board.move_lines,
+      name = move.name, tier = board.tier, choices = move.choices, legal = move.legal, again = move.again,
+      planes = board.planes, counters = board.counters, call = #board.move_lines,
     }
     board.move, board.planes, board.counters = nil, planes, counters
     while #forks > 0 and forks[#forks].taken >= forks[#forks].count do forks[#forks] = nil end
@@ -218,8 +212,8 @@ local function choose(board, among, joint, may_skip)
     fail("what goes before a cell in a move's name must be text or false, but is %s", describe(joint))
   end
   choices[#choices + 1] = {
-    among = (among & move.guard).node,
-    skip = (may_skip and Field.always(board) or ~move.guard).node,
+    among = among & move.guard,
+    skip = may_skip and Field.always(board) or ~move.guard,
     joint = joint or joint == nil and "-" or nil,
   }
   return rawset(make(board, "set", "chosen", #choices), "move", move)
@@ -243,11 +237,11 @@ function Board.remove(board, cells)
 end
 
 -- `false` if a set is seen to have no piece of a plane, as `b.mine` has none of the opponent's.
-local function may_hold(board, node, place, depth)
+local function may_hold(board, cells, place, depth)
   for other, plane in ipairs(board.planes) do
-    if plane.node == node and board.kinds[other].mark then return other == place end
+    if rawequal(plane, cells) and board.kinds[other].mark then return other == place end
   end
-  local operation, a, b = table.unpack(board.nodes[node])
+  local operation, a, b = cells.operation, table.unpack(cells.operands)
   if depth == 0 or operation ~= "and" and operation ~= "or" then return operation ~= "cells" or #a > 0 end
   a, b = may_hold(board, a, place, depth - 1), may_hold(board, b, place, depth - 1)
   return a and b or operation == "or" and (a or b)
@@ -270,7 +264,7 @@ function Board.kinds(board, cells)
   local own, others, put = {}, {}, put_since(board, cells)
   for place, plane in ipairs(board.kinds) do
     local list = plane.owner == board.side and own or others
-    if plane.mark and (not cells or put and put[place] or not put and may_hold(board, cells.node, place, 10)) then
+    if plane.mark and (not cells or put and put[place] or not put and may_hold(board, cells, place, 10)) then
       list[#list + 1] = their(board, plane.owner or board.side, plane.name)
     end
   end
@@ -278,7 +272,7 @@ function Board.kinds(board, cells)
 end
 
 local function is_chosen_in_when(board, value)
-  return is_expression(value) and value.node > board.move.when_began and board.nodes[value.node][1] == "chosen"
+  return is_expression(value) and value.node > board.move.when_began and value.operation == "chosen"
 end
 
 function Board.put(board, cells, kind)
@@ -312,8 +306,8 @@ local function run_conditional(board, body)
     return rawequal(value, board) or is_expression(value) or type(value) == "function" and not is_scripts(value)
   end
   local function is_harmless(old, new)
-    local was = is_expression(old) and board.nodes[old.node]
-    return (old == nil or was and was[1] == "cells" and #was[2] == 0) and is_chosen_in_when(board, new)
+    local was_empty = is_expression(old) and old.operation == "cells" and #old.operands[1] == 0
+    return (old == nil or was_empty) and is_chosen_in_when(board, new)
   end
   local changed = watch(body, false, is_library)
   run_steps(body)
@@ -328,7 +322,7 @@ function Board.when(board, condition, body)
   local move = current_move(board, "b:when")
   local guard, began = move.guard, move.when_began
   local before = { planes = copy(board.planes), counters = copy(board.counters) }
-  move.guard, move.when_began = guard & condition, #board.nodes
+  move.guard, move.when_began = guard & condition, board.made
   run_conditional(board, body)
   move.guard, move.when_began = guard, began
   for name, values in pairs(before) do
@@ -351,19 +345,19 @@ end
 for _, name in ipairs { "win", "lose", "draw", "stop" } do
   Board[name] = function(board, condition)
     outside_moves(board, "b:" .. name)
-    board.endings[#board.endings + 1] = { result = name, condition = condition.node, line = line() }
+    board.endings[#board.endings + 1] = { result = name, condition = condition, line = line() }
   end
 end
 
 function Board.score(board, count)
   outside_moves(board, "b:score")
   if board.score then fail("the game has a score already; add counts with `+`, or choose one with `:pick(a, b)`") end
-  board.score = count.node
+  board.score = count
 end
 
 function Board.refuse(board, condition, cause)
   outside_moves(board, "b:refuse")
-  board.refusals[#board.refusals + 1] = { condition = condition.node, cause = cause }
+  board.refusals[#board.refusals + 1] = { condition = condition, cause = cause }
 end
 
 -- The number of the move that is being described, or nil outside moves.
@@ -407,7 +401,7 @@ end
 local function new_board(shape, side, conveniences)
   local board = {
     shape = shape, side = side, conveniences = conveniences, neighbours = shape:directions(), tier = 0, passes = false,
-    nodes = {}, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
+    builder = new_builder(#shape.points), made = 0, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
     starts = {}, rules = {}, move_lines = {}, endings = {}, refusals = {},
   }
   board.public = setmetatable({}, {
