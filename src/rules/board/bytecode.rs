@@ -92,8 +92,8 @@ impl<W: Word> Bytecode<W> {
         let query =
             |id| (lowering.program(&[id], false, &mut BTreeSet::new()), lowering.register(id));
         let sides = [0, 1].map(|turn| {
-            let (SideRules { rules, score, passes, .. }, mut known) =
-                (&game.sides[turn], BTreeSet::new());
+            let SideRules { rules, score, passes, .. } = &game.sides[turn];
+            let mut known = BTreeSet::new();
             let rules = rules.iter().zip(&rests[turn]);
             SideCode {
                 rules: rules

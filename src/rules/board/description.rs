@@ -152,7 +152,8 @@ impl Description {
     }
 
     pub fn check_numbers(&mut self) -> Result<()> {
-        let (limits, exprs) = (self.limits(), &self.exprs);
+        let limits = self.limits();
+        let exprs = &self.exprs;
         let is_large = |id: Id| {
             let ranges = exprs.ranges(id, &limits);
             ranges.values().flatten().any(|end| end.unsigned_abs() > LARGEST_NUMBER as u64)

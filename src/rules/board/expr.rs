@@ -78,7 +78,8 @@ pub(super) fn shift(cells: Cells, relation: &[Cells]) -> Cells {
 }
 
 pub(super) fn spread(seed: Cells, through: Cells, relation: &[Cells]) -> Cells {
-    let (mut reached, mut new) = (seed, seed);
+    let mut reached = seed;
+    let mut new = seed;
     while new != 0 {
         new = shift(new, relation) & through & !reached;
         reached |= new;

@@ -164,7 +164,8 @@ impl<W: Word> Compiled<W> {
 
     /// Each move with its name. Where several would have the same, the later ones are numbered.
     fn names(&self, state: &State<W>) -> impl Iterator<Item = (Move<W>, String)> {
-        let (turn, mut counts) = (state.turn(), hashbrown::HashMap::new());
+        let turn = state.turn();
+        let mut counts = hashbrown::HashMap::new();
         self.code.moves(*state).map(move |mv| {
             let name = self.plain_name(turn, &mv);
             let count = counts.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
@@ -211,7 +212,8 @@ impl<W: Word> Notation for Compiled<W> {
     }
 
     fn picture(&self, position: &Position<State<W>>) -> Option<Picture> {
-        let (state, equipment) = (position.state(), &self.written.equipment);
+        let state = position.state();
+        let equipment = &self.written.equipment;
         let placement = self.code.fields.unpack(state);
         let picture = equipment
             .picture(&placement.planes)?

@@ -66,7 +66,8 @@ impl Keys {
 
     #[inline(always)]
     pub fn encode<W: Word>(&self, state: &State<W>) -> u128 {
-        let (planes, rest) = (&state.planes.as_ref()[..self.planes], state.rest & !THREAT);
+        let planes = &state.planes.as_ref()[..self.planes];
+        let rest = state.rest & !THREAT;
         match self.packing {
             Packing::Bits if self.bits < u64::BITS => planes
                 .iter()
@@ -102,8 +103,8 @@ impl Keys {
 
     pub fn decode<W: Word>(&self, key: u128) -> State<W> {
         let mut state = State::<W> { rest: (key >> self.board_bits) as u64, ..State::default() };
-        let (mut number, planes) =
-            (key & ((1 << self.board_bits) - 1), &mut state.planes.as_mut()[..self.planes]);
+        let mut number = key & ((1 << self.board_bits) - 1);
+        let planes = &mut state.planes.as_mut()[..self.planes];
         let mut digit = |base: u128| match u64::try_from(number) {
             // Dividing 128 bits takes many times as long.
             Ok(small) if base >> 64 == 0 => {
@@ -169,7 +170,8 @@ impl<W: Word> Mirrors<W> {
     /// The image whose planes are the least, the first counting most.
     #[inline(always)]
     pub fn least(&self, state: State<W>) -> State<W> {
-        let (mut least, own) = (state, &state.planes.as_ref()[..self.planes]);
+        let mut least = state;
+        let own = &state.planes.as_ref()[..self.planes];
         for tables in &self.tables {
             let mut is_less = false;
             for (&plane, best) in own.iter().zip(least.planes.as_mut()) {

@@ -51,8 +51,8 @@ impl<'e, W: Word> Lowering<'e, W> {
     /// Computes the `roots`, or only as much of them as needs no choice if that is to be done `early`.
     /// What is `known` is left out, and what needs no choice becomes known.
     pub fn program(&self, roots: &[Id], early: bool, known: &mut BTreeSet<Register>) -> Program<W> {
-        let (mut needed, mut waiting): (_, Vec<_>) =
-            (BTreeSet::new(), roots.iter().map(|&id| self.register(id)).collect());
+        let mut needed = BTreeSet::new();
+        let mut waiting: Vec<_> = roots.iter().map(|&id| self.register(id)).collect();
         while let Some(register) = waiting.pop() {
             if !known.contains(&register) && needed.insert(register) {
                 waiting.extend(self.operations[register].iter().flat_map(Operation::operands));
@@ -187,7 +187,8 @@ fn spread<W: Word>(seed: Register, through: Register, relation: &[Cells]) -> Ope
     let links = links::<W>(relation);
     let [link] = links[..] else { return Operation::Spread(seed, through, links) };
     // The cells that end a line of 1, 2, 4 and more steps. On a ring there are always some.
-    let (mut ends, mut rounds) = (link.targets, 0);
+    let mut ends = link.targets;
+    let mut rounds = 0;
     while !ends.is_empty() && rounds < W::BITS.ilog2() {
         ends = ends & ends.rotate(link.by << rounds);
         rounds += 1;

@@ -131,7 +131,8 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all
             Operation::Meets(a, b) => at(a).zip(at(b), |a, b| condition(!(a & b).is_empty())),
             Operation::Shift(a, links) => shift(at(a), links),
             Operation::Spread(seed, through, links) => {
-                let (mut reached, through) = (at(seed), at(through));
+                let mut reached = at(seed);
+                let through = at(through);
                 loop {
                     let open = through.zip(reached, |through, reached| through & !reached);
                     let new = shift(reached, links).zip(open, |next, open| next & open);
@@ -142,7 +143,8 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all
                 }
             }
             Operation::Ray(seed, through, link, rounds) => {
-                let (mut reached, mut open) = (at(seed), at(through).map(|it| it & link.targets));
+                let mut reached = at(seed);
+                let mut open = at(through).map(|it| it & link.targets);
                 for round in 0..*rounds {
                     let by = link.by << round;
                     reached =
@@ -170,7 +172,8 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all
                 cells
             }
             Operation::Gaps(a, shapes) => {
-                let (own, mut cells) = (at(a), Lanes::default());
+                let own = at(a);
+                let mut cells = Lanes::default();
                 for shape in shapes {
                     // The patterns that lack no cell so far, and those that lack one at most.
                     let mut nearly = Lanes::new(|_| shape.anchors);
@@ -198,7 +201,9 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all
             }
             Operation::Less(a, b) => at(a).zip(at(b), |a, b| condition(a.number() < b.number())),
             Operation::Select(holds, a, b) => {
-                let (holds, a, b) = (at(holds), at(a), at(b));
+                let holds = at(holds);
+                let a = at(a);
+                let b = at(b);
                 Lanes::new(|lane| if holds.0[lane].is_empty() { b.0[lane] } else { a.0[lane] })
             }
         };

@@ -29,7 +29,8 @@ impl<W: Word> Level<W> {
         let mut count = 0;
         while self.open != 0 && count < W::LANES {
             let lane = self.open.trailing_zeros() as usize % 8;
-            let (earlier, mut cells) = (self.choices.0[lane].number(), self.cells.0[lane]);
+            let earlier = self.choices.0[lane].number();
+            let mut cells = self.cells.0[lane];
             while !cells.is_empty() && count < W::LANES {
                 lanes.0[count] =
                     W::from_number(earlier ^ i64::from(cells.pop() ^ NOTHING) << (8 * choice));
@@ -135,7 +136,8 @@ impl<W: Word> Scratch<W> {
                 self.has_found = true;
                 return holds;
             } else if open | holds != 0 {
-                let (choices, cells) = (registers[CHOICES], registers[stage.among.register]);
+                let choices = registers[CHOICES];
+                let cells = registers[stage.among.register];
                 levels[*depth] = Level { choices, cells, open, skips: holds };
                 *depth += 1;
             }
@@ -157,7 +159,9 @@ impl<W: Word> Bytecode<W> {
     pub fn moves(&self, state: State<W>) -> Moves<'_, W> {
         let scratch = (self.fields.status(&state) == Status::Open).then(|| {
             let mut scratch = Scratch::take();
-            (scratch.rules, scratch.depth, scratch.has_found) = (0, 0, false);
+            scratch.rules = 0;
+            scratch.depth = 0;
+            scratch.has_found = false;
             scratch
         });
         Moves { code: self, state, scratch, ready: 0 }
@@ -211,7 +215,8 @@ impl<W: Word> Moves<'_, W> {
     /// Ends the list, with a pass if only the opponent can move.
     #[inline(never)]
     fn finish(&mut self) -> Option<Move<W>> {
-        let (scratch, turn) = (self.scratch.take()?, self.state.turn());
+        let scratch = self.scratch.take()?;
+        let turn = self.state.turn();
         let is_stuck = !scratch.has_found;
         scratch.give_back();
         if !is_stuck || !self.code.sides[turn].passes {
@@ -238,7 +243,8 @@ impl<W: Word> Iterator for Moves<'_, W> {
         let Some(scratch) = self.scratch.as_ref().filter(|_| self.ready != 0) else {
             return self.finish();
         };
-        let (lane, place) = (self.ready.trailing_zeros() as usize % 8, scratch.rules - 1);
+        let lane = self.ready.trailing_zeros() as usize % 8;
+        let place = scratch.rules - 1;
         self.ready &= self.ready - 1;
         let rule = &self.code.sides[self.state.turn()].rules[place];
         let at = |register: usize| scratch.registers[register].0[lane];

@@ -25,7 +25,8 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn new(exprs: &Exprs, equipment: &Equipment, rule: &Rule) -> Self {
-        let (mut logic, planes) = (Logic::new(), rule.planes.len());
+        let mut logic = Logic::new();
+        let planes = rule.planes.len();
         let mut numbers = 0..;
         let mut fresh = |logic: &mut Logic| logic.variable(numbers.next().unwrap_or_default());
         let before: Vec<_> = (0..planes).map(|_| fresh(&mut logic)).collect();
@@ -54,7 +55,8 @@ impl Outline {
                 }
             }
         });
-        let (mut facts, mut taken) = (has[&rule.legal], FALSE);
+        let mut facts = has[&rule.legal];
+        let mut taken = FALSE;
         for plane in equipment.pieces() {
             let twice = logic.all([taken, before[plane]]);
             facts = logic.select(twice, FALSE, facts);
@@ -93,7 +95,8 @@ impl Outline {
     pub fn change_at(&mut self, role: usize, planes: &[usize]) -> Option<[i64; 2]> {
         let Outline { logic, before, after, roles, .. } = self;
         let [was, is] = [before, after].map(|all| logic.any(planes.iter().map(|&it| all[it])));
-        let (was_not, is_not) = (logic.not(was), logic.not(is));
+        let was_not = logic.not(was);
+        let is_not = logic.not(is);
         let stays = logic.select(was, is, is_not);
         let cases = [(-1, [was, is_not]), (0, [stays, TRUE]), (1, [was_not, is])];
         let possible: Vec<_> =

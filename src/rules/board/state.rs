@@ -131,7 +131,8 @@ impl<W: Word> Hash for State<W> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         // The first two are most often X's pieces and O's. With the mover's first, what the search
         // learns about one side's moves serves for the other's.
-        let (planes, turn) = (self.planes.as_ref(), self.turn());
+        let planes = self.planes.as_ref();
+        let turn = self.turn();
         hasher.write_u64(self.rest & !1);
         [planes[turn], planes[1 - turn]]
             .iter()
@@ -157,8 +158,8 @@ impl Fields {
             bits += width;
             (bits - width, (1 << width) - 1)
         };
-        let (status_mask, counters) =
-            (take(highest_status).1, limits.iter().copied().map(take).collect());
+        let status_mask = take(highest_status).1;
+        let counters = limits.iter().copied().map(take).collect();
         Fields { status_mask, counters, bits }
     }
 

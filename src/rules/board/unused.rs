@@ -94,7 +94,8 @@ impl Unused {
     pub fn report(&self) -> Vec<String> {
         let all: Vec<_> = self.happened.iter().collect();
         let in_words = |same: &[(&Place, &bool)]| {
-            let (&(line, what, _), count) = (same[0].0, same.len());
+            let &(line, what, _) = same[0].0;
+            let count = same.len();
             let which = match same.iter().filter(|it| !it.1).count() {
                 0 => return None,
                 _ if count == 1 => format!("the {what}"),

@@ -32,7 +32,8 @@ impl Allowance {
     pub fn new(limits: &Limits) -> Arc<Self> {
         static AT_FIRST: OnceLock<Option<usize>> = OnceLock::new();
         let before = limits.whole_process.then(|| *AT_FIRST.get_or_init(system::resident_memory));
-        let (asked, resident_before) = (limits.memory, before.flatten());
+        let asked = limits.memory;
+        let resident_before = before.flatten();
         Arc::new(Allowance { asked, limit: OnceLock::new(), resident_before })
     }
 
@@ -156,7 +157,8 @@ pub(super) unsafe extern "C" fn allocate(
 ) -> *mut c_void {
     // SAFETY: the heap was set with this function. Lua gives each block back with its size.
     unsafe {
-        let (heap, block) = (&*heap.cast::<Heap>(), block.cast::<u8>());
+        let heap = &*heap.cast::<Heap>();
+        let block = block.cast::<u8>();
         match (block.is_null(), new) {
             (true, 0) => ptr::null_mut(),
             (false, 0) => (heap.give_back(block, old), ptr::null_mut()).1,

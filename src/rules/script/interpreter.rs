@@ -192,11 +192,13 @@ impl Interpreter {
 
     /// Lua would drop surplus arguments, and the answer would be to another question.
     fn count_arguments(&self, arguments: &[&Value]) -> Result<()> {
-        let (most, name) = (self.most_arguments, &self.name);
+        let most = self.most_arguments;
+        let name = &self.name;
         if arguments.len() <= most {
             return Ok(());
         }
-        let (line, call) = (self.callback(Callback::Start)?.1, written(Callback::Start, arguments));
+        let line = self.callback(Callback::Start)?.1;
+        let call = written(Callback::Start, arguments);
         Err(Error::input(format!("{name}:{line}: too many arguments in {call}: it takes {most}")))
     }
 
@@ -221,7 +223,8 @@ impl Interpreter {
             let _ = writeln!(std::io::stderr(), "{}", columns.join("\t"));
             Ok(())
         })?;
-        let (lua, globals) = (&self.lua, self.lua.globals());
+        let lua = &self.lua;
+        let globals = self.lua.globals();
         let flag = self.stack.makes_gaps.clone();
         let makes_gaps = lua.create_function(move |_, ()| Ok(flag.load(Relaxed)))?;
         let next: Function = globals.get("next")?;

@@ -19,7 +19,8 @@ pub(crate) enum Kind {
 impl Kind {
     pub fn load(name: String, text: Arc<str>, words: &[&str], options: &Options) -> Result<Self> {
         let arguments = words.iter().map(|word| Value::from_word(word)).collect();
-        let (limits, allowance) = (options.limits.clone(), Allowance::new(&options.limits));
+        let limits = options.limits.clone();
+        let allowance = Allowance::new(&options.limits);
         limits.restart_clock();
         let program =
             Program { name, text, arguments, limits, allowance, makes_gaps: Arc::default() };

@@ -54,7 +54,9 @@ fn read_string(text: &mut &[u8]) -> Option<Vec<u8>> {
 }
 
 fn read_table(text: &mut &[u8], bytes: &mut Vec<u8>, depth: usize) -> Option<()> {
-    let (mut items, mut pairs, mut counts) = (Vec::new(), Vec::new(), [0, 0]);
+    let mut items = Vec::new();
+    let mut pairs = Vec::new();
+    let mut counts = [0, 0];
     while !skip(text, "}") {
         skip(text, ", ");
         let name = run(text, |&it| it == b'_' || it.is_ascii_alphanumeric());

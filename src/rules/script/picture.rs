@@ -114,7 +114,8 @@ fn graph(
     if edges.len() > 1000 {
         return Ok(None);
     }
-    let (mut labels, mut links) = (Vec::new(), Vec::new());
+    let mut labels = Vec::new();
+    let mut links = Vec::new();
     for edge in edges {
         let mut place = |end: &Tree| {
             let label = end.text("a vertex")?;

@@ -132,14 +132,17 @@ impl Results<'_> {
 
     /// The first result, as a list of values.
     pub fn list(&mut self, what: &str) -> Result<Vec<Value>, Unfit> {
-        let (table, top) = (self.base + 1, self.base + RESULTS);
+        let table = self.base + 1;
+        let top = self.base + RESULTS;
         if self.kind(table) != ffi::LUA_TTABLE {
             return Err(format!(
                 "{}; expected a list, such as {{1, 2}} or {{}}",
                 self.describe(table)
             ));
         }
-        let (mut list, mut held, mut allowed) = (Vec::new(), 0, STEP);
+        let mut list = Vec::new();
+        let mut held = 0;
+        let mut allowed = STEP;
         // SAFETY: see the type; the slot holds a table.
         unsafe {
             let length = ffi::lua_rawlen(self.state, table);
@@ -214,7 +217,8 @@ impl Results<'_> {
             } else if nest.depth > DEEPEST {
                 return Err(format!("tables nested more than {DEEPEST} deep"));
             }
-            let (top, head) = (ffi::lua_gettop(state), self.bytes.len());
+            let top = ffi::lua_gettop(state);
+            let head = self.bytes.len();
             if ffi::lua_getmetatable(state, slot) != 0 {
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, self.gap_marker);
                 if ffi::lua_rawequal(state, -1, -2) == 0 {
@@ -230,7 +234,8 @@ impl Results<'_> {
             while has_key && self.whole(top + 1) == Some(items + 1) {
                 self.encode(top + 2, Some(&nest))?;
                 ffi::lua_settop(state, top + 1);
-                (items, has_key) = (items + 1, ffi::lua_next(state, slot) != 0);
+                items += 1;
+                has_key = ffi::lua_next(state, slot) != 0;
             }
             while has_key && ffi::lua_rawgeti(state, slot, items + 1) != ffi::LUA_TNIL {
                 self.encode(top + 3, Some(&nest))?;
@@ -238,7 +243,8 @@ impl Results<'_> {
                 items += 1;
             }
             self.set_count(head + 1, items as u64);
-            let (named, mut pairs) = (self.bytes.len(), SmallVec::<[_; 8]>::new());
+            let named = self.bytes.len();
+            let mut pairs = SmallVec::<[_; 8]>::new();
             while has_key {
                 if !self.whole(top + 1).is_some_and(|key| (1..=items).contains(&key)) {
                     if self.kind(top + 1) == ffi::LUA_TTABLE {

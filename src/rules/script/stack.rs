@@ -50,7 +50,8 @@ impl Drop for Stack {
 
 impl Stack {
     pub fn new(lua: &Lua, program: &Program) -> mlua::Result<Self> {
-        let (mut state, mut data) = (std::ptr::null_mut(), std::ptr::null_mut());
+        let mut state = std::ptr::null_mut();
+        let mut data = std::ptr::null_mut();
         // Without a limit of its own, mlua takes it that no allocation fails, and protects none.
         lua.set_memory_limit(usize::MAX)?;
         // SAFETY: the closure leaves the stack alone. No coroutine exists, so this is the main one.

@@ -169,7 +169,8 @@ impl<'v> Reader<'v> {
 
     #[inline]
     pub fn count(&mut self) -> u64 {
-        let (mut count, mut shift) = (0, 0);
+        let mut count = 0;
+        let mut shift = 0;
         loop {
             let byte = self.byte();
             count |= u64::from(byte & 127) << shift;

@@ -45,11 +45,12 @@ type Trend = (Measure, Vec<i64>);
 
 impl Progress {
     pub fn new(game: &Description) -> Self {
-        let (equipment, rules) = (&game.equipment, game.rules().collect::<Vec<_>>());
+        let equipment = &game.equipment;
+        let rules = game.rules().collect::<Vec<_>>();
         let mut outlines: Vec<_> =
             rules.iter().map(|it| Outline::new(&game.exprs, equipment, it)).collect();
-        let (pieces, counters): (Vec<_>, Vec<_>) =
-            (equipment.pieces().collect(), (0..equipment.counters.len()).collect());
+        let pieces: Vec<_> = equipment.pieces().collect();
+        let counters: Vec<_> = (0..equipment.counters.len()).collect();
         let mut counted = vec![(pieces.clone(), vec![]), (pieces.clone(), counters.clone())];
         counted.extend((0..equipment.planes.len()).map(|plane| (vec![plane], vec![])));
         counted.extend(counters.iter().map(|&counter| (vec![], vec![counter])));
@@ -68,7 +69,8 @@ impl Progress {
                 trends.push((measure, changes.iter().map(|it| sign * it[end]).collect()));
             }
         }
-        let (mut left, mut layer): (Vec<_>, _) = ((0..rules.len()).collect(), None);
+        let mut left: Vec<_> = (0..rules.len()).collect();
+        let mut layer = None;
         loop {
             let advance = advance(game, &rules, &mut outlines, &left);
             let rises = |(_, least): &&Trend| {
@@ -117,7 +119,8 @@ fn total(trends: &[&Trend]) -> Measure {
 
 /// The least and the most that a rule adds to a counter.
 fn counter_change(game: &Description, rule: &Rule, counter: usize) -> [i64; 2] {
-    let (exprs, after) = (&game.exprs, rule.counters[counter]);
+    let exprs = &game.exprs;
+    let after = rule.counters[counter];
     let ranges = exprs.ranges(after, &game.limits());
     let changes =
         exprs.fold([after], |id, changes: &HashMap<Id, Option<[i64; 2]>>| match &exprs[id] {
@@ -145,12 +148,15 @@ fn advance(
     outlines: &mut [Outline],
     left: &[usize],
 ) -> Option<Trend> {
-    let (cells, mut measure) = (game.equipment.points.len(), Measure::default());
+    let cells = game.equipment.points.len();
+    let mut measure = Measure::default();
     let mut least = vec![0; rules.len()];
     for side in 0..2 {
-        let (own, mut steps): (Vec<_>, _) = (game.equipment.owned(side).collect(), vec![0; cells]);
+        let own: Vec<_> = game.equipment.owned(side).collect();
+        let mut steps = vec![0; cells];
         for &place in left {
-            let (rule, outline) = (rules[place], &mut outlines[place]);
+            let rule = rules[place];
+            let outline = &mut outlines[place];
             let mut gains = |role| outline.change_at(role, &own).map(|[_, most]| most);
             let gains: Vec<_> = (0..1 << rule.choices.len()).map(&mut gains).collect();
             if gains.iter().all(|&most| most < Some(1)) {

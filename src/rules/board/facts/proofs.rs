@@ -119,14 +119,17 @@ impl<W: Word> Proofs<W> {
             return Ok(cells);
         }
         // As few cells as will do: take the threat that adds least, and then drop those that are spare.
-        let (mut taken, mut zone, mut open) = (Vec::new(), W::default(), empty);
+        let mut taken = Vec::new();
+        let mut zone = W::default();
+        let mut open = empty;
         let cost =
             |zone: W, added: W| 2 * (added & !zone & empty).count() + (added & !zone & own).count();
         while let Some(&next) = (threats.iter().filter(|it| !(open & !it.0.zone).is_empty()))
             .min_by_key(|it| (cost(zone, it.0.zone), (it.0.zone & open).count()))
         {
             taken.push(next);
-            (zone, open) = (zone | next.0.zone, open & next.0.zone);
+            zone = zone | next.0.zone;
+            open = open & next.0.zone;
         }
         let mut place = 0;
         while place < taken.len() {

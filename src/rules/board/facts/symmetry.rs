@@ -44,7 +44,9 @@ fn preserves(game: &Description, permutation: &[usize]) -> bool {
     };
     let mut exprs = game.exprs.clone();
     game.sides.iter().all(|side| {
-        let (mut rules, mut ending, mut score) = (side.rules.clone(), side.ending, side.score);
+        let mut rules = side.rules.clone();
+        let mut ending = side.ending;
+        let mut score = side.score;
         let roots =
             rules.iter_mut().flat_map(|rule| rule.roots()).chain([&mut ending]).chain(&mut score);
         exprs.rewrite(roots.collect(), |exprs, node| {
@@ -77,7 +79,8 @@ struct Search<'n> {
 
 impl<'n> Search<'n> {
     fn new(neighbours: &'n [Cells], still: usize) -> Self {
-        let (mut order, mut placed) = (Vec::new(), 0 as Cells);
+        let mut order = Vec::new();
+        let mut placed = 0 as Cells;
         while let Some(next) = (0..neighbours.len())
             .filter(|cell| placed >> cell & 1 == 0)
             .max_by_key(|&cell| (cell < still, (neighbours[cell] & placed).count_ones()))

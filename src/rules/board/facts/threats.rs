@@ -97,7 +97,8 @@ fn own_cells(exprs: &mut Exprs, root: Id, choice: usize) -> Id {
     // Each with whether it has all such cells.
     let mut found: HashMap<Id, (Id, bool)> = HashMap::new();
     for id in exprs.reachable([root]) {
-        let (node, rises) = (exprs[id].clone(), growth[&id] <= Growth::Rising);
+        let node = exprs[id].clone();
+        let rises = growth[&id] <= Growth::Rising;
         let is_exact = node.operands().iter().all(|it| found[it].1);
         let own = |all: &[Id]| all.iter().map(|it| found[it].0).collect();
         let cells = match node {

@@ -42,7 +42,8 @@ impl<W: Word> Zones<W> {
         code.goals.as_ref()?;
         let mut registers = vec![Lanes::default(); code.registers];
         code.constants.iter().for_each(|&(value, at)| registers[at] = Lanes::new(|_| value));
-        let (proofs, results) = (Default::default(), Results::new(ledger));
+        let proofs = Default::default();
+        let results = Results::new(ledger);
         Some(Box::new(Zones { registers, proofs, results, usual_work: [0.0; 129], random: 0 }))
     }
 
@@ -90,7 +91,8 @@ impl<W: Word> Zones<W> {
         side: usize,
         [mine, empty, cells]: [W; 3],
     ) -> [u32; 128] {
-        let (mut rates, usual) = ([0; 128], self.usual_work[empty.count() as usize]);
+        let mut rates = [0; 128];
+        let usual = self.usual_work[empty.count() as usize];
         dispatch(
             #[inline(always)]
             || {
@@ -130,7 +132,8 @@ impl<W: Word> Zones<W> {
             return Ok(known);
         }
         budget.visit()?;
-        let (before, empty) = (budget.nodes, code.all & !(mine | theirs));
+        let before = budget.nodes;
+        let empty = code.all & !(mine | theirs);
         if self.reaches(code, 1 - side, theirs) {
             let proof = self.finished(code, 1 - side, theirs)?;
             self.proofs[1 - side].learn(proof, 4.0);
@@ -144,9 +147,11 @@ impl<W: Word> Zones<W> {
                 cell: Some(cell.pop()),
             });
         }
-        let (mut refutations, mut rates) = (Vec::new(), None);
+        let mut refutations = Vec::new();
+        let mut rates = None;
         let verdict = loop {
-            let (open, work) = (&mut self.proofs[1 - side], budget.nodes - before);
+            let open = &mut self.proofs[1 - side];
+            let work = budget.nodes - before;
             let cells = match open.defence([theirs, mine], empty, &refutations, work) {
                 Ok(cells) => cells,
                 Err(proof) => break Verdict { proof, cell: None },
@@ -165,7 +170,8 @@ impl<W: Word> Zones<W> {
             }
             refutations.push(reply.proof);
         };
-        let (usual, work) = (&mut self.usual_work[empty.count() as usize], budget.nodes - before);
+        let usual = &mut self.usual_work[empty.count() as usize];
+        let work = budget.nodes - before;
         *usual += (work as f32 - *usual) / 8.0;
         self.results.put(side, [mine, theirs], verdict, work);
         Ok(verdict)
@@ -177,7 +183,8 @@ impl<W: Word> Zones<W> {
         budget: &mut Budget,
         state: &State<W>,
     ) -> Result<Verdict<W>, Halt> {
-        let (code, (side, stones)) = (&game::<W>(rules).code, sides(state));
+        let code = &game::<W>(rules).code;
+        let (side, stones) = sides(state);
         // A script's own start may have a connection that has not ended the game.
         if self.reaches(code, side, stones[0]) || self.reaches(code, 1 - side, stones[1]) {
             return Err(Halt::Unsuited);
@@ -192,7 +199,8 @@ fn game<'g, W: Word>(rules: Rules<'g>) -> &'g Compiled<W> {
 
 /// The side to move, with its stones and the opponent's.
 fn sides<W: Word>(state: &State<W>) -> (usize, [W; 2]) {
-    let (side, planes) = (state.turn(), state.planes.as_ref());
+    let side = state.turn();
+    let planes = state.planes.as_ref();
     (side, [planes[side], planes[1 - side]])
 }
 
@@ -231,7 +239,8 @@ impl<W: Word> Keep for Zones<W> {
         for row in notes.as_chunks::<12>().0 {
             let [stones, zone, mine, theirs] =
                 [4, 6, 8, 10].map(|at| W::new(u128::from(row[at]) | u128::from(row[at + 1]) << 64));
-            let (side, proof) = (row[0] as usize % 2, Proof { stones, zone });
+            let side = row[0] as usize % 2;
+            let proof = Proof { stones, zone };
             match (row[0] / 2).checked_sub(1) {
                 None => self.proofs[side].learn(proof, row[2] as f32),
                 Some(cell) => {
@@ -278,7 +287,8 @@ impl<W: Word> Search for Zones<W> {
         budget: &mut Budget,
         state: &model::State,
     ) -> Result<Option<Move>, Halt> {
-        let (searched, code) = (rules.canonical(state), &game::<W>(rules).code);
+        let searched = rules.canonical(state);
+        let code = &game::<W>(rules).code;
         let cell = self.root(rules, budget, searched.get())?.cell;
         let found = code.moves(*searched.get()).find(|mv| Some(mv.choices as u8) == cell);
         let image = |next: State<W>| rules.canonical(&model::State::new(next));

@@ -154,7 +154,8 @@ impl<'t> Guard<'t> {
             insertions.push(((end, 0, usize::MAX - start), closing.to_owned()));
         }
         insertions.sort();
-        let (mut guarded, mut copied) = (String::new(), 0);
+        let mut guarded = String::new();
+        let mut copied = 0;
         for ((at, ..), insertion) in insertions {
             guarded.extend([&self.text[copied..at], &insertion]);
             copied = at;

@@ -56,7 +56,8 @@ fn library(lua: &Lua, watch: Function) -> mlua::Result<(Table, Function)> {
 
 pub(super) fn load(program: &Program, words: &[&str]) -> Result<Loaded> {
     let (interpreter, _, watch) = Interpreter::bare(program)?;
-    let (lua, name) = (&interpreter.lua, &program.name);
+    let lua = &interpreter.lua;
+    let name = &program.name;
     let (algebra, run) = interpreter.protect(library(lua, watch))?;
     let is_known: Function = interpreter.protect(algebra.get("is_known"))?;
     let guarded = guard::guarded(program.code(), &|name| is_known.call(name).unwrap_or(false));

@@ -67,7 +67,8 @@ pub(super) fn description(
 
 /// The equipment, and where the counters start. Each side sets its own.
 fn shared_equipment(boards: &[Table; 2]) -> Result<(Equipment, Vec<i64>)> {
-    let (mut first, mut second) = (equipment(&boards[0])?, equipment(&boards[1])?);
+    let mut first = equipment(&boards[0])?;
+    let mut second = equipment(&boards[1])?;
     let tallies = |side: usize| get::<Vec<Table>>(&boards[side], "tallies");
     let mut starts = Vec::new();
     for (place, pair) in tallies(0)?.iter().zip(&tallies(1)?).enumerate() {
@@ -109,7 +110,8 @@ fn equipment(board: &Table) -> Result<Equipment> {
     };
     let [rows, columns] = [get::<u8>(&shape, "rows")?, get(&shape, "columns")?].map(usize::from);
     let points = list(&shape, "points", |it| {
-        let (column, row) = (below(get(it, "column")?, columns)?, below(get(it, "row")?, rows)?);
+        let column = below(get(it, "column")?, columns)?;
+        let row = below(get(it, "row")?, rows)?;
         Ok(Point { name: get(it, "name")?, column, row })
     })?;
     below(points.len(), Cells::BITS as usize)?;
