@@ -9,6 +9,7 @@ mod hints;
 mod intent;
 mod limits;
 mod mistakes;
+mod order;
 mod plain;
 mod random;
 mod rng;

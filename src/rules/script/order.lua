@@ -13,8 +13,9 @@ local RANK = { number = 1, string = 2, boolean = 3, table = 4 }
 ---@param depth integer
 ---@return string
 local function describe(value, depth)
-  if type(value) == "function" or (type(value) == "table" and depth == 0) then return type(value) end
-  if type(value) ~= "table" then return raw_tostring(value) end
+  local kind = type(value)
+  if kind == "function" or kind == "userdata" or (kind == "table" and depth == 0) then return kind end
+  if kind ~= "table" then return raw_tostring(value) end
   local fields = {}
   for key, field in raw_next, value do
     fields[#fields + 1] = describe(key, depth - 1) .. "=" .. describe(field, depth - 1)

@@ -7,10 +7,12 @@ local line = ...
 local error, ipairs, tostring, type = error, ipairs, tostring, type
 local getmetatable, setmetatable, tointeger = getmetatable, setmetatable, math.tointeger
 
+-- `pairs` orders sets that are keys by their fields, and so may order a script's moves, which are stored.
+-- A new field must come after `node` in the alphabet.
 ---@class Expression
 ---@field sort "set"|"count"|"condition"
 ---@field board table the inner state of its board
----@field node integer how many its board had made by then. With `line`, it orders sets that are keys
+---@field node integer its place among those that its board has made
 ---@field operation string as the script has it, before it is simplified
 ---@field operands table
 ---@field stored integer its number in the builder
@@ -51,12 +53,13 @@ local function make(board, sort, operation, ...)
       stored[place], move = operand.stored, move or operand.move
     end
   end
-  if board.made >= MOST_NODES then fail("the rules have more than %d expressions", MOST_NODES) end
-  board.made = board.made + 1
-  return setmetatable({
-    board = board, sort = sort, node = board.made, move = move, line = line(),
+  if #board.nodes >= MOST_NODES then fail("the rules have more than %d expressions", MOST_NODES) end
+  local expression = setmetatable({
+    board = board, sort = sort, node = #board.nodes + 1, move = move, line = line(),
     operation = operation, operands = operands, stored = board.builder:add(operation, stored),
   }, Expression)
+  board.nodes[expression.node] = expression
+  return expression
 end
 
 local ADVICE = {

@@ -322,7 +322,7 @@ function Board.when(board, condition, body)
   local move = current_move(board, "b:when")
   local guard, began = move.guard, move.when_began
   local before = { planes = copy(board.planes), counters = copy(board.counters) }
-  move.guard, move.when_began = guard & condition, board.made
+  move.guard, move.when_began = guard & condition, #board.nodes
   run_conditional(board, body)
   move.guard, move.when_began = guard, began
   for name, values in pairs(before) do
@@ -401,7 +401,7 @@ end
 local function new_board(shape, side, conveniences)
   local board = {
     shape = shape, side = side, conveniences = conveniences, neighbours = shape:directions(), tier = 0, passes = false,
-    builder = new_builder(#shape.points), made = 0, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
+    builder = new_builder(#shape.points), nodes = {}, names = {}, kinds = {}, tallies = {}, planes = {}, counters = {},
     starts = {}, rules = {}, move_lines = {}, endings = {}, refusals = {},
   }
   board.public = setmetatable({}, {
