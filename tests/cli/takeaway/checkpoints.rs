@@ -83,7 +83,15 @@ fn signals_save() {
     const GAME: &str = "solve connect4 --columns 8 --rows 7 --checkpoint c";
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
         let folder = Folder::new();
-        let mut command = crate::run::command(&format!("{GAME} --memory 64M"));
+        let mut command = crate::run::command(&format!("{GAME} --memory 64M --time 60"));
+        // The tests themselves may run under `nohup`, and the child would inherit that.
+        let listen = move || {
+            // SAFETY: `signal` may be called between `fork` and `exec`.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+            Ok(())
+        };
+        // SAFETY: as above, and `listen` does nothing else.
+        unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, listen) };
         let child =
             command.current_dir(&folder.0).stdout(std::process::Stdio::piped()).spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_millis(1500));
