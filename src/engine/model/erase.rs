@@ -81,6 +81,10 @@ impl<G: Game> Model for G {
         std::mem::needs_drop::<G::State>()
     }
 
+    fn bounds_see_wins(&self) -> bool {
+        Game::bounds_see_wins(self)
+    }
+
     fn advice_language(&self) -> Language {
         Game::advice_language(self)
     }

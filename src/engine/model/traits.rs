@@ -39,6 +39,8 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
     /// Whether states do, as a script's do. Such rules are slow.
     fn owns_memory(&self) -> bool;
+    /// Whether it is a board script, which has no rewards.
+    fn bounds_see_wins(&self) -> bool;
     fn advice_language(&self) -> Language;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;

@@ -69,6 +69,12 @@ impl Question<'_> {
             solution.progress = true;
             return Ok(());
         }
+        if let Some(mv) = self.win_at_once(state, proved)? {
+            solution.best_move = Some(mv);
+            solution.remoteness = (lead == 0).then_some(1);
+            solution.progress = true;
+            return Ok(());
+        }
         let ahead = self.survey(state, proved)?;
         if let Some(mv) = &mut solution.best_move
             && proved.low > 0
@@ -91,6 +97,27 @@ impl Question<'_> {
         }
         solution.progress = true;
         Ok(())
+    }
+
+    /// A move that ends a large game with cycles in a win. Retrograde analysis would take long to
+    /// say the same.
+    fn win_at_once(&mut self, state: &State, proved: Bounds) -> Result<Option<Move>, Halt> {
+        let rules = self.rules;
+        let is_plain_win = proved == Bounds::exactly(1) && rules.game.bounds_see_wins();
+        let wants_more = self.options.moves || self.options.line;
+        if !is_plain_win || wants_more || self.solved(state).is_some() || self.must_end(state) {
+            return Ok(None);
+        }
+        let wins = |mv: &Move| {
+            let step = rules.play(state, mv);
+            rules.game.is_over(&step.next)
+                && rules.score(&step.next).and_then(|it| step.worth(Bounds::exactly(it)))
+                    == Ok(proved)
+        };
+        let Some(mv) = rules.game.moves(state).find(wins) else { return Ok(None) };
+        let root = rules.canonical(state);
+        let is_large = self.walk(&root, WALK)? == Ahead::Cycle && !self.glance(&root, GLANCE)?;
+        Ok(is_large.then_some(mv))
     }
 
     /// Whether play from `state` is known to end.

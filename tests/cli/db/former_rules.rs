@@ -18,6 +18,7 @@ fn the_standard_rules_are_the_default() {
     assert_eq!(desk.solve(wiped_out)["value"], 16);
     assert_eq!(desk.solve(&format!("{wiped_out} discs"))["value"], 3);
     let flight = "morris 9 'XX.|...|...|......|O.O|.O.|X..' hand=0,0 X";
+    assert_eq!(desk.solve(flight)["remoteness"], 1);
     let names = |words: &str| desk.run(&format!("solve {words} a7-g1xc5")).code;
     assert_eq!([names(flight), names(&format!("{flight} no-flying"))], [Some(0), Some(2)]);
 }
