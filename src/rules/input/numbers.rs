@@ -18,7 +18,7 @@ const BLOCK: usize = 1 << 16;
 ///
 /// let mut numbers = Numbers::new(Source::new("sample", &b"3\n[1, -2, 5]"[..])?);
 /// let count = numbers.count("the number of cards")?;
-/// assert_eq!(numbers.compact_list(count, "card")?, vec![1, -2, 5].into());
+/// assert_eq!(numbers.list(count, "card")?, [1, -2, 5]);
 /// numbers.end("after the cards")?;
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -79,6 +79,14 @@ impl Numbers {
     }
 
     /// The next `count` numbers, each of which errors call a `what`.
+    ///
+    /// # Errors
+    /// As for [`number`](Numbers::number).
+    pub fn list(&mut self, count: usize, what: &str) -> Result<Vec<i64>> {
+        Ok(self.compact_list(count, what)?.range(0..count).collect())
+    }
+
+    /// The same in half the memory, for lists of millions.
     ///
     /// # Errors
     /// As for [`number`](Numbers::number).

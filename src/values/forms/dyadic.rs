@@ -61,7 +61,7 @@ impl Dyadic {
     }
 
     /// The nearest float.
-    pub(crate) fn to_f64(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE.0 as f64
     }
 

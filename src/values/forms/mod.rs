@@ -89,6 +89,11 @@ impl Forms {
         self.run(|forms| forms.span(form, side).map(|place| forms.option(place)).collect())
     }
 
+    /// The Nim heap that a form equals, if there is one.
+    pub fn as_nimber(&self, form: Form) -> Option<Nimber> {
+        self.as_simple(form).filter(|it| it.number == Dyadic::ZERO && it.ups == 0).map(|it| it.star)
+    }
+
     /// The number that a form is, if it is one.
     pub fn as_number(&self, form: Form) -> Option<Dyadic> {
         self.as_simple(form).filter(|it| it.is_number()).map(|it| it.number)
