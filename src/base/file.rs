@@ -37,8 +37,7 @@ fn refuse_output(input: &Path) -> Result<()> {
 
 pub(crate) fn open_input(path: &Path) -> Result<File> {
     refuse_output(path)?;
-    File::open(path)
-        .map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))
+    File::open(path).map_err(|error| cannot_read(path, &error))
 }
 
 pub(crate) fn standard_input() -> Result<io::Stdin> {
@@ -96,6 +95,10 @@ pub(crate) fn with_reprieve<T>(save: impl FnOnce() -> T) -> T {
 
 pub(crate) fn has_reprieve() -> bool {
     reprieve().is_some_and(|end| Instant::now() < end)
+}
+
+pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Error {
+    Error::input(format!("cannot read {}: {error}", path.display()))
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {

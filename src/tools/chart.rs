@@ -88,15 +88,14 @@ pub(crate) fn chart(
     others: &[State],
     extent: Extent,
 ) -> Result<Chart> {
-    let (visits, numbers, moves) = Default::default();
     let mut charter = Charter {
         game,
         rules: engine.options.rules(game.model()),
         question: engine.question(game.model()),
         extent,
-        visits,
-        numbers,
-        moves,
+        visits: Vec::new(),
+        numbers: HashMap::new(),
+        moves: Vec::new(),
         moves_are_states: true,
         limit: None,
     };
@@ -144,7 +143,9 @@ impl Charter<'_> {
 
     fn expand(&mut self, from: usize) -> Result<()> {
         let Visit { ref position, depth, chooses } = self.visits[from];
-        let (game, position, first) = (self.game, position.clone(), self.moves.len());
+        let game = self.game;
+        let position = position.clone();
+        let first = self.moves.len();
         if self.extent.depth == Some(depth) {
             return Ok(());
         }
@@ -172,7 +173,8 @@ impl Charter<'_> {
     }
 
     fn finish(mut self) -> Result<Chart> {
-        let (game, visits) = (self.game, std::mem::take(&mut self.visits));
+        let game = self.game;
+        let visits = std::mem::take(&mut self.visits);
         let mut nodes = Vec::new();
         // Twice, since a cycle that is met late gives the earlier positions their remoteness.
         for _ in 0..2 {
@@ -194,7 +196,8 @@ impl Charter<'_> {
         }
         let rewards = self.moves.iter().any(|it| it.2.reward != 0);
         let edge = |(from, name, step): (usize, String, Step<usize>)| {
-            let (here, there) = (&nodes[from], &nodes[step.next]);
+            let here = &nodes[from];
+            let there = &nodes[step.next];
             let worth = step.worth(there.bounds);
             let on_time =
                 here.remoteness.zip(there.remoteness).is_none_or(|(here, there)| here == there + 1);

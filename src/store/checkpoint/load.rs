@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::tag;
+use super::save::tag;
 use crate::base::halt::Halt;
 use crate::base::summed::Reader;
 use crate::base::varint::unzigzag;
@@ -10,7 +10,7 @@ use crate::engine::model::{Finding, Keep, Notated, Rules, State, Subject};
 use crate::engine::solve::Question;
 use crate::{Result, Score};
 
-/// Findings by the text of their states, where that does not lead back to them.
+/// The findings of states that the game cannot make again from their texts, by those texts.
 type Strangers = HashMap<String, Option<Finding>>;
 
 /// Tells whether any search has got work back.
@@ -40,7 +40,8 @@ fn section(
     game: &dyn Notated,
     start: &State,
 ) -> Option<bool> {
-    let (count, length) = (reader.number()?.try_into().ok()?, reader.number()?);
+    let count = reader.number()?.try_into().ok()?;
+    let length = reader.number()?;
     let notes: Vec<u64> =
         (0..length).map(|_| reader.number()?.try_into().ok()).collect::<Option<_>>()?;
     work.take_if(|work| work.take_notes(rules, &notes, count).is_err());

@@ -9,6 +9,7 @@ use std::sync::{Arc, Once};
 
 use serde_json::{Value, json};
 
+use self::save::{KIND, VERSION};
 use crate::base::error::catch;
 use crate::base::file::with_reprieve;
 use crate::base::summed::Reader;
@@ -18,19 +19,6 @@ use crate::engine::solve::{Engine, Saver, Tables};
 use crate::store::db::fingerprint;
 use crate::store::origin::{Origin, refuse_other_program, this_program};
 use crate::{Algorithm, Error, Notation, Options, Result, Solver};
-
-const KIND: &str = "checkpoint";
-/// The latest format. One that names no program is written as format 1.
-const VERSION: u32 = 2;
-
-/// What comes before each part of a search's work.
-mod tag {
-    pub const END: u128 = 0;
-    pub const KEY: u128 = 1;
-    pub const TEXT: u128 = 2;
-    /// A state without a finding, on the way to others.
-    pub const PASSAGE: u128 = 3;
-}
 
 pub(crate) struct Checkpoint {
     path: PathBuf,
@@ -90,7 +78,8 @@ pub(crate) fn attach(
         let is_alike = theirs["game"] == header["game"];
         let keys = if is_alike { ["options", "rules"] } else { ["rules", "options"] };
         if let Some(key) = keys.into_iter().find(|key| theirs[key] != header[key]) {
-            let (path, name) = (path.display(), quote(theirs["game"].as_str().unwrap_or_default()));
+            let path = path.display();
+            let name = quote(theirs["game"].as_str().unwrap_or_default());
             let what = if key == "rules" {
                 "another game or position"
             } else {
@@ -102,8 +91,8 @@ pub(crate) fn attach(
         }
         let program = theirs["program"].as_str().filter(|_| !is_trusted);
         refuse_other_program(path, program, "Solver::trusted_checkpoint")?;
-        let (mut reader, question) =
-            (Reader::open(path, KIND, VERSION)?.0, &mut engine.restart().question(game.model()));
+        let mut reader = Reader::open(path, KIND, VERSION)?.0;
+        let question = &mut engine.restart().question(game.model());
         resumed = with_reprieve(|| catch(|| load::load(&mut reader, question, game, start)))??;
     }
     let checkpoint = Arc::new(Checkpoint {

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{KIND, VERSION, tag};
 use crate::base::file::{cannot_write, replace_with};
 use crate::base::summed::Writer;
 use crate::base::varint::zigzag;
@@ -13,6 +12,20 @@ use crate::engine::model::{Finding, Identifier, Keep, Model, State, Subject};
 use crate::engine::solve::Tables;
 use crate::{Result, Score};
 
+pub(super) const KIND: &str = "checkpoint";
+/// The latest format. One that names no program is written as format 1.
+pub(super) const VERSION: u32 = 2;
+
+/// What comes before each part of a search's work.
+pub(super) mod tag {
+    pub const END: u128 = 0;
+    pub const KEY: u128 = 1;
+    pub const TEXT: u128 = 2;
+    /// A state without a finding, on the way to others.
+    pub const PASSAGE: u128 = 3;
+}
+
+/// A game, with the way to the texts of its states.
 #[derive(Clone, Copy)]
 struct Named<'g> {
     game: &'g dyn Model,
@@ -48,11 +61,13 @@ fn section(
     line: &[State],
     work: &mut dyn Keep,
 ) -> io::Result<bool> {
-    let (notes, mut count) = (work.notes(), 0);
+    let notes = work.notes();
+    let mut count = 0;
     work.findings(&mut |_, _| count += 1);
     out.text(name)?;
     [count, notes.len() as u64].iter().chain(&notes).try_for_each(|&it| out.number(it.into()))?;
-    let (mut result, mut has_texts) = (Ok(()), false);
+    let mut result = Ok(());
+    let mut has_texts = false;
     work.findings(&mut |subject, finding| {
         let subject = by_key(game.game, subject);
         has_texts |= matches!(subject, Subject::State(_));

@@ -29,7 +29,8 @@ impl Audit {
         let unseen = find(root).filter(|(key, _)| self.seen.insert(*key));
         self.waiting.extend(unseen.map(|(_, own)| (root.clone(), own)));
         while let Some((state, own)) = self.waiting.last() {
-            let (mut options, mut plies) = (Vec::new(), Vec::new());
+            let mut options = Vec::new();
+            let mut plies = Vec::new();
             for mv in rules.game.moves(state) {
                 let step = rules.play(state, &mv);
                 let Some((key, next)) = find(&step.next) else { return false };

@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
-use super::block::Worth;
-use super::damaged;
+use super::block::{ENTRY, Worth};
+use crate::Result;
+use crate::base::summed::{damaged, refuse_newer};
 use crate::base::text::json_text;
 use crate::store::origin::{Origin, digest};
-use crate::{Error, Result};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 pub(super) const INDEX: &str = "index.bin";
 pub(super) const BLOCKS: &str = "blocks.bin";
 /// The latest format. A database is written in the earliest that can hold it.
-const FORMAT: u64 = 3;
+const FORMAT: u32 = 3;
+/// The last members of a manifest, before its checksum.
+const COUNTS: [&str; 6] = ["positions", "wins", "losses", "longest_win", "blocks", "block_bytes"];
 
 /// How positions are found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,13 +66,9 @@ pub(super) struct Tally(pub [u64; 4]);
 
 impl Tally {
     pub fn of(worths: impl Iterator<Item = Worth>) -> Self {
-        let one = |it: Worth| {
-            Tally([
-                1,
-                (it.value > 0).into(),
-                (it.value < 0).into(),
-                if it.value > 0 { it.remoteness.into() } else { 0 },
-            ])
+        let one = |Worth { value, remoteness }| {
+            let longest = if value > 0 { remoteness } else { 0 };
+            Tally([1, (value > 0).into(), (value < 0).into(), longest.into()])
         };
         worths.map(one).fold(Tally::default(), Tally::and)
     }
@@ -129,35 +127,22 @@ impl Identity {
     }
 
     fn read(object: &Value) -> Option<Self> {
-        let texts = |key: &str| {
-            object[key]
-                .as_array()?
-                .iter()
-                .map(|it| Some(it.as_str()?.to_owned()))
-                .collect::<Option<Vec<_>>>()
-        };
+        let words: Vec<_> = from_value(object["game"].clone()).ok()?;
         let origin = Origin {
-            words: texts("game").filter(|words| !words.is_empty())?,
-            inputs: texts("inputs")?,
+            words: (!words.is_empty()).then_some(words)?,
+            inputs: from_value(object["inputs"].clone()).ok()?,
             misere: object["misere"].as_bool()?,
         };
-        let key_bits = match object.get("key_bits")? {
-            Value::Null => None,
-            bits => Some(bits.as_u64()?.try_into().ok()?),
+        let scheme = Scheme {
+            key_bits: from_value(object.get("key_bits")?.clone()).ok()?,
+            symmetry: object["symmetry"].as_bool()?,
+            layers: object["layers"].as_bool()?,
+            start: object["start"].as_str()?.parse().ok()?,
+            fingerprint: from_value(object["fingerprint"].clone()).ok()?,
         };
-        let (symmetry, layers) = (object["symmetry"].as_bool()?, object["layers"].as_bool()?);
-        let (start, fingerprint) =
-            (object["start"].as_str()?.parse().ok()?, object["fingerprint"].as_str()?.to_owned());
-        let depth = match object.get("depth") {
-            Some(depth) => Some(depth.as_u64()?.try_into().ok()?),
-            None => None,
-        };
-        Some(Identity {
-            origin,
-            scheme: Scheme { key_bits, symmetry, layers, start, fingerprint },
-            depth,
-            program: object["program"].as_str().map(str::to_owned),
-        })
+        let depth = from_value(object["depth"].clone()).ok()?;
+        let program = from_value(object["program"].clone()).ok()?;
+        Some(Identity { origin, scheme, depth, program })
     }
 }
 
@@ -168,19 +153,11 @@ fn sealed(head: &[u8]) -> Vec<u8> {
 
 impl Manifest {
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut object, Tally([positions, wins, losses, longest])) =
-            (self.identity.json(), self.tally);
-        (object["id"], object["rewards"]) = (json!(self.id), json!(self.rewards));
-        for (key, count) in [
-            ("positions", positions),
-            ("wins", wins),
-            ("losses", losses),
-            ("longest_win", longest),
-            ("blocks", self.blocks),
-            ("block_bytes", self.block_bytes),
-        ] {
-            object[key] = json!(count);
-        }
+        let mut object = self.identity.json();
+        object["id"] = json!(self.id);
+        object["rewards"] = json!(self.rewards);
+        let counts = self.tally.0.into_iter().chain([self.blocks, self.block_bytes]);
+        COUNTS.into_iter().zip(counts).for_each(|(key, count)| object[key] = json!(count));
         let members = object
             .as_object()
             .into_iter()
@@ -195,52 +172,29 @@ impl Manifest {
         let bytes = text.as_bytes();
         let object: Value =
             serde_json::from_slice(bytes).map_err(|error| damaged(path, &error.to_string()))?;
-        if let Some(format) = object["format"].as_u64().filter(|&format| format > FORMAT) {
-            let path = path.display();
-            return Err(Error::input(format!(
-                "{path} has format {format}, which is newer than this grundy's {FORMAT}; upgrade grundy"
-            )));
-        }
+        refuse_newer(path, object["format"].as_u64().unwrap_or(0), FORMAT)?;
         let head = bytes.len().saturating_sub(sealed(&[]).len());
         if sealed(&bytes[..head]) != bytes {
             return Err(damaged(path, "its checksum is wrong"));
         }
         let read = || {
-            let count = |key: &str| object[key].as_u64();
-            let tally = Tally([
-                count("positions")?,
-                count("wins")?,
-                count("losses")?,
-                count("longest_win")?,
-            ]);
-            tally.0[0].checked_sub(tally.0[1])?.checked_sub(tally.0[2])?;
-            let (identity, id) = (Identity::read(&object)?, object["id"].as_str()?.to_owned());
-            Some(Manifest {
-                identity,
-                id,
-                rewards: object["rewards"].as_bool()?,
-                tally,
-                blocks: count("blocks")?,
-                block_bytes: count("block_bytes")?,
-            })
+            let counts: Option<Vec<_>> = COUNTS.iter().map(|key| object[key].as_u64()).collect();
+            let [tally @ .., blocks, block_bytes] = <[u64; 6]>::try_from(counts?).ok()?;
+            tally[0].checked_sub(tally[1])?.checked_sub(tally[2])?;
+            let identity = Identity::read(&object)?;
+            let id = object["id"].as_str()?.to_owned();
+            let rewards = object["rewards"].as_bool()?;
+            Some(Manifest { identity, id, rewards, tally: Tally(tally), blocks, block_bytes })
         };
         read().ok_or_else(|| damaged(path, "a field is missing or wrong"))
     }
 
     pub fn summary(&self) -> Summary {
         let Tally([positions, wins, losses, longest]) = self.tally;
-        let bytes =
-            self.bytes().len() as u64 + self.blocks * super::block::ENTRY as u64 + self.block_bytes;
+        let bytes = self.bytes().len() as u64 + self.blocks * ENTRY as u64 + self.block_bytes;
         let depth = self.identity.depth;
         let longest_win = (wins > 0 && !self.rewards && depth.is_none()).then_some(longest);
-        Summary {
-            positions,
-            wins,
-            losses,
-            draws: positions - wins - losses,
-            longest_win,
-            bytes,
-            depth,
-        }
+        let draws = positions - wins - losses;
+        Summary { positions, wins, losses, draws, longest_win, bytes, depth }
     }
 }

@@ -37,7 +37,7 @@ pub(crate) use self::stored::attach;
 use crate::base::error::catch;
 use crate::engine::model::Notated;
 pub(crate) use crate::store::origin::{Origin, digest};
-use crate::{Error, ErrorKind, Notation, Options, Result};
+use crate::{Notation, Options, Result};
 
 /// Solves every position that can be reached from a game's start, into `folder`.
 ///
@@ -82,12 +82,4 @@ fn build_to(
     let job =
         Job { origin, is_trusted: false, depth, folder, options, cluster: None, note: &|_| () };
     Ok(job.run(game, &[catch(|| game.start())?])?.summary)
-}
-
-fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::System, format!("cannot {verb} {}: {error}", path.display()))
-}
-
-fn damaged(path: &Path, cause: &str) -> Error {
-    Error::input(format!("{} is damaged: {cause}", path.display()))
 }

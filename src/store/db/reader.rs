@@ -9,11 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use memmap2::Mmap;
 
 use super::block::{self, ENTRY, Entry, Record, Worth};
-use super::damaged;
 use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
-use crate::base::file::open_input;
+use crate::base::file::{cannot_read, open_input};
+use crate::base::summed::damaged;
 use crate::base::text::quote;
-use crate::store::origin::refuse_other_program;
+use crate::store::origin::{Origin, refuse_other_program};
 use crate::{Error, Result};
 
 /// How many unpacked blocks are kept, unless more are asked for; and about the bytes of one.
@@ -38,20 +38,14 @@ struct Files {
     blocks: Mmap,
 }
 
-fn unreadable(path: &Path, error: &std::io::Error) -> Error {
-    Error::input(format!("cannot read {}: {error}", path.display()))
-}
-
 fn map(path: &Path, length: Option<u64>) -> Result<Mmap> {
     let file = open_input(path)?;
     // SAFETY: grundy never changes a finished database's files, and every byte that is used has
     // passed a checksum. The docs say not to change them while they are read.
-    let map = unsafe { Mmap::map(&file) }.map_err(|error| unreadable(path, &error))?;
+    let map = unsafe { Mmap::map(&file) }.map_err(|error| cannot_read(path, &error))?;
     if Some(map.len() as u64) != length {
-        return Err(damaged(
-            path,
-            &format!("it has {} bytes, which is not what the manifest says", map.len()),
-        ));
+        let cause = format!("it has {} bytes, which is not what the manifest says", map.len());
+        return Err(damaged(path, &cause));
     }
     #[cfg(unix)]
     let _ = map.advise(memmap2::Advice::Random);
@@ -76,7 +70,7 @@ impl Database {
         open_input(&path)?
             .take(1 << 28)
             .read_to_end(&mut text)
-            .map_err(|error| unreadable(&path, &error))?;
+            .map_err(|error| cannot_read(&path, &error))?;
         let manifest = Manifest::read(&text, &path)?;
         let index = map(&folder.join(INDEX), manifest.blocks.checked_mul(ENTRY as u64))?;
         let blocks = map(&folder.join(BLOCKS), Some(manifest.block_bytes))?;
@@ -140,7 +134,7 @@ impl Database {
             .try_for_each(|place| visit(&self.block(self.entry(place)?, place)?))
     }
 
-    pub(crate) fn origin(&self) -> &super::Origin {
+    pub(crate) fn origin(&self) -> &Origin {
         &self.manifest().identity.origin
     }
 
@@ -169,17 +163,14 @@ impl Database {
 
     /// The error of a game that this is not the database of.
     pub(crate) fn foreign(&self, because: &str) -> Error {
-        let (path, rules) = (self.path(MANIFEST), quote(&self.rules()));
+        let path = self.path(MANIFEST);
+        let rules = quote(&self.rules());
         Error::input(format!("{} belongs to another game, {rules}: {because}", path.display()))
     }
 
     fn entry(&self, place: u64) -> Result<Entry> {
-        let entry = Entry::read(
-            &self.files.index[place as usize * ENTRY..][..ENTRY],
-            &self.manifest().id,
-            place,
-        );
-        entry.ok_or_else(|| {
+        let bytes = &self.files.index[place as usize * ENTRY..][..ENTRY];
+        Entry::read(bytes, &self.manifest().id, place).ok_or_else(|| {
             damaged(&self.path(INDEX), &format!("the checksum of entry {place} is wrong"))
         })
     }
@@ -190,23 +181,25 @@ impl Database {
         let packed = rest.and_then(|rest| rest.get(..entry.length as usize));
         let packed = packed
             .filter(|packed| block::checksum(&self.manifest().id, place, packed) == entry.checksum);
-        let named = self.manifest().identity.scheme.key_bits.is_none();
-        let records = packed.and_then(|packed| block::unpack(packed, entry.first, named));
+        let records =
+            packed.and_then(|packed| block::unpack(packed, entry.first, !self.has_keys()));
         records.ok_or_else(|| {
-            damaged(
-                &self.path(BLOCKS),
-                &format!("the checksum or the content of block {place} is wrong"),
-            )
+            let cause = format!("the checksum or the content of block {place} is wrong");
+            damaged(&self.path(BLOCKS), &cause)
         })
     }
 
     /// What a position is worth, if it is stored.
     pub(super) fn find(&self, layer: u32, key: u128, name: Option<&str>) -> Result<Option<Worth>> {
-        let (mut low, mut high, mut found) = (0, self.manifest().blocks, None);
+        let mut low = 0;
+        let mut high = self.manifest().blocks;
+        let mut found = None;
         while low < high {
-            let (middle, entry) = (low.midpoint(high), self.entry(low.midpoint(high))?);
+            let middle = low.midpoint(high);
+            let entry = self.entry(middle)?;
             if (Reverse(entry.layer), entry.first) <= (Reverse(layer), key) {
-                (low, found) = (middle + 1, Some((entry, middle)));
+                low = middle + 1;
+                found = Some((entry, middle));
             } else {
                 high = middle;
             }

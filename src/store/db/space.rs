@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use sha2::{Digest, Sha256};
 
-use super::manifest::Scheme;
+use super::manifest::{Identity, Scheme};
 use crate::base::error::OrRaise;
 use crate::base::hash::GOLDEN;
 use crate::base::limits::{Budget, Lease};
@@ -21,24 +21,27 @@ impl KeyMoves {
     /// Drops most of the moves that repeat an earlier one: of the same position or, unless the
     /// `sources` matter, of any. Each would cost a message and a miss in the cache.
     pub(super) fn thin(&mut self, sources: bool) {
-        let (mut latest, mut kept) = ([0_u16; 1 << 12], 0);
+        let mut latest = [0_u16; 1 << 12];
+        let mut kept = 0;
         for place in 0..self.moves.len() {
             let mv = self.moves[place];
             let slot = &mut latest[((mv.key as u64).wrapping_mul(GOLDEN) >> 52) as usize];
-            let (earlier, twin) = (usize::from(*slot), &self.moves[usize::from(*slot)]);
+            let earlier = usize::from(*slot);
+            let twin = &self.moves[usize::from(*slot)];
             let repeats = (earlier < kept)
                 & (twin.key == mv.key)
                 & (twin.reward == mv.reward)
                 & (twin.again == mv.again)
                 & (!sources | (twin.source == mv.source));
-            (*slot, self.moves[kept]) = (if repeats { *slot } else { kept as u16 }, mv);
+            *slot = if repeats { *slot } else { kept as u16 };
+            self.moves[kept] = mv;
             kept += usize::from(!repeats);
         }
         self.moves.truncate(kept);
     }
 }
 
-/// Its methods raise what goes wrong.
+/// The moves between keys. Its methods raise what goes wrong.
 pub(super) trait Space: Send + Sync {
     /// Adds the moves of `keys`, which are numbered from `first`.
     fn expand(&self, first: u16, keys: &[u128], expansion: &mut KeyMoves, budget: &mut Budget);
@@ -72,8 +75,8 @@ impl Scheme {
             start: 0,
             fingerprint: String::new(),
         };
-        (scheme.start, scheme.fingerprint) =
-            (scheme.place(game, start).1, scheme.fingerprint(game, rules, start));
+        scheme.start = scheme.place(game, start).1;
+        scheme.fingerprint = scheme.fingerprint(game, rules, start);
         scheme
     }
 
@@ -92,7 +95,8 @@ impl Scheme {
         const WIDEST: usize = 256;
         // Without keys, a build needs the fingerprint before it knows whether it has layers.
         let scheme = Scheme { layers: self.layers && self.key_bits.is_some(), ..self.clone() };
-        let (mut state, mut bytes) = (start.clone(), Vec::new());
+        let mut state = start.clone();
+        let mut bytes = Vec::new();
         for visit in 0..POSITIONS {
             let steps = rules.game.moves(&state).take(WIDEST + 1).map(|mv| rules.step(&state, &mv));
             let mut steps: Vec<_> = steps
@@ -139,40 +143,65 @@ impl Space for Keyed<'_> {
     }
 }
 
-/// A game with no way back from a key or a text, and so with all its states in memory.
+/// States that are all in memory: those of a book, or of a game with no way back from a key or a text.
 pub(super) struct Listed<'g> {
+    pub game: &'g dyn Notated,
     rules: Rules<'g>,
-    states: Interner<State>,
-    /// Each state's key and text, and the way back from a key.
-    names: Vec<(u128, Box<str>)>,
-    numbers: HashMap<u128, usize>,
-    _lease: Lease,
+    /// Breadth first, with each one's place, and the number at which each ply ends.
+    pub states: Interner<State>,
+    pub places: Vec<Place>,
+    pub plies: Vec<usize>,
+    /// In a game without keys, the number and the text of each state, by the key of that text.
+    names: HashMap<u128, (usize, String)>,
+    lease: Lease,
 }
 
 impl<'g> Listed<'g> {
-    pub fn new(game: &dyn Notated, rules: Rules<'g>, roots: &[State], budget: &mut Budget) -> Self {
-        let (mut states, mut lease) = (Interner::new(&budget.ledger), Lease::new(&budget.ledger));
-        let (mut names, mut numbers) = (Vec::new(), HashMap::new());
-        roots.iter().for_each(|root| _ = states.intern(root).or_raise());
-        while let Some(state) = states.get(names.len()).cloned() {
-            let name = game.identify(&state);
-            let key = key_of_text(&name);
-            lease.take(name.len() + 160).and_then(|()| budget.visit()).or_raise();
-            if numbers.insert(key, names.len()).is_some() {
-                let fix =
-                    "give the game a key that decodes, or an `identify` that tells them apart";
-                Error::rules(format!("two positions are both written {}; {fix}", quote(&name)))
-                    .raise();
-            }
-            names.push((key, name.into()));
-            for mv in rules.game.moves(&state) {
-                budget
-                    .tick()
-                    .and_then(|()| states.intern(&rules.step(&state, &mv).next))
-                    .or_raise();
+    /// Lists what the `roots` reach, within the depth of a book. It raises what goes wrong.
+    pub fn new(
+        game: &'g dyn Notated,
+        rules: Rules<'g>,
+        identity: &Identity,
+        roots: &[State],
+        budget: &mut Budget,
+    ) -> Self {
+        let mut listed = Listed {
+            game,
+            rules,
+            states: Interner::new(&budget.ledger),
+            places: Vec::new(),
+            plies: Vec::new(),
+            names: HashMap::new(),
+            lease: Lease::new(&budget.ledger),
+        };
+        roots.iter().for_each(|root| _ = listed.states.intern(root).or_raise());
+        while listed.places.len() < listed.states.len() {
+            let is_last = identity.depth.is_some_and(|depth| listed.plies.len() == depth as usize);
+            listed.plies.push(listed.states.len());
+            for number in listed.places.len()..listed.states.len() {
+                budget.visit().or_raise();
+                let state = listed.states[number].clone();
+                listed.place(&identity.scheme, &state);
+                for mv in (!is_last).then(|| game.moves(&state)).into_iter().flatten() {
+                    budget.tick().or_raise();
+                    listed.states.intern(&rules.step(&state, &mv).next).or_raise();
+                }
             }
         }
-        Listed { rules, states, names, numbers, _lease: lease }
+        listed
+    }
+
+    /// Notes the place of the next state.
+    fn place(&mut self, scheme: &Scheme, state: &State) {
+        let name = scheme.key_bits.is_none().then(|| self.game.identify(state));
+        self.lease.take(name.as_ref().map_or(128, |name| 160 + name.len())).or_raise();
+        let Some(name) = name else { return self.places.push(scheme.place(self.game, state)) };
+        let key = key_of_text(&name);
+        if let Some((_, name)) = self.names.insert(key, (self.places.len(), name)) {
+            let fix = "give the game a key that decodes, or an `identify` that tells them apart";
+            Error::rules(format!("two positions are both written {}; {fix}", quote(&name))).raise();
+        }
+        self.places.push((0, key));
     }
 }
 
@@ -182,24 +211,29 @@ impl Space for Listed<'_> {
             Error::rules("the rules answer differently when asked twice; `check` shows where")
                 .raise()
         };
+        let rules = self.rules;
         for (source, key) in (first..).zip(keys) {
             budget.visit().or_raise();
-            let (rules, before) = (self.rules, expansion.moves.len());
-            let state = &self.states[self.numbers.get(key).copied().unwrap_or_else(rules_changed)];
+            let state = &self.states[self.names.get(key).map_or_else(rules_changed, |it| it.0)];
+            let before = expansion.moves.len();
             for mv in rules.game.moves(state) {
                 let Step { next, reward, again } = rules.step(state, &mv);
-                let key = self.names[self.states.find(&next).unwrap_or_else(rules_changed)].0;
+                let key = self.places[self.states.find(&next).unwrap_or_else(rules_changed)].1;
                 expansion.push(KeyMove { key, reward, layer: 0, source, again }, budget);
             }
             if expansion.moves.len() == before {
-                expansion
-                    .endings
-                    .push((source, rules.settings.ending_or_raise(rules.game.score(state))));
+                let value = rules.settings.ending_or_raise(rules.game.score(state));
+                expansion.endings.push((source, value));
             }
         }
     }
 
     fn name(&self, key: u128) -> Option<&str> {
-        Some(&self.names[*self.numbers.get(&key)?].1)
+        Some(&self.names.get(&key)?.1)
     }
+}
+
+#[cold]
+pub(super) fn rules_changed() -> ! {
+    Error::rules("the rules lead to a position that they did not lead to before; `check` shows where, unless they have changed since the build began").raise()
 }

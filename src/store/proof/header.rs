@@ -9,7 +9,18 @@ use crate::{Outcome, Position};
 pub(super) const KIND: &str = "proof";
 pub(super) const VERSION: u32 = 1;
 
-#[derive(PartialEq, Eq)]
+/// What a proof shows, and how large it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// For the player to move at the start.
+    pub outcome: Outcome,
+    /// The positions that it goes through. An ending counts each time that it is reached.
+    pub positions: u64,
+    /// The size of its file.
+    pub bytes: u64,
+}
+
 pub(super) struct Header {
     /// The game and its start, for people.
     pub game: String,
@@ -28,7 +39,8 @@ impl Header {
         misere: bool,
         outcome: Outcome,
     ) -> Self {
-        let (position, fingerprint) = (game.show(start.state()), fingerprint(game.model(), start));
+        let position = game.show(start.state());
+        let fingerprint = fingerprint(game.model(), start);
         Header { game: name.to_owned(), position, misere, fingerprint, outcome }
     }
 
@@ -65,7 +77,8 @@ impl Header {
 
 /// Tells games apart by their rules alone: a checksum of what happens in some plies of play.
 fn fingerprint(game: &dyn Model, start: &Position<State>) -> u32 {
-    let (mut sum, mut state) = (crc32fast::Hasher::new(), start.state().clone());
+    let mut sum = crc32fast::Hasher::new();
+    let mut state = start.state().clone();
     let mut add = |number: i64| sum.update(&number.to_le_bytes());
     add(start.lead());
     for ply in 0..256 {

@@ -19,23 +19,12 @@ mod walk;
 
 use std::path::Path;
 
+pub use self::header::Summary;
 pub(crate) use self::prover::Job;
 pub(crate) use self::verifier::verify as verify_from;
 use crate::base::error::catch;
 use crate::engine::model::State;
-use crate::{Notation, Options, Outcome, Position, Result};
-
-/// What a proof shows, and how large it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// For the player to move at the start.
-    pub outcome: Outcome,
-    /// The positions that it goes through. An ending counts each time that it is reached.
-    pub positions: u64,
-    /// The size of its file.
-    pub bytes: u64,
-}
+use crate::{Notation, Options, Position, Result};
 
 /// Solves a game, and writes the winner's strategy, or both sides' for a draw. The file calls the game
 /// `name`. A path that ends in `.json` gets the strategy as data, from each position to its move.

@@ -5,8 +5,7 @@ use std::io::{self, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Summary;
-use super::header::{Header, KIND, VERSION};
+use super::header::{Header, KIND, Summary, VERSION};
 use super::strategy::Table;
 use super::walk::{Cause, Claim, Strategy, Walk};
 use crate::base::bounds::Bounds;
@@ -73,11 +72,13 @@ impl Job<'_> {
         file: &mut File,
         budget: &mut Budget,
     ) -> Result<Option<Summary>> {
-        let (game, failed) = (self.game, |error: io::Error| cannot_write(self.path, &error));
+        let game = self.game;
+        let failed = |error: io::Error| cannot_write(self.path, &error);
         let mut engine = Engine::new(Options { algorithm, ..self.options.clone() });
         // The solver and the walk each get half of the memory, and share the clock.
         let half = budget.ledger.limit() / 2;
-        (engine.budget, engine.stored) = (budget.follower(), self.stored.clone());
+        engine.budget = budget.follower();
+        engine.stored = self.stored.clone();
         engine.budget.ledger = Ledger::new(Some(half));
         let mut question = engine.question(game.model());
         let outcome = question
@@ -97,11 +98,8 @@ impl Job<'_> {
         let mut prover = Prover { job: self, question, output, room: half, finisher: 0 };
         for claim in header.claims(self.start) {
             if let Output::Data(table) = &mut prover.output {
-                table.player = if claim.is_provers_turn {
-                    self.start.to_move()
-                } else {
-                    self.start.to_move().other()
-                };
+                let mover = self.start.to_move();
+                table.player = if claim.is_provers_turn { mover } else { mover.other() };
             }
             match walk.run(claim, &mut prover, budget)? {
                 Some(gap) if gap.cause == Cause::Repeats => return Ok(None),
@@ -120,7 +118,8 @@ impl Job<'_> {
 impl Prover<'_, '_> {
     /// A move that adds least to the proof: one that ends the game, or leads to what has been proved.
     fn find(&mut self, claim: &Claim, moves: &[Move], walk: &Walk) -> Result<usize> {
-        let (game, state) = (walk.game, &claim.state);
+        let game = walk.game;
+        let state = &claim.state;
         let after = |place: usize| claim.after(game.play(state, &moves[place]));
         let ends_well = |next: &Claim| game.is_over(&next.state) && walk.ending(next) >= next.need;
         let mut likely = [0, 1, usize::MAX].map(|it| self.finisher.wrapping_add(it)).into_iter();
@@ -159,20 +158,20 @@ impl Strategy for Prover<'_, '_> {
         match &mut self.output {
             Output::Data(table) => table.add(self.job.game, &claim.state, &moves[place])?,
             Output::Proof(writer) => {
-                let mut least = None;
+                let mut write = |number: u64| {
+                    writer.number(number.into()).map_err(|it| cannot_write(self.job.path, &it))
+                };
                 if walk.bytes() > self.room {
                     // Claims that are open stay, so it may be that nothing is enough.
-                    let mut sizes = (1..64).map(|bits| 1 << bits);
-                    least = sizes
-                        .find(|&size| (walk.forget(size), walk.bytes() <= self.room / 2).1)
-                        .or(Some(1 << 63));
+                    let mut size = 1;
+                    while size < 1 << 63 && walk.bytes() > self.room / 2 {
+                        size *= 2;
+                        walk.forget(size);
+                    }
                     self.room = self.room.max(2 * walk.bytes());
+                    write(0).and_then(|()| write(size))?;
                 }
-                let mut numbers =
-                    least.into_iter().flat_map(|size| [0, size]).chain([place as u64 + 1]);
-                numbers
-                    .try_for_each(|it| writer.number(it.into()))
-                    .map_err(|it| cannot_write(self.job.path, &it))?;
+                write(place as u64 + 1)?;
             }
         }
         Ok(place as u64)

@@ -53,25 +53,16 @@ impl Table {
             json_text(json!(if is_clear { game.show(state) } else { game.identify(state) }))
         };
         let mut out = BufWriter::new(file);
-        let (outcome, to_move) =
-            (json!(header.outcome.to_string()), json!(start.to_move().to_string()));
-        write!(
-            out,
-            "{{\n\"format\": 1,\n\"game\": {},\n\"start\": {},",
-            json_text(json!(header.game)),
-            text(start.state())
-        )?;
+        let outcome = json!(header.outcome.to_string());
+        let to_move = json!(start.to_move().to_string());
+        let name = json_text(json!(header.game));
+        write!(out, "{{\n\"format\": 1,\n\"game\": {name},\n\"start\": {},", text(start.state()))?;
         write!(out, "\n\"to_move\": {to_move},\n\"outcome\": {outcome}")?;
         for (player, (states, names)) in [Player::First, Player::Second].iter().zip(&self.moves) {
             write!(out, ",\n\"{player}\": {{")?;
             for (place, (state, name)) in states.iter().zip(names).enumerate() {
-                write!(
-                    out,
-                    "{}\n{}: {}",
-                    if place == 0 { "" } else { "," },
-                    text(state),
-                    json_text(json!(name))
-                )?;
+                let comma = if place == 0 { "" } else { "," };
+                write!(out, "{comma}\n{}: {}", text(state), json_text(json!(name)))?;
             }
             write!(out, "\n}}")?;
         }

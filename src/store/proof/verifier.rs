@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::Summary;
-use super::header::{Header, KIND, VERSION};
+use super::header::{Header, KIND, Summary, VERSION};
 use super::walk::{Cause, Claim, Gap, Strategy, Walk};
 use crate::base::limits::Budget;
 use crate::base::summed::Reader;
@@ -51,14 +50,12 @@ pub(crate) fn verify(
     let (mut reader, object) = Reader::open(path, KIND, VERSION)?;
     let header = Header::read(&object)
         .ok_or_else(|| reader.damaged("a field of its header is missing or wrong"))?;
-    let (own, mut budget) = (
-        Header::new(game, "", start, options.misere, header.outcome),
-        Budget::new(&options.limits),
-    );
+    let own = Header::new(game, "", start, options.misere, header.outcome);
+    let mut budget = Budget::new(&options.limits);
     budget.restart();
     let foreign = || {
-        let (name, misere) =
-            (quote(&header.game), if header.misere { " in misère play" } else { "" });
+        let name = quote(&header.game);
+        let misere = if header.misere { " in misère play" } else { "" };
         Error::input(format!(
             "{} is the proof of another game or position: {name}{misere}",
             path.display()
@@ -80,11 +77,12 @@ pub(crate) fn verify(
     }
     // Damage comes first: it explains anything else.
     let (bytes, is_all_read) = reader.finish()?;
-    match verdict.and_then(|()| {
-        is_all_read.then_some(()).ok_or_else(|| wrong("its moves and the game do not end together"))
-    }) {
-        Ok(()) => Ok(Summary { outcome: header.outcome, positions: walk.positions, bytes }),
-        Err(_) if own.position != header.position => Err(foreign()),
+    match verdict {
+        Ok(()) if is_all_read => {
+            Ok(Summary { outcome: header.outcome, positions: walk.positions, bytes })
+        }
+        _ if own.position != header.position => Err(foreign()),
+        Ok(()) => Err(wrong("its moves and the game do not end together")),
         Err(error) => Err(error),
     }
 }

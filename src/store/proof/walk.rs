@@ -80,7 +80,8 @@ pub(super) struct Walk<'g> {
 
 impl<'g> Walk<'g> {
     pub fn new(game: &'g dyn Model, misere: bool, start: &State) -> Self {
-        let (claims, hasher) = (HashTable::new(), DefaultHashBuilder::default());
+        let claims = HashTable::new();
+        let hasher = DefaultHashBuilder::default();
         Walk {
             game,
             misere,
@@ -99,8 +100,9 @@ impl<'g> Walk<'g> {
         budget: &mut Budget,
     ) -> Result<Option<Gap>> {
         let limit = |halt: Halt| Error::from(halt.limit());
-        let (mut tasks, mut lease, mut paid) =
-            (Store::weighed(&budget.ledger, |_| 64), Lease::new(&budget.ledger), 0);
+        let mut tasks = Store::weighed(&budget.ledger, |_| 64);
+        let mut lease = Lease::new(&budget.ledger);
+        let mut paid = 0;
         self.claims.clear();
         tasks.push(Task::Prove(root)).map_err(limit)?;
         while let Some(task) = tasks.pop() {
@@ -115,7 +117,8 @@ impl<'g> Walk<'g> {
                     continue;
                 }
             };
-            let (hash, game) = (self.hasher.hash_one(&claim.state), self.game);
+            let hash = self.hasher.hash_one(&claim.state);
+            let game = self.game;
             let gap = |cause| Ok(Some(Gap { cause, state: claim.state.clone() }));
             match self.claims.find(hash, |it| is_about(it, &claim)) {
                 Some(Entry { size: Some(_), need, .. }) if claim.need <= *need => continue,

@@ -1,6 +1,6 @@
 //! Tests a partizan game's hints on values.
 
-use super::{Checker, flaw};
+use super::checker::{Checker, flaw};
 use crate::engine::partizan::{Auditor, Forms};
 use crate::{ErrorKind, Result};
 

@@ -1,27 +1,23 @@
 //! The rule checker: it tests a game's rules, notation and hints against one another.
 
+mod checker;
+mod coverage;
 mod forms;
+mod identity;
 mod nimbers;
 mod region;
-mod slips;
 mod state;
-mod symmetry;
 mod values;
 
-use std::fmt;
-
+use self::checker::{Checker, Records, WIDEST, not_repeatable, stopped};
+pub use self::coverage::Coverage;
 use self::region::Region;
-use self::slips::Seen;
-use self::state::Records;
 use crate::base::error::{Trail, catch_panics};
-use crate::base::halt::Halt;
-use crate::base::hash::{GOLDEN, mix};
 use crate::base::limits::Budget;
 use crate::engine::model::{Notated, State};
-use crate::engine::partizan::Auditor;
 #[cfg(feature = "lua")]
 use crate::rules::board::Unused;
-use crate::{Error, ErrorKind, Limit, Notation, Options, Result, Step};
+use crate::{ErrorKind, Limit, Notation, Options, Result, Step};
 
 /// How far one region is explored.
 #[derive(Clone, Copy)]
@@ -30,6 +26,7 @@ struct Size {
     moves: usize,
 }
 
+/// The states of a random game, each with whether the second player is to move, and its moves.
 type Playout = (Vec<(State, bool)>, Vec<usize>);
 
 /// What is explored from the start. A game within it is checked whole.
@@ -40,49 +37,6 @@ const PLAYOUTS: u64 = 100;
 /// The work, in moves tested, of all the random games and their endgames. It is counted and not
 /// timed, so that every machine gives the same verdict.
 const SAMPLE: usize = 200_000;
-
-/// How much of a game a check that passed has covered.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Coverage {
-    /// The positions whose moves, notation, key and symmetry were tested.
-    pub positions: u64,
-    /// Those that were solved by the plain rules, to test the hints on values. In a
-    /// sample, either count may include a position more than once.
-    pub solved: u64,
-    /// The random games that were played.
-    pub playouts: u64,
-    /// Whether that is every position that can be reached.
-    pub complete: bool,
-    seen: Seen,
-    /// The moves and endings of a board script that never happened.
-    unused: Vec<String>,
-}
-
-impl Coverage {
-    /// What is legal but likely a slip, such as a side that never has a move.
-    pub fn warnings(&self) -> Vec<String> {
-        let slips = if self.solved == 0 { Vec::new() } else { self.seen.warnings() };
-        let scope = if self.complete { "" } else { " in this sample" };
-        slips.into_iter().chain(self.unused.iter().map(|it| format!("{it}{scope}"))).collect()
-    }
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { positions, solved, playouts, complete, .. } = self;
-        let plural = |count: &u64| if *count == 1 { "" } else { "s" };
-        if *complete {
-            return write!(f, "all {positions} reachable position{}", plural(positions));
-        }
-        write!(f, "a sample of {positions} position{}, near the start ", plural(positions))?;
-        write!(f, "and in {playouts} random game{}", plural(playouts))?;
-        if *solved == 0 {
-            return write!(f, "; none was solved, so check a smaller setup too");
-        }
-        write!(f, ", of which {solved} were solved to test the hints on values")
-    }
-}
 
 /// Tests a game's rules, notation and hints: all of a small game, and a seeded sample of a large
 /// one. Call it from the game's tests.
@@ -137,29 +91,10 @@ pub(crate) fn check_from(
     Err(error.after(before).explain_from(game, start))
 }
 
-struct Checker<'g> {
-    game: &'g dyn Notated,
-    options: Options,
-    budget: Budget,
-    region: Region,
-    /// The region near the start and the latest other one, whose states need no second test.
-    earlier: Vec<Region>,
-    /// The state of the region that is being tested, and that any error is about.
-    at: usize,
-    /// The moves tested so far, and the like.
-    work: usize,
-    records: Records,
-    auditor: Option<Auditor>,
-    #[cfg(feature = "lua")]
-    unused: Option<Unused>,
-    coverage: Coverage,
-    random: u64,
-}
-
 impl Checker<'_> {
     fn run(&mut self, start: &State) -> Result<()> {
         if self.game.start() != self.game.start() {
-            return Err(state::not_repeatable("start"));
+            return Err(not_repeatable("start"));
         }
         if self.examine((start, false), Vec::new(), NEAR_START)? {
             self.coverage.complete = true;
@@ -202,7 +137,7 @@ impl Checker<'_> {
             self.at += 1;
         }
         whole &= self.at == self.region.len();
-        self.watch_play(is_second);
+        self.coverage.seen.watch(self.game, &self.region, is_second);
         if self.earlier.is_empty() || self.random_below(16) == 0 {
             self.ask_again()?;
         }
@@ -223,19 +158,22 @@ impl Checker<'_> {
         self.region.reach(root, None).map(drop).map_err(stopped)
     }
 
-    /// The states, each with whether the second player is to move, and the moves of one random game. The more moves a state has, the less likely it is
-    /// to be tested on the way, so that a wide game reaches its end too.
+    /// The more moves a state has, the less likely it is to be tested on the way, so that a wide
+    /// game reaches its end too.
     fn play_at_random(&mut self, start: &State) -> Result<Playout> {
         const LONGEST: usize = 10_000;
         const TESTED_PER_PLY: usize = 4;
         const LISTED_PER_TEST: usize = 16;
-        let (mut state, mut states, mut moves) = (start.clone(), Vec::new(), Vec::new());
-        let (enough, mut is_second) = (self.work + SAMPLE / 2, false);
+        let mut state = start.clone();
+        let mut states = Vec::new();
+        let mut moves = Vec::new();
+        let enough = self.work + SAMPLE / 2;
+        let mut is_second = false;
         self.coverage.playouts += 1;
         self.begin(start, Vec::new())?;
         while moves.len() < LONGEST && self.work < enough {
             self.tick()?;
-            let legal: Vec<_> = self.game.moves(&state).take(state::WIDEST).collect();
+            let legal: Vec<_> = self.game.moves(&state).take(WIDEST).collect();
             if legal.is_empty() {
                 break;
             }
@@ -255,23 +193,4 @@ impl Checker<'_> {
         states.push((state, is_second));
         Ok((states, moves))
     }
-
-    /// SplitMix64: the sample must be the same on every machine and in every version.
-    fn random_below(&mut self, bound: usize) -> usize {
-        self.random = self.random.wrapping_add(GOLDEN);
-        (mix(self.random) % bound as u64) as usize
-    }
-
-    fn tick(&mut self) -> Result<()> {
-        self.budget.tick().map_err(stopped)
-    }
-}
-
-/// The checker's own work is halted by nothing but limits.
-fn stopped(halt: Halt) -> Error {
-    halt.limit().into()
-}
-
-fn flaw(what: impl fmt::Display, fix: &str) -> Error {
-    Error::new(ErrorKind::Flaw, format!("{what}\n  to fix it: {fix}"))
 }

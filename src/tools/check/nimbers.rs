@@ -1,7 +1,6 @@
 //! Tests a game that says it is impartial, and its hints on nimbers.
 
-use super::state::{WIDEST, not_repeatable};
-use super::{Checker, flaw, stopped};
+use super::checker::{Checker, WIDEST, flaw, not_repeatable, stopped};
 use crate::base::halt::Halt;
 use crate::base::text::quote;
 use crate::engine::model::{Rules, Settings, State};
@@ -60,7 +59,8 @@ impl Checker<'_> {
         for at in (0..self.region.len()).rev() {
             self.at = at;
             self.tick()?;
-            let (state, budget) = (self.region.state(at), &mut self.budget);
+            let state = self.region.state(at);
+            let budget = &mut self.budget;
             let mut solve = |state: &State, nodes| match budget
                 .pause_after(nodes, |budget| table.nimber(plain, budget, state, None))
             {

@@ -22,7 +22,9 @@ pub(super) struct Region {
 
 impl Region {
     pub fn new(ledger: &Arc<Ledger>, to_root: Vec<usize>) -> Self {
-        let (found_by, spans, steps) = (Store::new(ledger), Store::new(ledger), Store::new(ledger));
+        let found_by = Store::new(ledger);
+        let spans = Store::new(ledger);
+        let steps = Store::new(ledger);
         Region { to_root, states: Interner::new(ledger), found_by, spans, steps }
     }
 
@@ -64,6 +66,11 @@ impl Region {
     /// Where the moves of a state lead, in order, if it has been expanded.
     pub fn steps(&self, number: usize) -> &[Step<usize>] {
         &self.steps[self.spans[number].clone().unwrap_or_default()]
+    }
+
+    /// What `play` gave for the move at `place` of an expanded state.
+    pub fn played(&self, number: usize, place: usize) -> Step<State> {
+        self.steps(number)[place].map(|next| self.states[next].clone())
     }
 
     pub fn set_steps(&mut self, number: usize, steps: Vec<Step<usize>>) -> Result<(), Halt> {

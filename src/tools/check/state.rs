@@ -1,52 +1,20 @@
-//! The tests that need no values: on a state's moves, names, hash and key.
+//! The tests that need no values: on a state's moves, names, hash and picture.
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+use hashbrown::HashSet;
 
+use super::checker::{Checker, Records, WIDEST, flaw, not_repeatable, stopped};
 use super::region::Region;
-use super::{Checker, flaw, stopped};
 use crate::base::halt::Halt;
 use crate::base::text::quote;
 use crate::engine::model::{Move, State};
-use crate::{Error, Position, Result, Step};
-
-/// The most moves of one state that are tested.
-pub(super) const WIDEST: usize = 5_000;
+use crate::{Position, Result, Step};
 
 /// The work in which every state gets the dearest tests.
 const THOROUGH: usize = 20_000;
 
-/// What the checker remembers across regions.
-#[derive(Default)]
-pub(super) struct Records {
-    hasher: DefaultHashBuilder,
-    by_key: HashMap<u128, State>,
-    /// A state for each text, to find equal states without trusting their hashes.
-    by_text: HashMap<u64, State>,
-    /// The first states, to find them without trusting their text either.
-    first: Vec<State>,
-    decodes: Option<bool>,
-    /// The work spent on comparing game trees.
-    pub trees_compared: usize,
-}
-
-pub(super) fn not_repeatable(method: &str) -> Error {
-    flaw(
-        format!("`{method}` answers differently when asked twice"),
-        "let it depend on its arguments alone; whatever changes during play belongs in the state",
-    )
-}
-
 impl Checker<'_> {
-    pub(super) fn named_moves(&self, state: &State) -> (Vec<Move>, Vec<String>) {
-        self.game
-            .moves(state)
-            .take(WIDEST)
-            .map(|mv| (mv.clone(), self.game.show_move(state, &mv)))
-            .unzip()
-    }
-
     fn steady_moves(&self, state: &State) -> Result<(Vec<Move>, Vec<String>)> {
         let (moves, names) = self.named_moves(state);
         if self.named_moves(state).1 != names {
@@ -60,14 +28,6 @@ impl Checker<'_> {
     fn steady_play(&self, state: &State, mv: &Move) -> Result<Step<State>> {
         let step = self.game.play(state, mv);
         if self.game.play(state, mv) == step { Ok(step) } else { Err(not_repeatable("play")) }
-    }
-
-    /// Asks the game about another state than the current one. If it panics, that one is blamed.
-    pub(super) fn ask_about<T>(&mut self, number: usize, ask: impl FnOnce(&State) -> T) -> T {
-        let at = std::mem::replace(&mut self.at, number);
-        let answer = ask(self.region.state(number));
-        self.at = at;
-        answer
     }
 
     /// Tests the current state and adds its successors. It tells whether it saw all the moves.
@@ -102,7 +62,8 @@ impl Checker<'_> {
             if new {
                 self.test_hash(&step.next, number, &names[place])?;
             }
-            let (from, to) = (self.game.layer(&state), self.game.layer(&step.next));
+            let from = self.game.layer(&state);
+            let to = self.game.layer(&step.next);
             if to < from || self.game.layer(&self.game.canonical(&step.next)) != to {
                 let what = format!(
                     "{} leads from layer {from} to layer {to}, which is lower or is not that of its mirror image",
@@ -138,7 +99,8 @@ impl Checker<'_> {
             steps.push(step.map(|_| next));
         }
         let count = steps.len();
-        (self.work, self.coverage.positions) = (self.work + 1 + count, self.coverage.positions + 1);
+        self.work += 1 + count;
+        self.coverage.positions += 1;
         self.region.set_steps(self.at, steps).map(|()| Some(count < WIDEST))
     }
 
@@ -147,7 +109,8 @@ impl Checker<'_> {
     pub(super) fn ask_again(&mut self) -> Result<()> {
         const STATES: usize = 2_000;
         const MOVES: usize = 20_000;
-        let (mut asked, mut total) = (Vec::new(), 0);
+        let mut asked = Vec::new();
+        let mut total = 0;
         for at in 0..self.at.min(STATES) {
             self.at = at;
             let steps = self.region.steps(at).len();
@@ -165,9 +128,7 @@ impl Checker<'_> {
             self.at = at;
             for (place, mv) in moves.iter().enumerate() {
                 self.tick()?;
-                let earlier =
-                    self.region.steps(at)[place].map(|next| self.region.state(next).clone());
-                if self.game.play(self.region.state(at), mv) != earlier {
+                if self.game.play(self.region.state(at), mv) != self.region.played(at, place) {
                     return Err(not_repeatable("play"));
                 }
             }
@@ -244,8 +205,7 @@ impl Checker<'_> {
         for (place, name) in
             names.iter().enumerate().skip(self.at % stride).step_by(stride).filter(|_| is_thorough)
         {
-            let played =
-                self.region.steps(self.at)[place].map(|next| self.region.state(next).clone());
+            let played = self.region.played(self.at, place);
             let is_it = |mv| {
                 self.game.show_move(state, &mv) == *name && self.game.play(state, &mv) == played
             };
@@ -283,36 +243,6 @@ impl Checker<'_> {
                 );
                 return Err(flaw(what, "number the `cells` as the picture does, from 0"));
             }
-        }
-        Ok(())
-    }
-
-    pub(super) fn test_key(&mut self, state: &State) -> Result<()> {
-        let Some(bits) = self.game.key_bits() else { return Ok(()) };
-        if bits > u128::BITS {
-            return Err(flaw(
-                format!("`key_bits` is {bits}"),
-                "a key has at most 128 bits; return `None`",
-            ));
-        }
-        let key = self.game.key(state);
-        if self.game.key(state) != key {
-            return Err(not_repeatable("key"));
-        }
-        if key.unbounded_shr(bits) != 0 {
-            let what = format!("the key {key} exceeds the width of {bits} bits");
-            return Err(flaw(what, "raise `key_bits`, or pack the key tighter"));
-        }
-        let owner = self.records.by_key.entry(key).or_insert_with(|| state.clone());
-        if owner != state {
-            let what = format!("the key {key} collides with that of {}", self.game.show(owner));
-            return Err(flaw(what, "put all of the state into its key"));
-        }
-        let decoded = self.game.decode(key);
-        let decodes = *self.records.decodes.get_or_insert(decoded.is_some());
-        if decoded.as_ref() != Some(state).filter(|_| decodes) {
-            let what = format!("the key {key} does not decode to its state");
-            return Err(flaw(what, "make `decode` undo `key` for every state, or leave it out"));
         }
         Ok(())
     }

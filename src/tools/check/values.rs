@@ -2,18 +2,19 @@
 
 use hashbrown::HashSet;
 
+use super::checker::{Checker, WIDEST, flaw, not_repeatable, stopped};
+use super::identity;
 use super::nimbers::not_impartial;
-use super::state::{WIDEST, not_repeatable};
-use super::{Checker, flaw, stopped, symmetry};
 use crate::base::bounds::{Bounds, worth};
 use crate::base::halt::Halt;
 use crate::base::limits::Store;
 use crate::base::text::quote;
 use crate::engine::model::{Edge, Rules, Settings, Solved, State};
 use crate::engine::solve::{Ahead, CycleFinder, Engine, graph};
-use crate::{Algorithm, Error, ErrorKind, Position, Result, Score, Step};
+use crate::{Algorithm, ErrorKind, Position, Result, Score, Step};
 
 impl Checker<'_> {
+    /// How to fix wrong bounds.
     fn widen(&self) -> &'static str {
         match self.game.sides() {
             Some(_) => "claim less in `advantage` and `wins_first`, which the bounds come from",
@@ -73,7 +74,8 @@ impl Checker<'_> {
             return Ok(());
         }
         self.at = 0;
-        let (rules, root) = (Rules::new(self.game.model(), Settings::PLAIN), self.region.state(0));
+        let rules = Rules::new(self.game.model(), Settings::PLAIN);
+        let root = self.region.state(0);
         let mut finder = CycleFinder::new(&self.budget.ledger);
         let ahead = finder.walk(rules, &mut self.budget, root, self.region.edges());
         if ahead.map_err(stopped)? != Ahead::Cycle {
@@ -102,19 +104,22 @@ impl Checker<'_> {
             question.bounds(&Position::new(self.region.state(number).clone())).map(|it| it.low)
         };
         let solved: Result<Vec<_>> = (0..self.region.len()).map(value).collect();
-        solved.map_err(|error| match error.kind() {
-            ErrorKind::CycleWithReward => error.into_flaw(
-                "let a move with a reward change the state for good, or score at the end instead",
-            ),
-            ErrorKind::Overflow => error.into_flaw("use smaller scores and rewards"),
-            _ => error,
+        solved.map_err(|error| {
+            let fix = match error.kind() {
+                ErrorKind::CycleWithReward => {
+                    "let a move with a reward change the state for good, or score at the end instead"
+                }
+                ErrorKind::Overflow => "use smaller scores and rewards",
+                _ => return error,
+            };
+            flaw(&error, fix).with_trail(error.trail().cloned())
         })
     }
 
     /// The same from the moves that have been listed, unless the game has no value.
     fn solve_as_listed(&mut self) -> Result<Option<Vec<Score>>, Halt> {
-        let (mut nodes, mut edges) =
-            (Store::new(&self.budget.ledger), Store::new(&self.budget.ledger));
+        let mut nodes = Store::new(&self.budget.ledger);
+        let mut edges = Store::new(&self.budget.ledger);
         for at in 0..self.region.len() {
             self.at = at;
             let steps = self.region.steps(at);
@@ -150,7 +155,7 @@ impl Checker<'_> {
                 let what = format!(
                     "`canonical` changes the value from {value} to {other}: it gives {image}"
                 );
-                return Err(flaw(what, symmetry::FIX));
+                return Err(flaw(what, identity::FIX));
             }
             // Solvers ask about the representative, which play may never reach.
             if image != *state {
@@ -170,7 +175,8 @@ impl Checker<'_> {
     }
 
     fn test_candidates(&self, state: &State, values: &[Score]) -> Result<()> {
-        let (candidates, steps) = (self.candidates(state), self.region.steps(self.at));
+        let candidates = self.candidates(state);
+        let steps = self.region.steps(self.at);
         if candidates.is_empty() {
             return Ok(());
         }
@@ -188,11 +194,5 @@ impl Checker<'_> {
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl Error {
-    fn into_flaw(self, fix: &str) -> Error {
-        flaw(&self, fix).with_trail(self.trail().cloned())
     }
 }

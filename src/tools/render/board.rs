@@ -1,12 +1,12 @@
 //! A picture as SVG.
 
 use super::layers::{self, Edge};
+use super::plan::{Spot, arrange};
 use super::svg::{self, Point};
-use crate::Player;
-use crate::game::picture::{Cell, Look, Panel, Picture, Shape};
+use crate::game::picture::{Cell, Look, Panel, Picture, Plan, Shape};
 
 /// The side of a square.
-pub(super) const UNIT: f64 = 48.0;
+const UNIT: f64 = 48.0;
 const FONT: f64 = 17.0;
 
 /// Where a board is shown.
@@ -32,17 +32,18 @@ pub(crate) struct Board {
     first: usize,
 }
 
-pub(super) fn colour(owner: Player) -> String {
-    owner.to_string()
-}
-
 /// The class of a cell that is empty or blocked. A blocked one has the colour of whoever blocked it.
-pub(super) fn class(cell: &Cell) -> String {
+fn class(cell: &Cell) -> String {
     match (cell.look, cell.blocked_by) {
-        (Look::Blocked, Some((_, owner))) => format!("blocked {}", colour(owner)),
+        (Look::Blocked, Some((_, owner))) => format!("blocked {owner}"),
         (Look::Blocked, None) => "blocked".to_owned(),
         _ => "square".to_owned(),
     }
+}
+
+/// Where a mark on a cell goes, so that it covers no text.
+fn mark((x, y): Point, cell: &Cell) -> Point {
+    if matches!(cell.look, Look::Plain | Look::Piece(_)) { (x + 14.0, y - 14.0) } else { (x, y) }
 }
 
 impl Board {
@@ -85,10 +86,10 @@ impl Board {
         self.size = (self.size.0.max(svg::width(text, 16.0)), self.size.1 + 28.0);
     }
 
-    pub(super) fn cell(&mut self, number: usize, cell: &Cell, elements: &str) {
+    fn cell(&mut self, number: usize, cell: &Cell, elements: &str) {
         if !elements.is_empty() {
-            let (number, class) =
-                (self.first + number, if cell.is_winning { r#" class="winning""# } else { "" });
+            let number = self.first + number;
+            let class = if cell.is_winning { r#" class="winning""# } else { "" };
             self.body += &format!(r#"<g data-cell="{number}"{class}>{elements}</g>"#);
         }
     }
@@ -96,7 +97,8 @@ impl Board {
     fn stack(&mut self, cells: &[Cell], panels: &[Panel]) {
         for Panel { heading, shape, cells: own, caption } in panels {
             self.line(heading, "start bold");
-            let (top, first) = (self.size.1, self.first + own.start);
+            let top = self.size.1;
+            let first = self.first + own.start;
             let mut part = Board { screen: self.screen, first, ..Board::default() };
             part.draw(shape.as_ref(), &cells[own.clone()], caption);
             self.body += &format!(r#"<g transform="translate(0 {top:.1})">{}</g>"#, part.body);
@@ -125,16 +127,12 @@ impl Board {
         };
         let last = at(columns - 1, cells.len() / columns - 1);
         self.size = (last.0 + rim, last.1 + rim);
-        let name = |point, name: &String| svg::text(point, 14.0, "name", name);
-        self.body.extend(
-            column_names.iter().enumerate().map(|(column, it)| name((at(column, 0).0, 11.0), it)),
-        );
-        self.body.extend(
-            row_names
-                .iter()
-                .enumerate()
-                .map(|(row, it)| name((left / 2.0 - 2.0, at(0, row).1), it)),
-        );
+        for (column, name) in column_names.iter().enumerate() {
+            self.body += &svg::text((at(column, 0).0, 11.0), 14.0, "name", name);
+        }
+        for (row, name) in row_names.iter().enumerate() {
+            self.body += &svg::text((left / 2.0 - 2.0, at(0, row).1), 14.0, "name", name);
+        }
         for (number, cell) in cells.iter().enumerate() {
             let (column, row) = (number % columns, number / columns);
             let centre = at(column, row);
@@ -155,20 +153,58 @@ impl Board {
                 _ => square(centre, cell),
             };
             self.cell(number, cell, &elements);
-            let covers_text = matches!(cell.look, Look::Plain | Look::Piece(_));
-            self.spots.push(if covers_text { (centre.0 + 14.0, centre.1 - 14.0) } else { centre });
+            self.spots.push(mark(centre, cell));
+        }
+    }
+
+    fn plan(&mut self, cells: &[Cell], plan: &Plan, has_names: bool) {
+        let (spots, names) = arrange(plan);
+        let step = if plan.links.is_some() { UNIT } else { UNIT * 0.866 };
+        let hidden = usize::from(!has_names);
+        let left = if has_names { 0 } else { spots.iter().map(|it| it[0]).min().unwrap_or(0) };
+        let at =
+            |[x, y]: Spot| ((x - left + 1) as f64 * UNIT / 2.0, (y - hidden) as f64 * step + 28.0);
+        for (spot, name) in names.iter().filter(|_| has_names) {
+            self.body += &svg::text(at(*spot), 14.0, "name", name);
+        }
+        for link in plan.links.iter().flatten() {
+            let [(x, y), (to_x, to_y)] = link.map(|end| at(spots[end]));
+            self.body += &format!(r#"<path d="M{x:.1} {y:.1}L{to_x:.1} {to_y:.1}" class="link"/>"#);
+        }
+        for (number, (&spot, cell)) in spots.iter().zip(cells).enumerate() {
+            let centre @ (x, y) = at(spot);
+            let class = class(cell);
+            let mut elements = match plan.links {
+                Some(_) => svg::circle(centre, 22.0, &class),
+                None => format!(
+                    r#"<path d="M{x:.1} {y:.1}m0 -26l22.5 13v26l-22.5 13l-22.5 -13v-26z" class="{class}"/>"#
+                ),
+            };
+            elements += &match cell.look {
+                Look::Piece(owner) => {
+                    svg::circle(centre, 18.0, &owner.to_string())
+                        + &svg::text(centre, 20.0, "light", &cell.text)
+                }
+                Look::Plain => svg::text(centre, 19.0, "bold", &cell.text),
+                _ => String::new(),
+            };
+            self.cell(number, cell, &elements);
+            self.spots.push(mark(centre, cell));
+            self.size = (self.size.0.max(x + UNIT / 2.0), self.size.1.max(y + 28.0));
         }
     }
 
     fn heaps(&mut self, stones: &[Cell], sizes: &[usize]) {
-        let (left, mut y, in_a_row) = (66.0, 0.0, self.in_a_row());
+        let left = 66.0;
+        let mut y = 0.0;
+        let in_a_row = self.in_a_row();
         for (place, &size) in sizes.iter().enumerate() {
             let name = format!("heap {}", place + 1);
             self.body += &svg::text((2.0, y + UNIT / 2.0), 14.0, "name start", &name);
             for stone in 0..size {
                 let (column, row) = ((stone % in_a_row) as f64, (stone / in_a_row) as f64);
-                let (centre, number) =
-                    ((left + (column + 0.5) * UNIT, y + (row + 0.5) * UNIT), self.spots.len());
+                let centre = (left + (column + 0.5) * UNIT, y + (row + 0.5) * UNIT);
+                let number = self.spots.len();
                 let reach = svg::rectangle(centre, (UNIT, UNIT), 0.0, "touch");
                 self.cell(number, &stones[number], &(reach + &svg::circle(centre, 19.0, "stone")));
                 self.spots.push(centre);
@@ -182,7 +218,8 @@ impl Board {
     fn cards(&mut self, cards: &[Cell]) {
         let width =
             cards.iter().map(|card| svg::width(&card.text, 20.0) + 16.0).fold(52.0, f64::max);
-        let (step, in_a_row) = ((width + 8.0, 104.0), self.in_a_row());
+        let step = (width + 8.0, 104.0);
+        let in_a_row = self.in_a_row();
         for (number, card) in cards.iter().enumerate() {
             let (column, row) = ((number % in_a_row) as f64, (number / in_a_row) as f64);
             let centre = ((column + 0.5) * step.0, row * step.1 + 42.0);
@@ -211,11 +248,11 @@ impl Board {
                 label: label(cell).max(if directed { 0.0 } else { 22.0 }),
             })
             .collect();
-        let layout = layers::lay_out(&sizes, &links, root, directed);
-        for (place, (route, cell)) in layout.routes.iter().zip(edges).enumerate() {
+        let placed = layers::lay_out(&sizes, &links, root, directed);
+        for (place, (route, cell)) in placed.routes.iter().zip(edges).enumerate() {
             let class = match cell.look {
                 Look::Nothing => continue,
-                Look::Piece(owner) => format!("link {}", colour(owner)),
+                Look::Piece(owner) => format!("link {owner}"),
                 _ => "link".to_owned(),
             };
             let mut elements = format!(
@@ -232,12 +269,12 @@ impl Board {
             self.cell(vertices.len() + place, cell, &elements);
         }
         for (number, ((&centre, &size), cell)) in
-            layout.centres.iter().zip(&sizes).zip(vertices).enumerate()
+            placed.centres.iter().zip(&sizes).zip(vertices).enumerate()
         {
             let elements = match cell.look {
                 Look::Nothing => String::new(),
                 Look::Piece(owner) => {
-                    svg::rectangle(centre, size, 20.0, &colour(owner))
+                    svg::rectangle(centre, size, 20.0, &owner.to_string())
                         + &svg::text(centre, FONT, "light", &cell.text)
                 }
                 _ => {
@@ -248,8 +285,8 @@ impl Board {
             self.cell(number, cell, &elements);
             self.spots.push((centre.0 + size.0 / 2.0 - 4.0, centre.1 - 18.0));
         }
-        self.spots.extend(layout.routes.iter().map(|route| route.label));
-        self.size = layout.size;
+        self.spots.extend(placed.routes.iter().map(|route| route.label));
+        self.size = placed.size;
     }
 }
 
@@ -271,12 +308,8 @@ fn joints(cells: &[Cell], number: usize, columns: usize, (x, y): Point) -> Strin
 fn square(centre: Point, cell: &Cell) -> String {
     let side = (UNIT - 4.0, UNIT - 4.0);
     let text = |class, font: f64| {
-        svg::text(
-            centre,
-            font.min(font * (UNIT - 10.0) / svg::width(&cell.text, font)),
-            class,
-            &cell.text,
-        )
+        let fitting = font * (UNIT - 10.0) / svg::width(&cell.text, font);
+        svg::text(centre, font.min(fitting), class, &cell.text)
     };
     match cell.look {
         Look::Nothing => String::new(),
@@ -285,7 +318,7 @@ fn square(centre: Point, cell: &Cell) -> String {
         Look::Plain => svg::rectangle(centre, side, 8.0, "plain") + &text("bold", 19.0),
         Look::Piece(owner) => {
             svg::rectangle(centre, side, 8.0, "square")
-                + &svg::circle(centre, 19.0, &colour(owner))
+                + &svg::circle(centre, 19.0, &owner.to_string())
                 + &text("light", 20.0)
         }
     }

@@ -42,7 +42,8 @@ impl Face {
     fn draw(&self, x: f64, top: f64) -> String {
         match self {
             Face::Board(board) => {
-                let (size, left) = (self.size(), x - self.size().0 / 2.0);
+                let size = self.size();
+                let left = x - self.size().0 / 2.0;
                 let paper = svg::rectangle(
                     (x, top + size.1 / 2.0),
                     (size.0 + 2.0, size.1 + 2.0),
@@ -76,12 +77,13 @@ pub(crate) fn draw(chart: &Chart, title: &str) -> String {
         .iter()
         .map(|it| Edge { ends: it.ends, label: svg::width(&it.label, SMALL) })
         .collect();
-    let layout = layers::lay_out(&sizes, &edges, 0, true);
-    let (mut lines, mut labels) = (String::new(), String::new());
+    let placed = layers::lay_out(&sizes, &edges, 0, true);
+    let mut lines = String::new();
+    let mut labels = String::new();
     // The best moves are drawn last, over the others.
     for best in [false, true] {
         for ((edge, route), link) in
-            chart.edges.iter().zip(&layout.routes).zip(&edges).filter(|it| it.0.0.best == best)
+            chart.edges.iter().zip(&placed.routes).zip(&edges).filter(|it| it.0.0.best == best)
         {
             let [line, head, text] =
                 if best { ["edge best", "head best", "bold"] } else { ["edge", "head", "name"] };
@@ -95,7 +97,7 @@ pub(crate) fn draw(chart: &Chart, title: &str) -> String {
     }
     let mut body = lines + &labels;
     for (((node, face), &size), &(x, y)) in
-        chart.nodes.iter().zip(&faces).zip(&sizes).zip(&layout.centres)
+        chart.nodes.iter().zip(&faces).zip(&sizes).zip(&placed.centres)
     {
         let class = format!("node {}{}", node.bounds.outcome(), if node.cut { " cut" } else { "" });
         body += &format!(
@@ -112,10 +114,10 @@ pub(crate) fn draw(chart: &Chart, title: &str) -> String {
         ""
     };
     let key = format!("Values are for the player to move. Bold arrows are best moves.{cut}");
-    let (width, height) = (layout.size.0.max(svg::width(&key, SMALL)), layout.size.1 + 20.0);
+    let (width, height) = (placed.size.0.max(svg::width(&key, SMALL)), placed.size.1 + 20.0);
     let body = format!(
         "<g transform=\"translate({:.1} 0)\">\n{body}</g>\n{}\n",
-        (width - layout.size.0) / 2.0,
+        (width - placed.size.0) / 2.0,
         svg::text((width / 2.0, height - 14.0), SMALL, "name", &key)
     );
     svg::document((width, height), title, &body)

@@ -38,7 +38,8 @@ pub(crate) fn draw(chart: &Chart, title: &str) -> String {
 
 /// Graphviz reads backslashes in a label as commands, and `&name;` as a character.
 fn quoted(text: &str) -> String {
-    let (text, mut quoted) = (printable_lines(text), String::from('"'));
+    let text = printable_lines(text);
+    let mut quoted = String::from('"');
     let is_entity = |rest: &str| {
         rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';')
     };

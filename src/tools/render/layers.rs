@@ -17,7 +17,8 @@ pub(super) struct Edge {
     pub label: f64,
 }
 
-pub(super) struct Layout {
+/// Where the nodes and edges of a graph go.
+pub(super) struct Placement {
     pub size: Point,
     pub centres: Vec<Point>,
     pub routes: Vec<Route>,
@@ -42,12 +43,13 @@ struct Spot {
 
 /// A `directed` graph hangs from `root` with its edges pointing down, except on cycles and where
 /// that would take too many bends. Any other grows upwards from it.
-pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bool) -> Layout {
+pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bool) -> Placement {
     let (ranks, order) = rank(sizes.len(), edges, root, directed);
     let spot = |layer, size| Spot { layer, size, x: 0.0, near: Default::default() };
     let mut spots: Vec<_> =
         sizes.iter().zip(&ranks).map(|(&size, rank)| spot(2 * rank, size)).collect();
-    let (mut chains, longest) = (Vec::new(), longest_routed(edges, &ranks));
+    let mut chains = Vec::new();
+    let longest = longest_routed(edges, &ranks);
     for &Edge { ends: [from, to], label } in edges {
         let (top, bottom) = (spots[from].layer, spots[to].layer);
         // An edge that is too long to route has a place for its label, and then runs straight.
@@ -82,7 +84,8 @@ pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bo
     let slope = |spot: &Spot| {
         spot.near[1].iter().map(|&it| (spots[it].x - spot.x).abs()).fold(0.0, f64::max)
     };
-    let (mut middles, mut height) = (Vec::new(), NODE_GAP);
+    let mut middles = Vec::new();
+    let mut height = NODE_GAP;
     for layer in &layers {
         let most = |measure: &dyn Fn(&Spot) -> f64| {
             layer.iter().map(|&it| measure(&spots[it])).fold(0.0, f64::max)
@@ -97,7 +100,7 @@ pub(super) fn lay_out(sizes: &[Point], edges: &[Edge], root: usize, directed: bo
         chain.iter().map(|&it| (centre(&spots[it]), spots[it].size)).collect::<Vec<_>>()
     };
     let routes = chains.iter().map(|chain| route(&boxes(chain), directed)).collect();
-    Layout {
+    Placement {
         size: (width, height),
         centres: spots[..sizes.len()].iter().map(centre).collect(),
         routes,
@@ -128,7 +131,8 @@ fn rank(count: usize, edges: &[Edge], root: usize, directed: bool) -> (Vec<usize
     (0..count).for_each(|_| _ = graph.add_node(()));
     // petgraph lists a node's latest edge first.
     graph.extend_with_edges(edges.iter().rev().map(|edge| (edge.ends[0], edge.ends[1])));
-    let (mut ranks, mut order) = (vec![0; count], Vec::new());
+    let mut ranks = vec![0; count];
+    let mut order = Vec::new();
     let starts = [root].into_iter().chain(0..count);
     if directed {
         let mut walk = petgraph::visit::DfsPostOrder::empty(&graph);
@@ -150,7 +154,8 @@ fn rank(count: usize, edges: &[Edge], root: usize, directed: bool) -> (Vec<usize
         order.clear();
     }
     // By the distance from the root, which takes the fewest layers.
-    let (mut seen, mut queue) = (vec![false; count], std::collections::VecDeque::new());
+    let mut seen = vec![false; count];
+    let mut queue = std::collections::VecDeque::new();
     for start in starts {
         queue.push_back((start, 0));
         while let Some((node, rank)) = queue.pop_front() {
@@ -194,7 +199,9 @@ fn arrange(spots: &mut [Spot], layers: &mut [Vec<usize>]) {
 /// The least-squares fit to the wishes that keeps the spots in order and apart: those that would
 /// overlap are pooled, and the pool goes to the mean of their wishes.
 fn place(spots: &mut [Spot], wishes: &[(f64, usize)]) {
-    let (mut offsets, mut pools, mut right) = (Vec::new(), Vec::<(f64, usize)>::new(), 0.0);
+    let mut offsets = Vec::new();
+    let mut pools = Vec::<(f64, usize)>::new();
+    let mut right = 0.0;
     for &(wish, it) in wishes {
         let room = spots[it].size.0 + if spots[it].size.1 > 16.0 { NODE_GAP } else { EDGE_GAP };
         offsets.push(right + room / 2.0);
@@ -219,9 +226,11 @@ fn route(boxes: &[(Point, Point)], arrow: bool) -> Route {
         let shift = ((towards.0 - x) / 6.0 + aside).clamp(-width * 0.3, width * 0.3);
         (x + shift, y + (height / 2.0).copysign(towards.1 - y))
     };
-    let (last, mut label) = (boxes.len() - 1, boxes[1].0);
+    let last = boxes.len() - 1;
+    let mut label = boxes[1].0;
     let aside = if boxes[0].0 == boxes[last].0 { 8.0 } else { 0.0 };
-    let (start, end) = (port(boxes[0], label, -aside), port(boxes[last], boxes[last - 1].0, aside));
+    let start = port(boxes[0], label, -aside);
+    let end = port(boxes[last], boxes[last - 1].0, aside);
     let ends_downwards = end.1 > boxes[last - 1].0.1;
     let tip =
         (end.0, end.1 + if arrow { 7_f64.copysign(boxes[last - 1].0.1 - end.1) } else { 0.0 });
@@ -258,7 +267,9 @@ fn route(boxes: &[(Point, Point)], arrow: bool) -> Route {
             }
         };
         for (at, pair) in points.windows(2).enumerate() {
-            let ((x0, y0), (x1, y1), third) = (pair[0], pair[1], (pair[1].1 - pair[0].1) * 0.4);
+            let (x0, y0) = pair[0];
+            let (x1, y1) = pair[1];
+            let third = (pair[1].1 - pair[0].1) * 0.4;
             path += &format!(
                 "C{:.1} {:.1} {:.1} {:.1} {x1:.1} {y1:.1}",
                 x0 + lean(at) * third,

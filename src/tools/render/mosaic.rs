@@ -18,7 +18,8 @@ pub(crate) fn draw(
     let numbered = down.max(across) <= NUMBERED;
     let side =
         if numbered { 26.0 } else { (900.0 / down.max(across) as f64).clamp(2.0, 18.0).floor() };
-    let (left, top) = (svg::width(&rows.end().to_string(), 11.0) + 18.0, 28.0);
+    let left = svg::width(&rows.end().to_string(), 11.0) + 18.0;
+    let top = 28.0;
     let centre = |row: usize, column: usize| {
         (left + (column as f64 + 0.5) * side, top + (row as f64 + 0.5) * side)
     };
@@ -37,29 +38,18 @@ pub(crate) fn draw(
         // One strip stands for all the wins of a row, which are most of a large table.
         let length = tiles.len() as f64 * side;
         body += "\n";
-        body += &svg::rectangle(
-            (left + length / 2.0, centre(row, 0).1),
-            (length - gap, side - gap),
-            0.0,
-            "tile win",
-        );
+        let middle = (left + length / 2.0, centre(row, 0).1);
+        body += &svg::rectangle(middle, (length - gap, side - gap), 0.0, "tile win");
         for (column, &(outcome, number)) in tiles.iter().enumerate() {
+            let at = centre(row, column);
             if outcome != Outcome::Win {
-                body += &svg::rectangle(
-                    centre(row, column),
-                    (side - gap, side - gap),
-                    0.0,
-                    &format!("tile {outcome}"),
-                );
+                let class = format!("tile {outcome}");
+                body += &svg::rectangle(at, (side - gap, side - gap), 0.0, &class);
             }
             if let Some(text) = number.filter(|_| numbered).map(|number| number.to_string()) {
                 let font = (side - 4.0) / svg::width(&text, 1.0).max(2.0);
-                body += &svg::text(
-                    centre(row, column),
-                    font,
-                    if outcome == Outcome::Loss { "light" } else { "" },
-                    &text,
-                );
+                let class = if outcome == Outcome::Loss { "light" } else { "" };
+                body += &svg::text(at, font, class, &text);
             }
         }
     }

@@ -1,15 +1,13 @@
-//! Boards of hexagons, and of points and lines, for the terminal and as SVG.
+//! Boards of hexagons, and of points and lines: where their cells go, and their text for the terminal.
 
-use super::board::{Board, UNIT, class, colour};
-use super::svg;
 use crate::Picture;
-use crate::game::picture::{Cell, Look, Plan};
+use crate::game::picture::{Cell, Plan};
 
 /// A place on the page, in half cells from the left and in rows from the top.
-type Spot = [usize; 2];
+pub(super) type Spot = [usize; 2];
 
 /// Each cell's spot, and the names of the columns and rows with theirs.
-fn arrange(plan: &Plan) -> (Vec<Spot>, Vec<(Spot, String)>) {
+pub(super) fn arrange(plan: &Plan) -> (Vec<Spot>, Vec<(Spot, String)>) {
     let is_slanted = plan.links.is_none();
     // There is a row and a column of names before the first.
     let spot = |[column, row]: Spot| [2 * column + row * usize::from(is_slanted), row];
@@ -37,7 +35,8 @@ pub(super) fn text(cells: &[Cell], plan: &Plan) -> Vec<String> {
     let mut canvas: Vec<Vec<char>> = Vec::new();
     let mut write = |[x, y]: Spot, text: &str| {
         canvas.resize(canvas.len().max(y + 1), Vec::new());
-        let (row, count) = (&mut canvas[y], text.chars().count());
+        let row = &mut canvas[y];
+        let count = text.chars().count();
         row.resize(row.len().max(x + 1), ' ');
         row.splice(x + 1 - count..=x, text.chars());
     };
@@ -57,44 +56,4 @@ pub(super) fn text(cells: &[Cell], plan: &Plan) -> Vec<String> {
     names.iter().for_each(|(spot, name)| write(place(*spot), name));
     spots.iter().zip(cells).for_each(|(&spot, cell)| write(place(spot), &cell.text));
     canvas.into_iter().map(String::from_iter).collect()
-}
-
-impl Board {
-    pub(super) fn plan(&mut self, cells: &[Cell], plan: &Plan, has_names: bool) {
-        let (spots, names) = arrange(plan);
-        let (step, hidden) =
-            (if plan.links.is_some() { UNIT } else { UNIT * 0.866 }, usize::from(!has_names));
-        let left = if has_names { 0 } else { spots.iter().map(|it| it[0]).min().unwrap_or(0) };
-        let at =
-            |[x, y]: Spot| ((x - left + 1) as f64 * UNIT / 2.0, (y - hidden) as f64 * step + 28.0);
-        for (spot, name) in names.iter().filter(|_| has_names) {
-            self.body += &svg::text(at(*spot), 14.0, "name", name);
-        }
-        for link in plan.links.iter().flatten() {
-            let [(x, y), (to_x, to_y)] = link.map(|end| at(spots[end]));
-            self.body += &format!(r#"<path d="M{x:.1} {y:.1}L{to_x:.1} {to_y:.1}" class="link"/>"#);
-        }
-        for (number, (&spot, cell)) in spots.iter().zip(cells).enumerate() {
-            let centre @ (x, y) = at(spot);
-            let class = class(cell);
-            let mut elements = match plan.links {
-                Some(_) => svg::circle(centre, 22.0, &class),
-                None => format!(
-                    r#"<path d="M{x:.1} {y:.1}m0 -26l22.5 13v26l-22.5 13l-22.5 -13v-26z" class="{class}"/>"#
-                ),
-            };
-            elements += &match cell.look {
-                Look::Piece(owner) => {
-                    svg::circle(centre, 18.0, &colour(owner))
-                        + &svg::text(centre, 20.0, "light", &cell.text)
-                }
-                Look::Plain => svg::text(centre, 19.0, "bold", &cell.text),
-                _ => String::new(),
-            };
-            self.cell(number, cell, &elements);
-            let covers_text = matches!(cell.look, Look::Plain | Look::Piece(_));
-            self.spots.push(if covers_text { (x + 14.0, y - 14.0) } else { centre });
-            self.size = (self.size.0.max(x + UNIT / 2.0), self.size.1.max(y + 28.0));
-        }
-    }
 }

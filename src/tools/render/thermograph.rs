@@ -8,7 +8,8 @@ const FONT: f64 = 13.0;
 
 pub(crate) fn draw(thermograph: &Thermograph, title: &str) -> String {
     let walls = [Side::Left, Side::Right].map(|side| thermograph.wall(side).collect::<Vec<_>>());
-    let (mean, foot) = (thermograph.mean(), thermograph.temperature().max(Dyadic::ZERO));
+    let mean = thermograph.mean();
+    let foot = thermograph.temperature().max(Dyadic::ZERO);
     // Distances from the mast are exact before they are rounded, however large the mean.
     let offset = |value: Dyadic| {
         value.checked_add(-mean).map_or(value.to_f64() - mean.to_f64(), Dyadic::to_f64)
@@ -21,8 +22,10 @@ pub(crate) fn draw(thermograph: &Thermograph, title: &str) -> String {
         .flatten()
         .map(|corner| svg::width(&corner.0.to_string(), FONT))
         .fold(0.0, f64::max);
-    let (axis, top) = (widest + 24.0, 64.0);
-    let (base, width) = (top + 70.0 + foot.to_f64() * unit, axis + PLOT + 120.0);
+    let axis = widest + 24.0;
+    let top = 64.0;
+    let base = top + 70.0 + foot.to_f64() * unit;
+    let width = axis + PLOT + 120.0;
     let x = |value| axis + 60.0 + PLOT / 2.0 + ((left + right) / 2.0 - offset(value)) * unit;
     let y = |temperature: Dyadic| base - temperature.to_f64() * unit;
 
@@ -37,7 +40,9 @@ pub(crate) fn draw(thermograph: &Thermograph, title: &str) -> String {
     for (temperature, value) in
         [(foot, mean), walls[0][0], walls[1][0]].into_iter().chain(walls.concat())
     {
-        let (x, y, text) = (x(value), y(temperature), value.to_string());
+        let x = x(value);
+        let y = y(temperature);
+        let text = value.to_string();
         body += &format!(r#"<path d="M{axis:.1} {y:.1}H{x:.1}V{base:.1}" class="edge cut"/>"#);
         if has_room(0, x, svg::width(&text, FONT) + 10.0) {
             body += &svg::text((x, base + 16.0), FONT, "", &text);
@@ -61,23 +66,11 @@ pub(crate) fn draw(thermograph: &Thermograph, title: &str) -> String {
     );
     body += &svg::arrowhead((x(mean), top), false, "head best");
     let short: String = title.chars().take(48).collect();
-    body += &svg::text(
-        (width / 2.0, 20.0),
-        15.0,
-        "bold",
-        &if short == title { short } else { short + "..." },
-    );
-    body += &svg::text(
-        (width / 2.0, 42.0),
-        FONT,
-        "name",
-        &format!("temperature {}, mean {mean}", thermograph.temperature()),
-    );
-    body += &svg::text(
-        (width / 2.0, base + 42.0),
-        11.0,
-        "name",
-        "Left's stop is on the left, and Right's on the right. Temperature goes up.",
-    );
+    let heading = if short == title { short } else { short + "..." };
+    body += &svg::text((width / 2.0, 20.0), 15.0, "bold", &heading);
+    let numbers = format!("temperature {}, mean {mean}", thermograph.temperature());
+    body += &svg::text((width / 2.0, 42.0), FONT, "name", &numbers);
+    let key = "Left's stop is on the left, and Right's on the right. Temperature goes up.";
+    body += &svg::text((width / 2.0, base + 42.0), 11.0, "name", key);
     svg::document((width, base + 58.0), title, &(body + "\n"))
 }

@@ -1,6 +1,6 @@
 //! Every position of a game, breadth first, as far as some number of moves goes.
 
-use super::Study;
+use super::work::Study;
 use crate::base::halt::Halt;
 use crate::base::limits::Store;
 use crate::engine::model::{Edge, Explorer, Listing, Solved};
@@ -39,11 +39,12 @@ impl Edge {
 impl Study<'_> {
     /// With `signs`, a game without rewards is solved as if no margin counted.
     pub(super) fn census(&mut self, moves: u64, signs: bool) -> Result<Census> {
-        let (rules, ledger) = (self.rules, self.budget.ledger.clone());
+        let rules = self.rules;
+        let ledger = self.budget.ledger.clone();
         let most =
             usize::try_from(self.allowance(moves)).unwrap_or(usize::MAX).min(ledger.limit() / 128);
-        let (mut explorer, mut listing) =
-            (rules.game.explorer(rules, false, &ledger), Listing::new(&ledger));
+        let mut explorer = rules.game.explorer(rules, false, &ledger);
+        let mut listing = Listing::new(&ledger);
         let listed = explorer.add(rules, &rules.canonical(self.start.state()));
         let is_whole = match listed
             .and_then(|_| explorer.explore(rules, &mut self.budget, &mut listing, most))
@@ -54,7 +55,9 @@ impl Study<'_> {
             Err(halt) => return Err(describe(halt)),
         };
         // A ply's positions are numbered together, and end with the last that the ply before reaches.
-        let (mut plies, mut end, mut edges) = (vec![1], 1, listing.edges.iter().peekable());
+        let mut plies = vec![1];
+        let mut end = 1;
+        let mut edges = listing.edges.iter().peekable();
         while end <= listing.next {
             let reached = std::iter::from_fn(|| edges.next_if(|edge| edge.from < end))
                 .map(|edge| edge.to + 1)
@@ -64,7 +67,8 @@ impl Study<'_> {
         }
         let mut census = Census { explorer, edges: listing.edges, plies, solved: None };
         if is_whole {
-            let (mut solved, signs) = (Store::new(&ledger), signs && !census.has_rewards());
+            let mut solved = Store::new(&ledger);
+            let signs = signs && !census.has_rewards();
             solved.resize(census.explorer.count(), graph::UNSOLVED).map_err(describe)?;
             for &(node, Solved { value, .. }) in listing.endings.iter() {
                 solved[node as usize] = Solved::ending(if signs { value.signum() } else { value });

@@ -2,11 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Study;
 use super::census::Census;
+use super::work::Study;
 use crate::base::hash::Random;
 use crate::base::threshold;
-use crate::engine::model::{Move, Solved, State};
+use crate::engine::model::{Edge, Move, Solved, State};
 use crate::{Error, Position, Result, Score};
 
 /// The most moves of a game that is listed whole.
@@ -58,7 +58,10 @@ impl Study<'_> {
             None if plies > DEEPEST => Err(Error::unsupported(format!(
                 "in a game too large to list, or with rewards, a puzzle has at most {DEEPEST} moves"
             ))),
-            None => (drop(census), self.hunt(plies, count, take)).1.map(|()| false),
+            None => {
+                drop(census);
+                self.hunt(plies, count, take).map(|()| false)
+            }
         }
     }
 
@@ -70,16 +73,17 @@ impl Study<'_> {
         count: usize,
         take: Take,
     ) -> Result<()> {
-        let (rules, mut random, mut parents) =
-            (self.rules, Random(self.seed), vec![0; solved.len()]);
+        let rules = self.rules;
+        let mut random = Random(self.seed);
+        let mut parents = vec![0; solved.len()];
         census.edges.iter().rev().for_each(|edge| parents[edge.to as usize] = edge.from);
-        let is_puzzle = |edges: &&[crate::engine::model::Edge]| {
+        let is_puzzle = |edges: &&[Edge]| {
             let own = solved[edges[0].from as usize];
             (own.value, own.plies) == (1, plies)
                 && edges.iter().filter(|it| it.gain(solved) > 0).count() == 1
         };
-        let (mut found, mut given): (Vec<_>, _) =
-            (census.options().filter(is_puzzle).collect(), HashSet::new());
+        let mut found: Vec<_> = census.options().filter(is_puzzle).collect();
+        let mut given = HashSet::new();
         while given.len() < count && !found.is_empty() {
             let edges = found.swap_remove(random.below(found.len() as u64) as usize);
             let mut line: Vec<_> = edges
@@ -90,9 +94,11 @@ impl Study<'_> {
             let back = std::iter::successors(Some(edges[0].from), |&it| Some(parents[it as usize]));
             line.extend(back.take_while(|&it| it != 0).map(|it| (it, None)));
             // The graph is of representatives, so the real moves are found again.
-            let (mut positions, mut after) = (vec![self.start.clone()], Vec::new());
+            let mut positions = vec![self.start.clone()];
+            let mut after = Vec::new();
             for (node, again) in line.into_iter().rev() {
-                let (position, target) = (&positions[after.len()], census.explorer.state(node));
+                let position = &positions[after.len()];
+                let target = census.explorer.state(node);
                 let leads = |mv: &Move| {
                     let step = rules.step(position.state(), mv);
                     step.next == target && again.is_none_or(|it| it == step.again)
@@ -104,9 +110,8 @@ impl Study<'_> {
                 positions.push(position.after(rules.play(position.state(), &mv))?);
                 after.push(mv);
             }
-            let (Some(mv), position) = (after.pop(), positions.swap_remove(after.len())) else {
-                continue;
-            };
+            let Some(mv) = after.pop() else { continue };
+            let position = positions.swap_remove(after.len());
             if given.insert(rules.game.canonical(position.state())) {
                 take(Puzzle { after, position, mv })?;
             }
@@ -116,9 +121,12 @@ impl Study<'_> {
 
     /// Tries the positions of random games, from their ends backwards. Each game gives one at most.
     fn hunt(&mut self, plies: u32, count: usize, take: Take) -> Result<()> {
-        let (mut random, mut look, mut tried) =
-            (Random(self.seed), Look::default(), HashSet::new());
-        let (mut given, mut since, mut stale) = (HashSet::new(), 0, 0);
+        let mut random = Random(self.seed);
+        let mut look = Look::default();
+        let mut tried = HashSet::new();
+        let mut given = HashSet::new();
+        let mut since = 0;
+        let mut stale = 0;
         while given.len() < count
             && look.played - since < self.allowance(PATIENCE)
             && stale < STALE * self.effort
@@ -127,7 +135,8 @@ impl Study<'_> {
             let turns = self.random_game(&mut random, true)?;
             look.played += 64 + turns.iter().map(|it| 4 * it.count as u64).sum::<u64>();
             if look.known.len() + tried.len() > self.budget.ledger.limit().min(1 << 28) / 1024 {
-                (look.known, tried) = Default::default();
+                look.known.clear();
+                tried.clear();
             }
             for (ply, turn) in turns.iter().enumerate().rev() {
                 let state = self.rules.game.canonical(turn.position.state());
@@ -139,7 +148,8 @@ impl Study<'_> {
                 if let Some(mv) = found {
                     let after = turns[..ply].iter().map(|it| it.played.clone()).collect();
                     take(Puzzle { after, position: turn.position.clone(), mv })?;
-                    (_, since) = (given.insert(state), look.played);
+                    given.insert(state);
+                    since = look.played;
                     break;
                 }
             }
@@ -154,7 +164,8 @@ impl Study<'_> {
         plies: u32,
         look: &mut Look,
     ) -> Result<Option<Option<Move>>> {
-        let (state, need) = (position.state(), 1_i64.saturating_sub(position.lead()));
+        let state = position.state();
+        let need = 1_i64.saturating_sub(position.lead());
         look.end = look.played + self.allowance(LOOK);
         for depth in 1..=plies {
             match self.wins_within(look, (state.clone(), true, need), depth)? {
@@ -163,14 +174,12 @@ impl Study<'_> {
                 _ => {}
             }
         }
-        let (mut quick, mut others) = (Vec::new(), Vec::new());
+        let mut quick = Vec::new();
+        let mut others = Vec::new();
         for mv in self.moves(state)? {
             let step = self.rules.play(state, &mv);
-            match self.wins_within(
-                look,
-                (step.next, step.again, need.saturating_sub(step.reward)),
-                plies - 1,
-            )? {
+            let claim = (step.next, step.again, need.saturating_sub(step.reward));
+            match self.wins_within(look, claim, plies - 1)? {
                 None => return Ok(None),
                 Some(wins) => if wins { &mut quick } else { &mut others }.push(mv),
             }
@@ -192,7 +201,8 @@ impl Study<'_> {
         claim: (State, bool, Score),
         plies: u32,
     ) -> Result<Option<bool>> {
-        let (rules, (state, is_own, need)) = (self.rules, &claim);
+        let rules = self.rules;
+        let (state, is_own, need) = &claim;
         let mut moves = rules.game.moves(state).peekable();
         if moves.peek().is_none() {
             let score = rules.settings.ending_or_raise(rules.game.score(state));
@@ -207,7 +217,8 @@ impl Study<'_> {
         }
         let mut wins = !is_own;
         for mv in moves {
-            (look.played, _) = (look.played + 1, self.tick()?);
+            self.tick()?;
+            look.played += 1;
             let step = rules.play(state, &mv);
             let need = if *is_own {
                 need.saturating_sub(step.reward)

@@ -1,6 +1,6 @@
 //! Random games.
 
-use super::Study;
+use super::work::Study;
 use crate::base::hash::Random;
 use crate::engine::model::{Move, State};
 use crate::{Position, Result};
@@ -27,10 +27,13 @@ impl Study<'_> {
     /// A `careful` player tries not to end the game, nor to let the next move end it, so that the
     /// positions are more like those of real play.
     pub(super) fn random_game(&mut self, random: &mut Random, careful: bool) -> Result<Vec<Turn>> {
-        let (game, mut position, mut turns) = (self.rules.game, self.start.clone(), Vec::new());
+        let game = self.rules.game;
+        let mut position = self.start.clone();
+        let mut turns = Vec::new();
         while turns.len() < LONGEST {
             let mut moves = self.moves(position.state())?;
-            let (count, state) = (moves.len(), position.state());
+            let count = moves.len();
+            let state = position.state();
             let is_quiet = |mv: &Move| {
                 let next = game.play(state, mv).next;
                 !game.is_over(&next)

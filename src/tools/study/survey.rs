@@ -1,7 +1,8 @@
 //! A designer's report on a game.
 
-use super::Study;
 use super::census::Census;
+use super::sample::Turn;
+use super::work::Study;
 use crate::base::bounds::Bounds;
 use crate::base::hash::Random;
 use crate::engine::model::{Move, Solved};
@@ -13,8 +14,8 @@ const LISTED: u64 = 1 << 24;
 /// sampled position gets.
 const NODES: [u64; 3] = [1 << 23, 1 << 23, 1 << 12];
 /// The random games, and how many of them have their late positions solved.
-const GAMES: u64 = 1000;
-const SOLVED_GAMES: u64 = 100;
+const GAMES: usize = 1000;
+const SOLVED_GAMES: usize = 100;
 
 /// What [`survey`](super::survey) has found. Mirror images count once, unless the options say otherwise.
 #[derive(Clone, Debug)]
@@ -42,43 +43,30 @@ pub struct Survey<M> {
 
 impl<M> Survey<M> {
     pub(crate) fn map<N>(self, convert: impl Fn(&M) -> N) -> Survey<N> {
-        let Survey {
-            complete,
-            outcome,
-            value,
-            openings,
-            plies,
-            branching,
-            winning_share,
-            longest_win,
-            random_length,
-        } = self;
-        let openings = openings.iter().map(|it| Choice {
-            mv: convert(&it.mv),
-            bounds: it.bounds,
-            remoteness: it.remoteness,
-        });
+        let choice =
+            |Choice { mv, bounds, remoteness }| Choice { mv: convert(&mv), bounds, remoteness };
         Survey {
-            complete,
-            outcome,
-            value,
-            openings: openings.collect(),
-            plies,
-            branching,
-            winning_share,
-            longest_win,
-            random_length,
+            complete: self.complete,
+            outcome: self.outcome,
+            value: self.value,
+            openings: self.openings.into_iter().map(choice).collect(),
+            plies: self.plies,
+            branching: self.branching,
+            winning_share: self.winning_share,
+            longest_win: self.longest_win,
+            random_length: self.random_length,
         }
     }
 }
 
-fn ratio([part, whole]: [u64; 2]) -> Option<f64> {
+fn ratio(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
 impl Study<'_> {
     pub fn survey(&mut self) -> Result<Survey<Move>> {
-        let (census, start) = (self.census(LISTED, false)?, self.start.clone());
+        let census = self.census(LISTED, false)?;
+        let start = self.start.clone();
         let mut survey = Survey {
             complete: census.solved.is_some(),
             outcome: Outcome::Unknown,
@@ -92,9 +80,13 @@ impl Study<'_> {
         };
         let bounds = match &census.solved {
             Some(solved) => self.read_off(&census, solved, &mut survey)?,
-            None => (drop(census), self.solve_openings(&mut survey)?).1,
+            None => {
+                drop(census);
+                self.solve_openings(&mut survey)?
+            }
         };
-        (survey.outcome, survey.value) = (bounds.outcome(), bounds.exact());
+        survey.outcome = bounds.outcome();
+        survey.value = bounds.exact();
         self.play_at_random(&mut survey)?;
         Ok(survey)
     }
@@ -106,8 +98,7 @@ impl Study<'_> {
         solved: &[Solved],
         survey: &mut Survey<Move>,
     ) -> Result<Bounds> {
-        let (lead, total) =
-            (self.start.lead(), |value| Bounds::exactly(value).plus(self.start.lead()));
+        let lead = self.start.lead();
         for choice in &mut survey.openings {
             let step = self.rules.step(self.start.state(), &choice.mv);
             let next = census.explorer.number(self.rules, &step.next).map(|it| solved[it as usize]);
@@ -122,19 +113,16 @@ impl Study<'_> {
         let won =
             || census.options().filter(|edges| solved[edges[0].from as usize].value > 0).flatten();
         let wins = solved.iter().filter(|it| it.value > 0).map(|it| it.plies.into());
-        survey.branching =
-            ratio([census.edges.len(), census.options().count()].map(|it| it as u64))
-                .unwrap_or(0.0);
-        survey.winning_share = ratio(
-            [won().filter(|it| it.gain(solved) > 0).count(), won().count()].map(|it| it as u64),
-        );
+        survey.branching = ratio(census.edges.len(), census.options().count()).unwrap_or(0.0);
+        survey.winning_share = ratio(won().filter(|it| it.gain(solved) > 0).count(), won().count());
         survey.longest_win = wins.max().filter(|_| !census.has_rewards());
-        total(solved[0].value).map_err(|_| Error::overflow())
+        Bounds::exactly(solved[0].value).plus(lead).map_err(|_| Error::overflow())
     }
 
     /// Who wins first, since that may be all that there is time for; and then the values.
     fn solve_openings(&mut self, survey: &mut Survey<Move>) -> Result<Bounds> {
-        let (start, mut bounds) = (self.start.clone(), Bounds::ANY);
+        let start = self.start.clone();
+        let mut bounds = Bounds::ANY;
         let nodes = [NODES[0], NODES[1] / survey.openings.len().max(1) as u64]
             .map(|it| self.allowance(it).max(1));
         for window in [Bounds::from(-1..=1), Bounds::ANY] {
@@ -146,50 +134,43 @@ impl Study<'_> {
             choice.bounds.high = bounds.high;
             for window in [Bounds::from(-1..=1), Bounds::ANY] {
                 let Some(found) = self.ask(nodes[1], |it| it.within(&next, window))? else { break };
-                choice.bounds = choice.bounds.and(if next.to_move() == start.to_move() {
-                    found
-                } else {
-                    found.negated()
-                });
+                let own = if next.to_move() == start.to_move() { found } else { found.negated() };
+                choice.bounds = choice.bounds.and(own);
             }
         }
-        Ok(bounds.and(Bounds {
-            low: survey.openings.iter().map(|it| it.bounds.low).max().unwrap_or(bounds.low),
-            ..bounds
-        }))
+        let low = survey.openings.iter().map(|it| it.bounds.low).max().unwrap_or(bounds.low);
+        Ok(bounds.and(Bounds { low, ..bounds }))
     }
 
     fn play_at_random(&mut self, survey: &mut Survey<Move>) -> Result<()> {
-        let (mut random, mut branching, mut share) = (Random(self.seed), [0; 2], [0; 2]);
-        let (mut games, most) = (0, self.allowance(1 << 22));
-        while games < GAMES && branching[0] < most {
+        let mut random = Random(self.seed);
+        // The games, their plies, and the moves that there were to choose from.
+        let [mut games, mut plies, mut choices] = [0; 3];
+        // The moves of the won positions that were solved, and those of them that win.
+        let [mut tried, mut winning] = [0; 2];
+        while games < GAMES && (choices as u64) < self.allowance(1 << 22) {
             let turns = self.random_game(&mut random, false)?;
-            branching = [
-                branching[0] + turns.iter().map(|it| it.count as u64).sum::<u64>(),
-                branching[1] + turns.len() as u64,
-            ];
             games += 1;
+            plies += turns.len();
+            choices += turns.iter().map(|it| it.count).sum::<usize>();
             // From the end backwards, until a position is too hard.
-            'turns: for turn in turns
-                .iter()
-                .rev()
-                .take(if survey.complete || games > SOLVED_GAMES { 0 } else { 64 })
-            {
+            let late = if survey.complete || games > SOLVED_GAMES { 0 } else { 64 };
+            'turns: for Turn { position, count, .. } in turns.iter().rev().take(late) {
                 let mut wins = 0;
-                for mv in self.moves(turn.position.state())? {
-                    let Some(does) = self.wins(&turn.position, &mv, self.allowance(NODES[2]))?
-                    else {
-                        break 'turns;
-                    };
-                    wins += u64::from(does);
+                for mv in self.moves(position.state())? {
+                    match self.wins(position, &mv, self.allowance(NODES[2]))? {
+                        Some(does) => wins += usize::from(does),
+                        None => break 'turns,
+                    }
                 }
-                share = [share[0] + wins, share[1] + if wins > 0 { turn.count as u64 } else { 0 }];
+                winning += wins;
+                tried += if wins > 0 { *count } else { 0 };
             }
         }
-        survey.random_length = ratio([branching[1], games]).unwrap_or(0.0);
+        survey.random_length = ratio(plies, games).unwrap_or(0.0);
         if !survey.complete {
-            (survey.branching, survey.winning_share) =
-                (ratio(branching).unwrap_or(0.0), ratio(share));
+            survey.branching = ratio(choices, plies).unwrap_or(0.0);
+            survey.winning_share = ratio(winning, tried);
         }
         Ok(())
     }

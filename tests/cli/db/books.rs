@@ -22,8 +22,12 @@ fn a_book_gives_values_and_moves_without_a_search() {
 fn short_runs_build_the_same_book() {
     let (desk, game) = (Desk::new(), "connect4 --columns 6 --rows 4 --depth 4");
     desk.build(game, "model");
-    let run = || desk.run(&format!("db build {game} --out book --time 0.3 --threads 1"));
-    std::iter::repeat_with(run).take(1000).find(|it| it.code != Some(3)).unwrap().exits(0);
+    // The limit rises, so that the slowest machine gets through the longest search.
+    let run = |tenths| {
+        let time = f64::from(tenths) / 10.0;
+        desk.run(&format!("db build {game} --out book --time {time} --threads 1"))
+    };
+    (3..1000).map(run).find(|it| it.code != Some(3)).unwrap().exits(0);
     assert_eq!(desk.read("book/blocks.bin"), desk.read("model/blocks.bin"));
 }
 

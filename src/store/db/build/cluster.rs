@@ -11,9 +11,8 @@ use std::net::TcpStream;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use super::Cluster;
 use super::join::{Joined, Peer, describe, is_timeout, spawn, stopped};
-use super::team::{Senders, Stop, Team};
+use super::team::{Cluster, Senders, Stop, Team};
 use crate::{Error, ErrorKind, Limit, Result};
 
 const WORDS: u64 = 0;

@@ -65,7 +65,8 @@ pub(super) fn explore(
     stop: &Stop,
     budget: &mut Budget,
 ) -> Result<()> {
-    let (recent, places) = (Interner::new(&budget.ledger), Store::new(&budget.ledger));
+    let recent = Interner::new(&budget.ledger);
+    let places = Store::new(&budget.ledger);
     let frontiers = BTreeMap::new();
     let mut explorer = Explorer { game, rules, log, stop, budget, frontiers, recent, places };
     let result = catch(|| explorer.run(roots)).flatten();
@@ -79,7 +80,9 @@ impl Explorer<'_, '_> {
         if self.log.count(Kind::Moves, lowest) == 0 {
             roots.iter().try_for_each(|root| self.reach(root, 0).map(drop))?;
         }
-        let (mut layer, mut saved, mut record) = (lowest, Instant::now(), Vec::new());
+        let mut layer = lowest;
+        let mut saved = Instant::now();
+        let mut record = Vec::new();
         while let Some(next) = self.unfinished_layer(layer) {
             layer = next;
             while let Some(text) = self.frontier(layer)?.waiting.pop_front() {
@@ -110,7 +113,8 @@ impl Explorer<'_, '_> {
             let ledger = &self.budget.ledger;
             let seen = Map::new(self.log.count(Kind::Position, layer), ledger);
             let mut new = Frontier { seen, waiting: VecDeque::new(), lease: Lease::new(ledger) };
-            let (expanded, mut number) = (self.log.count(Kind::Moves, layer), 0);
+            let expanded = self.log.count(Kind::Moves, layer);
+            let mut number = 0;
             self.log.read(Kind::Position, layer, self.stop, |record| {
                 let (key, text) = take_position(record)?;
                 new.seen.insert(key, ());
@@ -129,7 +133,8 @@ impl Explorer<'_, '_> {
     fn expand(&mut self, text: &str, layer: u32, record: &mut Vec<u8>) -> Result<()> {
         self.budget.visit().or_raise();
         let state = self.game.recognize(text).ok_or_else(|| unrecognized(text))?;
-        let (rules, mut lease) = (self.rules, Lease::new(&self.budget.ledger));
+        let rules = self.rules;
+        let mut lease = Lease::new(&self.budget.ledger);
         record.clear();
         for (number, mv) in (1_usize..).zip(rules.game.moves(&state)) {
             self.budget.tick().or_raise();
@@ -162,14 +167,16 @@ impl Explorer<'_, '_> {
         if self.game.recognize(&text).as_ref() != Some(state) {
             return Err(unrecognized(&text));
         }
-        let (key, frontier) = (key_of_text(&text), self.frontier(layer)?);
+        let key = key_of_text(&text);
+        let frontier = self.frontier(layer)?;
         if frontier.seen.insert(key, ()) {
             frontier.wait(&text);
             self.log.add(Kind::Position, layer, &put_position(key, &text))?;
         }
         let ledger = &self.budget.ledger;
         if self.recent.len() == REMEMBERED || ledger.is_half_full() {
-            (self.recent, self.places) = (Interner::new(ledger), Store::new(ledger));
+            self.recent = Interner::new(ledger);
+            self.places = Store::new(ledger);
         }
         self.recent.intern(state).and_then(|_| self.places.push((layer, key))).or_raise();
         Ok((layer, key))

@@ -4,23 +4,21 @@
 //! too, and moves it out at the end; the manifest goes last, and marks it finished.
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::super::block::ENTRY;
 use super::super::manifest::{BLOCKS, INDEX, Identity, MANIFEST, Manifest};
-use super::super::{Database, cannot};
-use super::team::Stop;
-use super::{journal, log};
-use crate::base::file::sync_folder;
+use super::super::reader::Database;
+use super::chain::{Chain, LOG, cannot};
+use super::team::{MOST_THREADS, Stop};
+use crate::base::file::{cannot_read, sync_folder};
 use crate::base::text::quote;
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
 /// Says what is being built. The journal can tell without it.
 const PLAN: &str = "plan";
-pub(super) const LOG: &str = "log";
 
 /// What file systems, desktops and version control put in folders that hold nothing of the user's.
 /// A `*` stands for any ending, and case does not count.
@@ -35,7 +33,7 @@ pub(super) struct Folder {
     pub work: PathBuf,
     process: usize,
     /// The threads of an earlier build by as many processes.
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     pub finished: Option<Manifest>,
     lock: File,
     /// Whether this run made the folder, and whether it has saved any work in it.
@@ -43,11 +41,9 @@ pub(super) struct Folder {
     has_progress: AtomicBool,
 }
 
-/// A file of the journal may be left half written, since it is tested before it is believed.
-pub(super) fn write<'p>(path: &Path, parts: impl IntoIterator<Item = &'p [u8]>) -> Result<()> {
-    File::create(path)
-        .and_then(|mut file| parts.into_iter().try_for_each(|part| file.write_all(part)))
-        .map_err(|error| cannot("write", path, error))
+/// A file in `work-N` may be left half written, since it is tested before it is believed.
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).map_err(|error| cannot("write", path, error))
 }
 
 fn is_litter(name: &str) -> bool {
@@ -58,22 +54,19 @@ fn is_litter(name: &str) -> bool {
 /// The names in a folder, without the litter.
 fn names(folder: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries = entries
-        .map_err(|error| Error::input(format!("cannot read {}: {error}", folder.display())))?;
+    let entries = entries.map_err(|error| cannot_read(folder, &error))?;
     let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
     Ok(names.filter(|name| !is_litter(name)).collect())
 }
 
-/// Whether `name` is the folder of some process's journal, with nothing else in it. One that has
-/// just gone was.
+/// Whether `name` is the folder of some process's journal, with nothing else in it. One that its
+/// process has just removed counts too.
 fn is_work(root: &Path, name: &str) -> bool {
     let is_ours = |file: &String| {
-        // A killed build of an earlier release may have left one.
-        let file = file.strip_suffix(".draft").unwrap_or(file);
         let is_step = file
             .strip_prefix("step-")
             .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit() || it == b'-'));
-        is_step || [LOCK, PLAN, LOG, BLOCKS, INDEX, MANIFEST].contains(&file)
+        is_step || [LOCK, PLAN, LOG, BLOCKS, INDEX, MANIFEST].contains(&&file[..])
     };
     let path = root.join(name);
     name.strip_prefix("work-").is_some_and(|number| number.parse::<u32>().is_ok())
@@ -150,9 +143,12 @@ impl Folder {
         })?;
         let id = identity.id();
         let plan = fs::read(work.join(PLAN)).unwrap_or_default();
-        let threads = journal::threads(&work, &id, [processes, process]);
+        let is_own = |mut chain: Chain| chain.recover().next().is_some();
+        let threads = (1..=MOST_THREADS).find(|threads| {
+            is_own(Chain::step(&work, &id, 0, process * threads, processes * threads))
+        });
         let is_same_build =
-            plan.starts_with(id.as_bytes()) || threads.is_some() || log::is_of(&work, &id);
+            plan.starts_with(id.as_bytes()) || threads.is_some() || is_own(Chain::log(&work, &id));
         if !is_same_build && has_work(&work) && !finished() {
             let plan = String::from_utf8_lossy(&plan);
             let or_program = if identity.program.is_some() { " or by another program" } else { "" };
@@ -163,7 +159,8 @@ impl Folder {
         }
         // Another build may have finished before the lock was had.
         let finished = read_finished()?.map(|database| database.manifest().clone());
-        let (root, has_progress) = (root.to_owned(), AtomicBool::new(false));
+        let root = root.to_owned();
+        let has_progress = AtomicBool::new(false);
         Ok(Folder { root, work, process, threads, finished, lock, is_new, has_progress })
     }
 
@@ -184,25 +181,21 @@ impl Folder {
         self.has_progress.load(Ordering::Relaxed)
     }
 
-    pub fn threads(&self) -> Option<usize> {
-        self.threads
-    }
-
     /// Keeps the journal if it was written by as many `threads`, and else begins one. The log
     /// serves any number of them.
     pub fn prepare(&self, identity: &Identity, threads: usize) -> Result<()> {
         if self.finished.is_some() {
             return Ok(());
         }
-        for file in [BLOCKS, INDEX]
-            .into_iter()
-            .filter(|file| self.process == 0 && self.root.join(file).exists())
-        {
-            fs::rename(self.root.join(file), self.work.join(file))
-                .map_err(|error| cannot("move", &self.root.join(file), error))?;
+        // A run that was killed as it published may have moved these out already.
+        for name in [BLOCKS, INDEX] {
+            let path = self.root.join(name);
+            if self.process == 0 && path.exists() {
+                fs::rename(&path, self.work.join(name)).map_err(|it| cannot("move", &path, it))?;
+            }
         }
         let plan = format!("{} {}", identity.id(), identity.origin.words.join(" "));
-        write(&self.work.join(PLAN), [plan.as_bytes()])?;
+        write(&self.work.join(PLAN), plan.as_bytes())?;
         if self.threads == Some(threads) {
             return Ok(());
         }
@@ -215,10 +208,12 @@ impl Folder {
 
     pub fn publish(&self, manifest: &Manifest) -> Result<()> {
         let text = manifest.bytes();
-        write(&self.work.join(MANIFEST), [&text[..]])?;
-        let (blocks, index) = (manifest.block_bytes, manifest.blocks * ENTRY as u64);
+        write(&self.work.join(MANIFEST), &text)?;
+        let blocks = manifest.block_bytes;
+        let index = manifest.blocks * ENTRY as u64;
         for (name, length) in [(BLOCKS, blocks), (INDEX, index), (MANIFEST, text.len() as u64)] {
-            let (from, to) = (self.work.join(name), self.root.join(name));
+            let from = self.work.join(name);
+            let to = self.root.join(name);
             let publish = || {
                 let file = File::options().write(true).open(&from)?;
                 file.set_len(length).and_then(|()| file.sync_all())?;

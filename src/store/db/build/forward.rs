@@ -1,8 +1,8 @@
 //! Lists the positions of one layer, and those of later layers that its moves reach.
 
-use super::journal::Section;
-use super::map::{AHEAD, Key, Map, owner};
-use super::worker::{LISTED, Worker};
+use super::journal::{LISTED, section_of_keys};
+use super::map::{Key, Map, ahead, owner};
+use super::worker::Worker;
 use crate::base::error::OrRaise;
 use crate::{Error, Result};
 
@@ -10,11 +10,14 @@ impl<K: Key> Worker<'_, K> {
     pub fn list(&mut self, layer: u32) -> Result<()> {
         self.enter(layer)?;
         let (mut keys, mut lease) = self.keys(layer)?;
-        let (known, ledger, width) = (keys.len(), self.budget.ledger.clone(), K::WORDS + 1);
+        let known = keys.len();
+        let ledger = self.budget.ledger.clone();
+        let width = K::WORDS + 1;
         let guess = self.guess_at_next(known);
         // A set for each layer that is reached. This one's is made when a move first stays in it.
         let mut sets: Vec<(u32, Map<K, ()>)> = Vec::new();
-        let (mut done, mut rewards) = (0, false);
+        let mut done = 0;
+        let mut rewards = false;
         loop {
             let expanded = self.expand(&keys[done..]);
             done += expanded;
@@ -29,15 +32,13 @@ impl<K: Key> Worker<'_, K> {
             }
             for words in &self.team.inbox {
                 for (place, message) in words.chunks_exact(width).enumerate() {
-                    if let Some(later) =
-                        words.get((place + AHEAD) * width..).and_then(|rest| rest.get(..width))
+                    if let Some(later) = ahead(words, place, width)
+                        && let Some(set) = sets.iter().find(|set| set.0 == later[K::WORDS] as u32)
                     {
-                        sets.iter()
-                            .filter(|set| u64::from(set.0) == later[K::WORDS])
-                            .take(1)
-                            .for_each(|set| set.1.prefetch(K::read(later)));
+                        set.1.prefetch(K::read(later));
                     }
-                    let (key, target) = (K::read(message), message[K::WORDS] as u32);
+                    let key = K::read(message);
+                    let target = message[K::WORDS] as u32;
                     let set = match sets.iter().position(|set| set.0 == target) {
                         Some(set) => set,
                         None if target < layer => {
@@ -46,21 +47,13 @@ impl<K: Key> Worker<'_, K> {
                             )));
                         }
                         None => {
-                            let is_first = sets.iter().all(|set| set.0 == layer);
-                            let mut set = Map::new(
-                                if target == layer {
-                                    known
-                                } else if is_first {
-                                    guess
-                                } else {
-                                    0
-                                },
-                                &ledger,
-                            );
-                            set.fill(
-                                if target == layer { &keys } else { &[] },
-                                std::iter::repeat(()),
-                            );
+                            let (room, members) = match target == layer {
+                                true => (known, &keys[..]),
+                                false if sets.iter().all(|set| set.0 == layer) => (guess, &[][..]),
+                                false => (0, &[][..]),
+                            };
+                            let mut set = Map::new(room, &ledger);
+                            set.fill(members, std::iter::repeat(()));
                             sets.push((target, set));
                             sets.len() - 1
                         }
@@ -78,14 +71,15 @@ impl<K: Key> Worker<'_, K> {
         let stays = sets.extract_if(.., |set| set.0 == layer).count() > 0;
         keys[known..].sort_unstable();
         let mut sections =
-            Vec::from_iter((keys.len() > known).then(|| Section::of_keys(layer, &keys[known..])));
+            Vec::from_iter((keys.len() > known).then(|| section_of_keys(layer, &keys[known..])));
         let count = keys.len() as u64;
         drop((keys, lease));
         sections.extend(
-            sets.into_iter().map(|(target, set)| Section::of_keys(target, &set.into_sorted().0)),
+            sets.into_iter().map(|(target, set)| section_of_keys(target, &set.into_sorted().0)),
         );
-        let (stays, rewards) = (self.team.any(stays)?, self.team.any(rewards)?);
-        self.journal.append(&[LISTED, layer.into(), stays.into(), rewards.into(), count], &sections)
+        let stays = self.team.any(stays)?;
+        let rewards = self.team.any(rewards)?;
+        self.journal.append(&[LISTED, layer.into(), stays.into(), rewards.into(), count], sections)
     }
 
     /// How many positions of the next layer those `known` of this one will reach. Layers grow
@@ -93,10 +87,7 @@ impl<K: Key> Worker<'_, K> {
     fn guess_at_next(&self, known: usize) -> usize {
         let last = self.journal.steps.last().map_or(0, |step| step.notes[4]);
         let guess = (known as f64 * (known as f64 / last.max(1) as f64).clamp(0.25, 4.0)) as usize;
-        if self.budget.ledger.has_room(guess * size_of::<K>() * 4 / 3 * self.team.local_size()) {
-            guess
-        } else {
-            known
-        }
+        let bytes = guess * size_of::<K>() * 4 / 3 * self.team.local_size();
+        if self.budget.ledger.has_room(bytes) { guess } else { known }
     }
 }

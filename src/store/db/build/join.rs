@@ -10,8 +10,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::team::{POLL, Stop};
-use super::{Cluster, MOST_THREADS, no_thread};
+use super::team::{Cluster, MOST_THREADS, POLL, Stop, no_thread};
 use crate::base::text::quote;
 use crate::store::origin::digest;
 use crate::{Error, ErrorKind, Result};

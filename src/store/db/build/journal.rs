@@ -1,164 +1,103 @@
-//! One worker's finished steps, a file each.
-//!
-//! A file is its sections, then a header of 64-bit words, then the header's length and checksum.
-//! The header has the version, the step's notes, and for each section its layer, count, length and
-//! checksum. The header's checksum also covers the build, the number of workers, the worker and the
-//! step's number, so a file is sound only in its own place. One that is not is written again.
+//! One worker's finished steps, a file each. A file has the step's sections, labelled by their layers,
+//! and then its notes. One that does not come to those is written again.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
-use super::super::block::checksum;
-use super::super::{cannot, damaged};
-use super::MOST_THREADS;
-use super::folder::{self, Folder};
-use super::map::Key;
+use super::chain::{Chain, Saved, Section, numbers};
+use super::folder::Folder;
 use super::team::Stop;
-use crate::base::varint::{put, take};
-use crate::{Error, Result};
+use crate::Result;
 
-const VERSION: u64 = 2;
-const NOTES: usize = 8;
+/// The first note of a step. Each has its layer for the second.
+pub(super) const SEEDED: u64 = 0;
+/// Its other notes say whether any move stays in the layer, whether any has a reward, and how many
+/// positions the worker has in it.
+pub(super) const LISTED: u64 = 1;
+/// Its other notes, for worker 0, are the [`Written`](super::publish::Written) so far.
+pub(super) const SOLVED: u64 = 2;
+/// A step of a book. Its one section has the number and the value of each position that it has solved.
+pub(super) const SEARCHED: u64 = 3;
 
-/// Positions of one layer: their keys, or their worths.
-pub(super) struct Section {
-    pub layer: u32,
-    pub count: usize,
-    pub bytes: Vec<u8>,
-}
-
-impl Section {
-    /// The keys must be in order.
-    pub fn of_keys<K: Key>(layer: u32, keys: &[K]) -> Self {
-        let (mut bytes, mut last) = (Vec::new(), 0);
-        keys.iter().for_each(|&key| {
-            put(&mut bytes, key.into() - std::mem::replace(&mut last, key.into()))
-        });
-        Section { layer, count: keys.len(), bytes }
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = u128> {
-        let mut bytes = &self.bytes[..];
-        std::iter::from_fn(move || take(&mut bytes))
-    }
-}
+/// The label of the notes, which is no layer's.
+const NOTES: u64 = u64::MAX;
 
 pub(super) struct Step {
-    pub notes: [u64; NOTES],
-    /// Each section's layer, count, length and checksum.
-    pub sections: Vec<[u64; 4]>,
+    pub notes: [u64; 8],
+    pub sections: Vec<Saved>,
 }
 
 pub(super) struct Journal<'f> {
     folder: &'f Folder,
-    /// Whose steps these are, for their checksums.
-    owner: String,
+    id: String,
     worker: usize,
+    workers: usize,
     pub steps: Vec<Step>,
+    /// For each layer, the steps and sections that have this worker's keys of it.
+    pub runs: BTreeMap<u32, Vec<(usize, usize)>>,
 }
 
-pub(super) fn unusable(path: &Path) -> Error {
-    damaged(path, "remove its folder to start the build afresh")
-}
-
-fn owner(id: &str, worker: usize, workers: usize) -> String {
-    format!("{id}, worker {worker} of {workers}")
-}
-
-fn path(work: &Path, step: usize, worker: usize) -> PathBuf {
-    work.join(format!("step-{step}-{worker}"))
-}
-
-/// How many threads wrote the steps in `work`, if they are of the build `id` by as many processes.
-pub(super) fn threads(work: &Path, id: &str, [processes, process]: [usize; 2]) -> Option<usize> {
-    (1..=MOST_THREADS).find(|threads| {
-        let worker = process * threads;
-        check(&path(work, 0, worker), &owner(id, worker, processes * threads), 0).is_some()
-    })
+/// The keys must be in order.
+pub(super) fn section_of_keys(layer: u32, keys: &[impl Copy + Into<u128>]) -> Section {
+    let mut section = Section::new(layer.into());
+    let mut last = 0;
+    for &key in keys {
+        section.push([key.into() - last]);
+        last = key.into();
+    }
+    section
 }
 
 impl<'f> Journal<'f> {
-    pub fn new(folder: &'f Folder, id: &str, worker: usize, workers: usize) -> Self {
-        Journal { folder, owner: owner(id, worker, workers), worker, steps: Vec::new() }
+    pub fn new(folder: &'f Folder, id: String, worker: usize, workers: usize) -> Self {
+        Journal { folder, id, worker, workers, steps: Vec::new(), runs: BTreeMap::new() }
     }
 
-    fn path(&self, step: usize) -> PathBuf {
-        path(&self.folder.work, step, self.worker)
+    fn chain(&self, step: usize) -> Chain {
+        Chain::step(&self.folder.work, &self.id, step, self.worker, self.workers)
     }
 
-    /// Reads the steps up to the first that is missing or damaged, as one may be after a power cut.
+    /// Reads the steps up to the first that is missing or damaged.
     pub fn recover(&mut self, stop: &Stop) -> Result<()> {
-        while let Some(step) = check(&self.path(self.steps.len()), &self.owner, self.steps.len()) {
-            self.steps.push(step);
+        loop {
+            let mut chain = self.chain(self.steps.len());
+            let mut sections: Vec<_> = chain.recover().collect();
+            let Some(notes) = sections.pop_if(|it| it.label == NOTES) else { return Ok(()) };
+            self.push(&chain.read(&notes)?, sections);
             stop.check()?;
         }
-        Ok(())
     }
 
     /// Forgets the steps from `count` on. Each would be written again with the same content.
     pub fn truncate(&mut self, count: usize) {
         self.steps.truncate(count);
+        self.runs.retain(|_, runs| {
+            runs.retain(|&(step, _)| step < count);
+            !runs.is_empty()
+        });
     }
 
-    pub fn append(&mut self, notes: &[u64], sections: &[Section]) -> Result<()> {
-        let describe = |it: &Section| {
-            [
-                it.layer.into(),
-                it.count as u64,
-                it.bytes.len() as u64,
-                crc32fast::hash(&it.bytes).into(),
-            ]
-        };
-        let step = Step {
-            notes: std::array::from_fn(|at| notes.get(at).copied().unwrap_or(0)),
-            sections: sections.iter().map(describe).collect(),
-        };
-        let mut header: Vec<_> = [VERSION]
-            .iter()
-            .chain(&step.notes)
-            .chain(step.sections.as_flattened())
-            .flat_map(|word| word.to_le_bytes())
-            .collect();
-        let sum = checksum(&self.owner, self.steps.len() as u64, &header);
-        header.extend([header.len() as u32, sum].into_iter().flat_map(u32::to_le_bytes));
-        let parts = sections.iter().map(|it| &it.bytes[..]).chain([&header[..]]);
-        folder::write(&self.path(self.steps.len()), parts)?;
-        self.steps.push(step);
+    pub fn append(&mut self, notes: &[u64], mut sections: Vec<Section>) -> Result<()> {
+        let mut last = Section::new(NOTES);
+        notes.iter().for_each(|&note| last.push([note.into()]));
+        let notes = last.bytes.clone();
+        sections.push(last);
+        let mut saved = self.chain(self.steps.len()).append(&sections)?;
+        saved.pop();
+        self.push(&notes, saved);
         self.folder.note_progress();
         Ok(())
     }
 
-    pub fn read(&self, step: usize, section: usize) -> Result<Section> {
-        let (path, sections) = (self.path(step), &self.steps[step].sections);
-        let ([layer, count, length, checksum], offset) =
-            (sections[section], sections[..section].iter().map(|it| it[2]).sum());
-        let mut bytes = vec![0; length as usize];
-        let read = File::open(&path).and_then(|mut file| {
-            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes))
-        });
-        read.map_err(|error| cannot("read", &path, error))?;
-        let is_whole = u64::from(crc32fast::hash(&bytes)) == checksum;
-        is_whole
-            .then_some(Section { layer: layer as u32, count: count as usize, bytes })
-            .ok_or_else(|| unusable(&path))
+    fn push(&mut self, notes: &[u8], sections: Vec<Saved>) {
+        let mut notes = numbers(notes);
+        let notes = std::array::from_fn(|_| notes.next().unwrap_or(0) as u64);
+        for (number, section) in sections.iter().enumerate().filter(|_| notes[0] != SOLVED) {
+            self.runs.entry(section.label as u32).or_default().push((self.steps.len(), number));
+        }
+        self.steps.push(Step { notes, sections });
     }
-}
 
-/// The header of a step's file, if all of the file is sound.
-fn check(path: &Path, owner: &str, number: usize) -> Option<Step> {
-    let bytes = std::fs::read(path).ok()?;
-    let (bytes, sum) = bytes.split_last_chunk()?;
-    let (bytes, length) = bytes.split_last_chunk()?;
-    let start = bytes.len().checked_sub(u32::from_le_bytes(*length) as usize)?;
-    let (mut body, header) = bytes.split_at(start);
-    (checksum(owner, number as u64, header) == u32::from_le_bytes(*sum)).then_some(())?;
-    let words: Vec<_> = header.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect();
-    let (notes, sections) = words.strip_prefix(&[VERSION])?.split_first_chunk()?;
-    let sections = sections.as_chunks::<4>().0.to_vec();
-    let is_sound = |it: &[u64; 4]| {
-        body.split_off(..it[2] as usize)
-            .is_some_and(|part| u64::from(crc32fast::hash(part)) == it[3])
-    };
-    sections.iter().all(is_sound).then_some(Step { notes: *notes, sections })
+    pub fn read(&self, step: usize, section: usize) -> Result<Vec<u8>> {
+        self.chain(step).read(&self.steps[step].sections[section])
+    }
 }

@@ -1,7 +1,6 @@
 //! The records of a [`Log`], and one layer of a complete log as a [`Space`].
 
-use super::super::space::{Place, Space};
-use super::backward::rules_changed;
+use super::super::space::{Place, Space, rules_changed};
 use super::log::{Kind, Log};
 use super::map::Map;
 use super::team::Stop;
@@ -31,7 +30,8 @@ pub(super) fn put_move(record: &mut Vec<u8>, (layer, key): Place, reward: Score,
 fn take_move(record: &mut &[u8], source: u16) -> Option<KeyMove> {
     let key;
     (key, *record) = take_position(record)?;
-    let (layer, gain) = (take(record)? as u32, take(record)?);
+    let layer = take(record)? as u32;
+    let gain = take(record)?;
     Some(KeyMove { key, reward: unzigzag(gain >> 1), layer, source, again: gain & 1 == 1 })
 }
 
@@ -88,7 +88,8 @@ impl Logged {
         let count = layers.iter().map(|&layer| log.count(Kind::Position, layer)).sum();
         u32::try_from(count).map_err(|_| Halt::MEMORY).or_raise();
         let mut numbers = Map::new(count, &budget.ledger);
-        let (mut texts, mut moves) = (Records::new(budget), Records::new(budget));
+        let mut texts = Records::new(budget);
+        let mut moves = Records::new(budget);
         for layer in layers {
             log.read(Kind::Position, layer, stop, |record| {
                 let (key, text) = take_position(record)?;

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::super::block::{Worth, mix};
+use super::super::block::mix;
+use crate::Error;
 use crate::base::cpu::prefetch;
 use crate::base::error::OrRaise;
-use crate::base::halt::Halt;
-use crate::base::limits::{Lease, Ledger, Store};
+use crate::base::limits::{Lease, Ledger};
 use crate::base::system::zeroed;
-use crate::{Error, Score};
 
 /// A key, in as few words as the game's allows.
 pub(super) trait Key: Copy + Ord + Default + Into<u128> {
@@ -73,7 +72,8 @@ pub(super) struct Map<K, V> {
 impl<K: Key, V: Copy + Default> Map<K, V> {
     /// A map with room for `count`, and more if memory is plentiful, since that is quicker.
     pub fn new(count: usize, ledger: &Arc<Ledger>) -> Self {
-        let (each, mut lease) = (size_of::<K>() + size_of::<V>(), Lease::new(ledger));
+        let each = size_of::<K>() + size_of::<V>();
+        let mut lease = Lease::new(ledger);
         let slots =
             16 + if ledger.has_room(16 * count * each) { 2 * count } else { count + count / 4 };
         lease.take(slots * each).or_raise();
@@ -117,7 +117,8 @@ impl<K: Key, V: Copy + Default> Map<K, V> {
         }
         let slot = self.slot(key);
         let is_new = std::mem::replace(&mut self.keys[slot], key.flipped()) == K::default();
-        (self.values[slot], self.count) = (value, self.count + usize::from(is_new));
+        self.values[slot] = value;
+        self.count += usize::from(is_new);
         is_new
     }
 
@@ -145,7 +146,8 @@ impl<K: Key, V: Copy + Default> Map<K, V> {
 
     /// The keys in order, and what pays for their memory.
     pub fn into_sorted(self) -> (Vec<K>, Lease) {
-        let (mut keys, mut kept) = (self.keys, 0);
+        let mut keys = self.keys;
+        let mut kept = 0;
         for slot in 0..keys.len() {
             let key = keys[slot];
             keys[kept] = key.flipped();
@@ -160,53 +162,8 @@ impl<K: Key, V: Copy + Default> Map<K, V> {
 /// How many messages ahead a slot is fetched.
 pub(super) const AHEAD: usize = 24;
 
-/// A [`Worth`] in 32 bits: itself if it is small, or else its place in a [`Palette`].
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Code(u32);
-
-impl Code {
-    /// Stands for no worth at all.
-    pub const NONE: Code = Code(u32::MAX);
-
-    /// A map of codes can hold plain numbers instead.
-    pub fn number(number: u32) -> Self {
-        Code(number)
-    }
-
-    pub fn as_number(self) -> u32 {
-        self.0
-    }
-}
-
-pub(super) struct Palette(Store<Worth>);
-
-impl Palette {
-    pub fn new(ledger: &Arc<Ledger>) -> Self {
-        Palette(Store::new(ledger))
-    }
-
-    #[inline(always)]
-    pub fn code(&mut self, worth: Worth) -> Code {
-        match i16::try_from(worth.value) {
-            Ok(value) if worth.remoteness < 1 << 15 => {
-                Code(u32::from(value as u16) << 16 | worth.remoteness << 1)
-            }
-            _ => {
-                let place =
-                    u32::try_from(2 * self.0.len() + 3).map_err(|_| Halt::MEMORY).or_raise() - 2;
-                self.0.push(worth).or_raise();
-                Code(place)
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn worth(&self, Code(code): Code) -> Worth {
-        match code & 1 {
-            0 => {
-                Worth { value: Score::from((code >> 16) as i16), remoteness: (code & 0xffff) >> 1 }
-            }
-            _ => self.0[code as usize / 2],
-        }
-    }
+/// The message that comes [`AHEAD`] of the one at `place`, where each has `width` words.
+#[inline(always)]
+pub(super) fn ahead(words: &[u64], place: usize, width: usize) -> Option<&[u64]> {
+    words.get((place + AHEAD) * width..)?.get(..width)
 }

@@ -8,6 +8,7 @@
 
 mod backward;
 mod book;
+mod chain;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod explore;
@@ -21,29 +22,28 @@ mod logged;
 mod map;
 mod publish;
 mod residue;
+mod share;
+mod steps;
 mod team;
 mod worker;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use self::book::Book;
 use self::folder::Folder;
 use self::log::Log;
-use self::team::{Stop, Team};
-use self::worker::Worker;
-use super::manifest::{Identity, Scheme, Summary};
-use super::space::{Keyed, Listed, Place, Space};
+pub(crate) use self::steps::Built;
+pub(crate) use self::team::Cluster;
+use self::team::{MOST_THREADS, Stop, Team};
+use self::worker::{Site, Source};
+use super::manifest::{Identity, Scheme};
+use super::space::{Keyed, Listed};
 use crate::base::error::catch;
 use crate::base::limits::{Budget, Lease};
 use crate::base::system::cores;
 use crate::engine::model::{Notated, Rules, State};
 use crate::store::origin::{Origin, this_program};
 use crate::{Error, ErrorKind, Limit, Options, Result};
-
-/// The most threads of one process.
-const MOST_THREADS: usize = 64;
 
 pub(crate) struct Job<'j> {
     pub origin: Origin,
@@ -56,40 +56,6 @@ pub(crate) struct Job<'j> {
     pub cluster: Option<Cluster>,
     /// Hears what the user should know, and is no error.
     pub note: &'j dyn Fn(&str),
-}
-
-#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
-pub(crate) struct Cluster {
-    /// The address of every process, and which of them this one is.
-    pub hosts: Vec<String>,
-    pub process: usize,
-    /// How long another may be silent.
-    pub timeout: Duration,
-}
-
-pub(crate) struct Built {
-    pub summary: Summary,
-    /// The steps that an earlier build had done.
-    pub resumed: usize,
-    /// The moves and positions that this process sent to others, and their bytes.
-    pub sent: [u64; 2],
-}
-
-/// Where the steps get a layer's moves.
-enum Source<'s> {
-    Rules(Arc<dyn Space + 's>),
-    Log(Log<'s>),
-    Book(Arc<Book<'s>>),
-    /// The database is finished, so there are no steps.
-    Nothing,
-}
-
-/// What the workers of one process share.
-struct Site<'s> {
-    source: Source<'s>,
-    roots: Vec<Place>,
-    identity: Identity,
-    folder: &'s Folder,
 }
 
 /// The game of a build, before any work in its folder.
@@ -150,14 +116,16 @@ impl Job<'_> {
             None => 1,
         };
         // An earlier build's shares are of use only to as many workers.
-        let threads = folder.ok().and_then(Folder::threads).unwrap_or(threads);
+        let threads = folder.ok().and_then(|folder| folder.threads).unwrap_or(threads);
         let finished = folder.is_ok_and(|folder| folder.finished.is_some());
-        let (folder, stop) = (folder.map_err(Error::clone), task.stop.clone());
+        let folder = folder.map_err(Error::clone);
+        let stop = task.stop.clone();
         match &self.cluster {
             None => task.run(folder?, Team::of_threads(threads, &stop), finished),
             #[cfg(feature = "cluster")]
             Some(cluster) => {
-                let (id, has_failed) = (task.identity.id(), folder.is_err());
+                let id = task.identity.id();
+                let has_failed = folder.is_err();
                 let offer = join::Offer { id, threads, finished, has_failed };
                 let joined = join::join(cluster, offer, &stop, self.note)?;
                 let finished = joined.finished;
@@ -172,28 +140,23 @@ impl Job<'_> {
 }
 
 impl<'t> Task<'t> {
-    fn new(game: &'t dyn Notated, roots: &[State], job: &Job) -> Result<Self> {
+    fn new(game: &'t dyn Notated, roots: &[State], job: &Job<'t>) -> Result<Self> {
         let Job { options, depth, .. } = *job;
-        let (rules, mut budget) = (options.rules(game.model()), Budget::new(&options.limits));
+        let rules = options.rules(game.model());
+        let mut budget = Budget::new(&options.limits);
         budget.restart();
         rules.allow_misere()?;
         let program = (depth.is_some() && !job.is_trusted).then(this_program).transpose()?;
         let roots: Vec<_> = roots.iter().map(|root| rules.canonical(root)).collect();
         let scheme = Scheme::new(game, rules, &roots[0]);
-        let source = match (depth, scheme.key_bits) {
-            (Some(depth), _) => Some(Source::Book(Arc::new(Book::new(
-                game,
-                &scheme,
-                &roots,
-                depth,
-                options,
-                &mut budget,
-            )))),
+        let identity = Identity { origin: job.origin.clone(), scheme, depth, program };
+        let mut list = || Arc::new(Listed::new(game, rules, &identity, &roots, &mut budget));
+        let source = match (depth, identity.scheme.key_bits) {
+            (Some(_), _) => Some(Source::Book(list(), options)),
             (_, Some(_)) => Some(Source::Rules(Arc::new(Keyed { game, rules }))),
             _ if explore::is_recognized(game, &roots[0]) => None,
-            _ => Some(Source::Rules(Arc::new(Listed::new(game, rules, &roots, &mut budget)))),
+            _ => Some(Source::Rules(list())),
         };
-        let identity = Identity { origin: job.origin.clone(), scheme, depth, program };
         Ok(Task { game, rules, roots, identity, source, budget, stop: Stop::new(&options.limits) })
     }
 
@@ -210,8 +173,8 @@ impl<'t> Task<'t> {
                 Some(source) => source,
                 None => {
                     let lease = Lease::new(&budget.ledger);
-                    let mut log = Log::open(folder, identity.id(), lease, &stop)?;
-                    logged = log.chunks();
+                    let mut log = Log::open(folder, &identity.id(), lease, &stop)?;
+                    logged = log.sections();
                     explore::explore(game, rules, &roots, &mut log, &stop, &mut budget)?;
                     identity.scheme.layers = logged::has_layers(&log);
                     Source::Log(log)
@@ -220,44 +183,7 @@ impl<'t> Task<'t> {
             let roots = roots.iter().map(|root| identity.scheme.place(game, root)).collect();
             Ok::<_, Error>(Site { source, roots, identity, folder })
         })??;
-        let built = together(teams, &site, budget)?;
+        let built = steps::together(teams, &site, budget)?;
         Ok(Built { resumed: logged + built.resumed, ..built })
     }
-}
-
-/// Runs a worker for each team.
-fn together(teams: Vec<Team>, site: &Site, budget: Budget) -> Result<Built> {
-    let budgets: Vec<_> = (1..teams.len()).map(|_| budget.follower()).collect();
-    let work = |mut team: Team, budget| {
-        let result = catch(|| match site.identity.scheme.key_bits {
-            Some(..64) => Worker::<u64>::new(site, &mut team, budget).run(),
-            _ => Worker::<u128>::new(site, &mut team, budget).run(),
-        });
-        result.flatten().map_err(|error| team.stop.fail(error))
-    };
-    std::thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for (team, budget) in teams.into_iter().zip([budget].into_iter().chain(budgets)) {
-            let spawned = std::thread::Builder::new()
-                .stack_size(8 << 20)
-                .spawn_scoped(scope, move || work(team, budget));
-            workers.push(spawned.map_err(no_thread)?);
-        }
-        let results = workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        let add =
-            |a: Built, b: Built| Built { sent: [0, 1].map(|it| a.sent[it] + b.sent[it]), ..a };
-        Ok(results
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .reduce(add)
-            .expect("there is a worker"))
-    })
-}
-
-fn no_thread(error: std::io::Error) -> Error {
-    Error::new(ErrorKind::System, format!("cannot start a thread: {error}"))
 }

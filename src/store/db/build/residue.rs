@@ -4,8 +4,8 @@
 //! worker 0 gathers that graph, solves it as retrograde analysis does, and hands the values back.
 
 use super::super::block::Worth;
-use super::backward::{Edge, Layer, Parents};
-use super::map::{Code, Key};
+use super::map::Key;
+use super::share::{Edge, PackedWorth, Parents, Share};
 use super::worker::Worker;
 use crate::base::error::OrRaise;
 use crate::base::halt::Halt;
@@ -26,7 +26,7 @@ impl<K: Key> Worker<'_, K> {
     pub fn solve_residue(
         &mut self,
         keys: &[K],
-        share: &mut Layer,
+        share: &mut Share,
         parents: &Parents,
     ) -> Result<()> {
         let open: Vec<_> = (0..keys.len()).filter(|&position| share.open[position] > 0).collect();
@@ -37,17 +37,13 @@ impl<K: Key> Worker<'_, K> {
         let moves: usize = open.iter().map(|&position| parents.of(position).len()).sum();
         lease.take(8 * (POSITION * open.len() + MOVE * moves)).or_raise();
         for &position in &open {
-            let best = Some(share.best[position]).filter(|&best| best != Code::NONE);
-            let none = Worth { value: Score::MIN, remoteness: 0 };
-            let (best, key) =
-                (best.map_or(none, |best| share.palette.worth(best)), keys[position].into());
-            let head = pair(position as u32, best.remoteness);
-            self.team.outbox[0].extend([
-                head,
-                best.value as u64,
-                key as u64,
-                (key >> 64_u32) as u64,
-            ]);
+            let best = match share.best[position] {
+                PackedWorth::NONE => Worth { value: Score::MIN, remoteness: 0 },
+                best => share.palette.unpack(best),
+            };
+            let words = &mut self.team.outbox[0];
+            words.extend([pair(position as u32, best.remoteness), best.value as u64]);
+            u128::write(keys[position].into(), [], words);
         }
         self.team.round(POSITION, false)?;
         let positions = self.team.inbox.iter_mut().map(std::mem::take).collect::<Vec<_>>();
@@ -64,7 +60,8 @@ impl<K: Key> Worker<'_, K> {
         self.team.round(RESULT, false)?;
         for (&position, &[value, plies]) in open.iter().zip(self.team.inbox[0].as_chunks().0) {
             let worth = Worth { value: value as Score, remoteness: plies as u32 };
-            (share.best[position], share.open[position]) = (share.palette.code(worth), 0);
+            share.best[position] = share.palette.pack(worth);
+            share.open[position] = 0;
         }
         Ok(())
     }
@@ -72,8 +69,8 @@ impl<K: Key> Worker<'_, K> {
     /// Solves each worker's `positions`, whose moves are in the inbox, into the outbox.
     fn solve_gathered(&mut self, positions: &[&[[u64; POSITION]]]) -> Result<()> {
         let all = || positions.iter().copied().flatten();
-        let (mut nodes, mut edges) =
-            (Store::new(&self.budget.ledger), Store::new(&self.budget.ledger));
+        let mut nodes = Store::new(&self.budget.ledger);
+        let mut edges = Store::new(&self.budget.ledger);
         u32::try_from(2 * all().count()).map_err(|_| Halt::MEMORY).or_raise();
         nodes.resize(all().count(), graph::UNSOLVED).or_raise();
         let mut add = |from, to, reward, again| {
@@ -100,13 +97,10 @@ impl<K: Key> Worker<'_, K> {
                 add(source, node(owner, ends >> 32), reward as Score, from & 1 == 1);
             }
         }
-        let cycle =
-            graph::solve(&mut nodes, 0, &mut edges, &mut self.budget).map_err(
-                |halt| match halt {
-                    Halt::Overflow => Error::overflow(),
-                    _ => halt.limit().into(),
-                },
-            )?;
+        let cycle = match graph::solve(&mut nodes, 0, &mut edges, &mut self.budget) {
+            Err(Halt::Overflow) => return Err(Error::overflow()),
+            solved => solved.or_raise(),
+        };
         if let Some(&[.., low, high]) = cycle.and_then(|cycle| all().nth(cycle[0] as usize)) {
             let position = self.space().show(u128::from(high) << 64 | u128::from(low));
             let error = Error::rewarded_cycle();

@@ -11,6 +11,22 @@ use crate::{Error, ErrorKind, Result};
 /// How often a thread that waits looks for a reason to stop.
 pub(super) const POLL: Duration = Duration::from_millis(10);
 
+/// The most threads of one process.
+pub(super) const MOST_THREADS: usize = 64;
+
+#[cfg_attr(not(feature = "cluster"), allow(dead_code))]
+pub(crate) struct Cluster {
+    /// The address of every process, and which of them this one is.
+    pub hosts: Vec<String>,
+    pub process: usize,
+    /// How long another may be silent.
+    pub timeout: Duration,
+}
+
+pub(super) fn no_thread(error: std::io::Error) -> Error {
+    Error::new(ErrorKind::System, format!("cannot start a thread: {error}"))
+}
+
 /// A list of words for each worker, or from each.
 pub(super) type Post = Vec<Vec<u64>>;
 
@@ -114,10 +130,8 @@ impl Team {
     pub fn round(&mut self, width: usize, busy: bool) -> Result<bool> {
         for (to, (words, spent)) in self.outbox.iter_mut().zip(&mut self.inbox).enumerate() {
             if !self.local.contains(&to) {
-                self.sent = [
-                    self.sent[0] + (words.len() / width) as u64,
-                    self.sent[1] + 8 * words.len() as u64 + 8,
-                ];
+                self.sent[0] += (words.len() / width) as u64;
+                self.sent[1] += 8 * words.len() as u64 + 8;
             }
             words.push(busy.into());
             spent.clear();

@@ -1,11 +1,10 @@
-//! Tests that a state and its representative have the same game tree.
+//! Tests the hints by which a table takes two states for one: the key, and the representative.
 
 use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
-use super::state::{WIDEST, not_repeatable};
-use super::{Checker, flaw};
+use super::checker::{Checker, WIDEST, flaw, not_repeatable};
 use crate::Result;
 use crate::engine::model::{Notated, State};
 
@@ -16,6 +15,36 @@ const ALL_PAIRS: usize = 1_000_000;
 pub(super) const FIX: &str = "let `canonical` map a state only to one that plays exactly alike";
 
 impl Checker<'_> {
+    pub(super) fn test_key(&mut self, state: &State) -> Result<()> {
+        let Some(bits) = self.game.key_bits() else { return Ok(()) };
+        if bits > u128::BITS {
+            return Err(flaw(
+                format!("`key_bits` is {bits}"),
+                "a key has at most 128 bits; return `None`",
+            ));
+        }
+        let key = self.game.key(state);
+        if self.game.key(state) != key {
+            return Err(not_repeatable("key"));
+        }
+        if key.unbounded_shr(bits) != 0 {
+            let what = format!("the key {key} exceeds the width of {bits} bits");
+            return Err(flaw(what, "raise `key_bits`, or pack the key tighter"));
+        }
+        let owner = self.records.by_key.entry(key).or_insert_with(|| state.clone());
+        if owner != state {
+            let what = format!("the key {key} collides with that of {}", self.game.show(owner));
+            return Err(flaw(what, "put all of the state into its key"));
+        }
+        let decoded = self.game.decode(key);
+        let decodes = *self.records.decodes.get_or_insert(decoded.is_some());
+        if decoded.as_ref() != Some(state).filter(|_| decodes) {
+            let what = format!("the key {key} does not decode to its state");
+            return Err(flaw(what, "make `decode` undo `key` for every state, or leave it out"));
+        }
+        Ok(())
+    }
+
     pub(super) fn test_symmetry(&mut self, state: &State) -> Result<()> {
         let game = self.game;
         let image = game.canonical(state);
