@@ -30,14 +30,14 @@ impl fmt::Display for OutcomeClass {
     }
 }
 
-/// A game's value, as its number in the [`Forms`] that made it. Equal games have equal forms.
+/// A game's value, as its number in the [`Forms`](super::Forms) that made it. Equal games have equal forms.
 ///
 /// It means nothing to any other `Forms`, which may panic or take it for another value. To carry one
-/// over, [`show`](Forms::show) it and [`parse`](Forms::parse) the text.
+/// over, [`show`](super::Forms::show) it and [`parse`](super::Forms::parse) the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Form(pub(crate) u32);
 
 impl Form {
-    /// The game in which neither side can move. It belongs to every [`Forms`].
+    /// The game in which neither side can move. It belongs to every [`Forms`](super::Forms).
     pub const ZERO: Form = Form(0);
 }
