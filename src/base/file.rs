@@ -156,6 +156,10 @@ fn stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
     })
 }
 
+pub(crate) fn is_draft(name: &str) -> bool {
+    name.starts_with(DRAFT)
+}
+
 /// Removes the drafts of processes that were killed. One that lives holds a lock on its own.
 fn remove_orphans(folder: &Path) {
     // A draft that has just been made may not have its lock yet.
@@ -164,7 +168,7 @@ fn remove_orphans(folder: &Path) {
         draft.len() == 0 && age.unwrap_or_default() < Duration::from_secs(1)
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT)
+        if is_draft(&entry.file_name().to_string_lossy())
             && entry.metadata().is_ok_and(|it| it.is_file() && !is_fresh(&it))
             && File::open(entry.path()).is_ok_and(|it| it.try_lock().is_ok())
         {

@@ -75,6 +75,7 @@ pub struct Options {
     pub(crate) outcome_only: bool,
     pub(crate) moves: bool,
     pub(crate) line: bool,
+    pub(crate) within: Option<u32>,
     pub(crate) limits: Limits,
 }
 
@@ -89,6 +90,7 @@ impl Default for Options {
             outcome_only: false,
             moves: false,
             line: false,
+            within: None,
             limits: Limits::default(),
         }
     }
@@ -123,7 +125,7 @@ impl Options {
         Options { misere, ..self }
     }
 
-    /// The most threads of alpha-beta and of a database build. By default there is one for each core.
+    /// The most threads of alpha-beta, the dense solver and a database build. By default there is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Options { threads: Some(threads.max(1)), ..self }
     }
@@ -142,6 +144,12 @@ impl Options {
     /// Whether to follow perfect play to the end.
     pub fn line(self, line: bool) -> Self {
         Options { line, ..self }
+    }
+
+    /// Asks only whether either side can force a win within so many plies, at most 10,000. If one can,
+    /// the remoteness is that of the quickest; if not, see [`Solution::no_win_within`](crate::Solution::no_win_within).
+    pub fn within(self, plies: u32) -> Self {
+        Options { within: Some(plies), ..self }
     }
 
     /// The longest that one call may take.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// Assumed where the system does not say.
 const FALLBACK: u64 = 4 << 30;
@@ -168,11 +168,21 @@ pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
     items
 }
 
+/// The same for atomics. A page takes memory only once it is written.
+pub(crate) fn zeroed_atomics(len: usize) -> Box<[AtomicU64]> {
+    // SAFETY: all zeros are an `AtomicU64`.
+    let items: Box<[AtomicU64]> = unsafe { Box::new_zeroed_slice(len).assume_init() };
+    advise_if_large(items.as_ptr().cast(), size_of_val(&*items));
+    items
+}
+
 /// Asks for huge pages under a large vector: fewer page faults, and fewer misses in the TLB.
 pub(crate) fn advise_huge_pages<T>(items: &Vec<T>) {
+    advise_if_large(items.as_ptr().cast(), items.capacity() * size_of::<T>());
+}
+
+fn advise_if_large(start: *const u8, bytes: usize) {
     const PAGE: usize = 4096;
-    let bytes = items.capacity() * size_of::<T>();
-    let start = items.as_ptr().cast::<u8>();
     if bytes >= 2 << 20 {
         // Whole pages from the first to the last, so that the mapping is not split and can
         // still be resized in place.

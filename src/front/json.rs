@@ -47,6 +47,7 @@ pub(super) fn report(label: Label, report: &Report) -> Value {
         ("repeats", solution.repeats().then_some(Value::Bool(true))),
         ("progress", (!solution.makes_progress()).then_some(Value::Bool(false))),
         ("remoteness", solution.remoteness().map(Value::from)),
+        ("no_win_within", solution.no_win_within().map(Value::from)),
         ("bounds", solution.bounds().map(|bounds| json!([bounds.start(), bounds.end()]))),
         ("details", (!details.is_empty()).then_some(Value::Object(details))),
     ] {

@@ -169,9 +169,22 @@ pub trait Game: Sync {
         false
     }
 
+    /// Whether there is no move, where the game can tell sooner than by listing one.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_over(&self, state: &Self::State) -> bool {
+        self.moves(state).next().is_none()
+    }
+
     /// A search that knows more of these rules than the hints can say.
     #[doc(hidden)]
     fn own_search(&self) -> Option<Sealed> {
+        None
+    }
+
+    /// Numbers for its positions, which the dense solver needs.
+    #[doc(hidden)]
+    fn space(&self) -> Option<Sealed> {
         None
     }
 

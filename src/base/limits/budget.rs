@@ -29,6 +29,8 @@ pub(crate) struct Limits {
     pub nodes: Option<u64>,
     pub cancel: Cancel,
     pub progress: Option<Listener>,
+    /// Hears what the user should know, and is no error.
+    pub note: Option<fn(&str)>,
     /// The process does nothing else, so all that it comes to hold counts against the memory
     /// limit. That catches what the ledger can only estimate: the memory that states own.
     pub whole_process: bool,
@@ -91,6 +93,22 @@ impl Limits {
     }
 }
 
+/// Where long work stands.
+pub(crate) struct Status {
+    pub text: String,
+    /// The count of nodes at which it should end, unless it is one that `may_grow`.
+    pub last_node: u64,
+    pub may_grow: bool,
+}
+
+impl Status {
+    fn in_words(&self, nodes: u64, elapsed: Duration) -> String {
+        let left = self.last_node.saturating_sub(nodes) as f64 / nodes.max(1) as f64;
+        let how = if self.may_grow { "at least" } else { "about" };
+        format!("{}, {how} {:.0} s left", self.text, (left * elapsed.as_secs_f64()).ceil())
+    }
+}
+
 /// Aligned so that counting shares no cache line with what other threads read.
 #[repr(align(128))]
 pub(crate) struct Budget {
@@ -99,6 +117,7 @@ pub(crate) struct Budget {
     pub proved: Bounds,
     /// The points by which its mover is ahead, while that position itself is being searched.
     pub lead: Option<Score>,
+    pub status: Option<Status>,
     pub ledger: Arc<Ledger>,
     helpers_nodes: u64,
     /// For a helper thread, the switch that pauses it.
@@ -127,6 +146,7 @@ impl Budget {
             nodes: 0,
             proved: Bounds::ANY,
             lead: None,
+            status: None,
             ledger: Ledger::new(limits.memory_left()),
             helpers_nodes: 0,
             recall: None,
@@ -147,7 +167,9 @@ impl Budget {
     /// Gives a new search the whole time limit.
     pub fn restart(&mut self) {
         self.started = self.limits.restart_clock();
-        (self.helpers_nodes, self.lead) = (0, None);
+        self.helpers_nodes = 0;
+        self.lead = None;
+        self.status = None;
         (self.polled, self.weighed, self.reported) = (self.started, self.started, self.started);
         (self.nodes, self.poll_at, self.stride, self.ticks_left) = (0, 0, 1, 1);
         (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
@@ -227,6 +249,16 @@ impl Budget {
         if self.ticks_left == 0 { self.poll() } else { Ok(()) }
     }
 
+    /// The same after work that may have taken a millisecond.
+    pub fn tick_long(&mut self) -> Result<(), Halt> {
+        self.poll_between_nodes()
+    }
+
+    /// Whether anyone hears of its progress.
+    pub fn is_watched(&self) -> bool {
+        self.limits.progress.is_some()
+    }
+
     /// Minds the limits in a long list, but lets a short one be read out after time is up.
     pub fn pace(&mut self, done: usize) -> Result<(), Halt> {
         if done < 256 { Ok(()) } else { self.tick() }
@@ -295,7 +327,10 @@ impl Budget {
         {
             self.reported = now;
             let bounds = (self.proved != Bounds::ANY).then(|| self.proved.range());
-            listener(&Progress { nodes: self.all_nodes(), elapsed: now - self.started, bounds });
+            let nodes = self.all_nodes();
+            let elapsed = now - self.started;
+            let status = self.status.as_ref().map(|it| it.in_words(nodes, elapsed));
+            listener(&Progress { nodes, elapsed, bounds, status });
         }
         Ok(())
     }

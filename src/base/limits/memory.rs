@@ -71,6 +71,11 @@ impl Lease {
         Ok(())
     }
 
+    /// Takes over all of `other`, and leaves that with so many `bytes` of its own.
+    pub fn exchange(&mut self, bytes: usize, other: &mut Lease) {
+        self.bytes = self.bytes - bytes + std::mem::replace(&mut other.bytes, bytes);
+    }
+
     pub fn release(&mut self) {
         self.ledger.used.fetch_sub(std::mem::take(&mut self.bytes), Ordering::Relaxed);
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub(crate) use budget::{Budget, Limits};
+pub(crate) use budget::{Budget, Limits, Status};
 pub(crate) use deadline::Deadline;
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
 
@@ -62,4 +62,6 @@ pub struct Progress {
     pub elapsed: Duration,
     /// What has been proved about the value, if anything.
     pub bounds: Option<RangeInclusive<Score>>,
+    /// Where the analysis of a whole game stands, in words: the slice, the pass and the time left.
+    pub status: Option<String>,
 }

@@ -6,6 +6,7 @@ mod alpha_beta;
 mod cycle;
 mod explore;
 mod keys;
+mod lookahead;
 mod minimax;
 mod nimbers;
 mod rules;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use self::alpha_beta::AlphaBeta;
 pub(crate) use self::cycle::first_repetition;
 use self::explore::Explore;
+use self::lookahead::Look;
 use self::minimax::Minimax;
 use self::nimbers::{HeapNimbers, PartNimbers};
 use self::rules::Native;
@@ -24,7 +26,7 @@ use self::win_lose::WinLose;
 use crate::Game;
 use crate::base::limits::{Budget, Ledger};
 use crate::engine::model::{
-    Erased, Explorer, Kernels, KeyMoves, NimberSearch, NullWindow, Rules, Search, detach,
+    Erased, Explorer, Kernels, KeyMoves, Lookahead, NimberSearch, NullWindow, Rules, Search, detach,
 };
 
 /// The kernel for `G`, if that is [tuned](Game::TUNED), or else the shared one. Only that one is compiled.
@@ -49,6 +51,10 @@ impl<G: Game> Kernels for G {
 
     fn null_window(&self, ledger: &Arc<Ledger>) -> Box<dyn NullWindow> {
         kernel!(NullWindow, AlphaBeta::new(ledger))
+    }
+
+    fn lookahead(&self, ledger: &Arc<Ledger>) -> Box<dyn Lookahead> {
+        kernel!(Lookahead, Look::new(ledger))
     }
 
     fn nimbers(&self, rules: Rules, prune: bool, ledger: &Arc<Ledger>) -> Box<dyn NimberSearch> {

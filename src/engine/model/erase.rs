@@ -3,6 +3,7 @@
 use super::handle::{Each, Move, State, downcast, each};
 use super::notation::wrapped;
 use super::sides::{Sides, unseal};
+use super::space::MakeSpace;
 use super::traits::{Model, OwnSearch};
 use crate::base::bounds::Bounds;
 use crate::game::Language;
@@ -81,10 +82,6 @@ impl<G: Game> Model for G {
         std::mem::needs_drop::<G::State>()
     }
 
-    fn bounds_see_wins(&self) -> bool {
-        Game::bounds_see_wins(self)
-    }
-
     fn advice_language(&self) -> Language {
         Game::advice_language(self)
     }
@@ -95,6 +92,10 @@ impl<G: Game> Model for G {
 
     fn own_search(&self) -> Option<OwnSearch> {
         Game::own_search(self)?.0.downcast().ok().map(|search| *search)
+    }
+
+    fn space(&self) -> Option<MakeSpace> {
+        Game::space(self)?.0.downcast().ok().map(|make| *make)
     }
 
     fn innermost(&self) -> &dyn Model {

@@ -14,6 +14,7 @@ mod notation;
 mod rules;
 mod settings;
 mod sides;
+mod space;
 mod trail;
 mod traits;
 
@@ -27,7 +28,10 @@ pub(crate) use self::marks::Marks;
 pub(crate) use self::notation::{Identifier, Notated};
 pub(crate) use self::settings::Settings;
 pub(crate) use self::sides::{END, Parts, Sides};
+pub(crate) use self::space::{
+    BATCH, Change, Link, Links, MakeSpace, Merit, Mover, SliceKind, SliceName, Space, Wanted,
+};
 pub(crate) use self::traits::{
-    Erased, Explorer, Keep, Kernels, Model, NimberSearch, NullWindow, OwnSearch, Rules, Search,
-    Stored,
+    Aim, Erased, Explorer, Keep, Kernels, Lookahead, Model, NimberSearch, NullWindow, OwnSearch,
+    Rules, Search, Stored,
 };

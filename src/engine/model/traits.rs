@@ -12,6 +12,7 @@ use super::listing::{KeyMoves, Listing, Solved};
 use super::marks::Marks;
 use super::settings::Settings;
 use super::sides::Sides;
+use super::space::MakeSpace;
 use crate::base::bounds::Bounds;
 use crate::base::halt::Halt;
 use crate::base::limits::{Budget, Ledger};
@@ -39,12 +40,12 @@ pub(crate) trait Model: Kernels + Typed + Sync {
     fn move_to_nimber(&self, state: &State, target: Nimber) -> Option<Move>;
     /// Whether states do, as a script's do. Such rules are slow.
     fn owns_memory(&self) -> bool;
-    /// Whether it is a board script, which has no rewards.
-    fn bounds_see_wins(&self) -> bool;
     fn advice_language(&self) -> Language;
     /// What a partizan game has besides.
     fn sides(&self) -> Option<Box<dyn Sides>>;
     fn own_search(&self) -> Option<OwnSearch>;
+    /// Numbers for its positions, as a board script has.
+    fn space(&self) -> Option<MakeSpace>;
     /// The game that this one only wraps, or else itself.
     fn innermost(&self) -> &dyn Model;
 }
@@ -69,12 +70,15 @@ pub(crate) trait Stored: Send + Sync {
     fn is_book(&self) -> bool;
     /// It raises what goes wrong.
     fn get(&self, game: &dyn Model, state: &State) -> Option<Solved>;
+    /// The state that a record with this number is of, if the number tells.
+    fn state(&self, game: &dyn Model, number: u128) -> Option<State>;
 }
 
 pub(crate) trait Kernels {
     fn minimax(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search>;
     fn win_lose(&self, rules: Rules, ledger: &Arc<Ledger>) -> Box<dyn Search>;
     fn null_window(&self, ledger: &Arc<Ledger>) -> Box<dyn NullWindow>;
+    fn lookahead(&self, ledger: &Arc<Ledger>) -> Box<dyn Lookahead>;
     /// Unless it may `prune`, it visits every reachable part.
     fn nimbers(&self, rules: Rules, prune: bool, ledger: &Arc<Ledger>) -> Box<dyn NimberSearch>;
     /// A `small` one does without keys: an array would be too large, and an impartial game may have
@@ -172,6 +176,39 @@ pub(crate) trait NullWindow: Keep + Send + Sync {
     fn suits_minimax(&self) -> bool;
 }
 
+/// What an attacker wants from a position.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Aim {
+    /// Whether the attacker is the one to move.
+    pub attacks: bool,
+    /// The least that the rest of the game must be worth to the attacker.
+    pub need: Score,
+}
+
+impl Aim {
+    #[inline(always)]
+    pub fn after<S>(self, step: &Step<S>) -> Aim {
+        let gain = if self.attacks { step.reward } else { step.reward.saturating_neg() };
+        Aim { attacks: self.attacks == step.again, need: self.need.saturating_sub(gain) }
+    }
+}
+
+/// Looks a limited number of plies ahead, and remembers what it can.
+pub(crate) trait Lookahead: Send {
+    /// Whether the attacker can make the game end within `plies`, with the aim met.
+    fn forces(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        aim: Aim,
+        plies: u32,
+    ) -> Result<bool, Halt>;
+
+    /// Whether it has met a reward, or an ending that gives the attacker more than was needed.
+    fn has_met_more(&self) -> bool;
+}
+
 /// Answers questions on nimbers. Its states may be any mirror images.
 pub(crate) trait NimberSearch: Send {
     /// The nimber of `state`. Given one that is `asked` about, it may say `None` for any other.
@@ -240,6 +277,24 @@ pub(crate) trait Keep {
     /// Whatever else is worth keeping.
     fn notes(&mut self) -> Vec<u64> {
         Vec::new()
+    }
+
+    /// Hands over how many notes there are, and then each. A search that has many needs no copy.
+    fn stream_notes(&mut self, put: &mut dyn FnMut(u64)) -> Result<(), Halt> {
+        let notes = self.notes();
+        put(notes.len() as u64);
+        notes.into_iter().for_each(put);
+        Ok(())
+    }
+
+    /// The other way round, without the count.
+    fn take_stream(
+        &mut self,
+        rules: Rules,
+        notes: &mut dyn Iterator<Item = u64>,
+        findings: usize,
+    ) -> Result<(), Halt> {
+        self.take_notes(rules, &notes.collect::<Vec<_>>(), findings)
     }
 
     /// Gets a new search ready for so many findings.

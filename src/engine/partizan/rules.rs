@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::{Form, Forms, Side};
-use crate::game::Language;
+use crate::game::{Language, Sealed};
 use crate::{Error, Picture};
 
 /// The rules of a game with different moves for Left and Right, in which whoever cannot move loses.
@@ -100,6 +100,11 @@ pub trait Partizan: Send + Sync + 'static {
     /// Hint: play never repeats a state. Only such a game has a [`Form`], whether it says so or not.
     fn acyclic(&self) -> bool {
         false
+    }
+
+    #[doc(hidden)]
+    fn space(&self) -> Option<Sealed> {
+        None
     }
 
     #[doc(hidden)]

@@ -134,6 +134,10 @@ impl<P: Partizan> Game for Turns<P> {
         self.game.advice_language()
     }
 
+    fn space(&self) -> Option<Sealed> {
+        self.game.space()
+    }
+
     fn sides(&self) -> Option<Sealed> {
         Some(Sealed::new(self.clone()))
     }

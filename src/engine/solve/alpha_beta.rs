@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::threads::{Helpers, ThreadPool};
+use super::threads::Helpers;
 use crate::Score;
 use crate::base::bounds::Bounds;
 use crate::base::halt::Halt;
 use crate::base::limits::{Budget, Ledger};
 use crate::base::threshold;
 use crate::engine::model::{Finding, Keep, Model, NullWindow, Rules, Search, State, Subject};
+use crate::engine::pool::ThreadPool;
 
 /// The nodes that a question gets from one thread before the others are started.
 const ALONE: u64 = threshold(1 << 14, 2);

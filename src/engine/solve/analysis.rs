@@ -23,13 +23,13 @@ impl Question<'_> {
         });
         self.budget.lead = None;
         solution.limit = result.err().map(Error::into_limit).transpose()?;
-        if solution.limit.is_some() {
+        if solution.limit.is_some() && self.options.within.is_none() {
             self.salvage(state, lead, &mut solution);
             self.save()?;
         }
         solution.algorithm = match (solution.algorithm, self.course.answered_by) {
             (Algorithm::Database, _) => Algorithm::Database,
-            _ if !self.is_auto() => self.options.algorithm,
+            _ if !self.is_auto() && self.options.within.is_none() => self.options.algorithm,
             (Algorithm::Auto, Some(method)) => method.algorithm(),
             (Algorithm::Auto, None) if solution.outcome() != Outcome::Unknown => {
                 Algorithm::ClosedForm
@@ -47,6 +47,9 @@ impl Question<'_> {
         solution: &mut Solution<Move>,
     ) -> Result<(), Halt> {
         self.vet(state, lead)?;
+        if let Some(plies) = self.options.within {
+            return self.analyse_within(state, lead, plies, solution);
+        }
         self.budget.lead = Some(lead);
         let proved = self.search(state, self.window(lead))?;
         self.budget.lead = None;

@@ -1,35 +1,15 @@
-//! Looks a limited number of plies ahead for forced endings, in a game without rewards.
+//! Looks a limited number of plies ahead for forced endings.
 //!
 //! It finds the quickest win and the longest defence where a game is too large for retrograde
 //! analysis, and keeps an unproved move from losing at once.
 
 use crate::Score;
 use crate::base::halt::Halt;
-use crate::base::limits::{Budget, Store};
-use crate::engine::model::{Move, Rules, State};
-use crate::engine::table::Interner;
+use crate::base::limits::Budget;
+use crate::engine::model::{Aim, Lookahead, Move, Rules, State};
 
-pub(super) struct Horizon<'g> {
-    rules: Rules<'g>,
-    /// The score that the attacker wants to end with.
-    target: Score,
-    /// Whether it has met an ending that gives the attacker more.
-    pub has_met_more: bool,
-    /// Each state, with whether the attacker moves there.
-    states: Interner<(State, bool)>,
-    /// The plies in which the attack is known to succeed; it fails in fewer than the first.
-    plies: Store<[u32; 2]>,
-    frames: Store<Frame>,
-    /// The moves that the frames have yet to try, the next one on top.
-    moves: Store<Move>,
-}
-
-#[derive(Clone, Copy)]
-struct Frame {
-    slot: usize,
-    plies: u32,
-    /// Where its moves begin.
-    first: usize,
+pub(super) struct Horizon {
+    kernel: Box<dyn Lookahead>,
 }
 
 /// What the look ahead has shown about a position's moves, by their places.
@@ -40,28 +20,60 @@ pub(super) struct Outlook {
     pub lasts: Vec<u32>,
 }
 
-impl<'g> Horizon<'g> {
-    pub fn new(rules: Rules<'g>, target: Score, budget: &Budget) -> Self {
-        let ledger = &budget.ledger;
-        let (plies, frames, moves) = (Store::new(ledger), Store::new(ledger), Store::new(ledger));
-        let states = Interner::new(ledger);
-        Horizon { rules, target, has_met_more: false, states, plies, frames, moves }
+/// How far one side's attack has been looked at.
+#[derive(Clone, Copy)]
+pub(super) struct Attack {
+    pub aim: Aim,
+    /// It fails in fewer plies than these.
+    pub least: u32,
+}
+
+impl Attack {
+    pub fn new(attacks: bool, need: Score) -> Self {
+        Attack { aim: Aim { attacks, need }, least: 0 }
+    }
+
+    /// The plies to try next. A game mostly ends on the winner's move, and a long one is narrow.
+    pub fn next(self) -> u32 {
+        let plies = self.least.saturating_add(self.least / 16 * 8);
+        plies.saturating_add(u32::from((plies % 2 == 1) != self.aim.attacks))
+    }
+}
+
+impl Horizon {
+    pub fn new(rules: Rules, budget: &Budget) -> Self {
+        Horizon { kernel: rules.game.lookahead(&budget.ledger) }
+    }
+
+    pub fn has_met_more(&self) -> bool {
+        self.kernel.has_met_more()
     }
 
     /// Looks ever deeper, until a move wins, at most one holds out, or anything stops it.
-    pub fn look(&mut self, budget: &mut Budget, state: &State, moves: &[Move]) -> Outlook {
+    pub fn look(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        target: Score,
+        moves: &[Move],
+    ) -> Outlook {
         const DEEPEST: u32 = 100;
         let mut outlook = Outlook { wins: None, lasts: vec![u32::MAX; moves.len()] };
         let mut deepen = || {
             for plies in 0..DEEPEST {
                 for (place, mv) in moves.iter().enumerate() {
-                    let (next, again) = self.play(state, mv)?;
+                    let step = rules.play(state, mv);
+                    let mut forces = |attacks| {
+                        let aim = Aim { attacks, need: target }.after(&step);
+                        self.kernel.forces(rules, budget, &step.next, aim, plies)
+                    };
                     if outlook.lasts[place] < u32::MAX {
                         continue;
-                    } else if self.forces(budget, &next, again, plies)? {
+                    } else if forces(true)? {
                         outlook.wins = Some(place);
                         return Ok(());
-                    } else if self.forces(budget, &next, !again, plies)? {
+                    } else if forces(false)? {
                         outlook.lasts[place] = plies;
                     }
                 }
@@ -75,96 +87,65 @@ impl<'g> Horizon<'g> {
         outlook
     }
 
-    /// The move that forces the target soonest, from a state where it can be forced.
-    pub fn quickest(&mut self, budget: &mut Budget, state: &State) -> Result<Move, Halt> {
-        let (mut too_few, mut enough) = (0, 1_u32);
-        while !self.forces(budget, state, true, enough)? {
-            (too_few, enough) = (enough, enough.checked_mul(2).ok_or(Halt::WrongHints)?);
+    /// Tries an attack in so many `plies`. If it succeeds, this gives the fewest that do.
+    pub fn attempt(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        attack: &mut Attack,
+        mut plies: u32,
+    ) -> Result<Option<u32>, Halt> {
+        if !self.kernel.forces(rules, budget, state, attack.aim, plies)? {
+            attack.least = plies.checked_add(1).ok_or(Halt::WrongHints)?;
+            return Ok(None);
         }
-        while enough - too_few > 1 {
-            let middle = too_few.midpoint(enough);
-            match self.forces(budget, state, true, middle)? {
-                true => enough = middle,
-                false => too_few = middle,
+        while attack.least < plies {
+            let middle = attack.least.midpoint(plies);
+            match self.kernel.forces(rules, budget, state, attack.aim, middle)? {
+                true => plies = middle,
+                false => attack.least = middle + 1,
             }
         }
-        for mv in self.rules.game.moves(state) {
-            let (next, again) = self.play(state, &mv)?;
-            if self.forces(budget, &next, again, enough - 1)? {
+        Ok(Some(plies))
+    }
+
+    /// In a state where the aim takes just so many `plies`, a move after which it takes one fewer.
+    pub fn timely_move(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        aim: Aim,
+        plies: u32,
+    ) -> Result<Move, Halt> {
+        for mv in rules.game.moves(state) {
+            let step = rules.play(state, &mv);
+            let Some(left) = plies.checked_sub(if aim.attacks { 1 } else { 2 }) else {
+                return Ok(mv);
+            };
+            if self.kernel.forces(rules, budget, &step.next, aim.after(&step), left)? == aim.attacks
+            {
                 return Ok(mv);
             }
         }
         Err(Halt::WrongHints)
     }
 
-    fn play(&self, state: &State, mv: &Move) -> Result<(State, bool), Halt> {
-        let step = self.rules.step(state, mv);
-        if step.reward == 0 { Ok((step.next, step.again)) } else { Err(Halt::Reward) }
-    }
-
-    /// Whether the attacker can end the game with the target within `plies`.
-    fn forces(
+    /// The move that forces the target soonest, from a state where it can be forced.
+    pub fn quickest(
         &mut self,
+        rules: Rules,
         budget: &mut Budget,
         state: &State,
-        attacks: bool,
-        plies: u32,
-    ) -> Result<bool, Halt> {
-        self.frames.clear();
-        self.moves.clear();
-        let mut answer = self.open(budget, state, attacks, plies)?;
-        while let Some(&Frame { slot, plies, first }) = self.frames.last() {
-            // The attacker needs one move that works, and the defender one that does not.
-            let (state, attacks) = &self.states[slot];
-            let (attacks, is_decided) = (*attacks, answer == Some(*attacks));
-            if !is_decided && self.moves.len() > first {
-                let mv = self.moves.pop().expect("a move is left");
-                let (next, again) = self.play(state, &mv)?;
-                answer = self.open(budget, &next, attacks == again, plies - 1)?;
-                continue;
+        target: Score,
+    ) -> Result<Move, Halt> {
+        let mut attack = Attack::new(true, target);
+        loop {
+            let plies = attack.next();
+            if let Some(plies) = self.attempt(rules, budget, state, &mut attack, plies)? {
+                return self.timely_move(rules, budget, state, attack.aim, plies);
             }
-            let forced = attacks == is_decided;
-            self.plies[slot][usize::from(forced)] = if forced { plies } else { plies + 1 };
-            self.moves.truncate(first);
-            self.frames.pop();
-            answer = Some(forced);
         }
-        Ok(answer == Some(true))
-    }
-
-    /// Answers the same question, or gives it a frame.
-    fn open(
-        &mut self,
-        budget: &mut Budget,
-        state: &State,
-        attacks: bool,
-        plies: u32,
-    ) -> Result<Option<bool>, Halt> {
-        budget.visit()?;
-        let (rules, bounds) = (self.rules, self.rules.bounds(state));
-        let mut moves = rules.game.moves(state).peekable();
-        if moves.peek().is_none() {
-            let score = rules.score(state)? * if attacks { 1 } else { -1 };
-            self.has_met_more |= score > self.target;
-            return Ok(Some(score >= self.target));
-        } else if plies == 0 || if attacks { bounds.high } else { -bounds.low } < self.target {
-            return Ok(Some(false));
-        }
-        let slot = self.states.intern(&(state.clone(), attacks))?;
-        self.plies.resize(self.states.len(), [0, u32::MAX])?;
-        let [least, most] = self.plies[slot];
-        if plies < least || plies >= most {
-            return Ok(Some(plies >= most));
-        }
-        let first = self.moves.len();
-        for mv in moves {
-            // A long list counts as work too.
-            if self.moves.len() - first >= 64 {
-                budget.visit()?;
-            }
-            self.moves.push(mv)?;
-        }
-        self.moves[first..].reverse();
-        self.frames.push(Frame { slot, plies, first }).map(|()| None)
     }
 }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::alpha_beta::AlphaBeta;
+use super::dense::DenseSearch;
 use super::loopy::Loopy;
 use super::nimbers::Nimbers;
 use super::retrograde::Retrograde;
+use super::short_wins::ShortWins;
 use super::sums::Sums;
-use super::threads::ThreadPool;
 use crate::base::limits::Budget;
 use crate::engine::model::{Rules, Search};
+use crate::engine::pool::ThreadPool;
 use crate::{Algorithm, Options};
 
 /// What a search is made with.
@@ -64,6 +66,12 @@ methods! {
         |it| Some(Box::new(AlphaBeta::new(it.rules.game, it.pool.clone(), &it.budget.ledger)));
     Retrograde: Retrograde, None,
         |it| Some(Box::new(Retrograde::new(it.rules, false, &it.budget.ledger)));
+    /// Retrograde analysis of a game whose positions have numbers. `cyclic.rs` turns to it.
+    Dense: Retrograde, Some("dense"),
+        |it| DenseSearch::new(it.rules, it.pool, it.budget).map(|it| Box::new(it) as _);
+    /// What retrograde analysis takes turns with.
+    ShortWins: Retrograde, None,
+        |it| Some(Box::new(ShortWins::new(it.rules, it.budget)));
     /// The search that comes with a board script such as Hex. It cannot be forced.
     Zones: WinLose, Some("zones"),
         |it| it.rules.game.own_search()?(it.rules, &it.budget.ledger);

@@ -2,16 +2,19 @@
 
 // The searches that are not kernels.
 mod alpha_beta;
+mod dense;
 mod genus;
 mod loopy;
 mod nimbers;
 mod retrograde;
+mod short_wins;
 mod smith;
 mod sums;
 mod threads;
 
 // From a state to its value.
 mod blame;
+mod cyclic;
 mod engine;
 mod methods;
 mod plan;
@@ -36,6 +39,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 pub(crate) use self::cycle::{Ahead, CycleFinder};
+pub(crate) use self::cyclic::FARTHEST;
 pub(crate) use self::engine::Engine;
 pub use self::genus::Genus;
 pub(crate) use self::opponent::{Opponent, Pick};

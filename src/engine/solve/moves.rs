@@ -57,7 +57,7 @@ impl Question<'_> {
         let deadline = (solution.limit != Some(Limit::Memory)).then_some(began + GRACE);
         let _ = catch(|| {
             if solution.bounds == Bounds::ANY {
-                solution.bounds = self.known(state).plus(lead)?;
+                solution.bounds = self.known(state).plus(lead)?.and(self.budget.proved);
             }
             if self.options.moves {
                 self.salvage_moves(state, lead, deadline, solution)

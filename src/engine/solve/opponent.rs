@@ -83,8 +83,13 @@ impl<'g> Opponent<'g> {
         let value = pick.bounds.exact().filter(|_| pick.unproved.is_none());
         self.engine.restart_within(time);
         let budget = &mut self.engine.budget;
-        let outlook =
-            Horizon::new(rules, value.map_or(1, i64::abs), budget).look(budget, state, &moves);
+        let outlook = Horizon::new(rules, budget).look(
+            rules,
+            budget,
+            state,
+            value.map_or(1, i64::abs),
+            &moves,
+        );
         if let Some(place) = outlook.wins {
             return pick.mv = Some(moves.swap_remove(place));
         } else if pick.bounds.outcome() == Outcome::Win && pick.unproved.is_none() {

@@ -33,7 +33,7 @@ impl Question<'_> {
     /// that, what both players can force by finite play stands, whatever endless play is worth.
     pub fn refuse_rewarded_cycle(&mut self, state: &State) -> crate::Result<()> {
         let looked = self.attempt(state, |it| {
-            if it.solved(state).is_some() || it.must_end(state) {
+            if it.analysed(state).is_some() || it.must_end(state) {
                 return Ok(());
             }
             let (root, moves) = (it.rules.canonical(state), it.far(state));
@@ -69,12 +69,6 @@ impl Question<'_> {
             solution.progress = true;
             return Ok(());
         }
-        if let Some(mv) = self.win_at_once(state, proved)? {
-            solution.best_move = Some(mv);
-            solution.remoteness = (lead == 0).then_some(1);
-            solution.progress = true;
-            return Ok(());
-        }
         let ahead = self.survey(state, proved)?;
         if let Some(mv) = &mut solution.best_move
             && proved.low > 0
@@ -97,27 +91,6 @@ impl Question<'_> {
         }
         solution.progress = true;
         Ok(())
-    }
-
-    /// A move that ends a large game with cycles in a win. Retrograde analysis would take long to
-    /// say the same.
-    fn win_at_once(&mut self, state: &State, proved: Bounds) -> Result<Option<Move>, Halt> {
-        let rules = self.rules;
-        let is_plain_win = proved == Bounds::exactly(1) && rules.game.bounds_see_wins();
-        let wants_more = self.options.moves || self.options.line;
-        if !is_plain_win || wants_more || self.solved(state).is_some() || self.must_end(state) {
-            return Ok(None);
-        }
-        let wins = |mv: &Move| {
-            let step = rules.play(state, mv);
-            rules.game.is_over(&step.next)
-                && rules.score(&step.next).and_then(|it| step.worth(Bounds::exactly(it)))
-                    == Ok(proved)
-        };
-        let Some(mv) = rules.game.moves(state).find(wins) else { return Ok(None) };
-        let root = rules.canonical(state);
-        let is_large = self.walk(&root, WALK)? == Ahead::Cycle && !self.glance(&root, GLANCE)?;
-        Ok(is_large.then_some(mv))
     }
 
     /// Whether play from `state` is known to end.
@@ -204,10 +177,16 @@ impl Question<'_> {
     fn retrograde(&mut self, state: &State, nodes: u64) -> Result<bool, Halt> {
         self.tables.experience.has_cycles = true;
         self.make_room(Method::Retrograde);
-        let table = self.tables.retrograde(self.rules, false, self.budget);
-        let solve = |budget: &mut _| catch(|| table.solve(self.rules, budget, state, usize::MAX));
-        let found = self.budget.pause_after(nodes, solve);
-        self.conclude_retrograde(found.map(|it| it.map(drop)))
+        self.tables.retrograde(self.rules, false, self.budget);
+        // The value has been proved, so nothing here is for a checkpoint, or is the search that gave it.
+        let (saving, answered_by) = (self.saving.take(), self.course.answered_by);
+        let outer = self.budget.pause_in(nodes);
+        let found = catch(|| self.unravel(state, Bounds::ANY));
+        self.budget.pause_at(outer);
+        self.saving = saving;
+        self.course.answered_by = answered_by;
+        self.trouble.searching = None;
+        Ok(self.conclude_retrograde(found.map(|it| it.map(drop)))? && self.solved(state).is_some())
     }
 
     fn conclude_retrograde(
@@ -266,14 +245,17 @@ impl Question<'_> {
         } else if ahead == Ahead::Cycle {
             return self.hurry(state, target, mv);
         }
-        let mut horizon = Horizon::new(self.rules, target, self.budget);
+        let rules = self.rules;
+        let mut horizon = Horizon::new(rules, self.budget);
         let mut nodes = self.allowance(TRY, state);
         let most = if self.course.insists { self.far(state) / 4 } else { 0 };
         loop {
             let found = self.budget.uncounted(|budget| {
-                budget.pause_after(nodes as u64, |budget| catch(|| horizon.quickest(budget, state)))
+                budget.pause_after(nodes as u64, |budget| {
+                    catch(|| horizon.quickest(rules, budget, state, target))
+                })
             });
-            if let Some(quickest) = self.forgive(found)?.filter(|_| !horizon.has_met_more) {
+            if let Some(quickest) = self.forgive(found)?.filter(|_| !horizon.has_met_more()) {
                 *mv = quickest;
                 return Ok(true);
             } else if nodes >= most || self.budget.reached().is_some() {
@@ -322,19 +304,21 @@ impl Question<'_> {
         target: Score,
         mv: &mut Move,
     ) -> Result<bool, Halt> {
-        let mut horizon = Some(Horizon::new(self.rules, target, self.budget));
+        let rules = self.rules;
+        let mut horizon = Some(Horizon::new(rules, self.budget));
         let (root, mut nodes, mut has_room) = (self.rules.canonical(state), FIRST_TURN, true);
         while (horizon.is_some() || has_room) && self.budget.reached().is_none() {
             if let Some(looking) = &mut horizon {
-                let look = |budget: &mut _| catch(|| looking.quickest(budget, state));
+                let look =
+                    |budget: &mut _| catch(|| looking.quickest(rules, budget, state, target));
                 let found = self.budget.pause_after(nodes, look);
                 let is_paused = matches!(found, Ok(Err(Halt::Paused)));
-                match self.forgive(found)?.filter(|_| !looking.has_met_more) {
+                match self.forgive(found)?.filter(|_| !looking.has_met_more()) {
                     Some(quickest) => {
                         *mv = quickest;
                         return Ok(true);
                     }
-                    None if !is_paused || looking.has_met_more => horizon = None,
+                    None if !is_paused || looking.has_met_more() => horizon = None,
                     None => {}
                 }
             }

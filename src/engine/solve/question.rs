@@ -1,11 +1,13 @@
 //! One question to an engine: it finds values, with whichever searches its plan calls for.
 
+use super::dense::DenseSearch;
 use super::loopy::loopy_sum;
 use super::methods::Method;
 use super::nimbers::impartial_sum;
 use super::plan::{self, Fallback, Situation};
 use super::retrograde::Retrograde;
 use super::saver::Saving;
+use super::short_wins::ShortWins;
 use super::sums::Sums;
 use super::tables::Tables;
 use crate::base::bounds::Bounds;
@@ -80,10 +82,20 @@ impl<'e> Question<'e> {
     }
 
     /// What a database or retrograde analysis has for `state`.
-    pub(super) fn solved(&self, state: &State) -> Option<Solved> {
+    pub(super) fn analysed(&self, state: &State) -> Option<Solved> {
         let rules = self.rules;
-        let table = self.tables.get_as::<Retrograde>(Method::Retrograde);
-        rules.stored(state).or_else(|| table?.solved(rules, &rules.canonical(state)))
+        let listed = self.tables.get_as::<Retrograde>(Method::Retrograde);
+        let dense = || self.tables.get_as::<DenseSearch>(Method::Dense)?.solved(state);
+        rules
+            .stored(state)
+            .or_else(|| listed?.solved(rules, &rules.canonical(state)))
+            .or_else(dense)
+    }
+
+    /// The same, or a short win. That tells of one move alone, and of no reward further off.
+    pub(super) fn solved(&self, state: &State) -> Option<Solved> {
+        let short = self.tables.get_as::<ShortWins>(Method::ShortWins);
+        self.analysed(state).or_else(|| short?.solved(&self.rules.canonical(state)))
     }
 
     /// The value of `state`, if a database or a book has it.
@@ -118,9 +130,12 @@ impl<'e> Question<'e> {
 
     /// A forced algorithm stands alone. Without cycles, retrograde analysis only chooses moves.
     fn counts(&self, method: Method) -> bool {
+        let is_retrograde = method.algorithm() == Algorithm::Retrograde;
         match self.is_auto() && self.prunes() {
-            true => method != Method::Retrograde || self.tables.experience.has_cycles,
-            false => self.course.plan == Some(method),
+            true => !is_retrograde || self.tables.experience.has_cycles,
+            false => {
+                self.course.plan == Some(if is_retrograde { Method::Retrograde } else { method })
+            }
         }
     }
 
@@ -151,12 +166,18 @@ impl<'e> Question<'e> {
         let is_auto = self.is_auto();
         if is_auto && self.tables.experience.has_cycles && self.glance(state, NEAR)? {
             return self.run(Method::Retrograde, state, window);
+        } else if is_auto && self.tables.get_as(Method::Dense).is_some_and(DenseSearch::has_work) {
+            // The game is known to be large and to have cycles, perhaps from a checkpoint.
+            self.course.has_met_cycle = true;
+            self.tables.experience.has_cycles = true;
+            return self.unravel(state, window);
         }
         self.course.plan.take_if(|plan| is_auto && *plan == Method::WinLose && !sign_is_enough);
         let mut method = self.planned(state, sign_is_enough);
         loop {
             let (last, result) = match method {
                 Method::AlphaBeta if is_auto => self.race(state, window),
+                Method::Retrograde => (method, self.unravel(state, window)),
                 _ => (method, self.run(method, state, window)),
             };
             self.course.answered_by = Some(last);
@@ -173,7 +194,8 @@ impl<'e> Question<'e> {
                 }
                 // Only the states that reach the cycle need it.
                 Fallback::Use(Method::Retrograde) => {
-                    (self.course.has_met_cycle, self.tables.experience.has_cycles) = (true, true);
+                    self.course.has_met_cycle = true;
+                    self.tables.experience.has_cycles = true;
                     self.make_room(Method::Retrograde);
                     Method::Retrograde
                 }
@@ -250,6 +272,20 @@ impl<'e> Question<'e> {
             Some(_) => self.run_saving(method, state, window),
             None => self.with(method, |it, rules, budget| it.search(rules, budget, state, window)),
         }
+    }
+
+    /// The same, with a pause after so many `nodes`.
+    pub(super) fn run_for(
+        &mut self,
+        nodes: u64,
+        method: Method,
+        state: &State,
+        window: Bounds,
+    ) -> Result<Bounds, Halt> {
+        let outer = self.budget.pause_in(nodes);
+        let result = self.run(method, state, window);
+        self.budget.pause_at(outer);
+        result
     }
 
     /// Lends out a method's search. If that stops, the way to the trouble is asked of it.

@@ -64,17 +64,4 @@ impl Question<'_> {
     fn standing(&mut self) -> &mut Race {
         &mut self.tables.experience.race
     }
-
-    fn run_for(
-        &mut self,
-        nodes: u64,
-        method: Method,
-        state: &State,
-        window: Bounds,
-    ) -> Result<Bounds, Halt> {
-        let outer = self.budget.pause_in(nodes);
-        let result = self.run(method, state, window);
-        self.budget.pause_at(outer);
-        result
-    }
 }

@@ -40,7 +40,13 @@ impl Question<'_> {
         let can_pause = self.tables.open(method, self.rules, self.budget).keep().is_some();
         if let Some(saving) = &mut self.saving {
             saving.can_keep = can_pause;
-            if !can_pause {
+            // Retrograde analysis may hand a board over to the dense solver after its first turn.
+            let may_hand_over = method == Method::Retrograde
+                && self.rules.settings.hints
+                && self.rules.stored.is_none()
+                && self.rules.game.space().is_some()
+                && !self.tables.experience.is_sparse;
+            if !can_pause && !may_hand_over {
                 saving.saver.pass_over(method.algorithm());
             }
         }
@@ -53,13 +59,14 @@ impl Question<'_> {
             let Some(saving) = self.saving.as_mut().filter(|_| result == Err(Halt::Paused)) else {
                 return result;
             };
-            if self.budget.is_paused() {
-                return result;
-            } else if began.elapsed() < SLICE {
+            if !self.budget.is_paused() && began.elapsed() < SLICE {
                 saving.slice = saving.slice.saturating_mul(2);
             }
             if saving.saved.elapsed() >= PERIOD {
                 self.save().unwrap_or_else(|error| error.raise());
+            }
+            if self.budget.is_paused() {
+                return result;
             }
         }
     }

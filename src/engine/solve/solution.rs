@@ -16,7 +16,7 @@ pub enum Outcome {
     Loss,
     /// The value is 0: a tie, or endless play.
     Draw,
-    /// A limit was reached first.
+    /// A limit was reached first, or only a short win was sought and there is none.
     Unknown,
 }
 
@@ -103,6 +103,7 @@ pub struct Solution<M> {
     pub(crate) repeats: bool,
     pub(crate) progress: bool,
     pub(crate) remoteness: Option<u64>,
+    pub(crate) no_win_within: Option<u32>,
     pub(crate) limit: Option<Limit>,
     pub(crate) algorithm: Algorithm,
     pub(crate) nodes: u64,
@@ -121,6 +122,7 @@ impl<M> Solution<M> {
             repeats: false,
             progress: true,
             remoteness: None,
+            no_win_within: None,
             limit: None,
             algorithm: Algorithm::Auto,
             nodes: 0,
@@ -144,6 +146,7 @@ impl<M> Solution<M> {
             repeats: self.repeats,
             progress: self.progress,
             remoteness: self.remoteness,
+            no_win_within: self.no_win_within,
             limit: self.limit,
             algorithm: self.algorithm,
             nodes: self.nodes,
@@ -207,6 +210,12 @@ impl<M> Solution<M> {
     /// play can reach a cycle, by a database, and by a forced retrograde analysis.
     pub fn remoteness(&self) -> Option<u64> {
         self.remoteness
+    }
+
+    /// The plies of [`Options::within`](crate::Options::within), if neither side can force a win in them.
+    /// The outcome is then unknown.
+    pub fn no_win_within(&self) -> Option<u32> {
+        self.no_win_within
     }
 
     /// The limit that ended the work early. All that the solution does say is still exact.

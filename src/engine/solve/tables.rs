@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::cycle::CycleFinder;
 use super::methods::{Method, Supplies};
 use super::retrograde::Retrograde;
-use super::threads::ThreadPool;
 use crate::base::limits::{Budget, Ledger};
 use crate::engine::model::{Keep, Rules, Search, State, downcast, downcast_mut};
+use crate::engine::pool::ThreadPool;
 use crate::engine::table::flat_bits;
 use crate::{Options, Result};
 
@@ -30,6 +30,8 @@ pub(super) struct Experience {
     pub is_not_impartial: bool,
     pub has_no_zones: bool,
     pub has_cycles: bool,
+    /// Whether the dense solver's index would be too large, or mostly empty.
+    pub is_sparse: bool,
     pub race: Race,
     /// How many looks ahead in a row have found the game too large.
     pub failed_looks: u32,
@@ -106,9 +108,12 @@ impl Tables {
         self.searches[method as usize] = None;
     }
 
-    /// Drops all but the table of the method to `keep`.
+    /// Drops all but the table of the method to `keep`. The dense solver's goes with retrograde analysis.
     pub(super) fn clear(&mut self, keep: Option<Method>) {
-        Method::ALL.iter().filter(|&&it| Some(it) != keep).for_each(|&it| self.drop(it));
+        let is_kept = |it: Method| {
+            Some(it) == keep || (keep == Some(Method::Retrograde) && it == Method::Dense)
+        };
+        Method::ALL.iter().filter(|&&it| !is_kept(it)).for_each(|&it| self.drop(it));
         self.cycle_finder = None;
     }
 

@@ -4,39 +4,14 @@
 //! has marked, so they spread over the moves of any position whose first move did not refute.
 //! Helpers only ever add to the table: the answer, and any error, is the main thread's.
 
-use std::sync::{Arc, OnceLock};
-
-use rayon_core::ThreadPoolBuilder;
+use std::sync::Arc;
 
 use crate::base::error::catch_panics;
 use crate::base::halt::Halt;
 use crate::base::limits::{Budget, Deadline};
-use crate::base::system::cores;
 use crate::engine::model::{Marks, NullWindow, Rules, State};
+use crate::engine::pool::ThreadPool;
 use crate::{Cancel, Score};
-
-/// A solver's helper threads. They start when first needed and last as long as the solver, so a
-/// script is loaded once on each.
-pub(super) struct ThreadPool {
-    /// With the main thread. Without a number, there is one for each core.
-    threads: Option<usize>,
-    pool: OnceLock<Option<rayon_core::ThreadPool>>,
-}
-
-impl ThreadPool {
-    pub fn new(threads: Option<usize>) -> Arc<Self> {
-        Arc::new(ThreadPool { threads, pool: OnceLock::new() })
-    }
-
-    /// If the system has no threads to give, the main one does the work.
-    fn start(&self) -> Option<&rayon_core::ThreadPool> {
-        let start = || {
-            let helpers = self.threads.unwrap_or_else(cores) - 1;
-            (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build().ok())?
-        };
-        self.pool.get_or_init(start).as_ref()
-    }
-}
 
 pub(super) struct Helpers {
     pool: Arc<ThreadPool>,
@@ -54,10 +29,8 @@ impl Helpers {
         Helpers { pool, at_work: None }
     }
 
-    /// How many threads there are, as far as that is known yet.
     pub fn threads(&self) -> usize {
-        let started = self.pool.pool.get().and_then(Option::as_ref);
-        started.map(|pool| pool.current_num_threads() + 1).or(self.pool.threads).unwrap_or(1)
+        self.pool.threads()
     }
 
     /// Drops the helpers' work, before a new question.

@@ -30,6 +30,9 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
     if let Some(plies) = solution.remoteness() {
         write!(out, ", remoteness {plies}")?;
     }
+    if let Some(plies) = solution.no_win_within() {
+        write!(out, ", no win within {plies}")?;
+    }
     if let Some(best) = best_move(solution) {
         write!(out, ", best move {}", printable(best))?;
     } else if !solution.makes_progress() {
@@ -134,7 +137,10 @@ fn verdict(Report { solution, side, extras, .. }: &Report) -> String {
         Outcome::Win => format!("wins{how}"),
         Outcome::Loss => format!("loses: {other} wins{how}"),
         Outcome::Draw => "draws".to_owned(),
-        Outcome::Unknown => "the outcome is unknown".to_owned(),
+        Outcome::Unknown => match solution.no_win_within() {
+            Some(plies) => format!("neither side can force a win within {}", wording::moves(plies)),
+            None => "the outcome is unknown".to_owned(),
+        },
     };
     let says_nothing = |it: &RangeInclusive<Score>| {
         *it == (-1..=1) && !extras.about.shows_value(1, extras.has_points)

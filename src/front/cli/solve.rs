@@ -9,6 +9,7 @@ use clap::Args;
 use super::positions::{self, Answerer, Style};
 use super::{Call, Status, Terminal, file, report};
 use crate::base::text::json_text;
+use crate::engine::solve::FARTHEST;
 use crate::front::json::{self, Label};
 use crate::front::plugin::Setup;
 use crate::front::session::Report;
@@ -26,6 +27,10 @@ pub(crate) struct Solve {
     /// Show perfect play to the end
     #[arg(long)]
     line: bool,
+    /// Ask only whether either side can force a win within N plies
+    #[arg(long, value_name = "N", conflicts_with_all = ["moves", "checkpoint"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(FARTHEST)))]
+    within: Option<u32>,
     /// Solve one position for each line of FILE
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
@@ -35,9 +40,10 @@ pub(crate) struct Solve {
 }
 
 pub(super) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
-    let Solve { outcome, moves, line, batch, checkpoint } = call.arguments()?;
+    let Solve { outcome, moves, line, within, batch, checkpoint } = call.arguments()?;
     checkpoint.as_deref().map_or(Ok(()), file::prepare)?;
-    let options = call.options().outcome_only(outcome).moves(moves).line(line);
+    let options =
+        Options { within, ..call.options() }.outcome_only(outcome).moves(moves).line(line);
     let solving = Arc::new(Solving(options.clone()));
     positions::ask(solving, batch.as_deref(), checkpoint.as_deref(), call, &options, terminal)
 }

@@ -128,7 +128,8 @@ pub(super) fn say(label: &str, message: impl Display) {
 
 /// Makes Ctrl-C cancel the search, and shows its progress if there is someone to see it.
 pub(super) fn watch(options: Options) -> Options {
-    let options = options.cancel(backstop::interrupt().clone());
+    let mut options = options.cancel(backstop::interrupt().clone());
+    options.limits.note = Some(|note| say("note", note));
     if !io::stderr().is_terminal() {
         return options;
     }
@@ -147,6 +148,9 @@ fn show(bar: &ProgressBar, progress: &Progress) {
     let rate = HumanCount((progress.nodes as f64 / seconds) as u64);
     let bounds =
         progress.bounds.as_ref().map_or(String::new(), |it| format!(", value {}", range(it)));
-    bar.set_message(format!("{seconds:.0} s, {nodes} nodes, {rate} a second{bounds}"));
+    bar.set_message(match &progress.status {
+        Some(status) => format!("{seconds:.0} s, {status}{bounds}"),
+        None => format!("{seconds:.0} s, {nodes} nodes, {rate} a second{bounds}"),
+    });
     bar.tick();
 }

@@ -66,7 +66,10 @@ impl Session {
         let mut found = HashMap::new();
         let mut doubtful = HashSet::new();
         let mut add = |Record { key, worth, .. }: &Record| {
-            let Some(state) = game.decode(*key) else { return };
+            let Some(state) = self.stored.as_ref().and_then(|it| it.state(game.model(), *key))
+            else {
+                return;
+            };
             let text = game.identify(&state);
             if found.insert(text.clone(), (state, *worth)).is_some_and(|twin| twin.1 != *worth) {
                 doubtful.insert(text);
@@ -100,19 +103,19 @@ impl Session {
         })
     }
 
-    /// The text of a database's position, and its best move if the database tells that.
+    /// The text of a database's position, its best move if the database tells that, and its key.
     pub(crate) fn describe(
         &self,
         Record { key, worth, name }: &Record,
         named: &NamedStates,
         options: &Options,
-    ) -> Result<[Option<String>; 2]> {
+    ) -> Result<[Option<String>; 3]> {
         let game = self.played(options).0;
         let stored = self.stored.as_deref();
         catch(|| {
             let state = match name {
                 Some(name) => named.get(&**name).cloned().or_else(|| game.recognize(name)),
-                None => game.decode(*key),
+                None => stored.and_then(|it| it.state(game.model(), *key)),
             };
             let best = |state: &State| {
                 let keeps = |mv: &Move| {
@@ -127,6 +130,10 @@ impl Session {
             [
                 state.as_ref().filter(|_| name.is_none()).map(|it| game.identify(it)),
                 state.as_ref().and_then(best),
+                state
+                    .as_ref()
+                    .filter(|_| game.key_bits().is_some())
+                    .map(|it| game.key(it).to_string()),
             ]
         })
     }

@@ -302,7 +302,7 @@ impl Session {
         question.course.insists = !options.outcome_only;
         // Solve all before reporting any, so that an error leaves no partial list, and so that a
         // cycle that is met late gives every state its remoteness.
-        for position in starts.positions().filter(|_| !alone) {
+        for position in starts.positions().filter(|_| !alone && options.within.is_none()) {
             match question.bounds(&position) {
                 Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => break,
                 result => result.map_err(|error| error.explain_from(game, position.state()))?,
@@ -322,6 +322,7 @@ impl Session {
         let position = starts.one()?;
         engine.options.moves = options.moves;
         engine.options.line = options.line;
+        engine.options.within = options.within;
         engine.options.outcome_only = options.outcome_only;
         let question = &mut engine.question(game.model());
         question.course.insists = !options.outcome_only;

@@ -46,7 +46,9 @@ impl Extras {
         let state = position.state();
         let value = solution.value();
         let has_points = about.has_points || game.shows_points(position);
-        let is_over = solution.best_move().is_none() && solution.limit().is_none();
+        let is_over = solution.best_move().is_none()
+            && solution.limit().is_none()
+            && solution.no_win_within().is_none();
         let length = |value: Option<Score>| game.moves_left(state, value?);
         Extras {
             picture: game.picture(position),

@@ -1,6 +1,7 @@
 //! The compiled rules as a [`Game`], with all the hints that have been derived.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::bytecode::Bytecode;
 use super::description::{Description, Status};
@@ -24,7 +25,7 @@ pub(super) struct Compiled<W: Word> {
     pub lowest_layer: i64,
     pub own_search: OwnSearch,
     /// The rules before any were merged.
-    pub written: Description,
+    pub written: Arc<Description>,
     /// No value is above it, or below its opposite.
     pub largest: Score,
 }
@@ -122,6 +123,10 @@ impl<W: Word> Game for Compiled<W> {
 
     fn own_search(&self) -> Option<Sealed> {
         Some(Sealed(Box::new(self.own_search)))
+    }
+
+    fn space(&self) -> Option<Sealed> {
+        Some(super::dense::maker::<W>(&self.written))
     }
 
     fn bounds_see_wins(&self) -> bool {

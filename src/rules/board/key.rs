@@ -146,25 +146,48 @@ fn byte_of<W: Word>(word: W, place: u32) -> usize {
     word.rotate((8 * place).wrapping_neg()).cells() as u8 as usize
 }
 
-/// Turns a position by each of the game's symmetries.
+/// Turns sets of cells by one permutation. It has the image of each byte of a set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Mirrors<W> {
-    /// For each symmetry and each byte of a plane, the image of that byte.
-    tables: Vec<Vec<[W; 256]>>,
-    planes: usize,
-}
+pub(super) struct ByteImages<W>(Vec<[W; 256]>);
 
-impl<W: Word> Mirrors<W> {
-    pub fn new(symmetries: &[Permutation], planes: usize) -> Self {
+impl<W: Word> ByteImages<W> {
+    pub fn new(permutation: &[usize]) -> Self {
         let table = |cells: &[usize]| {
             std::array::from_fn(|byte| {
                 W::new(image(byte as Cells & ((1 << cells.len()) - 1), cells))
             })
         };
-        Mirrors {
-            tables: symmetries.iter().map(|it| it.chunks(8).map(table).collect()).collect(),
-            planes,
+        ByteImages(permutation.chunks(8).map(table).collect())
+    }
+
+    #[inline(always)]
+    pub fn of(&self, set: W) -> W {
+        let bytes = (0..).zip(&self.0).map(|(place, table)| table[byte_of(set, place)]);
+        bytes.fold(W::default(), |all, it| all | it)
+    }
+
+    /// The same for a set of so many cells, one by one if that is quicker.
+    #[inline(always)]
+    pub fn of_few(&self, mut set: W, count: usize) -> W {
+        if count >= self.0.len() {
+            return self.of(set);
         }
+        (0..count)
+            .map(|_| usize::from(set.pop()))
+            .fold(W::default(), |all, cell| all | self.0[cell / 8][1 << (cell % 8)])
+    }
+}
+
+/// Turns a position by each of the game's symmetries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Mirrors<W> {
+    images: Vec<ByteImages<W>>,
+    planes: usize,
+}
+
+impl<W: Word> Mirrors<W> {
+    pub fn new(symmetries: &[Permutation], planes: usize) -> Self {
+        Mirrors { images: symmetries.iter().map(|it| ByteImages::new(it)).collect(), planes }
     }
 
     /// The image whose planes are the least, the first counting most.
@@ -172,11 +195,10 @@ impl<W: Word> Mirrors<W> {
     pub fn least(&self, state: State<W>) -> State<W> {
         let mut least = state;
         let own = &state.planes.as_ref()[..self.planes];
-        for tables in &self.tables {
+        for images in &self.images {
             let mut is_less = false;
             for (&plane, best) in own.iter().zip(least.planes.as_mut()) {
-                let bytes = (0..).zip(tables).map(|(place, table)| table[byte_of(plane, place)]);
-                let image = bytes.fold(W::default(), |all, it| all | it);
+                let image = images.of(plane);
                 if !is_less && image > *best {
                     break;
                 }

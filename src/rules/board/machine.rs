@@ -5,11 +5,13 @@
 use super::scratch::Lanes;
 use super::state::Word;
 
-impl<W: Word> Lanes<W> {
+impl<W: Word, const N: usize> Lanes<W, N> {
+    const USED: usize = if N == 8 { W::LANES } else { N };
+
     #[inline(always)]
     pub fn new(lane: impl Fn(usize) -> W) -> Self {
         let mut lanes = Lanes::default();
-        for place in 0..W::LANES {
+        for place in 0..Self::USED {
             lanes.0[place] = lane(place);
         }
         lanes
@@ -28,7 +30,7 @@ impl<W: Word> Lanes<W> {
     /// A bit for each lane that is not empty.
     #[inline(always)]
     pub fn occupied(&self) -> u32 {
-        (0..W::LANES).fold(0, |bits, lane| bits | u32::from(!self.0[lane].is_empty()) << lane)
+        (0..Self::USED).fold(0, |bits, lane| bits | u32::from(!self.0[lane].is_empty()) << lane)
     }
 }
 
@@ -97,7 +99,7 @@ impl<W> Operation<W> {
 pub(super) type Program<W> = Box<[(Register, Operation<W>)]>;
 
 #[inline(always)]
-fn shift<W: Word>(cells: Lanes<W>, links: &[Link<W>]) -> Lanes<W> {
+fn shift<W: Word, const N: usize>(cells: Lanes<W, N>, links: &[Link<W>]) -> Lanes<W, N> {
     let mut all = Lanes::default();
     for &Link { targets, by } in links {
         all = all.zip(cells, |all, cells| all | cells.rotate(by) & targets);
@@ -106,7 +108,7 @@ fn shift<W: Word>(cells: Lanes<W>, links: &[Link<W>]) -> Lanes<W> {
 }
 
 #[inline(always)]
-fn anchors<W: Word>(cells: Lanes<W>, shape: &Shape<W>) -> Lanes<W> {
+fn anchors<W: Word, const N: usize>(cells: Lanes<W, N>, shape: &Shape<W>) -> Lanes<W, N> {
     let mut found = cells.map(|cells| cells & shape.anchors);
     for offset in &shape.offsets {
         found = found.zip(cells, |found, cells| found & cells.rotate(offset.wrapping_neg()));
@@ -116,7 +118,11 @@ fn anchors<W: Word>(cells: Lanes<W>, shape: &Shape<W>) -> Lanes<W> {
 
 /// `all` has every cell of the board. It is what a condition that holds comes to.
 #[inline(always)]
-pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Lanes<W>], all: W) {
+pub(super) fn run<W: Word, const N: usize>(
+    program: &Program<W>,
+    registers: &mut [Lanes<W, N>],
+    all: W,
+) {
     let condition = |holds: bool| if holds { all } else { W::default() };
     for (result, operation) in program {
         let at = |register: &Register| registers[*register];

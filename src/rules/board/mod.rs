@@ -4,6 +4,7 @@
 //! `machine` runs on bitboards, with no Lua in the search.
 
 mod bytecode;
+mod dense;
 mod description;
 pub(crate) mod equipment;
 pub(crate) mod expr;
@@ -136,7 +137,7 @@ impl Description {
             largest: self.largest_value(),
             lowest_layer: facts.progress.layer.lowest(&self.limits()),
             own_search: Zones::<W>::of,
-            written,
+            written: Arc::new(written),
             facts,
             code,
         };

@@ -51,7 +51,7 @@ impl<W: Word> Level<W> {
 impl Test {
     /// Those of some `lanes` that are not empty.
     #[inline(always)]
-    fn lanes<W: Word>(&self, registers: &[Lanes<W>], lanes: u32) -> u32 {
+    pub fn lanes<W: Word, const N: usize>(&self, registers: &[Lanes<W, N>], lanes: u32) -> u32 {
         match self.is_occupied {
             Some(all) => lanes * u32::from(all),
             None if lanes == 1 => (!registers[self.register].0[0].is_empty()).into(),
@@ -72,16 +72,16 @@ impl<W: Word> Scratch<W> {
     }
 
     #[inline(always)]
-    fn load(&mut self, code: &Bytecode<W>, state: &State<W>) {
+    fn load(&mut self, code: &Bytecode<W>, own: &[W], rest: u64) {
         if self.serial != code.serial {
             self.load_constants(code);
         }
         let (planes, counters) = self.registers[CHOICES + 1..].split_at_mut(code.planes);
-        for (register, &plane) in planes.iter_mut().zip(state.planes.as_ref()) {
+        for (register, &plane) in planes.iter_mut().zip(own) {
             *register = Lanes::new(|_| plane);
         }
         for (register, (lowest, mask)) in counters.iter_mut().zip(&code.fields.counters) {
-            *register = Lanes::new(|_| W::from_number((state.rest >> lowest & mask) as i64));
+            *register = Lanes::new(|_| W::from_number((rest >> lowest & mask) as i64));
         }
     }
 
@@ -97,7 +97,7 @@ impl<W: Word> Scratch<W> {
     fn advance(&mut self, code: &Bytecode<W>, state: &State<W>) -> u32 {
         let rules = &code.sides[state.turn()].rules[..];
         if self.rules == 0 {
-            self.load(code, state);
+            self.load(code, state.planes.as_ref(), state.rest);
         }
         let Scratch { registers, levels, depth, .. } = self;
         loop {
@@ -168,7 +168,7 @@ impl<W: Word> Bytecode<W> {
     }
 
     #[cold]
-    fn overflow(&self, counter: usize) -> ! {
+    pub fn overflow(&self, counter: usize) -> ! {
         crate::Error::rules(format!(
             "{}: a move takes this counter below 0 or past its most; give it more room, cap the count with \
              `:pick`, or forbid the move with b:require",
@@ -179,19 +179,32 @@ impl<W: Word> Bytecode<W> {
 
     /// A state that no move has made, with its [`THREAT`].
     pub fn complete(&self, state: State<W>) -> State<W> {
-        let query = self.sides[state.turn()].threat.as_ref();
-        let is_open = self.fields.status(&state) == Status::Open;
-        let threatens = is_open && query.is_some_and(|it| !self.evaluate(&state, it).is_empty());
-        State { rest: state.rest | if threatens { THREAT } else { 0 }, ..state }
+        State { rest: state.rest | self.threat(state.planes.as_ref(), state.rest), ..state }
+    }
+
+    /// A position's [`THREAT`], or 0.
+    pub fn threat(&self, planes: &[W], rest: u64) -> u64 {
+        let query = self.sides[rest as usize & 1].threat.as_ref();
+        let query = query.filter(|_| self.fields.status_in(rest) == Status::Open);
+        if query.is_some_and(|it| !self.evaluate_on(planes, rest, it).is_empty()) {
+            THREAT
+        } else {
+            0
+        }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&self, state: &State<W>, query: &Query<W>) -> W {
+        self.evaluate_on(state.planes.as_ref(), state.rest, query)
     }
 
     #[inline(never)]
-    pub fn evaluate(&self, state: &State<W>, (program, result): &Query<W>) -> W {
+    fn evaluate_on(&self, planes: &[W], rest: u64, (program, result): &Query<W>) -> W {
         let mut scratch = Scratch::take();
         dispatch(
             #[inline(always)]
             || {
-                scratch.load(self, state);
+                scratch.load(self, planes, rest);
                 machine::run(program, &mut scratch.registers, self.all);
             },
         );

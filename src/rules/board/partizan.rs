@@ -4,6 +4,7 @@ use super::game::Compiled;
 use super::moves::Move;
 use super::state::{State, Word};
 use crate::engine::partizan::{Partizan, PartizanNotation, Side};
+use crate::game::Sealed;
 use crate::{Game, Notation, Picture, Position};
 
 /// X is Left.
@@ -58,6 +59,10 @@ impl<W: Word> Partizan for TwoSided<W> {
 
     fn acyclic(&self) -> bool {
         self.0.acyclic()
+    }
+
+    fn space(&self) -> Option<Sealed> {
+        self.0.space()
     }
 }
 

@@ -4,17 +4,24 @@ use std::cell::RefCell;
 
 use super::rule::MOST_CHOICES;
 
-/// One register. Only the first `Word::LANES` lanes are used.
-#[derive(Clone, Copy, Debug, Default)]
+/// One register. Of the usual eight lanes, only the first `Word::LANES` are used.
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct Lanes<W>(pub [W; 8]);
+pub(super) struct Lanes<W, const N: usize = 8>(pub [W; N]);
+
+impl<W: Copy + Default, const N: usize> Default for Lanes<W, N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Lanes([W::default(); N])
+    }
+}
 
 /// The scratch memory that a thread is not using. Lists of moves may be nested, so there are several.
 pub(super) type Pool<W> = RefCell<Vec<Box<Scratch<W>>>>;
 
 /// How far one list of moves has come.
 #[derive(Default)]
-pub(super) struct Scratch<W> {
+pub(super) struct Scratch<W: Copy> {
     pub registers: Vec<Lanes<W>>,
     pub levels: [Level<W>; MOST_CHOICES],
     /// The serial of the code whose constants are loaded.
@@ -27,7 +34,7 @@ pub(super) struct Scratch<W> {
 
 /// Some partial moves, and the cells that each may still choose.
 #[derive(Default)]
-pub(super) struct Level<W> {
+pub(super) struct Level<W: Copy> {
     pub choices: Lanes<W>,
     pub cells: Lanes<W>,
     /// A bit for each lane that has cells left, and for each that may yet skip.

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::description::{Placement, Status};
 use super::expr::Cells;
@@ -29,6 +29,7 @@ pub(super) trait Word:
     + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Not<Output = Self>
 {
     const BITS: u32;
@@ -43,6 +44,8 @@ pub(super) trait Word:
     fn bit(cell: u8) -> Self;
     fn count(self) -> u32;
     fn without_first(self) -> Self;
+    /// The cells that come before the first.
+    fn below_first(self) -> Self;
     /// Takes out the first cell, and gives its number.
     fn pop(&mut self) -> u8;
     fn pool() -> &'static std::thread::LocalKey<Pool<Self>>;
@@ -98,6 +101,11 @@ macro_rules! word {
             #[inline(always)]
             fn without_first(self) -> Self {
                 self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn below_first(self) -> Self {
+                !self & self.wrapping_sub(1)
             }
 
             #[inline(always)]
@@ -165,7 +173,12 @@ impl Fields {
 
     #[inline(always)]
     pub fn status<W: Word>(&self, state: &State<W>) -> Status {
-        match state.rest >> 1 & self.status_mask {
+        self.status_in(state.rest)
+    }
+
+    #[inline(always)]
+    pub fn status_in(&self, rest: u64) -> Status {
+        match rest >> 1 & self.status_mask {
             0 => Status::Open,
             1 => Status::Lost,
             2 => Status::Won,

@@ -42,10 +42,12 @@ fn section(
 ) -> Option<bool> {
     let count = reader.number()?.try_into().ok()?;
     let length = reader.number()?;
-    let notes: Vec<u64> =
-        (0..length).map(|_| reader.number()?.try_into().ok()).collect::<Option<_>>()?;
-    work.take_if(|work| work.take_notes(rules, &notes, count).is_err());
-    let has_work = work.is_some() && (count > 0 || !notes.is_empty());
+    let mut read = 0;
+    let mut notes =
+        (0..length).map_while(|_| reader.number()?.try_into().ok()).inspect(|_| read += 1);
+    work.take_if(|work| work.take_stream(rules, &mut notes, count).is_err());
+    notes.for_each(drop);
+    let has_work = (read == length).then_some(work.is_some() && (count > 0 || length > 0))?;
     let mut strangers = Strangers::new();
     loop {
         let (subject, text) = match reader.number()? {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::base::error::OrRaise;
 use crate::base::file::{cannot_write, replace_with};
 use crate::base::summed::Writer;
 use crate::base::varint::zigzag;
@@ -61,12 +62,18 @@ fn section(
     line: &[State],
     work: &mut dyn Keep,
 ) -> io::Result<bool> {
-    let notes = work.notes();
-    let mut count = 0;
+    let mut count = 0_u64;
     work.findings(&mut |_, _| count += 1);
     out.text(name)?;
-    [count, notes.len() as u64].iter().chain(&notes).try_for_each(|&it| out.number(it.into()))?;
-    let mut result = Ok(());
+    let mut result = out.number(count.into());
+    let mut words = 0;
+    let mut put = |word: u64| {
+        words += 1;
+        if result.is_ok() {
+            result = out.number(word.into());
+        }
+    };
+    work.stream_notes(&mut put).or_raise();
     let mut has_texts = false;
     work.findings(&mut |subject, finding| {
         let subject = by_key(game.game, subject);
@@ -79,7 +86,7 @@ fn section(
     for state in line.iter().filter(|_| has_texts) {
         out.number(tag::PASSAGE).and_then(|()| out.text(&(game.identify)(game.game, state)))?;
     }
-    out.number(tag::END).map(|()| count > 0 || !notes.is_empty())
+    out.number(tag::END).map(|()| count > 0 || words > 1)
 }
 
 /// A key is shorter than a text, and quicker to read back.

@@ -24,6 +24,7 @@ pub(crate) struct Worth {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
+    /// In a dense database: the slice's number in the high half, and the index in the low.
     pub key: u128,
     pub worth: Worth,
     /// The position's text, for a game without a key.
@@ -70,14 +71,59 @@ pub(super) fn pack<'n>(
     packer.compress(&bytes)
 }
 
-/// The positions of a block that begins with the key `first`, unless it is malformed.
-pub(super) fn unpack(packed: &[u8], first: u128, named: bool) -> Option<Vec<Record>> {
+/// Packs a run of a slice. Each index has the number of its worth, from 1, or 0 if it has no position.
+pub(super) fn pack_run(
+    packer: &mut zstd::bulk::Compressor,
+    worths: &[Worth],
+    codes: &[u16],
+) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(2 * codes.len());
+    put(&mut bytes, worths.len() as u128);
+    for worth in worths {
+        put(&mut bytes, zigzag(worth.value));
+        put(&mut bytes, worth.remoteness.into());
+    }
+    match worths.len() {
+        ..128 => bytes.extend(codes.iter().map(|&code| code as u8)),
+        _ => codes.iter().for_each(|&code| put(&mut bytes, code.into())),
+    }
+    packer.compress(&bytes)
+}
+
+fn value(bytes: &mut &[u8]) -> Option<Score> {
+    // The greatest number would be the least value, which has no opposite.
+    take(bytes).filter(|&number| number < u64::MAX.into()).map(unzigzag)
+}
+
+/// The positions of such a run, which begins at `first`, unless it is malformed.
+pub(super) fn unpack_run(packed: &[u8], first: u128) -> Option<Vec<Record>> {
+    let unpacked = decompress(packed, LARGEST_WITH_KEYS)?;
+    let bytes = &mut &unpacked[..];
+    let count = take(bytes)?;
+    let worth = |_| Some(Worth { value: value(bytes)?, remoteness: take(bytes)?.try_into().ok()? });
+    let worths: Vec<_> = (0..count).map(worth).collect::<Option<_>>()?;
+    let mut records = Vec::new();
+    for key in first..first.checked_add(LONGEST as u128)? {
+        let code = if bytes.is_empty() { 0 } else { usize::try_from(take(bytes)?).ok()? };
+        if let Some(place) = code.checked_sub(1) {
+            records.push(Record { key, worth: *worths.get(place)?, name: None });
+        }
+    }
+    bytes.is_empty().then_some(records)
+}
+
+fn decompress(packed: &[u8], most: usize) -> Option<Vec<u8>> {
     let size = zstd::zstd_safe::get_frame_content_size(packed).ok()??;
-    let most = if named { LARGEST } else { LARGEST_WITH_KEYS }
-        .min(packed.len().saturating_mul(BEST_RATIO));
+    let most = most.min(packed.len().saturating_mul(BEST_RATIO));
     let mut unpacked = Vec::new();
     unpacked.try_reserve_exact(usize::try_from(size).ok().filter(|&it| it <= most)?).ok()?;
     zstd::bulk::Decompressor::new().ok()?.decompress_to_buffer(packed, &mut unpacked).ok()?;
+    Some(unpacked)
+}
+
+/// The positions of a block that begins with the key `first`, unless it is malformed.
+pub(super) fn unpack(packed: &[u8], first: u128, named: bool) -> Option<Vec<Record>> {
+    let unpacked = decompress(packed, if named { LARGEST } else { LARGEST_WITH_KEYS })?;
     let bytes = &mut &unpacked[..];
     let count = usize::try_from(take(bytes)?).ok().filter(|count| (1..=LONGEST).contains(count))?;
     let mut records = vec![Record { key: first, worth: Worth::default(), name: None }; count];
@@ -86,8 +132,7 @@ pub(super) fn unpack(packed: &[u8], first: u128, named: bool) -> Option<Vec<Reco
             records[place - 1].key.checked_add(take(bytes).filter(|&gap| gap > 0)?)?;
     }
     for record in &mut records {
-        // The greatest number would be the least value, which has no opposite.
-        record.worth.value = unzigzag(take(bytes).filter(|&number| number < u64::MAX.into())?);
+        record.worth.value = value(bytes)?;
     }
     for record in &mut records {
         record.worth.remoteness = take(bytes)?.try_into().ok()?;

@@ -66,11 +66,12 @@ pub(super) struct Tally(pub [u64; 4]);
 
 impl Tally {
     pub fn of(worths: impl Iterator<Item = Worth>) -> Self {
-        let one = |Worth { value, remoteness }| {
-            let longest = if value > 0 { remoteness } else { 0 };
-            Tally([1, (value > 0).into(), (value < 0).into(), longest.into()])
-        };
-        worths.map(one).fold(Tally::default(), Tally::and)
+        worths.map(|worth| Tally::of_many(worth, 1)).fold(Tally::default(), Tally::and)
+    }
+
+    pub fn of_many(Worth { value, remoteness }: Worth, count: u64) -> Self {
+        let longest = if value > 0 { remoteness } else { 0 };
+        Tally([count, count * u64::from(value > 0), count * u64::from(value < 0), longest.into()])
     }
 
     pub fn and(self, Tally(more): Tally) -> Self {
@@ -79,9 +80,27 @@ impl Tally {
     }
 }
 
+/// How a dense database finds positions, in place of keys.
+#[derive(Clone, Debug)]
+pub(super) struct Slices {
+    pub folds_colours: bool,
+    /// In rising order.
+    pub names: Vec<u128>,
+}
+
+impl Slices {
+    fn read(object: &Value) -> Option<Self> {
+        let name = |name: &Value| u128::from_str_radix(name.as_str()?, 16).ok();
+        let names: Vec<_> = object["slices"].as_array()?.iter().map(name).collect::<Option<_>>()?;
+        let folds_colours = object["folds_colours"].as_bool()?;
+        names.is_sorted().then_some(Slices { folds_colours, names })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub identity: Identity,
+    pub slices: Option<Slices>,
     /// Goes into every checksum, so that another database's files do not pass for this one's.
     pub id: String,
     pub rewards: bool,
@@ -155,6 +174,11 @@ impl Manifest {
     pub fn bytes(&self) -> Vec<u8> {
         let mut object = self.identity.json();
         object["id"] = json!(self.id);
+        if let Some(Slices { folds_colours, names }) = &self.slices {
+            object["format"] = json!(FORMAT);
+            object["folds_colours"] = json!(folds_colours);
+            object["slices"] = names.iter().map(|name| format!("{name:x}")).collect();
+        }
         object["rewards"] = json!(self.rewards);
         let counts = self.tally.0.into_iter().chain([self.blocks, self.block_bytes]);
         COUNTS.into_iter().zip(counts).for_each(|(key, count)| object[key] = json!(count));
@@ -184,7 +208,17 @@ impl Manifest {
             let identity = Identity::read(&object)?;
             let id = object["id"].as_str()?.to_owned();
             let rewards = object["rewards"].as_bool()?;
-            Some(Manifest { identity, id, rewards, tally: Tally(tally), blocks, block_bytes })
+            let slices =
+                if object["slices"].is_null() { None } else { Some(Slices::read(&object)?) };
+            Some(Manifest {
+                identity,
+                slices,
+                id,
+                rewards,
+                tally: Tally(tally),
+                blocks,
+                block_bytes,
+            })
         };
         read().ok_or_else(|| damaged(path, "a field is missing or wrong"))
     }

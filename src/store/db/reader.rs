@@ -138,8 +138,13 @@ impl Database {
         &self.manifest().identity.origin
     }
 
+    /// Whether its records are known by numbers, and not by texts.
     pub(crate) fn has_keys(&self) -> bool {
-        self.manifest().identity.scheme.key_bits.is_some()
+        self.manifest().identity.scheme.key_bits.is_some() || self.is_dense()
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        self.manifest().slices.is_some()
     }
 
     pub(crate) fn remoteness(&self, worth: Worth) -> Option<u64> {
@@ -181,8 +186,10 @@ impl Database {
         let packed = rest.and_then(|rest| rest.get(..entry.length as usize));
         let packed = packed
             .filter(|packed| block::checksum(&self.manifest().id, place, packed) == entry.checksum);
-        let records =
-            packed.and_then(|packed| block::unpack(packed, entry.first, !self.has_keys()));
+        let records = packed.and_then(|packed| match self.is_dense() {
+            true => block::unpack_run(packed, entry.first),
+            false => block::unpack(packed, entry.first, !self.has_keys()),
+        });
         records.ok_or_else(|| {
             let cause = format!("the checksum or the content of block {place} is wrong");
             damaged(&self.path(BLOCKS), &cause)

@@ -1,14 +1,17 @@
 //! Lets the solvers look a game's states up in a database.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Database;
 use super::audit::Audit;
 use super::block::Worth;
+use super::manifest::Slices;
 use super::space::key_of_text;
 use crate::base::error::catch_panics;
 use crate::base::limits::{Ledger, Limits};
-use crate::engine::model::{Identifier, Model, Notated, Rules, Settings, Solved, State, Stored};
+use crate::engine::model::{
+    Identifier, Model, Notated, Rules, Settings, SliceName, Solved, Space, State, Stored,
+};
 use crate::{Error, Notation, Options, Result, Solver};
 
 struct Attached {
@@ -18,22 +21,48 @@ struct Attached {
     /// There is none if the database is trusted.
     audit: Option<Mutex<Audit>>,
     limits: Limits,
+    /// Gives the indices of a dense database.
+    space: Option<Mutex<Box<dyn Space>>>,
 }
 
 impl Attached {
-    fn new(database: &Database, game: &dyn Notated, options: &Options) -> Self {
+    fn new(database: &Database, game: &dyn Notated, options: &Options) -> Option<Self> {
+        let manifest = database.manifest();
+        let settings = Settings::new(true, manifest.identity.scheme.symmetry, options.misere);
+        let space = |slices: &Slices| {
+            let space = game.innermost().space()?(settings, slices.folds_colours)?;
+            (space.folds_colours() == slices.folds_colours).then(|| Mutex::new(space))
+        };
         // A book's values come from searches, which only a new build could repeat.
         let is_audited = !database.is_trusted && database.manifest().identity.depth.is_none();
         let room = || Ledger::new(options.limits.memory).limit().min(4 << 30) / 4;
-        Attached {
+        Some(Attached {
+            space: if let Some(slices) = &manifest.slices { Some(space(slices)?) } else { None },
             database: database.clone().with_cache(if is_audited { room() } else { 0 }),
             identify: game.identifier(),
             audit: is_audited.then(Mutex::default),
             limits: options.limits.clone(),
-        }
+        })
+    }
+
+    /// A dense database's space, and the names of its slices.
+    fn dense(&self) -> Option<(MutexGuard<'_, Box<dyn Space>>, &[SliceName])> {
+        let space = self.space.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        Some((space, &self.database.manifest().slices.as_ref()?.names))
     }
 
     fn find(&self, game: &dyn Model, state: &State) -> Option<(u128, Worth)> {
+        if let Some((mut space, names)) = self.dense() {
+            let name = space.kind(space.name(state))?.stored_as;
+            let place = names.binary_search(&name).ok()?;
+            let slice = space.number(name).unwrap_or_else(|| space.add(name));
+            let number = (place as u128) << 64 | u128::from(space.index(slice, state));
+            drop(space);
+            return Some((
+                number,
+                self.database.find(0, number, None).unwrap_or_else(|it| it.raise())?,
+            ));
+        }
         let scheme = &self.database.manifest().identity.scheme;
         let state = if scheme.symmetry { game.canonical(state) } else { state.clone() };
         let name = scheme.key_bits.is_none().then(|| (self.identify)(game, &state));
@@ -76,6 +105,14 @@ impl Stored for Attached {
             reaches_cycle: false,
         })
     }
+
+    fn state(&self, game: &dyn Model, number: u128) -> Option<State> {
+        let Some((mut space, names)) = self.dense() else { return game.decode(number) };
+        let name = *names.get((number >> 64) as usize)?;
+        space.kind(name).filter(|it| (number as u64) < it.size)?;
+        let slice = space.number(name).unwrap_or_else(|| space.add(name));
+        Some(space.state(slice, number as u64))
+    }
 }
 
 /// The database for a game that should have its rules. Where it can, this plays the lines of the
@@ -100,8 +137,8 @@ pub(crate) fn attach(
                 || scheme.fingerprint(game, rules, &start) == scheme.fingerprint
         }
     };
-    match catch_panics(agrees) {
-        Ok(true) => Ok(Arc::new(Attached::new(database, game, options))),
+    match catch_panics(|| agrees().then(|| Attached::new(database, game, options))) {
+        Ok(Some(Some(attached))) => Ok(Arc::new(attached)),
         _ => Err(database.foreign("its moves or its keys are not this one's")),
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Retrograde {
     solved: usize,
     abandoned: usize,
     listing: Listing,
+    /// Whether the latest search was paused between two states, so that it can go on.
+    is_paused: bool,
     /// The cycle with a reward that has stopped the latest search, if one has.
     cycle: Vec<u32>,
 }
@@ -36,6 +38,7 @@ impl Retrograde {
             solved: 0,
             abandoned: 0,
             listing: Listing::new(ledger),
+            is_paused: false,
             cycle: Vec::new(),
         }
     }
@@ -44,7 +47,7 @@ impl Retrograde {
         self.nodes[..self.solved].get(self.explorer.number(rules, state)? as usize).copied()
     }
 
-    /// Solves all that `root` can reach. It pauses, for good, if that has over `most_edges` moves.
+    /// Solves all that `root` can reach. It pauses if that has over `most_edges` moves.
     pub fn solve(
         &mut self,
         rules: Rules,
@@ -55,14 +58,21 @@ impl Retrograde {
         if let Some(solved) = self.solved(rules, root) {
             return Ok(solved);
         }
-        self.abandon(rules, &budget.ledger);
+        let goes_on =
+            self.is_paused && self.explorer.number(rules, root) == Some(self.solved as u32);
+        if !goes_on {
+            self.abandon(rules, &budget.ledger);
+        }
         let number = self.explorer.add(rules, root)?;
-        self.solve_region(rules, budget, most_edges)?;
-        Ok(self.nodes[number as usize])
+        self.is_paused = false;
+        let result = self.solve_region(rules, budget, most_edges);
+        self.is_paused = result == Err(Halt::Paused);
+        result.map(|()| self.nodes[number as usize])
     }
 
     /// Forgets a search that has not finished.
     pub fn abandon(&mut self, rules: Rules, ledger: &Arc<Ledger>) {
+        self.is_paused = false;
         self.abandoned += self.explorer.count() - self.solved;
         if self.abandoned > self.solved + LITTER {
             *self = Retrograde::new(rules, self.is_small, ledger);
@@ -79,7 +89,7 @@ impl Retrograde {
         budget: &mut Budget,
         most_edges: usize,
     ) -> Result<(), Halt> {
-        self.listing.next = self.solved as u32;
+        self.listing.next = self.listing.next.max(self.solved as u32);
         self.explorer.explore(rules, budget, &mut self.listing, most_edges)?;
         self.nodes.resize(self.explorer.count(), graph::UNSOLVED)?;
         self.listing.endings.iter().for_each(|&(node, ending)| self.nodes[node as usize] = ending);

@@ -11,13 +11,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use self::mix::Mixes;
 use self::simplifier::Simplifier;
 use super::alpha_beta::AlphaBeta;
-use super::threads::ThreadPool;
 use crate::Options;
 use crate::base::bounds::Bounds;
 use crate::base::halt::Halt;
 use crate::base::limits::Budget;
 use crate::engine::model::{Move, Rules, Search, Settings, Sides, State};
 use crate::engine::partizan::{Forms, PartForms};
+use crate::engine::pool::ThreadPool;
 
 pub(super) struct Sums {
     sides: Box<dyn Sides>,

@@ -53,13 +53,14 @@ pub(crate) fn run(call: &Call, terminal: &mut Terminal) -> Result<Status> {
     database.for_each_block(|records| {
         let mut table = csv::Writer::from_writer(Vec::new());
         for record @ Record { key, worth, name } in records {
-            let [shown, best] = setup
-                .as_ref()
-                .map_or(Ok([None, None]), |it| it.session.describe(record, &named, &options))?;
+            let [shown, best, own_key] = setup.as_ref().map_or(Ok([None, None, None]), |it| {
+                it.session.describe(record, &named, &options)
+            })?;
             let position = name.as_deref().or(shown.as_deref());
             let outcome = Outcome::from(worth.value).to_string();
             let remoteness = database.remoteness(*worth);
-            let key = name.is_none().then(|| key.to_string());
+            let key =
+                if database.is_dense() { own_key } else { name.is_none().then(|| key.to_string()) };
             if json {
                 terminal.print(json!({
                     "position": position,

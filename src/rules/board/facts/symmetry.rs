@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use crate::rules::board::description::Description;
+use crate::rules::board::equipment::{Equipment, Plane};
 use crate::rules::board::expr::{Cells, Node, Relation, each};
 
 /// For each cell, the one that it goes to.
@@ -17,12 +18,9 @@ const MOST_STEPS: usize = 200_000;
 /// The symmetries other than the identity. With it they are a group, so the least of a position's
 /// images is the same for all of them.
 pub(super) fn symmetries(game: &Description) -> Vec<Permutation> {
-    let neighbours = game.equipment.neighbours();
-    // Those that hold the first few cells still are a group too, and fewer.
-    let of_board = (0..=neighbours.len()).find_map(|still| Search::new(&neighbours, still).all());
-    let mut found = of_board.unwrap_or_default();
-    found.retain(|it| it.iter().enumerate().any(|(from, &to)| from != to) && preserves(game, it));
-    for still in 0..neighbours.len() {
+    let mut found = of_board(game);
+    found.retain(|it| it.iter().enumerate().any(|(from, &to)| from != to) && maps(game, it, None));
+    for still in 0..game.equipment.points.len() {
         if found.len() >= MOST_USED {
             found.retain(|it| it[still] == still);
         }
@@ -30,11 +28,56 @@ pub(super) fn symmetries(game: &Description) -> Vec<Permutation> {
     found
 }
 
+fn of_board(game: &Description) -> Vec<Permutation> {
+    let neighbours = game.equipment.neighbours();
+    // Those that hold the first few cells still are a group too, and fewer.
+    (0..=neighbours.len())
+        .find_map(|still| Search::new(&neighbours, still).all())
+        .unwrap_or_default()
+}
+
+/// Gives each side the other's pieces and counters, and turns the board so that the rules are the same.
+#[derive(Clone, Debug)]
+pub(crate) struct ColourSwap {
+    pub cells: Permutation,
+    /// For each plane and each counter, the other side's.
+    pub planes: Vec<usize>,
+    pub counters: Vec<usize>,
+}
+
+/// One under which the images of a position by the `symmetries` are again images of each other.
+pub(crate) fn colour_swap(game: &Description, symmetries: &[Permutation]) -> Option<ColourSwap> {
+    let Equipment { planes, counters, .. } = &game.equipment;
+    let other_plane = |own: &Plane| {
+        planes
+            .iter()
+            .position(|it| it.name == own.name && it.owner == own.owner.map(|side| 1 - side))
+    };
+    let other_counter = |own: usize| {
+        let other =
+            (0..counters.len()).find(|&it| it != own && counters[it].name == counters[own].name);
+        Some(other.unwrap_or(own)).filter(|&it| counters[it].most == counters[own].most)
+    };
+    let planes: Vec<_> = planes.iter().map(other_plane).collect::<Option<_>>()?;
+    let counters: Vec<_> = (0..counters.len()).map(other_counter).collect::<Option<_>>()?;
+    let keeps_group = |cells: &Permutation| {
+        let commutes = |a: &Permutation, b: &Permutation| {
+            (0..cells.len()).all(|it| cells[a[it]] == b[cells[it]])
+        };
+        symmetries.iter().all(|a| symmetries.iter().any(|b| commutes(a, b)))
+    };
+    let mut turns = of_board(game);
+    turns.sort_unstable();
+    let swap = |cells| ColourSwap { cells, planes: planes.clone(), counters: counters.clone() };
+    turns.into_iter().map(swap).find(|it| maps(game, &it.cells, Some(it)) && keeps_group(&it.cells))
+}
+
 pub(crate) fn image(cells: Cells, permutation: &[usize]) -> Cells {
     each(cells).map(|cell| 1 << permutation[cell]).sum()
 }
 
-fn preserves(game: &Description, permutation: &[usize]) -> bool {
+/// Whether a `permutation` turns each side's rules into its own or, with a `swap`, into the other's.
+fn maps(game: &Description, permutation: &[usize], swap: Option<&ColourSwap>) -> bool {
     let turn = |relation: &Relation| {
         let mut turned = vec![0; relation.len()];
         for (&to, &targets) in permutation.iter().zip(relation.iter()) {
@@ -43,7 +86,9 @@ fn preserves(game: &Description, permutation: &[usize]) -> bool {
         turned.into()
     };
     let mut exprs = game.exprs.clone();
-    game.sides.iter().all(|side| {
+    (0..2).all(|turn_of| {
+        let side = &game.sides[turn_of];
+        let target = &game.sides[turn_of ^ usize::from(swap.is_some())];
         let mut rules = side.rules.clone();
         let mut ending = side.ending;
         let mut score = side.score;
@@ -57,11 +102,19 @@ fn preserves(game: &Description, permutation: &[usize]) -> bool {
                 Node::Patterns(a, all) => {
                     Node::Patterns(a, all.iter().map(|&it| image(it, permutation)).collect())
                 }
+                Node::Plane(own) => Node::Plane(swap.map_or(own, |it| it.planes[own])),
+                Node::Counter(own) => Node::Counter(swap.map_or(own, |it| it.counters[own])),
                 other => other,
             })
         });
-        let own: HashSet<_> = side.rules.iter().collect();
-        (ending, score) == (side.ending, side.score) && own == rules.iter().collect()
+        for (rule, swap) in rules.iter_mut().filter_map(|rule| Some((rule, swap?))) {
+            rule.planes = swap.planes.iter().map(|&it| rule.planes[it]).collect();
+            rule.counters = swap.counters.iter().map(|&it| rule.counters[it]).collect();
+            rule.overflows = swap.counters.iter().map(|&it| rule.overflows[it]).collect();
+        }
+        let wanted: HashSet<_> = target.rules.iter().collect();
+        (ending, score, side.passes) == (target.ending, target.score, target.passes)
+            && wanted == rules.iter().collect()
     })
 }
 

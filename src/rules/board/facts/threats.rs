@@ -107,6 +107,7 @@ fn own_cells(exprs: &mut Exprs, root: Id, choice: usize) -> Id {
             Node::And(all) => (exprs.add(Node::And(own(&all))), is_exact),
             Node::Or(all) => (exprs.add(Node::Or(own(&all))), is_exact),
             Node::Not(a) if is_exact => (exprs.add(Node::Not(found[&a].0)), true),
+            Node::Not(a) if let Node::Any(set) = exprs[a] => (last_of(exprs, set, &leaf), false),
             Node::Any(a) => (found[&a].0, false),
             Node::Patterns(a, patterns) if rises => {
                 let without = exprs.replace(a, &leaf, NONE);
@@ -124,4 +125,18 @@ fn own_cells(exprs: &mut Exprs, root: Id, choice: usize) -> Id {
         found.insert(id, cells);
     }
     found[&root].0
+}
+
+/// Some cells that leave `set` empty when they are `chosen`, as the capture of a king does. If the set
+/// lies within one that no choice changes, and lacks the chosen cell, then that one's only cell will do.
+fn last_of(exprs: &mut Exprs, set: Id, chosen: &Node) -> Id {
+    let parts = exprs.conjuncts(set);
+    if !parts.iter().any(|&it| matches!(exprs[it], Node::Not(a) if exprs[a] == *chosen)) {
+        return NONE;
+    }
+    let within = Node::And(parts.into_iter().filter(|&it| exprs.stage(it) == 0).collect());
+    let within = exprs.add(within);
+    let [count, two] = [Node::Count(within), Node::Number(2)].map(|it| exprs.add(it));
+    let is_alone = exprs.add(Node::Less(count, two));
+    exprs.add(Node::And(vec![within, is_alone]))
 }

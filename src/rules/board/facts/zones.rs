@@ -102,7 +102,7 @@ impl<W: Word> Zones<W> {
                     let word = |place: usize| {
                         u128::from(mix(base.wrapping_add(GOLDEN.wrapping_mul(place as u64))))
                     };
-                    let shares = Lanes::new(|lane| {
+                    let shares = Lanes::<W>::new(|lane| {
                         let share = W::new(word(lane / 2) | word(8 + lane / 2) << 64);
                         empty & if lane % 2 == 0 { share } else { !share }
                     });

@@ -12,13 +12,16 @@ use super::super::manifest::{BLOCKS, INDEX, Identity, MANIFEST, Manifest};
 use super::super::reader::Database;
 use super::chain::{Chain, LOG, cannot};
 use super::team::{MOST_THREADS, Stop};
-use crate::base::file::{cannot_read, sync_folder};
+use crate::base::file::{cannot_read, is_draft, sync_folder};
+use crate::base::summed::Reader;
 use crate::base::text::quote;
 use crate::{Error, Result};
 
 const LOCK: &str = "lock";
 /// Says what is being built. The journal can tell without it.
 const PLAN: &str = "plan";
+/// All the work of the dense solver.
+pub(super) const SLICES: &str = "slices";
 
 /// What file systems, desktops and version control put in folders that hold nothing of the user's.
 /// A `*` stands for any ending, and case does not count.
@@ -66,15 +69,21 @@ fn is_work(root: &Path, name: &str) -> bool {
         let is_step = file
             .strip_prefix("step-")
             .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit() || it == b'-'));
-        is_step || [LOCK, PLAN, LOG, BLOCKS, INDEX, MANIFEST].contains(&&file[..])
+        is_step
+            || is_draft(file)
+            || [LOCK, PLAN, LOG, SLICES, BLOCKS, INDEX, MANIFEST].contains(&&file[..])
     };
     let path = root.join(name);
     name.strip_prefix("work-").is_some_and(|number| number.parse::<u32>().is_ok())
         && names(&path).map_or(!path.exists(), |files| files.iter().all(is_ours))
 }
 
-/// Whether any step or any of the log has been saved.
 fn has_work(work: &Path) -> bool {
+    has_steps(work) || work.join(SLICES).exists()
+}
+
+/// Whether any step or any of the log has been saved.
+fn has_steps(work: &Path) -> bool {
     let is_saved = |name: &String| {
         (name == LOG || name.starts_with("step-"))
             && fs::metadata(work.join(name)).is_ok_and(|file| file.len() > 0)
@@ -147,8 +156,10 @@ impl Folder {
         let threads = (1..=MOST_THREADS).find(|threads| {
             is_own(Chain::step(&work, &id, 0, process * threads, processes * threads))
         });
-        let is_same_build =
-            plan.starts_with(id.as_bytes()) || threads.is_some() || is_own(Chain::log(&work, &id));
+        let is_same_build = plan.starts_with(id.as_bytes())
+            || threads.is_some()
+            || is_own(Chain::log(&work, &id))
+            || Reader::open(&work.join(SLICES), SLICES, 1).is_ok_and(|it| it.1 == id);
         if !is_same_build && has_work(&work) && !finished() {
             let plan = String::from_utf8_lossy(&plan);
             let or_program = if identity.program.is_some() { " or by another program" } else { "" };
@@ -171,6 +182,10 @@ impl Folder {
 
     pub fn has_work(&self) -> bool {
         has_work(&self.work)
+    }
+
+    pub fn has_steps(&self) -> bool {
+        has_steps(&self.work)
     }
 
     pub fn note_progress(&self) {

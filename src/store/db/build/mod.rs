@@ -11,6 +11,7 @@ mod book;
 mod chain;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod dense;
 mod explore;
 mod folder;
 mod forward;
@@ -74,11 +75,13 @@ impl Job<'_> {
     /// The first of `roots` is the start.
     pub fn run(self, game: &dyn Notated, roots: &[State]) -> Result<Built> {
         let task = catch(|| Task::new(game, roots, &self)).flatten();
-        let task = task.inspect_err(|error| self.note_nothing_saved(error.kind()))?;
+        let mut task = task.inspect_err(|error| self.note_nothing_saved(error.kind()))?;
         let place = self.cluster.as_ref().map_or([1, 0], |it| [it.hosts.len(), it.process]);
         let folder = Folder::claim(self.folder, &task.identity, place, &task.stop);
         let is_explored = task.source.is_none();
-        let result = self.gather(task, folder.as_ref());
+        let dense =
+            folder.as_ref().ok().and_then(|folder| self.build_dense(&mut task, folder).transpose());
+        let result = dense.unwrap_or_else(|| self.gather(task, folder.as_ref()));
         let folder = folder?;
         if folder.has_work()
             && result.as_ref().is_err_and(|it| matches!(it.kind(), ErrorKind::Limit(_)))
@@ -98,6 +101,21 @@ impl Job<'_> {
             Err(_) => {}
         }
         result
+    }
+
+    /// `None` if the game is to be built by its keys, as is one that has been begun so.
+    fn build_dense(&self, task: &mut Task, folder: &Folder) -> Result<Option<Built>> {
+        let Task { rules, roots, identity, budget, .. } = task;
+        let is_whole_game = self.depth.is_none() && self.cluster.is_none();
+        if !is_whole_game
+            || folder.finished.is_some()
+            || folder.has_steps()
+            || !rules.settings.hints
+        {
+            return Ok(None);
+        }
+        let build = dense::Build { rules: *rules, identity, folder, note: self.note };
+        catch(|| build.run(roots, self.options.threads, budget))?
     }
 
     fn note_nothing_saved(&self, cause: ErrorKind) {

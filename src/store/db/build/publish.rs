@@ -8,6 +8,7 @@ use std::io::Read;
 
 use super::super::block::{self, ENTRY, Entry, LONGEST, Worth};
 use super::super::manifest::{BLOCKS, INDEX, Tally};
+use super::super::space::Place;
 use super::chain::{Section, Tail, cannot};
 use super::journal::SOLVED;
 use super::map::Key;
@@ -17,7 +18,7 @@ use crate::base::error::OrRaise;
 
 /// The runs that each worker packs in one round.
 const RUNS: usize = 8;
-const LEVEL: i32 = 2;
+pub(super) const LEVEL: i32 = 2;
 
 /// What the files hold.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +29,26 @@ pub(super) struct Written {
 }
 
 impl Written {
+    /// Adds a block to the index and the blocks.
+    pub fn append(
+        &mut self,
+        [index, blocks]: &mut [Tail; 2],
+        id: &str,
+        (layer, first): Place,
+        bytes: &[u8],
+        tally: Tally,
+    ) -> Result<()> {
+        let checksum = block::checksum(id, self.blocks, bytes);
+        let entry =
+            Entry { layer, first, offset: self.bytes, length: bytes.len() as u32, checksum };
+        blocks.write(bytes)?;
+        index.write(&entry.write(id, self.blocks))?;
+        self.blocks += 1;
+        self.bytes += bytes.len() as u64;
+        self.tally = self.tally.and(tally);
+        Ok(())
+    }
+
     /// What the notes of a step say, if it has solved a layer.
     fn read(notes: [u64; 8]) -> Option<Self> {
         let [SOLVED, _, blocks, bytes, tally @ ..] = notes else { return None };
@@ -142,25 +163,13 @@ impl<K: Key> Worker<'_, K> {
 
     /// Appends the blocks in the inbox to the `files`.
     fn write_blocks(&self, layer: u32, files: &mut [Tail; 2], written: &mut Written) -> Result<()> {
-        let [index, blocks] = files;
         let id = self.site.identity.id();
         for mut words in self.team.inbox.iter().map(Vec::as_slice) {
             while let Some((&head, rest)) = words.split_first_chunk::<7>() {
                 let [_, _, tally @ .., length] = head;
                 let bytes = rest.iter().flat_map(|word| word.to_le_bytes());
                 let bytes: Vec<_> = bytes.take(length as usize).collect();
-                let entry = Entry {
-                    layer,
-                    first: u128::read(&head),
-                    offset: written.bytes,
-                    length: length as u32,
-                    checksum: block::checksum(&id, written.blocks, &bytes),
-                };
-                blocks.write(&bytes)?;
-                index.write(&entry.write(&id, written.blocks))?;
-                written.blocks += 1;
-                written.bytes += length;
-                written.tally = written.tally.and(Tally(tally));
+                written.append(files, &id, (layer, u128::read(&head)), &bytes, Tally(tally))?;
                 words = &rest[bytes.len().div_ceil(8)..];
             }
         }

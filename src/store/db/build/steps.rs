@@ -61,6 +61,7 @@ impl<K: Key> Worker<'_, K> {
         let written = self.written();
         let manifest = Manifest {
             identity: self.site.identity.clone(),
+            slices: None,
             id: self.site.identity.id(),
             rewards: self.rewards,
             tally: written.tally,

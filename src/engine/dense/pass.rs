@@ -1,0 +1,323 @@
+//! One task on all chunks that are due for it, shared among threads.
+//!
+//! A pass changes only bits and codes. What else it needs, such as a new slice, it reports and stops.
+//! Whatever it has not done stays due, so it can stop anywhere.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use hashbrown::HashSet;
+
+use super::palette::{NOT_LOST, Palette, SUSPECT, watch};
+use super::slice::{Slice, Stage, Task, WORD};
+use crate::Error;
+use crate::base::cpu::{dispatch, prefetch};
+use crate::base::error::catch;
+use crate::base::halt::Halt;
+use crate::base::limits::Budget;
+use crate::base::threshold;
+use crate::engine::model::{BATCH, Change, Links, Merit, Mover, SliceName, Space, Wanted};
+use crate::engine::pool::ThreadPool;
+
+/// The most changes that a slice keeps. Undoing more would be slower than a sweep.
+const MOST_CHANGES: usize = threshold(1 << 15, 64);
+/// The fewest chunks for which it pays to wake other threads.
+const SHARED: usize = 6;
+
+pub(super) struct Pass<'p> {
+    pub task: Task,
+    pub space: &'p dyn Space,
+    pub slices: &'p [Slice],
+    pub palettes: &'p [Palette],
+    /// Whether listing follows every move.
+    pub is_whole: bool,
+    /// The positions of the slices being solved are settled from this level up.
+    pub level: u64,
+}
+
+/// What one thread has come upon.
+#[derive(Default)]
+pub(super) struct Report {
+    pub nodes: u64,
+    /// By slice, how many positions were new.
+    pub reached: Vec<u64>,
+    pub changes: HashSet<Change>,
+    /// What it lacked: slices, slices that are not in memory or not being listed, and codes.
+    pub names: Vec<SliceName>,
+    pub slices: Vec<u32>,
+    pub merits: Vec<Merit>,
+    pub error: Option<Error>,
+}
+
+impl Report {
+    fn lacks_any(&self) -> bool {
+        !(self.names.is_empty() && self.slices.is_empty() && self.merits.is_empty())
+    }
+}
+
+/// The chunks of a pass, each as its slice and its first index.
+struct Queue<'q> {
+    chunks: &'q [(u32, u64)],
+    next: AtomicUsize,
+    is_stopped: AtomicBool,
+}
+
+struct Worker<'w> {
+    pass: &'w Pass<'w>,
+    mover: Box<dyn Mover + 'w>,
+    /// The positions that have been taken up and are not yet done, and their slice.
+    taken: Vec<u64>,
+    slice: u32,
+    found: Links,
+    report: Report,
+}
+
+impl Pass<'_> {
+    /// Gives each thread's report, and what has stopped the main one.
+    pub fn run(
+        &self,
+        chunks: &[(u32, u64)],
+        pool: &ThreadPool,
+        budget: &mut Budget,
+    ) -> (Vec<Report>, Result<(), Halt>) {
+        let queue = Queue { chunks, next: AtomicUsize::new(0), is_stopped: AtomicBool::new(false) };
+        let reports = Mutex::new(Vec::new());
+        let work = |budget: Option<&mut Budget>| {
+            let mut worker = Worker::new(self);
+            let result = worker.work(&queue, budget);
+            reports.lock().expect("no thread panics here").push(worker.report);
+            result
+        };
+        let result = match (chunks.len() >= SHARED).then(|| pool.start()).flatten() {
+            Some(helpers) => helpers.in_place_scope(|scope| {
+                for _ in 0..helpers.current_num_threads().min(chunks.len() / 2) {
+                    scope.spawn(|_| _ = work(None));
+                }
+                work(Some(budget))
+            }),
+            None => work(Some(budget)),
+        };
+        (reports.into_inner().expect("no thread panics here"), result)
+    }
+}
+
+impl<'w> Worker<'w> {
+    fn new(pass: &'w Pass) -> Self {
+        let reached = vec![0; if pass.task == Task::List { pass.slices.len() } else { 0 }];
+        let report = Report { reached, ..Report::default() };
+        let mover = pass.space.mover();
+        Worker { pass, mover, taken: Vec::new(), slice: 0, found: Links::default(), report }
+    }
+
+    fn work(&mut self, queue: &Queue, mut budget: Option<&mut Budget>) -> Result<(), Halt> {
+        let mut result = Ok(());
+        let mut is_done = false;
+        while !is_done {
+            let goes_on = !queue.is_stopped.load(Relaxed);
+            let chunk = goes_on.then(|| queue.chunks.get(queue.next.fetch_add(1, Relaxed)));
+            let chunk = chunk.flatten().copied();
+            self.report.error = catch(|| self.advance(chunk)).err();
+            let has_failed = self.report.error.is_some() || self.report.lacks_any();
+            if let Some(budget) = &mut budget {
+                let before = budget.nodes;
+                budget.nodes += std::mem::take(&mut self.report.nodes);
+                // A look at the clock costs as much as an empty chunk.
+                let is_light = budget.nodes == before && chunk.is_some();
+                result = result.and(if is_light { budget.tick() } else { budget.tick_long() });
+            }
+            if has_failed || result.is_err() {
+                queue.is_stopped.store(true, Relaxed);
+            }
+            is_done = has_failed || chunk.is_none();
+        }
+        let slice = &self.pass.slices[self.slice as usize];
+        self.taken.iter().for_each(|&index| slice.make_due(index, self.pass.task));
+        result
+    }
+
+    /// Takes up a chunk, and does all whole batches. Without one, it does the rest.
+    fn advance(&mut self, chunk: Option<(u32, u64)>) {
+        dispatch(
+            #[inline(always)]
+            || {
+                for is_last in [true, false] {
+                    match chunk {
+                        Some((slice, _)) if is_last && slice == self.slice => continue,
+                        Some((slice, first)) if !is_last => self.take(slice, first),
+                        _ => {}
+                    }
+                    if !self.do_batches(if is_last { 1 } else { BATCH }) {
+                        return;
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn take(&mut self, number: u32, first: u64) {
+        let Pass { task, slices, palettes, level, .. } = *self.pass;
+        let slice = &slices[number as usize];
+        let words = slice.take(first, task);
+        self.slice = number;
+        let codes = match task {
+            Task::Judge => [Some(SUSPECT), None],
+            Task::Notify => {
+                [1, -1].map(|it| palettes[slice.palette].code(Merit(it * level as i64)))
+            }
+            Task::List => {
+                for (start, word) in (first..).step_by(WORD as usize).zip(words) {
+                    let mut waiting = word.load(SeqCst) >> WORD;
+                    while waiting != 0 {
+                        self.taken.push(start + u64::from(waiting.trailing_zeros()));
+                        waiting &= waiting - 1;
+                    }
+                }
+                return;
+            }
+        };
+        for code in codes.into_iter().flatten() {
+            slice.find_code(first, words, code, &mut self.taken);
+        }
+    }
+
+    /// Does batches while at least so many positions are left. Tells whether nothing was lacking.
+    #[inline(always)]
+    fn do_batches(&mut self, fewest: usize) -> bool {
+        while self.taken.len() >= fewest {
+            let start = self.taken.len().saturating_sub(BATCH);
+            let mut batch = [0; BATCH];
+            let batch = &mut batch[..self.taken.len() - start];
+            batch.copy_from_slice(&self.taken[start..]);
+            match self.pass.task {
+                Task::List => self.list(batch),
+                Task::Judge => self.judge(batch),
+                Task::Notify => self.notify(batch),
+            }
+            if self.report.lacks_any() {
+                return false;
+            }
+            self.report.nodes += batch.len() as u64;
+            self.taken.truncate(start);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn list(&mut self, batch: &[u64]) {
+        let Worker { pass, found, report, .. } = self;
+        let own = &pass.slices[self.slice as usize];
+        let wanted = Wanted { all: pass.is_whole, effects: own.kind.merit.is_none() };
+        self.mover.children(self.slice, batch, wanted, found);
+        report.names.append(&mut found.unknown);
+        for link in &found.links {
+            match &pass.slices[link.slice as usize].arrays {
+                Some(arrays) => prefetch(&arrays.words[(link.index / WORD) as usize]),
+                None => report.slices.push(link.slice),
+            }
+        }
+        if report.lacks_any() {
+            return;
+        }
+        for link in &found.links {
+            let target = &pass.slices[link.slice as usize];
+            if wanted.effects && target.kind.merit.is_none() {
+                let change = Change { slice: link.slice, again: link.again, effect: link.effect };
+                if !own.changes.contains(&change) {
+                    let has_room = own.changes.len() + report.changes.len() < MOST_CHANGES;
+                    let effect = if has_room { link.effect } else { Change::UNTOLD };
+                    report.changes.insert(Change { effect, ..change });
+                }
+            }
+            if target.is_reached(link.index) {
+                continue;
+            }
+            match target.stage {
+                Stage::Listing => {
+                    report.reached[link.slice as usize] += u64::from(target.reach(link.index))
+                }
+                _ => report.slices.push(link.slice),
+            }
+        }
+        for &index in batch.iter().filter(|_| report.slices.is_empty()) {
+            own.word(index).fetch_and(!(1 << (WORD + index % WORD)), Relaxed);
+        }
+    }
+
+    /// A child that is not settled counts as a draw for now. So a loss is final, and a win is one
+    /// that only a child of a higher level can better.
+    #[inline(always)]
+    fn judge(&mut self, batch: &[u64]) {
+        let Pass { slices, palettes, level, .. } = *self.pass;
+        let found = &mut self.found;
+        self.mover.children(self.slice, batch, Wanted { all: false, effects: false }, found);
+        found.links.iter().for_each(|it| prefetch(slices[it.slice as usize].word(it.index)));
+        for link in &mut found.links {
+            let target = &slices[link.slice as usize];
+            link.index = target.rank(link.index);
+            target.prefetch_code(link.index);
+        }
+        // The best child to watch, with a priority above its code: the one likely to be settled last.
+        let mut watched = found.merits.map(|it| if it == Merit::DRAW { u32::MAX } else { 0 });
+        for link in &found.links {
+            let target = &slices[link.slice as usize];
+            let lane = usize::from(link.lane) % BATCH;
+            let merit = palettes[target.palette].merits[target.code(link.index) as usize];
+            let is_settled = (target.stage == Stage::Solved) | (merit.level() >= level);
+            let is_drawn = merit == Merit::DRAW;
+            let offer = if is_settled { merit.before(link.again) } else { Merit::DRAW };
+            let unsettled = u32::from(is_drawn) << 8 | watch(link.slice, link.index);
+            let settled = u32::from(is_drawn) * u32::MAX;
+            found.merits[lane] = found.merits[lane].max(offer);
+            watched[lane] = watched[lane].max(if is_settled { settled } else { unsettled });
+        }
+        let own = &slices[self.slice as usize];
+        for ((&index, &merit), watched) in batch.iter().zip(&found.merits).zip(watched) {
+            let code = match merit {
+                Merit::DRAW => Some((watched & 0xff).min(NOT_LOST)),
+                _ => palettes[own.palette].code(merit),
+            };
+            match code {
+                Some(code) => own.set_code(own.rank(index), code),
+                None => self.report.merits.push(merit),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn notify(&mut self, batch: &[u64]) {
+        let Pass { slices, palettes, .. } = *self.pass;
+        let own = &slices[self.slice as usize];
+        let merits = &palettes[own.palette].merits;
+        let mut children = [(Merit::DRAW, 0); BATCH];
+        for (child, &index) in children.iter_mut().zip(batch) {
+            let rank = own.rank(index);
+            *child = (merits[own.code(rank) as usize], watch(self.slice, rank));
+        }
+        let links = &mut self.found.links;
+        self.mover.parents(self.slice, batch, links);
+        links.iter().for_each(|it| prefetch(slices[it.slice as usize].word(it.index)));
+        let mut kept = 0;
+        for place in 0..links.len() {
+            let mut link = links[place];
+            let parent = &slices[link.slice as usize];
+            // Its effect has no use here, so that holds its rank.
+            link.effect = parent.rank(link.index);
+            parent.prefetch_code(link.effect);
+            links[kept] = link;
+            kept += usize::from(parent.is_reached(link.index));
+        }
+        for link in &links[..kept] {
+            let parent = &slices[link.slice as usize];
+            let (merit, watch) = children[usize::from(link.lane) % BATCH];
+            let offer = merit.before(link.again);
+            let code = parent.code(link.effect);
+            let improves = (Merit::DRAW..offer).contains(&merits[code as usize]);
+            if (improves & (code != SUSPECT)) | (code == watch) {
+                parent.clear_code(link.effect);
+                parent.make_due(link.index, Task::Judge);
+            }
+        }
+    }
+}

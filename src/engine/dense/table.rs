@@ -1,0 +1,173 @@
+//! All the slices of a game, and the passes over them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::palette::Palette;
+use super::pass::{Pass, Report};
+use super::shelf::Shelf;
+use super::slice::{Slice, Stage, Task};
+use crate::base::halt::Halt;
+use crate::base::limits::{Budget, Lease, Ledger};
+use crate::engine::model::{Merit, SliceName, Space, State};
+use crate::engine::pool::ThreadPool;
+
+/// A game with more slices has few positions in each, and is better solved by its keys.
+const MOST_SLICES: usize = 1 << 17;
+
+pub(crate) struct Dense {
+    pub(super) space: Box<dyn Space>,
+    /// Whether it lists every position that play can reach, and not only those that the values need.
+    pub(super) is_whole: bool,
+    pub(super) is_acyclic: bool,
+    pub(super) slices: Vec<Slice>,
+    pub(super) palettes: Vec<Palette>,
+    pub(super) shelf: Shelf,
+    /// The slices that are yet to be listed in this round, the next one last.
+    pub(super) round: Vec<u32>,
+    /// The slices that the one being listed has asked for, each with that one.
+    pub(super) wanted: Vec<(u32, u32)>,
+    /// The components that are yet to be solved, the next one last. It is made anew after listing.
+    pub(super) components: Option<Vec<Vec<u32>>>,
+    /// How far the next one has come, if it has been begun.
+    pub(super) level: Option<u64>,
+    /// The component whose changes the space is ready to undo.
+    pub(super) prepared: Vec<u32>,
+    pub(super) passes: u64,
+    /// The positions that have been expanded, in all runs.
+    pub(super) work: u64,
+    pub(super) saved_work: u64,
+    pub(super) pool: Arc<ThreadPool>,
+    /// Pays for what slices keep besides their arrays.
+    pub(super) lease: Lease,
+}
+
+impl Dense {
+    /// Slices that have no room in memory go into a file in `folder`.
+    pub fn new(
+        space: Box<dyn Space>,
+        is_acyclic: bool,
+        folder: PathBuf,
+        pool: Arc<ThreadPool>,
+        ledger: &Arc<Ledger>,
+    ) -> Self {
+        Dense {
+            space,
+            is_whole: false,
+            is_acyclic,
+            slices: Vec::new(),
+            palettes: Vec::new(),
+            shelf: Shelf::new(folder, ledger),
+            round: Vec::new(),
+            wanted: Vec::new(),
+            components: None,
+            prepared: Vec::new(),
+            level: None,
+            passes: 0,
+            work: 0,
+            saved_work: 0,
+            pool,
+            lease: Lease::new(ledger),
+        }
+    }
+
+    /// An empty one with the same settings.
+    pub fn fresh(&self, space: Box<dyn Space>) -> Self {
+        let Shelf { folder, ledger, .. } = &self.shelf;
+        let fresh = Dense::new(space, self.is_acyclic, folder.clone(), self.pool.clone(), ledger);
+        Dense { is_whole: self.is_whole, ..fresh }
+    }
+
+    pub fn whole(self) -> Self {
+        Dense { is_whole: true, ..self }
+    }
+
+    /// The most indices of a slice. One is needed together with its children and its codes.
+    pub(super) fn largest_slice(&self) -> u64 {
+        (self.shelf.ledger.limit() as u64).min(1 << 40)
+    }
+
+    pub(super) fn add_slice(&mut self, name: SliceName) -> Result<u32, Halt> {
+        if let Some(number) = self.space.number(name) {
+            return Ok(number);
+        }
+        let kind = self.space.kind(name).filter(|it| it.size <= self.largest_slice());
+        let kind = kind.filter(|_| self.slices.len() < MOST_SLICES).ok_or(Halt::Unsuited)?;
+        let slice = Slice::new(name, kind);
+        self.lease.take(1024 + slice.due.len())?;
+        self.slices.push(slice);
+        Ok(self.space.add(name))
+    }
+
+    pub(super) fn fetch(&mut self, needed: &[u32]) -> Result<(), Halt> {
+        self.shelf.fetch(&mut self.slices, needed, 0)
+    }
+
+    /// Moves a slice to another stage, with fresh codes of this `width`. It gives the old ones.
+    pub(super) fn restage(&mut self, number: u32, stage: Stage, width: u32) -> Result<Slice, Halt> {
+        let slice = &self.slices[number as usize];
+        let bytes =
+            if stage == Stage::Listing { 0 } else { (slice.count << width).div_ceil(64) * 8 };
+        self.shelf.fetch(&mut self.slices, &[number], bytes as usize)?;
+        self.shelf.touch(number);
+        let slice = &mut self.slices[number as usize];
+        let mut fresh = self.shelf.arrays([0, bytes as usize / 8])?;
+        let arrays = slice.arrays.as_mut().expect("it has been fetched");
+        std::mem::swap(&mut arrays.codes, &mut fresh.codes);
+        arrays.lease.exchange(8 * fresh.codes.len(), &mut fresh.lease);
+        let old = Slice { width: slice.width, arrays: Some(fresh), ..Slice::new(0, slice.kind) };
+        slice.width = width;
+        if std::mem::replace(&mut slice.stage, stage) != stage {
+            slice.recount();
+        }
+        Ok(old)
+    }
+
+    /// Runs a task once on the chunks of some slices that are due for it. `None` if there are none.
+    pub(super) fn pass(
+        &mut self,
+        task: Task,
+        members: &[u32],
+        budget: &mut Budget,
+    ) -> Option<(Vec<Report>, Result<(), Halt>)> {
+        let due =
+            |&it: &u32| self.slices[it as usize].chunks_due(task).map(move |first| (it, first));
+        let chunks: Vec<_> = members.iter().flat_map(due).collect();
+        if chunks.is_empty() {
+            return None;
+        }
+        let pass = Pass {
+            task,
+            space: &*self.space,
+            slices: &self.slices,
+            palettes: &self.palettes,
+            is_whole: self.is_whole,
+            level: self.level.unwrap_or(u64::MAX),
+        };
+        let before = budget.nodes;
+        let (reports, result) = pass.run(&chunks, &self.pool, budget);
+        budget.nodes += reports.iter().map(|it| it.nodes).sum::<u64>();
+        self.work += budget.nodes - before;
+        Some((reports, result))
+    }
+
+    /// What `state` is worth, if it has been solved.
+    pub fn merit(&mut self, state: &State) -> Option<Merit> {
+        let name = self.space.name(state);
+        if let Some(merit) = self.space.kind(name)?.merit {
+            return Some(merit);
+        }
+        let number = self.space.number(name)?;
+        (self.slices[number as usize].stage == Stage::Solved).then_some(())?;
+        self.fetch(&[number]).ok()?;
+        let slice = &self.slices[number as usize];
+        let index = self.space.index(number, state);
+        let code = slice.is_reached(index).then(|| slice.code(slice.rank(index)))?;
+        Some(self.palettes[slice.palette].merits[code as usize])
+    }
+
+    /// How many indices all slices have, and how many positions have been reached.
+    pub(super) fn counts(&self) -> [u64; 2] {
+        self.slices.iter().fold([0; 2], |[size, count], it| [size + it.kind.size, count + it.count])
+    }
+}

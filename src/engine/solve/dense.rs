@@ -1,0 +1,92 @@
+//! The dense solver, as one of the searches.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use crate::base::bounds::Bounds;
+use crate::base::halt::Halt;
+use crate::base::limits::Budget;
+use crate::engine::dense::{Dense, Extent};
+use crate::engine::model::{Finding, Keep, Merit, Rules, Search, Solved, State, Subject};
+use crate::engine::pool::ThreadPool;
+
+pub(super) struct DenseSearch {
+    /// Reading a value may bring a slice back from the disk.
+    dense: RefCell<Dense>,
+    extent: Option<Extent>,
+}
+
+impl DenseSearch {
+    /// `None` unless the game has numbers for its positions. A database would be passed over.
+    pub fn new(rules: Rules, pool: &Arc<ThreadPool>, budget: &Budget) -> Option<Self> {
+        let make = rules.game.space().filter(|_| rules.settings.hints && rules.stored.is_none())?;
+        let space = make(rules.settings, true)?;
+        let dense =
+            Dense::new(space, rules.acyclic(), std::env::temp_dir(), pool.clone(), &budget.ledger);
+        Some(DenseSearch { dense: dense.into(), extent: None })
+    }
+
+    pub fn solved(&self, state: &State) -> Option<Solved> {
+        self.dense.borrow_mut().merit(state).map(Merit::solved)
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.dense.borrow().has_work()
+    }
+
+    /// That of the first state that it is asked about.
+    pub fn extent(&mut self, rules: Rules, state: &State) -> Extent {
+        *self.extent.get_or_insert_with(|| self.dense.get_mut().extent(rules.game, state))
+    }
+}
+
+impl Search for DenseSearch {
+    fn known(&mut self, _: Rules, _: &mut Budget, state: &State) -> Bounds {
+        self.solved(state).map_or(Bounds::ANY, |it| Bounds::exactly(it.value))
+    }
+
+    fn search(
+        &mut self,
+        rules: Rules,
+        budget: &mut Budget,
+        state: &State,
+        _: Bounds,
+    ) -> Result<Bounds, Halt> {
+        if self.solved(state).is_none() {
+            let dense = self.dense.get_mut();
+            dense.add_root(state)?;
+            dense.solve(budget)?;
+        }
+        Some(self.known(rules, budget, state)).filter(|it| it.exact().is_some()).ok_or(Halt::MEMORY)
+    }
+
+    fn keep(&mut self) -> Option<&mut dyn Keep> {
+        Some(self)
+    }
+}
+
+impl Keep for DenseSearch {
+    fn findings(&mut self, _: &mut dyn FnMut(Subject, Finding)) {}
+
+    fn stream_notes(&mut self, put: &mut dyn FnMut(u64)) -> Result<(), Halt> {
+        let dense = self.dense.get_mut();
+        put(if dense.has_work() { dense.saved_words() } else { 0 });
+        if dense.has_work() { dense.save(put) } else { Ok(()) }
+    }
+
+    fn take_stream(
+        &mut self,
+        rules: Rules,
+        notes: &mut dyn Iterator<Item = u64>,
+        _: usize,
+    ) -> Result<(), Halt> {
+        let dense = self.dense.get_mut();
+        let space = rules.game.space().and_then(|make| make(rules.settings, true));
+        let mut loaded = dense.fresh(space.ok_or(Halt::Unsuited)?);
+        loaded.load(notes).map(|()| *dense = loaded)
+    }
+
+    fn take_finding(&mut self, _: Rules, _: Subject, _: Finding) -> Result<(), Halt> {
+        Err(Halt::Unsuited)
+    }
+}
