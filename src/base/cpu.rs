@@ -13,6 +13,29 @@ pub(crate) fn prefetch<T>(item: *const T) {
     let _ = item;
 }
 
+/// Proof that the processor can gather the bits under a mask in one instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct BitGatherer(());
+
+impl BitGatherer {
+    pub fn new() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        return is_x86_feature_detected!("bmi2").then_some(BitGatherer(()));
+        #[cfg(not(target_arch = "x86_64"))]
+        None
+    }
+
+    /// The `bits` under the `mask`, moved together at the low end.
+    #[inline(always)]
+    pub fn gather(self, bits: u32, mask: u32) -> u32 {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: `new` has seen that the processor has this instruction.
+        return unsafe { std::arch::x86_64::_pext_u32(bits, mask) };
+        #[cfg(not(target_arch = "x86_64"))]
+        unreachable!("there is none to gather {bits} under {mask}")
+    }
+}
+
 /// Runs `hot`, compiled for the best instructions that this processor has. Only what is inlined
 /// into it gains, so it and its callees should be `#[inline(always)]`.
 #[inline(always)]

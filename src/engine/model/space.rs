@@ -4,6 +4,8 @@
 //! has an *index* in its slice, which its mirror images share. Many an index is of no position that
 //! play can reach.
 
+use std::hash::{Hash, Hasher};
+
 use super::{Settings, Solved, State};
 use crate::Score;
 
@@ -61,13 +63,21 @@ pub(crate) struct SliceKind {
 }
 
 /// A kind of move out of a slice. A game has few, so they tell the ways back without a list of moves.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Change {
     /// The slice at the other end.
     pub slice: u32,
     pub again: bool,
     /// What the move does, in the game's own code.
     pub effect: u64,
+}
+
+/// As one word, since every move is looked up.
+impl Hash for Change {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.effect ^ u64::from(self.slice) << 44);
+    }
 }
 
 impl Change {

@@ -165,17 +165,6 @@ impl<W: Word> ByteImages<W> {
         let bytes = (0..).zip(&self.0).map(|(place, table)| table[byte_of(set, place)]);
         bytes.fold(W::default(), |all, it| all | it)
     }
-
-    /// The same for a set of so many cells, one by one if that is quicker.
-    #[inline(always)]
-    pub fn of_few(&self, mut set: W, count: usize) -> W {
-        if count >= self.0.len() {
-            return self.of(set);
-        }
-        (0..count)
-            .map(|_| usize::from(set.pop()))
-            .fold(W::default(), |all, cell| all | self.0[cell / 8][1 << (cell % 8)])
-    }
 }
 
 /// Turns a position by each of the game's symmetries.

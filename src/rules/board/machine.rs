@@ -126,16 +126,27 @@ pub(super) fn run<W: Word, const N: usize>(
     let condition = |holds: bool| if holds { all } else { W::default() };
     for (result, operation) in program {
         let at = |register: &Register| registers[*register];
+        // The commonest operations store their own results, which spares wide lanes a copy through the stack.
+        macro_rules! store {
+            ($lanes:expr) => {{
+                registers[*result] = $lanes;
+                continue;
+            }};
+        }
         registers[*result] = match operation {
             Operation::Chosen(choice) => {
-                at(&CHOICES).map(|choices| W::bit((choices.number() >> (8 * choice)) as u8))
+                store!(at(&CHOICES).map(|choices| W::bit((choices.number() >> (8 * choice)) as u8)))
             }
-            Operation::And(a, b) => at(a).zip(at(b), |a, b| a & b),
-            Operation::AndNot(a, b) => at(a).zip(at(b), |a, b| a & !b),
-            Operation::Or(a, b) => at(a).zip(at(b), |a, b| a | b),
-            Operation::OrAnd(a, b, c) => at(a).zip(at(b).zip(at(c), |b, c| b & c), |a, b| a | b),
-            Operation::Meets(a, b) => at(a).zip(at(b), |a, b| condition(!(a & b).is_empty())),
-            Operation::Shift(a, links) => shift(at(a), links),
+            Operation::And(a, b) => store!(at(a).zip(at(b), |a, b| a & b)),
+            Operation::AndNot(a, b) => store!(at(a).zip(at(b), |a, b| a & !b)),
+            Operation::Or(a, b) => store!(at(a).zip(at(b), |a, b| a | b)),
+            Operation::OrAnd(a, b, c) => {
+                store!(at(a).zip(at(b).zip(at(c), |b, c| b & c), |a, b| a | b))
+            }
+            Operation::Meets(a, b) => {
+                store!(at(a).zip(at(b), |a, b| condition(!(a & b).is_empty())))
+            }
+            Operation::Shift(a, links) => store!(shift(at(a), links)),
             Operation::Spread(seed, through, links) => {
                 let mut reached = at(seed);
                 let through = at(through);
@@ -168,14 +179,14 @@ pub(super) fn run<W: Word, const N: usize>(
                         cells = cells.zip(found, |cells, found| cells | found.rotate(offset));
                     }
                 }
-                cells
+                store!(cells)
             }
             Operation::Anchors(a, shapes) => {
                 let mut cells = Lanes::default();
                 for shape in shapes {
                     cells = cells.zip(anchors(at(a), shape), |cells, found| cells | found);
                 }
-                cells
+                store!(cells)
             }
             Operation::Gaps(a, shapes) => {
                 let own = at(a);
@@ -210,7 +221,11 @@ pub(super) fn run<W: Word, const N: usize>(
                 let holds = at(holds);
                 let a = at(a);
                 let b = at(b);
-                Lanes::new(|lane| if holds.0[lane].is_empty() { b.0[lane] } else { a.0[lane] })
+                store!(Lanes::new(|lane| if holds.0[lane].is_empty() {
+                    b.0[lane]
+                } else {
+                    a.0[lane]
+                }))
             }
         };
     }

@@ -11,7 +11,9 @@ use std::sync::Arc;
 use super::super::facts::symmetry::{ColourSwap, Permutation};
 use super::super::key::ByteImages;
 use super::super::state::{MOST_PLANES, Word};
-use super::subsets::{Subsets, TABLED};
+use super::subsets::{Halves, Subsets, TABLED};
+use crate::base::cpu::BitGatherer;
+use crate::engine::model::Link;
 
 pub(super) type Planes<W> = [W; MOST_PLANES];
 
@@ -26,6 +28,9 @@ pub(super) struct Indexer<W> {
     views: Vec<View<W>>,
     /// By count, the lead planes that are the least of their images.
     leads: Vec<Option<Arc<[W]>>>,
+    /// By count too.
+    halves: Vec<Option<Halves>>,
+    gatherer: Option<BitGatherer>,
 }
 
 struct View<W> {
@@ -33,6 +38,9 @@ struct View<W> {
     planes: Vec<usize>,
     /// One for each symmetry, the identity too.
     images: Vec<ByteImages<W>>,
+    /// The same for one cell, and for the four bytes of a small board.
+    cells: Vec<[u8; 128]>,
+    bytes: Vec<[[u32; 256]; 4]>,
     /// By count and rank, a lead plane's class.
     classes: Vec<Option<Arc<[Class]>>>,
 }
@@ -48,8 +56,24 @@ struct Class {
 pub(super) struct Digits<W> {
     lead: Digit,
     others: Vec<Digit>,
+    planes: [Vec<usize>; 2],
     leads: Arc<[W]>,
     classes: Vec<Arc<[Class]>>,
+}
+
+impl<W> Digits<W> {
+    /// The planes whose sets an index is made of, as a view has them.
+    pub fn planes(&self, view: usize) -> &[usize] {
+        &self.planes[view]
+    }
+}
+
+/// A mirror image that may have the least index, with the digits that it has so far.
+pub(super) struct Image<W> {
+    index: u64,
+    free: W,
+    place: u32,
+    symmetry: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -72,15 +96,42 @@ impl<W: Word> Indexer<W> {
         let view = |planes: Vec<usize>, first: &Permutation| {
             let then =
                 |symmetry: &Permutation| first.iter().map(|&it| symmetry[it]).collect::<Vec<_>>();
-            let images =
-                [&identity].into_iter().chain(symmetries).map(|it| ByteImages::new(&then(it)));
-            View { planes, images: images.collect(), classes: vec![None; cells + 1] }
+            let all: Vec<_> = [&identity].into_iter().chain(symmetries).map(then).collect();
+            let images: Vec<_> = all.iter().map(|it| ByteImages::<W>::new(it)).collect();
+            let one = |it: &Permutation| {
+                std::array::from_fn(|cell| it.get(cell).map_or(0, |&it| it as u8))
+            };
+            let byte = |it: &ByteImages<W>, place: usize| {
+                std::array::from_fn(|byte| {
+                    it.of(W::new((byte as u128) << (8 * place))).cells() as u32
+                })
+            };
+            let bytes =
+                images.iter().map(|it| std::array::from_fn(|place| byte(it, place))).collect();
+            View {
+                planes,
+                cells: all.iter().map(one).collect(),
+                bytes,
+                images,
+                classes: vec![None; cells + 1],
+            }
         };
         let mut views = vec![view((0..is_piece.len()).collect(), &identity)];
         views.extend(swap.map(|swap| view(swap.planes.clone(), &swap.cells)));
         let all = W::new(!u128::MAX.unbounded_shl(cells as u32));
         let leads = vec![None; cells + 1];
-        Indexer { cells, all, is_piece, subsets: Subsets::new(cells), views, leads }
+        let subsets = Subsets::new(cells);
+        let halves = (0..=cells).map(|_| None).collect();
+        Indexer {
+            cells,
+            all,
+            is_piece,
+            subsets,
+            views,
+            leads,
+            halves,
+            gatherer: BitGatherer::new(),
+        }
     }
 
     /// The lead is the piece with the most placements that a table can hold, or else an empty plane.
@@ -97,7 +148,7 @@ impl<W: Word> Indexer<W> {
         let leads =
             used().map(|it| digit(it, self.cells)).filter(|it| it.is_piece && it.radix <= TABLED);
         let none = Digit { planes: [0; 2], count: 0, radix: 1, is_piece: true };
-        let lead = leads.max_by_key(|it| it.radix).filter(|_| self.views[0].images.len() > 1);
+        let lead = leads.rev().max_by_key(|it| it.radix).filter(|_| self.views[0].images.len() > 1);
         let lead = lead.unwrap_or(none);
         let mut free = self.cells - lead.count;
         let mut others = Vec::new();
@@ -142,7 +193,12 @@ impl<W: Word> Indexer<W> {
     /// Makes the tables that a slice needs. It must have a size.
     pub fn digits(&mut self, counts: &[usize]) -> Digits<W> {
         let (lead, others) = self.digits_of(counts).expect("the slice has a size");
-        others.iter().for_each(|it| _ = self.subsets.table(it.count));
+        for &Digit { count, .. } in others.iter().chain([&lead]) {
+            self.subsets.table(count);
+            if count > 1 && self.halves[count].is_none() {
+                self.halves[count] = self.subsets.halves(count);
+            }
+        }
         let sets = self.subsets.table(lead.count).expect("a lead has a table");
         let images = &self.views[0].images;
         let is_least = |set: &W| images.iter().all(|it| it.of(*set) >= *set);
@@ -158,30 +214,80 @@ impl<W: Word> Indexer<W> {
             };
             classes[lead.count].get_or_insert_with(|| sets.iter().map(class).collect()).clone()
         });
-        Digits { lead, others, classes: classes.collect(), leads: leads.clone() }
+        let planes = [0, 1]
+            .map(|view| [&lead].into_iter().chain(&others).map(|it| it.planes[view]).collect());
+        Digits { lead, others, planes, classes: classes.collect(), leads: leads.clone() }
     }
 
-    /// The index of the position that has each `plane`, as the `view` sees it.
+    /// Gives each link the index of its position, whose [sets](Digits::planes) are in turn among `sets`.
+    /// It works digit by digit, so that each loop is short and does one thing.
     #[inline(always)]
-    pub fn index(&self, digits: &Digits<W>, view: usize, plane: impl Fn(usize) -> W) -> u64 {
-        let Digits { lead, others, leads, classes } = digits;
-        let rank = self.subsets.rank(plane(lead.planes[view]), lead.count, self.all);
-        let Class { number, mut symmetries } = classes[view][rank as usize];
-        let mut least = u64::MAX;
-        while symmetries != 0 {
-            let images = &self.views[view].images[symmetries.trailing_zeros() as usize];
-            let mut index = u64::from(number);
-            let mut free = self.all & !leads[number as usize];
-            for digit in others {
-                let set = images.of_few(plane(digit.planes[view]), digit.count);
-                let among = if digit.is_piece { free } else { self.all };
-                index = index * digit.radix + self.subsets.rank(set, digit.count, among);
-                free = if digit.is_piece { free & !set } else { free };
+    pub fn index(
+        &self,
+        digits: &Digits<W>,
+        view: usize,
+        sets: &[W],
+        links: &mut [Link],
+        images: &mut Vec<Image<W>>,
+    ) {
+        let Digits { lead, others, leads, classes, .. } = digits;
+        let (classes, view) = (&classes[view][..], &self.views[view]);
+        let stride = others.len() + 1;
+        let halves = self.halves[lead.count].as_ref();
+        images.clear();
+        for (place, own) in (0..).zip(sets.chunks_exact(stride)) {
+            let rank = match halves {
+                Some(halves) => halves.rank(own[0].cells() as u32),
+                None => self.subsets.rank(own[0], lead.count, self.all),
+            };
+            let Class { number, mut symmetries } = classes[rank as usize];
+            let free = self.all & !leads[number as usize];
+            while symmetries != 0 {
+                images.push(Image {
+                    index: number.into(),
+                    free,
+                    place,
+                    symmetry: symmetries.trailing_zeros(),
+                });
+                symmetries &= symmetries - 1;
             }
-            least = least.min(index);
-            symmetries &= symmetries - 1;
         }
-        least
+        for (first, &Digit { count, radix, is_piece, .. }) in (1..).zip(others) {
+            // A marker is ranked among all cells, and takes none.
+            let shared = if is_piece { W::default() } else { self.all };
+            macro_rules! each_image {
+                (|$set:ident, $symmetry:ident, $among:ident| $image_and_rank:expr) => {
+                    for image in images.iter_mut() {
+                        let $set = sets[first + stride * image.place as usize];
+                        let $symmetry = image.symmetry as usize;
+                        let $among = image.free | shared;
+                        let (own, rank): (W, u64) = $image_and_rank;
+                        image.index = image.index * radix + rank;
+                        image.free = image.free & (!own | shared);
+                    }
+                };
+            }
+            match self.halves[count].as_ref().zip(self.gatherer) {
+                _ if count == 1 => each_image!(|set, symmetry, among| {
+                    let own =
+                        W::bit(view.cells[symmetry][set.below_first().count() as usize % 128]);
+                    (own, (own.below_first() & among).count().into())
+                }),
+                Some((halves, gatherer)) => each_image!(|set, symmetry, among| {
+                    let bytes = view.bytes[symmetry].iter().zip((set.cells() as u32).to_le_bytes());
+                    let own = bytes.fold(0, |all, (table, byte)| all | table[usize::from(byte)]);
+                    (W::new(own.into()), halves.rank(gatherer.gather(own, among.cells() as u32)))
+                }),
+                None => each_image!(|set, symmetry, among| {
+                    let own = view.images[symmetry].of(set);
+                    (own, self.subsets.rank(own, count, among))
+                }),
+            }
+        }
+        for image in images.iter() {
+            let index = &mut links[image.place as usize].index;
+            *index = image.index.min(*index);
+        }
     }
 
     #[inline(always)]

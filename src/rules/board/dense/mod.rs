@@ -4,6 +4,7 @@
 mod columns;
 mod index;
 mod mover;
+mod sorter;
 mod space;
 mod subsets;
 mod undo;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use self::columns::Columns;
 use self::index::Planes;
 use self::mover::BoardMover;
+use self::sorter::Sorter;
 use self::space::Slices;
 use super::description::Description;
 use super::expr::Cells;
@@ -20,7 +22,7 @@ use super::facts::Facts;
 use super::facts::symmetry::colour_swap;
 use super::state::{self, MOST_PLANES, Word};
 use crate::engine::model::{
-    Change, MakeSpace, Mover, Settings, SliceKind, SliceName, Space, State,
+    Change, Link, MakeSpace, Mover, Settings, SliceKind, SliceName, Space, State,
 };
 use crate::engine::partizan::Side;
 use crate::game::Sealed;
@@ -124,7 +126,11 @@ impl<W: Word> Space for BoardSpace<W> {
         let (planes, rest) = self.open(state);
         let Slices { indexer, slices, swap, .. } = &self.slices;
         let view = usize::from(swap.is_some() && rest & 1 == 1);
-        indexer.index(&slices[slice as usize].digits, view, |plane| planes[plane])
+        let digits = &slices[slice as usize].digits;
+        let sets: Vec<_> = digits.planes(view).iter().map(|&plane| planes[plane]).collect();
+        let mut links = [Link { index: u64::MAX, effect: 0, slice, lane: 0, again: false }];
+        indexer.index(digits, view, &sets, &mut links, &mut Vec::new());
+        links[0].index
     }
 
     fn state(&self, slice: u32, index: u64) -> State {
@@ -152,6 +158,10 @@ impl<W: Word> Space for BoardSpace<W> {
     }
 
     fn mover(&self) -> Box<dyn Mover + '_> {
-        Box::new(BoardMover { space: &self.slices, columns: Columns::new(&self.slices.code) })
+        Box::new(BoardMover {
+            space: &self.slices,
+            columns: Columns::new(&self.slices.code),
+            sorter: Sorter::new(self.slices.slices.len()),
+        })
     }
 }

@@ -2,17 +2,18 @@
 
 use super::super::description::Status;
 use super::super::machine;
-use super::super::state::{OVERFLOW, Word};
+use super::super::state::{MOST_PLANES, OVERFLOW, Word};
 use super::columns::{Column, Columns, PLANES};
 use super::index::{Planes, SWAPPED};
+use super::sorter::{Sorter, tuned};
 use super::space::Slices;
 use super::undo::note_effects;
-use crate::base::cpu::dispatch;
 use crate::engine::model::{BATCH, Link, Links, Merit, Mover, SliceName, Wanted};
 
 pub(super) struct BoardMover<'s, W> {
     pub space: &'s Slices<W>,
     pub columns: Columns<W>,
+    pub sorter: Sorter<W>,
 }
 
 #[inline(always)]
@@ -22,12 +23,6 @@ fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
         lanes &= lanes - 1;
         Some(lane)
     })
-}
-
-/// Large boards are rare, and spare the build their copies for each processor.
-#[inline(always)]
-fn tuned<W: Word>(hot: impl FnOnce()) {
-    if const { W::BITS == 64 } { dispatch(hot) } else { hot() }
 }
 
 /// A move in some lanes, by the registers that hold what it leads to.
@@ -41,7 +36,14 @@ struct Made<'m, W> {
 impl<W: Word> Slices<W> {
     /// Adds the moves that have been `made` on this `turn`. Lanes that reach the same slice go together.
     #[inline(always)]
-    fn link(&self, made: Made<W>, turn: u64, wanted: Wanted, found: &mut Links) {
+    fn link(
+        &self,
+        made: Made<W>,
+        turn: u64,
+        wanted: Wanted,
+        sorter: &mut Sorter<W>,
+        found: &mut Links,
+    ) {
         let Made { registers, planes, rest, mut lanes } = made;
         let mut counts = [0_u64; BATCH];
         let mut effects = [0; BATCH];
@@ -76,12 +78,17 @@ impl<W: Word> Slices<W> {
                 found.unknown.push(self.folded(name));
                 continue;
             };
-            let digits = &self.slices[slice as usize].digits;
+            let bin = sorter.bin(slice, view);
+            let mut columns = [&registers[0]; MOST_PLANES + 1];
+            let needed = self.slices[slice as usize].digits.planes(view);
+            columns
+                .iter_mut()
+                .zip(needed)
+                .for_each(|(column, &plane)| *column = &registers[planes[plane]]);
             for lane in each_lane(same) {
-                let index =
-                    self.indexer.index(digits, view, |plane| registers[planes[plane]].0[lane]);
-                found.links.push(Link {
-                    index,
+                bin.sets.extend(columns[..needed.len()].iter().map(|column| column.0[lane]));
+                bin.links.push(Link {
+                    index: u64::MAX,
                     effect: effects[lane],
                     slice,
                     lane: lane as u8,
@@ -121,6 +128,7 @@ impl<W: Word> BoardMover<'_, W> {
                 Made { registers: &self.columns.registers, planes: &planes, rest, lanes },
                 turn,
                 wanted,
+                &mut self.sorter,
                 found,
             );
             stuck ^= lanes;
@@ -158,7 +166,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                                 rest: &registers[rule.rest],
                                 lanes,
                             };
-                            space.link(made, rest & 1, wanted, found);
+                            space.link(made, rest & 1, wanted, &mut self.sorter, found);
                         },
                     );
                 }
@@ -167,6 +175,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         if stuck != 0 {
             self.conclude(rest, stuck, wanted, found);
         }
+        self.sorter.flush(space, &mut found.links);
         if !wanted.all && found.merits.contains(&space.best) {
             found.links.retain(|link| found.merits[usize::from(link.lane)] != space.best);
         }
@@ -198,10 +207,11 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                             *cells,
                             #[inline(always)]
                             |undo, before| {
-                                let digits = &slices[undo.from as usize].digits;
-                                let index = indexer.index(digits, 0, |plane| before[plane]);
-                                found.push(Link {
-                                    index,
+                                let bin = self.sorter.bin(undo.from, 0);
+                                let needed = slices[undo.from as usize].digits.planes(0);
+                                bin.sets.extend(needed.iter().map(|&plane| before[plane]));
+                                bin.links.push(Link {
+                                    index: u64::MAX,
                                     effect: 0,
                                     slice: undo.from,
                                     lane,
@@ -213,5 +223,6 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                 }
             },
         );
+        self.sorter.flush(self.space, found);
     }
 }

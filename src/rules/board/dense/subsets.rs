@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::super::expr::each;
 use super::super::state::Word;
 
 /// The most sets in a table.
@@ -13,6 +14,21 @@ pub(super) struct Subsets<W> {
     binomials: Vec<[u64; 129]>,
     /// For each k, the sets in order, if they have been needed and are few enough.
     tables: Vec<Option<Arc<[W]>>>,
+}
+
+/// Ranks the sets of k among at most 32 cells, by a table for each half of the cells.
+pub(super) struct Halves {
+    bits: u32,
+    low: Box<[u32]>,
+    high: Box<[u32]>,
+}
+
+impl Halves {
+    #[inline(always)]
+    pub fn rank(&self, set: u32) -> u64 {
+        (self.low[set as usize & (self.low.len() - 1)] + self.high[(set >> self.bits) as usize])
+            .into()
+    }
 }
 
 impl<W: Word> Subsets<W> {
@@ -43,6 +59,21 @@ impl<W: Word> Subsets<W> {
                 .get_or_insert_with(|| sets.take(count as usize).map(W::new).collect())
                 .clone(),
         )
+    }
+
+    pub fn halves(&self, k: usize) -> Option<Halves> {
+        let bits = Some(self.cells.div_ceil(2) as u32).filter(|&it| it <= 16)?;
+        // The high half has the last cells of the k, however many the low half has.
+        let part = |half: u32, shift: u32, is_high: bool| {
+            let first =
+                if is_high { (k + 1).saturating_sub(half.count_ones() as usize) } else { 1 };
+            let cells = each(half.into()).map(|cell| cell + shift as usize);
+            let terms = (first..=k).zip(cells).map(|(place, cell)| self.choose(cell, place));
+            terms.sum::<u64>() as u32
+        };
+        let table =
+            |shift, is_high| (0..1 << bits).map(|half| part(half, shift, is_high)).collect();
+        Some(Halves { bits, low: table(0, false), high: table(bits, true) })
     }
 
     /// The number of a `set` of k cells among the sets of the `free` ones.

@@ -55,9 +55,21 @@ pub(super) fn note_effects<W: Word>(
 pub(super) struct Undo<W> {
     /// The cells that it leaves empty.
     vacated: W,
-    effect: u64,
+    /// The planes and cells that it toggles, and then cells that do not exist.
+    toggles: [(u8, u8); 5],
+    /// The toggles that its group and those cells do not vouch for.
+    doubts: u64,
     pub from: u32,
     pub again: bool,
+}
+
+impl<W: Word> Undo<W> {
+    #[inline(always)]
+    fn toggle(&self, planes: &mut Planes<W>) {
+        for &(plane, cell) in self.toggles.iter().take_while(|it| it.1 != u8::MAX) {
+            planes[usize::from(plane)] = planes[usize::from(plane)] ^ W::bit(cell);
+        }
+    }
 }
 
 /// The moves into one slice that are seen in one view, by the first piece that each brings.
@@ -94,12 +106,21 @@ impl<W: Word> Undos<W> {
         }
         all.sort_unstable();
         all.dedup();
-        let undo = |&(_, from, again, effect): &(usize, u32, bool, u64)| {
-            let cells = |comes: bool| {
+        let undo = |&(group, from, again, effect): &(usize, u32, bool, u64)| {
+            let pieces = |comes: bool| {
                 let own = toggles(effect).filter(|it| it.0 == comes && is_piece[it.1]);
                 own.fold(W::default(), |all, it| all | W::bit(it.2))
             };
-            Undo { vacated: cells(false) & !cells(true), effect, from, again }
+            let mut all = [(0, u8::MAX); 5];
+            all.iter_mut().zip(toggles(effect)).for_each(|(own, it)| *own = (it.1 as u8, it.2));
+            let is_doubtful = |&(comes, plane, cell): &(bool, usize, u8)| match comes {
+                true => plane * cells + usize::from(cell) != group,
+                false => !is_piece[plane],
+            };
+            let doubts = toggles(effect)
+                .filter(is_doubtful)
+                .fold(0, |all, it| all << 12 | toggle(it.0, it.1, it.2.into()));
+            Undo { vacated: pieces(false) & !pieces(true), toggles: all, doubts, from, again }
         };
         let groups = 0..if all.is_empty() { 0 } else { is_piece.len() * cells + 2 };
         let starts = groups.map(|group| all.partition_point(|it| it.0 < group) as u32).collect();
@@ -130,11 +151,10 @@ impl<W: Word> Undos<W> {
                 let fits = |(comes, plane, cell): (bool, usize, u8)| {
                     (planes[plane] & W::bit(cell)).is_empty() != comes
                 };
-                if (undo.vacated & occupied).is_empty() && toggles(undo.effect).all(fits) {
-                    let mut before = *planes;
-                    toggles(undo.effect)
-                        .for_each(|(_, plane, cell)| before[plane] = before[plane] ^ W::bit(cell));
-                    found(undo, &before);
+                if (undo.vacated & occupied).is_empty() && toggles(undo.doubts).all(fits) {
+                    undo.toggle(planes);
+                    found(undo, planes);
+                    undo.toggle(planes);
                 }
             }
             while pieces.is_empty()

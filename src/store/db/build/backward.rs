@@ -5,6 +5,9 @@
 //! A position is settled when all its moves have been offered. Where play has cycles that leaves
 //! some, so wins are also settled early: the largest first, and of those the quickest, when no
 //! better offer can still come. What is left then is drawn. With rewards, `residue.rs` takes over.
+//!
+//! A large layer is first *swept*: its moves are sent and not kept, which settles what is near an
+//! ending. So only the moves between the positions that are left then take memory.
 
 use std::collections::BTreeMap;
 
@@ -13,17 +16,32 @@ use super::super::space::rules_changed;
 use super::chain::{Section, numbers};
 use super::journal::SOLVED;
 use super::map::{AHEAD, Key, Map, ahead, owner};
-use super::share::{Edge, OFFER, PackedWorth, Palette, Parents, Share, offer};
+use super::share::{Edge, OFFER, PackedWorth, Palette, Parents, STAYS, Share, offer};
 use super::worker::Worker;
 use crate::base::cpu::prefetch;
 use crate::base::error::OrRaise;
 use crate::base::limits::{Lease, Store};
 use crate::base::system::zeroed;
+use crate::base::threshold;
 use crate::base::varint::{unzigzag, zigzag};
 use crate::{Result, Score};
 
 /// The most offers that are made for one round.
 const BATCH: usize = 1 << 14;
+/// A layer with fewer positions is not swept.
+const SWEPT: u64 = threshold(1 << 15, 4);
+
+/// The maps that a layer's moves lead to. Its own holds the positions' numbers, in place of worths.
+type Maps<K> = Vec<(u32, Map<K, PackedWorth>)>;
+
+/// What becomes of a move to a position of the same layer that is not settled.
+#[derive(Clone, Copy, PartialEq)]
+enum Staying {
+    /// None is settled yet, so it is not even sent.
+    Counted,
+    Dropped,
+    Kept,
+}
 
 impl<K: Key> Worker<'_, K> {
     /// Solves the layer that `step` has listed.
@@ -36,20 +54,31 @@ impl<K: Key> Worker<'_, K> {
         let mut later = Vec::new();
         for target in self.journal.steps[step].sections.iter().map(|it| it.label as u32) {
             if target != layer {
-                later.push((target, self.recall(target, &mut palette)?));
+                later.push((target, self.recall(target, stays, &mut palette)?));
             }
         }
         let (keys, mut lease) = self.keys(layer)?;
-        lease.take(keys.len() * if stays { 16 } else { 4 }).or_raise();
+        lease.take(keys.len() * if stays { 17 } else { 4 }).or_raise();
         let mut share = Share {
             best: vec![PackedWorth::NONE; keys.len()],
             palette,
             open: zeroed(if stays { keys.len() } else { 0 }),
+            is_done: vec![false; if stays { keys.len() } else { 0 }],
             settled: Vec::new(),
             wins: BTreeMap::new(),
             rewards: self.rewards,
         };
-        let parents = self.send_moves(layer, &keys, later, &mut share)?;
+        let mut own = Map::tight(share.open.len(), &self.budget.ledger);
+        own.fill(&keys[..share.open.len()], (0..).map(PackedWorth));
+        later.push((layer, own));
+        if stays && !self.rewards {
+            self.sweep(layer, &keys, &later, &mut share)?;
+        }
+        let (edges, rewards) = self.send_moves(layer, &keys, &later, &mut share, Staying::Kept)?;
+        drop(later);
+        let parents =
+            Parents::new(share.open.len(), &edges, &rewards, Lease::new(&self.budget.ledger));
+        drop((edges, rewards));
         if stays {
             self.spread(&keys, &mut share, &parents)?;
         }
@@ -69,13 +98,18 @@ impl<K: Key> Worker<'_, K> {
         self.publish(layer, &keys, worth, vec![section])
     }
 
-    /// This worker's share of a solved layer.
-    fn recall(&self, layer: u32, palette: &mut Palette) -> Result<Map<K, PackedWorth>> {
+    /// This worker's share of a solved layer. It is `tight` where much else needs memory.
+    fn recall(
+        &self,
+        layer: u32,
+        tight: bool,
+        palette: &mut Palette,
+    ) -> Result<Map<K, PackedWorth>> {
         let step =
             self.journal.steps.iter().rposition(|step| step.notes[..2] == [SOLVED, layer.into()]);
         let section = self.journal.read(step.expect("later layers are solved first"), 0)?;
         let (keys, _lease) = self.keys(layer)?;
-        let mut map = Map::new(keys.len(), &self.budget.ledger);
+        let mut map = if tight { Map::tight } else { Map::new }(keys.len(), &self.budget.ledger);
         let mut numbers = numbers(&section);
         let worths = std::iter::from_fn(|| {
             Some(Worth { value: unzigzag(numbers.next()?), remoteness: numbers.next()? as u32 })
@@ -84,37 +118,87 @@ impl<K: Key> Worker<'_, K> {
         Ok(map)
     }
 
-    /// Sends every move to the owner of its target, and takes in what the later layers offer.
+    /// The sum of what all workers have.
+    fn total(&mut self, own: u64) -> Result<u64> {
+        Ok(self.team.gather(&[own])?.concat().into_iter().sum())
+    }
+
+    /// Sweeps while that pays. After sweep k, counted from 0, all is settled that has the largest margin
+    /// and k plies or fewer. So no win by that margin in k + 1 plies can be bettered.
+    fn sweep(&mut self, layer: u32, keys: &[K], maps: &Maps<K>, share: &mut Share) -> Result<()> {
+        let positions = self.total(keys.len() as u64)?;
+        let mut largest = 0;
+        let mut moves = u64::MAX;
+        for sweep in (0..).take_while(|_| positions >= SWEPT) {
+            let staying = if sweep == 0 { Staying::Counted } else { Staying::Dropped };
+            self.send_moves(layer, keys, maps, share, staying)?;
+            if sweep == 0 {
+                let margin = share.worths().map(|it| it.1.value.unsigned_abs()).max().unwrap_or(0);
+                largest = self.team.least(Some([!margin]))?.map_or(0, |[margin]| !margin);
+            }
+            let is_final = |it: &(usize, Worth)| {
+                it.1.value > 0 && it.1.value as u64 == largest && it.1.remoteness <= sweep + 1
+            };
+            let won: Vec<_> = share.worths().filter(is_final).map(|it| it.0 as u32).collect();
+            won.into_iter().for_each(|position| share.open[position as usize] = 0);
+            share
+                .is_done
+                .iter_mut()
+                .zip(&share.open)
+                .for_each(|(is_done, &open)| *is_done = open == 0);
+            share.wins.values_mut().for_each(|it| it.retain(|&it| !share.is_done[it as usize]));
+            let left = self.total(share.open.iter().map(|&it| u64::from(it)).sum())?;
+            if left <= positions || left > std::mem::replace(&mut moves, left) / 8 * 7 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the moves of all that is not done to the owners of their targets, and takes in what is
+    /// offered. It gives the moves that are kept here, each under its target, and their rewards.
     fn send_moves(
         &mut self,
         layer: u32,
         keys: &[K],
-        mut maps: Vec<(u32, Map<K, PackedWorth>)>,
+        maps: &Maps<K>,
         share: &mut Share,
-    ) -> Result<Parents> {
+        staying: Staying,
+    ) -> Result<(Store<(u32, Edge)>, Store<Score>)> {
         let ledger = self.budget.ledger.clone();
-        // This layer's map holds the positions' numbers, in place of worths.
-        let mut own = Map::new(share.open.len(), &ledger);
-        own.fill(&keys[..share.open.len()], (0..).map(PackedWorth));
-        maps.push((layer, own));
         let mut edges = Store::new(&ledger);
         let mut rewards = Store::new(&ledger);
         let width = K::WORDS + 1 + usize::from(self.rewards);
+        // The next few positions, their keys, how many of those have been expanded, and the next after them.
+        let mut places = Vec::new();
+        let mut window = Vec::new();
         let mut done = 0;
+        let mut next = 0;
+        share.open.fill(0);
         loop {
-            let expanded = self.expand(&keys[done..]);
+            if done == places.len() {
+                let is_open = |&place: &usize| share.is_done.get(place) != Some(&true);
+                places = (next..keys.len()).filter(is_open).take(1 << 15).collect();
+                window = places.iter().map(|&place| keys[place]).collect();
+                next = places.last().map_or(keys.len(), |last| last + 1);
+                done = 0;
+            }
+            let expanded = self.expand(&window[done..]);
             // Moves that stay in a layer are dear enough to be worth thinning.
             if !share.open.is_empty() {
                 self.expansion.thin(true);
             }
             for &(source, value) in &self.expansion.endings {
-                share.best[done + usize::from(source)] =
+                share.best[places[done + usize::from(source)]] =
                     share.palette.pack(Worth { value, remoteness: 0 });
             }
             for mv in &self.expansion.moves {
-                let parent = done + usize::from(mv.source);
+                let parent = places[done + usize::from(mv.source)];
                 if mv.layer == layer {
                     *share.open.get_mut(parent).unwrap_or_else(|| rules_changed()) += 1;
+                    if staying == Staying::Counted {
+                        continue;
+                    }
                 }
                 let words = &mut self.team.outbox[owner(mv.key, self.team.size)];
                 let tag = u64::from(mv.layer) << 32 | u64::from(mv.again) << 31 | parent as u64;
@@ -142,21 +226,23 @@ impl<K: Key> Worker<'_, K> {
                     let tag = message[K::WORDS] as u32;
                     let (parent, again) = (tag << 1 >> 1, tag >> 31);
                     let reward = message.get(K::WORDS + 1).map(|&word| word as Score);
-                    if *target == layer {
+                    if *target != layer {
+                        let child = share.palette.unpack(found);
+                        offer(replies, parent, reward.unwrap_or(0), again == 1, child);
+                    } else if share.is_done[found.0 as usize] {
+                        let child = share.palette.unpack(share.best[found.0 as usize]);
+                        offer(replies, parent | STAYS, 0, again == 1, child);
+                    } else if staying == Staying::Kept {
                         let edge = Edge { parent, from: 2 * from as u32 + again };
                         edges.push((found.0, edge)).or_raise();
                         reward.inspect(|&reward| rewards.push(reward).or_raise());
-                    } else {
-                        let child = share.palette.unpack(found);
-                        offer(replies, parent, reward.unwrap_or(0), again == 1, child);
                     }
                 }
             }
             self.team.round(OFFER, false)?;
             self.team.inbox.iter().for_each(|words| share.hear(words, false));
         }
-        drop(maps);
-        Ok(Parents::new(share.open.len(), &edges, &rewards, Lease::new(&ledger)))
+        Ok((edges, rewards))
     }
 
     /// Settles the layer, along the moves that stay in it.

@@ -72,10 +72,14 @@ pub(super) struct Map<K, V> {
 impl<K: Key, V: Copy + Default> Map<K, V> {
     /// A map with room for `count`, and more if memory is plentiful, since that is quicker.
     pub fn new(count: usize, ledger: &Arc<Ledger>) -> Self {
+        let is_plentiful = ledger.has_room(16 * count * (size_of::<K>() + size_of::<V>()));
+        Self::tight(if is_plentiful { count / 5 * 8 + count % 5 } else { count }, ledger)
+    }
+
+    pub fn tight(count: usize, ledger: &Arc<Ledger>) -> Self {
         let each = size_of::<K>() + size_of::<V>();
         let mut lease = Lease::new(ledger);
-        let slots =
-            16 + if ledger.has_room(16 * count * each) { 2 * count } else { count + count / 4 };
+        let slots = 16 + count + count / 4;
         lease.take(slots * each).or_raise();
         Map { keys: zeroed(slots), values: zeroed(slots), count: 0, ledger: ledger.clone(), lease }
     }

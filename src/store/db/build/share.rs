@@ -17,6 +17,9 @@ use crate::{Error, Score};
 /// The words of an offer: a position's number with the remoteness, and the value.
 pub(super) const OFFER: usize = 2;
 
+/// Beside a position's number: the move stays in the layer, and has been counted among the open ones.
+pub(super) const STAYS: u32 = 1 << 31;
+
 /// A [`Worth`] in 32 bits: itself if it is small, or else its place in a [`Palette`].
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct PackedWorth(pub u32);
@@ -66,6 +69,8 @@ pub(super) struct Share {
     /// For each position, its moves that have not been offered; 0 once it is settled. It is
     /// empty if no move stays in the layer.
     pub open: Vec<u32>,
+    /// Whether a sweep has settled it.
+    pub is_done: Vec<bool>,
     /// The positions that are settled, and whose parents have yet to hear of it.
     pub settled: Vec<u32>,
     /// The positions that have been offered a win, by its turn.
@@ -147,6 +152,12 @@ pub(super) fn offer(words: &mut Vec<u64>, parent: u32, reward: Score, again: boo
 }
 
 impl Share {
+    /// Each position that has been offered anything, with its best offer.
+    pub fn worths(&self) -> impl Iterator<Item = (usize, Worth)> {
+        let offered = self.best.iter().enumerate().filter(|it| *it.1 != PackedWorth::NONE);
+        offered.map(|(position, &best)| (position, self.palette.unpack(best)))
+    }
+
     /// Takes in offers. With `count` they are of moves within the layer, which are counted off.
     pub fn hear(&mut self, words: &[u64], count: bool) {
         let offers = words.as_chunks::<OFFER>().0;
@@ -155,7 +166,7 @@ impl Share {
                 prefetch(&self.open[later[0] as u32 as usize]);
                 prefetch(&self.best[later[0] as u32 as usize]);
             }
-            let position = head as u32 as usize;
+            let position = (head as u32 & !STAYS) as usize;
             let value = value as Score;
             if count && self.open[position] == 0 {
                 continue;
@@ -184,6 +195,8 @@ impl Share {
             if count {
                 self.open[position] -= 1;
                 self.settled.extend((self.open[position] == 0).then_some(position as u32));
+            } else if head as u32 & STAYS != 0 {
+                self.open[position] -= 1;
             }
         }
     }

@@ -1,0 +1,65 @@
+//! Sorts the positions that a batch leads to by their slices, so that each slice's are indexed together.
+
+use super::super::state::Word;
+use super::index::Image;
+use super::space::Slices;
+use crate::base::cpu::dispatch;
+use crate::engine::model::Link;
+
+/// Large boards are rare, and spare the build their copies for each processor.
+#[inline(always)]
+pub(super) fn tuned<W: Word>(hot: impl FnOnce()) {
+    if const { W::BITS == 64 } { dispatch(hot) } else { hot() }
+}
+
+pub(super) struct Sorter<W> {
+    /// The first `used` are.
+    bins: Vec<Bin<W>>,
+    used: usize,
+    /// For each slice and view, its bin counted from 1, or 0.
+    places: Vec<u32>,
+    images: Vec<Image<W>>,
+}
+
+/// The positions of one slice in one view: their sets, and their links with the greatest index.
+#[derive(Default)]
+pub(super) struct Bin<W> {
+    place: usize,
+    pub sets: Vec<W>,
+    pub links: Vec<Link>,
+}
+
+impl<W: Word> Sorter<W> {
+    pub fn new(slices: usize) -> Self {
+        Sorter { bins: Vec::new(), used: 0, places: vec![0; 2 * slices], images: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn bin(&mut self, slice: u32, view: usize) -> &mut Bin<W> {
+        let place = 2 * slice as usize + view;
+        if self.places[place] == 0 {
+            self.used += 1;
+            self.bins.resize_with(self.bins.len().max(self.used), Bin::default);
+            self.bins[self.used - 1].place = place;
+            self.places[place] = self.used as u32;
+        }
+        &mut self.bins[self.places[place] as usize - 1]
+    }
+
+    /// Gives all links their indices, and moves them to `found`.
+    #[inline(never)]
+    pub fn flush(&mut self, space: &Slices<W>, found: &mut Vec<Link>) {
+        tuned::<W>(
+            #[inline(always)]
+            || {
+                for Bin { place, sets, links } in &mut self.bins[..std::mem::take(&mut self.used)] {
+                    let digits = &space.slices[*place / 2].digits;
+                    space.indexer.index(digits, *place % 2, sets, links, &mut self.images);
+                    self.places[*place] = 0;
+                    sets.clear();
+                    found.append(links);
+                }
+            },
+        );
+    }
+}
