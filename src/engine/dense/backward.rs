@@ -143,10 +143,10 @@ impl Dense {
         let slice = &mut self.slices[member as usize];
         let merits = &self.palettes[slice.palette].merits;
         for rank in 0..slice.count {
-            let code = slice.code(rank);
+            let code = slice.view().code(rank);
             let merit = merits[code as usize];
             if code != SUSPECT && merit.0 >= 0 && merit.level() < level - 1 {
-                slice.clear_code(rank);
+                slice.view().clear_code(rank);
             }
         }
         slice.make_all_due(Task::Judge);
@@ -202,7 +202,7 @@ impl Dense {
         if self.slices[number as usize].width < width {
             let old = self.restage(number, Stage::Solving, width)?;
             let slice = &self.slices[number as usize];
-            (0..slice.count).for_each(|rank| slice.set_code(rank, old.code(rank)));
+            (0..slice.count).for_each(|rank| slice.view().set_code(rank, old.view().code(rank)));
         }
         Ok(())
     }

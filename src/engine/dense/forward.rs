@@ -14,7 +14,7 @@ impl Dense {
         let number = self.add_slice(self.space.name(state))?;
         let index = self.space.index(number, state);
         self.fetch(&[number])?;
-        if !self.slices[number as usize].is_reached(index) {
+        if !self.slices[number as usize].view().is_reached(index) {
             self.reopen(number)?;
             let slice = &mut self.slices[number as usize];
             slice.count += u64::from(slice.reach(index));

@@ -46,11 +46,12 @@ impl Dense {
         self.fetch(&[number])?;
         let slice = &self.slices[number as usize];
         for first in indices.step_by(WORD as usize) {
-            let word = slice.word(first).load(Relaxed);
+            let word = slice.view().word(first).load(Relaxed);
             let mut bits = word as u32;
             let mut rank = word >> WORD;
             while bits != 0 {
-                let coded = || self.palettes[slice.palette].merits[slice.code(rank) as usize];
+                let coded =
+                    || self.palettes[slice.palette].merits[slice.view().code(rank) as usize];
                 each(
                     first + u64::from(bits.trailing_zeros()),
                     slice.kind.merit.unwrap_or_else(coded),

@@ -3,6 +3,7 @@
 //! A pass changes only bits and codes. What else it needs, such as a new slice, it reports and stops.
 //! Whatever it has not done stays due, so it can stop anywhere.
 
+use std::hint::select_unpredictable;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -12,16 +13,18 @@ use hashbrown::HashSet;
 use super::palette::{NOT_LOST, Palette, SUSPECT, watch};
 use super::slice::{Slice, Stage, Task, WORD};
 use crate::Error;
-use crate::base::cpu::{dispatch, prefetch};
+use crate::base::cpu::dispatch;
 use crate::base::error::catch;
 use crate::base::halt::Halt;
+use crate::base::hash::GOLDEN;
 use crate::base::limits::Budget;
 use crate::base::threshold;
-use crate::engine::model::{BATCH, Change, Links, Merit, Mover, SliceName, Space, Wanted};
+use crate::engine::model::{BATCH, Change, Link, Links, Merit, Mover, SliceName, Space, Wanted};
 use crate::engine::pool::ThreadPool;
 
 /// The most changes that a slice keeps. Undoing more would be slower than a sweep.
 const MOST_CHANGES: usize = threshold(1 << 15, 64);
+const RECENT: usize = 1 << 11;
 /// The fewest chunks for which it pays to wake other threads.
 const SHARED: usize = 6;
 
@@ -70,6 +73,10 @@ struct Worker<'w> {
     taken: Vec<u64>,
     slice: u32,
     found: Links,
+    /// By slice, whether none of its positions is settled yet. It is empty after the first level.
+    is_fresh: Vec<bool>,
+    /// The changes that it has lately seen, by a hash.
+    recent: Vec<Option<Change>>,
     report: Report,
 }
 
@@ -107,7 +114,19 @@ impl<'w> Worker<'w> {
         let reached = vec![0; if pass.task == Task::List { pass.slices.len() } else { 0 }];
         let report = Report { reached, ..Report::default() };
         let mover = pass.space.mover();
-        Worker { pass, mover, taken: Vec::new(), slice: 0, found: Links::default(), report }
+        let is_first = pass.task == Task::Judge && pass.level == u64::MAX;
+        let fresh = pass.slices.iter().filter(|_| is_first).map(|it| it.stage != Stage::Solved);
+        let recent = vec![None; if pass.task == Task::List { RECENT } else { 0 }];
+        Worker {
+            pass,
+            mover,
+            taken: Vec::new(),
+            slice: 0,
+            found: Links::default(),
+            is_fresh: fresh.collect(),
+            recent,
+            report,
+        }
     }
 
     fn work(&mut self, queue: &Queue, mut budget: Option<&mut Budget>) -> Result<(), Halt> {
@@ -178,7 +197,7 @@ impl<'w> Worker<'w> {
             }
         };
         for code in codes.into_iter().flatten() {
-            slice.find_code(first, words, code, &mut self.taken);
+            slice.view().find_code(first, words, code, &mut self.taken);
         }
     }
 
@@ -206,42 +225,45 @@ impl<'w> Worker<'w> {
 
     #[inline(always)]
     fn list(&mut self, batch: &[u64]) {
-        let Worker { pass, found, report, .. } = self;
+        let Worker { pass, found, report, recent, .. } = self;
         let own = &pass.slices[self.slice as usize];
-        let wanted = Wanted { all: pass.is_whole, effects: own.kind.merit.is_none() };
+        let wanted =
+            Wanted { all: pass.is_whole, effects: own.kind.merit.is_none(), one_into: &[] };
         self.mover.children(self.slice, batch, wanted, found);
         report.names.append(&mut found.unknown);
-        for link in &found.links {
-            match &pass.slices[link.slice as usize].arrays {
-                Some(arrays) => prefetch(&arrays.words[(link.index / WORD) as usize]),
-                None => report.slices.push(link.slice),
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            match &pass.slices[number as usize] {
+                Slice { arrays: None, .. } => report.slices.push(number),
+                target => links.iter().for_each(|link| target.view().prefetch_word(link.index)),
             }
         }
         if report.lacks_any() {
             return;
         }
-        for link in &found.links {
-            let target = &pass.slices[link.slice as usize];
-            if wanted.effects && target.kind.merit.is_none() {
-                let change = Change { slice: link.slice, again: link.again, effect: link.effect };
-                if !own.changes.contains(&change) {
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            let target = &pass.slices[number as usize];
+            for link in links.iter().filter(|_| wanted.effects && target.kind.merit.is_none()) {
+                let change = Change { slice: number, again: link.again, effect: link.effect };
+                let hash = (link.effect ^ u64::from(number) << 40).wrapping_mul(GOLDEN);
+                let seen = &mut recent[(hash >> (64 - RECENT.ilog2())) as usize];
+                if seen.replace(change) != Some(change) && !own.changes.contains(&change) {
                     let has_room = own.changes.len() + report.changes.len() < MOST_CHANGES;
                     let effect = if has_room { link.effect } else { Change::UNTOLD };
                     report.changes.insert(Change { effect, ..change });
                 }
             }
-            if target.is_reached(link.index) {
-                continue;
-            }
-            match target.stage {
-                Stage::Listing => {
-                    report.reached[link.slice as usize] += u64::from(target.reach(link.index))
+            let view = target.view();
+            for link in links.iter().filter(|link| !view.is_reached(link.index)) {
+                match target.stage {
+                    Stage::Listing => {
+                        report.reached[number as usize] += u64::from(target.reach(link.index))
+                    }
+                    _ => report.slices.push(number),
                 }
-                _ => report.slices.push(link.slice),
             }
         }
         for &index in batch.iter().filter(|_| report.slices.is_empty()) {
-            own.word(index).fetch_and(!(1 << (WORD + index % WORD)), Relaxed);
+            own.view().word(index).fetch_and(!(1 << (WORD + index % WORD)), Relaxed);
         }
     }
 
@@ -249,37 +271,55 @@ impl<'w> Worker<'w> {
     /// that only a child of a higher level can better.
     #[inline(always)]
     fn judge(&mut self, batch: &[u64]) {
+        /// Above a child's slice and rank, why it is the best to watch.
+        const OPEN: u64 = 1 << 62;
         let Pass { slices, palettes, level, .. } = *self.pass;
         let found = &mut self.found;
-        self.mover.children(self.slice, batch, Wanted { all: false, effects: false }, found);
-        found.links.iter().for_each(|it| prefetch(slices[it.slice as usize].word(it.index)));
-        for link in &mut found.links {
-            let target = &slices[link.slice as usize];
-            link.index = target.rank(link.index);
-            target.prefetch_code(link.index);
+        self.mover.children(
+            self.slice,
+            batch,
+            Wanted { one_into: &self.is_fresh, ..Wanted::default() },
+            found,
+        );
+        prefetch_words(slices, found);
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            let view = slices[number as usize].view();
+            for link in links {
+                link.index = view.rank(link.index);
+                view.prefetch_code(link.index);
+            }
         }
-        // The best child to watch, with a priority above its code: the one likely to be settled last.
-        let mut watched = found.merits.map(|it| if it == Merit::DRAW { u32::MAX } else { 0 });
-        for link in &found.links {
-            let target = &slices[link.slice as usize];
-            let lane = usize::from(link.lane) % BATCH;
-            let merit = palettes[target.palette].merits[target.code(link.index) as usize];
-            let is_settled = (target.stage == Stage::Solved) | (merit.level() >= level);
-            let is_drawn = merit == Merit::DRAW;
-            let offer = if is_settled { merit.before(link.again) } else { Merit::DRAW };
-            let unsettled = u32::from(is_drawn) << 8 | watch(link.slice, link.index);
-            let settled = u32::from(is_drawn) * u32::MAX;
-            found.merits[lane] = found.merits[lane].max(offer);
-            watched[lane] = watched[lane].max(if is_settled { settled } else { unsettled });
+        // The child that is likely to be settled last. A move to a draw needs none.
+        let mut merits = found.merits;
+        let mut watched = merits.map(|it| if it == Merit::DRAW { u64::MAX } else { 0 });
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            let target = &slices[number as usize];
+            let (view, palette) = (target.view(), &palettes[target.palette].merits[..]);
+            let (level, drawn) =
+                if target.stage == Stage::Solved { (1, u64::MAX) } else { (level, OPEN) };
+            for link in links {
+                let lane = usize::from(link.lane) % BATCH;
+                let merit = palette[view.code(link.index) as usize];
+                let is_settled = merit.level() >= level;
+                let child = (u64::from(number) << 32 | link.index)
+                    | select_unpredictable(merit == Merit::DRAW, drawn, 0);
+                merits[lane] = merits[lane].max(select_unpredictable(
+                    is_settled,
+                    merit.before(link.again),
+                    Merit::DRAW,
+                ));
+                watched[lane] = watched[lane].max(select_unpredictable(is_settled, 0, child));
+            }
         }
         let own = &slices[self.slice as usize];
-        for ((&index, &merit), watched) in batch.iter().zip(&found.merits).zip(watched) {
+        for ((&index, merit), child) in batch.iter().zip(merits).zip(watched) {
             let code = match merit {
-                Merit::DRAW => Some((watched & 0xff).min(NOT_LOST)),
+                Merit::DRAW if child == u64::MAX => Some(NOT_LOST),
+                Merit::DRAW => Some(watch((child % OPEN >> 32) as u32, child % (1 << 32))),
                 _ => palettes[own.palette].code(merit),
             };
             match code {
-                Some(code) => own.set_code(own.rank(index), code),
+                Some(code) => own.view().set_code(own.view().rank(index), code),
                 None => self.report.merits.push(merit),
             }
         }
@@ -289,35 +329,56 @@ impl<'w> Worker<'w> {
     fn notify(&mut self, batch: &[u64]) {
         let Pass { slices, palettes, .. } = *self.pass;
         let own = &slices[self.slice as usize];
-        let merits = &palettes[own.palette].merits;
+        let merits = &palettes[own.palette].merits[..];
         let mut children = [(Merit::DRAW, 0); BATCH];
         for (child, &index) in children.iter_mut().zip(batch) {
-            let rank = own.rank(index);
-            *child = (merits[own.code(rank) as usize], watch(self.slice, rank));
+            let rank = own.view().rank(index);
+            *child = (merits[own.view().code(rank) as usize], watch(self.slice, rank));
         }
-        let links = &mut self.found.links;
-        self.mover.parents(self.slice, batch, links);
-        links.iter().for_each(|it| prefetch(slices[it.slice as usize].word(it.index)));
-        let mut kept = 0;
-        for place in 0..links.len() {
-            let mut link = links[place];
-            let parent = &slices[link.slice as usize];
-            // Its effect has no use here, so that holds its rank.
-            link.effect = parent.rank(link.index);
-            parent.prefetch_code(link.effect);
-            links[kept] = link;
-            kept += usize::from(parent.is_reached(link.index));
-        }
-        for link in &links[..kept] {
-            let parent = &slices[link.slice as usize];
-            let (merit, watch) = children[usize::from(link.lane) % BATCH];
-            let offer = merit.before(link.again);
-            let code = parent.code(link.effect);
-            let improves = (Merit::DRAW..offer).contains(&merits[code as usize]);
-            if (improves & (code != SUSPECT)) | (code == watch) {
-                parent.clear_code(link.effect);
-                parent.make_due(link.index, Task::Judge);
+        let found = &mut self.found;
+        self.mover.parents(self.slice, batch, found);
+        prefetch_words(slices, found);
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            let view = slices[number as usize].view();
+            for link in links {
+                // Its effect has no use here, so that holds its rank.
+                link.effect = view.rank(link.index);
+                view.prefetch_code(link.effect);
             }
         }
+        for (number, links) in runs(&mut found.links, &found.runs) {
+            let parents = &slices[number as usize];
+            let view = parents.view();
+            for link in links.iter().filter(|link| view.is_reached(link.index)) {
+                let (merit, watch) = children[usize::from(link.lane) % BATCH];
+                let code = view.code(link.effect);
+                let improves =
+                    (Merit::DRAW..merit.before(link.again)).contains(&merits[code as usize]);
+                if (improves & (code != SUSPECT)) | (code == watch) {
+                    view.clear_code(link.effect);
+                    parents.make_due(link.index, Task::Judge);
+                }
+            }
+        }
+    }
+}
+
+/// Each run of links, with its slice.
+#[inline(always)]
+fn runs<'l>(
+    mut links: &'l mut [Link],
+    lengths: &'l [usize],
+) -> impl Iterator<Item = (u32, &'l mut [Link])> {
+    lengths.iter().filter_map(move |&length| {
+        let run = links.split_off_mut(..length)?;
+        Some((run.first()?.slice, run))
+    })
+}
+
+#[inline(always)]
+fn prefetch_words(slices: &[Slice], found: &mut Links) {
+    for (number, links) in runs(&mut found.links, &found.runs) {
+        let view = slices[number as usize].view();
+        links.iter().for_each(|link| view.prefetch_word(link.index));
     }
 }

@@ -122,13 +122,9 @@ impl Slice {
     }
 
     #[inline(always)]
-    pub fn word(&self, index: u64) -> &AtomicU64 {
-        &self.arrays().words[(index / WORD) as usize]
-    }
-
-    #[inline(always)]
-    pub fn is_reached(&self, index: u64) -> bool {
-        self.word(index).load(Relaxed) >> (index % WORD) & 1 == 1
+    pub fn view(&self) -> View<'_> {
+        let Arrays { words, codes, .. } = self.arrays();
+        View { words, codes, width: self.width }
     }
 
     /// Marks a position as reached and, if it has moves, as waiting. Tells whether it is new.
@@ -136,52 +132,88 @@ impl Slice {
     pub fn reach(&self, index: u64) -> bool {
         let bit = 1 << (index % WORD);
         let waiting = if self.kind.is_over { 0 } else { bit << WORD };
-        let is_new = self.word(index).fetch_or(bit | waiting, SeqCst) & bit == 0;
+        let is_new = self.view().word(index).fetch_or(bit | waiting, SeqCst) & bit == 0;
         if waiting != 0 {
             self.make_due(index, Task::List);
         }
         is_new
     }
 
+    /// Fills the high halves of its words with what its stage calls for.
+    pub fn recount(&mut self) {
+        let is_ranked = self.stage != Stage::Listing;
+        let mut count = 0;
+        for word in self.arrays.iter_mut().flat_map(|it| &mut it.words) {
+            let bits = *word.get_mut() as u32;
+            *word.get_mut() = count << WORD | u64::from(bits);
+            count += if is_ranked { bits.count_ones().into() } else { 0 };
+        }
+    }
+}
+
+/// A slice's arrays, as a loop keeps them at hand.
+#[derive(Clone, Copy)]
+pub(super) struct View<'s> {
+    words: &'s [AtomicU64],
+    codes: &'s [AtomicU64],
+    width: u32,
+}
+
+impl<'s> View<'s> {
+    #[inline(always)]
+    pub fn prefetch_word(self, index: u64) {
+        prefetch(self.words.as_ptr().wrapping_add((index / WORD) as usize));
+    }
+
+    #[inline(always)]
+    pub fn word(self, index: u64) -> &'s AtomicU64 {
+        &self.words[(index / WORD) as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_reached(self, index: u64) -> bool {
+        self.word(index).load(Relaxed) >> (index % WORD) & 1 == 1
+    }
+
     /// How many positions come before this index.
     #[inline(always)]
-    pub fn rank(&self, index: u64) -> u64 {
+    pub fn rank(self, index: u64) -> u64 {
         let word = self.word(index).load(Relaxed);
         (word >> WORD) + u64::from((word & ((1 << (index % WORD)) - 1)).count_ones())
     }
 
     /// The word that has a position's code, and the code's lowest bit.
     #[inline(always)]
-    fn place(&self, rank: u64) -> (&AtomicU64, u64) {
+    fn place(self, rank: u64) -> (&'s AtomicU64, u64) {
         let bit = rank << self.width;
-        (&self.arrays().codes[(bit / 64) as usize], bit % 64)
+        (&self.codes[(bit / 64) as usize], bit % 64)
     }
 
     #[inline(always)]
-    pub fn greatest_code(&self) -> u64 {
+    pub fn greatest_code(self) -> u64 {
         (1 << (1 << self.width)) - 1
     }
 
     #[inline(always)]
-    pub fn prefetch_code(&self, rank: u64) {
-        prefetch(self.arrays().codes.as_ptr().wrapping_add((rank << self.width) as usize / 64));
+    pub fn prefetch_code(self, rank: u64) {
+        prefetch(self.codes.as_ptr().wrapping_add((rank << self.width) as usize / 64));
     }
 
     #[inline(always)]
-    pub fn code(&self, rank: u64) -> u32 {
+    pub fn code(self, rank: u64) -> u32 {
         let (word, bit) = self.place(rank);
         (word.load(Relaxed) >> bit & self.greatest_code()) as u32
     }
 
     /// Gives a code to a position whose code is 0.
     #[inline(always)]
-    pub fn set_code(&self, rank: u64, code: u32) {
+    pub fn set_code(self, rank: u64, code: u32) {
         let (word, bit) = self.place(rank);
         word.fetch_or(u64::from(code) << bit, Relaxed);
     }
 
     #[inline(always)]
-    pub fn clear_code(&self, rank: u64) {
+    pub fn clear_code(self, rank: u64) {
         let (word, bit) = self.place(rank);
         word.fetch_and(!(self.greatest_code() << bit), Relaxed);
     }
@@ -189,7 +221,7 @@ impl Slice {
     /// Hands `each` the index of every position that has this `code`, among the `words` that begin
     /// at the index `first`. It compares a whole word of codes at once.
     #[inline(always)]
-    pub fn find_code(&self, first: u64, words: &[AtomicU64], code: u32, each: &mut Vec<u64>) {
+    pub fn find_code(self, first: u64, words: &[AtomicU64], code: u32, each: &mut Vec<u64>) {
         let rank_of = |word: &AtomicU64| word.load(Relaxed) >> WORD;
         let last = &words[words.len() - 1];
         let start = rank_of(&words[0]);
@@ -206,7 +238,7 @@ impl Slice {
         let mut at = 0;
         let mut bits = words[0].load(Relaxed) as u32;
         let mut passed = start;
-        for (place, codes) in (start >> per_word..).zip(&self.arrays().codes[places]) {
+        for (place, codes) in (start >> per_word..).zip(&self.codes[places]) {
             let differences = codes.load(Relaxed) ^ (ones * u64::from(code));
             let mut hits = !(((differences & low) + low) | differences) & high;
             while hits != 0 {
@@ -225,17 +257,6 @@ impl Slice {
                 }
                 each.push(first + at as u64 * WORD + u64::from(bits.trailing_zeros()));
             }
-        }
-    }
-
-    /// Fills the high halves of its words with what its stage calls for.
-    pub fn recount(&mut self) {
-        let is_ranked = self.stage != Stage::Listing;
-        let mut count = 0;
-        for word in self.arrays.iter_mut().flat_map(|it| &mut it.words) {
-            let bits = *word.get_mut() as u32;
-            *word.get_mut() = count << WORD | u64::from(bits);
-            count += if is_ranked { bits.count_ones().into() } else { 0 };
         }
     }
 }

@@ -161,8 +161,8 @@ impl Dense {
         (self.slices[number as usize].stage == Stage::Solved).then_some(())?;
         self.fetch(&[number]).ok()?;
         let slice = &self.slices[number as usize];
-        let index = self.space.index(number, state);
-        let code = slice.is_reached(index).then(|| slice.code(slice.rank(index)))?;
+        let (view, index) = (slice.view(), self.space.index(number, state));
+        let code = view.is_reached(index).then(|| view.code(view.rank(index)))?;
         Some(self.palettes[slice.palette].merits[code as usize])
     }
 

@@ -4,8 +4,6 @@
 //! has an *index* in its slice, which its mirror images share. Many an index is of no position that
 //! play can reach.
 
-use std::hash::{Hash, Hasher};
-
 use super::{Settings, Solved, State};
 use crate::Score;
 
@@ -63,21 +61,13 @@ pub(crate) struct SliceKind {
 }
 
 /// A kind of move out of a slice. A game has few, so they tell the ways back without a list of moves.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Change {
     /// The slice at the other end.
     pub slice: u32,
     pub again: bool,
     /// What the move does, in the game's own code.
     pub effect: u64,
-}
-
-/// As one word, since every move is looked up.
-impl Hash for Change {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.effect ^ u64::from(self.slice) << 44);
-    }
 }
 
 impl Change {
@@ -100,6 +90,8 @@ pub(crate) struct Link {
 #[derive(Default)]
 pub(crate) struct Links {
     pub links: Vec<Link>,
+    /// The lengths of the runs that they come in. All of a run lead to one slice.
+    pub runs: Vec<usize>,
     /// For each position, the best of its moves into slices that have a merit; or its ending.
     pub merits: [Merit; BATCH],
     /// The slices that moves lead to and that have yet to be added. Such moves have no links.
@@ -108,10 +100,12 @@ pub(crate) struct Links {
 
 /// Which links are wanted. Unless all are, there are none into a slice that has a merit, nor from a
 /// position that wins at once by as much as can be won.
-#[derive(Clone, Copy)]
-pub(crate) struct Wanted {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted<'w> {
     pub all: bool,
     pub effects: bool,
+    /// By slice: one link into any of those that are marked will do for a position.
+    pub one_into: &'w [bool],
 }
 
 /// Makes a game's space, if it has one. The flag tells whether a position and its twin with the
@@ -140,5 +134,5 @@ pub(crate) trait Space: Send + Sync {
 pub(crate) trait Mover {
     fn children(&mut self, slice: u32, indices: &[u64], wanted: Wanted, found: &mut Links);
     /// Every position from which a prepared change leads to one of these, and perhaps others.
-    fn parents(&mut self, slice: u32, indices: &[u64], found: &mut Vec<Link>);
+    fn parents(&mut self, slice: u32, indices: &[u64], found: &mut Links);
 }

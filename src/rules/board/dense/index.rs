@@ -30,6 +30,8 @@ pub(super) struct Indexer<W> {
     leads: Vec<Option<Arc<[W]>>>,
     /// By count too.
     halves: Vec<Option<Halves>>,
+    /// Sets of symmetries, as bits. The first is empty.
+    ties: Vec<u64>,
     gatherer: Option<BitGatherer>,
 }
 
@@ -48,8 +50,9 @@ struct View<W> {
 #[derive(Clone, Copy)]
 struct Class {
     number: u32,
-    /// A bit for each symmetry that gives the least image.
-    symmetries: u64,
+    /// The first symmetry that gives the least image, and the place among the ties of any others.
+    symmetry: u16,
+    tie: u16,
 }
 
 /// The digits of one slice.
@@ -68,11 +71,22 @@ impl<W> Digits<W> {
     }
 }
 
-/// A mirror image that may have the least index, with the digits that it has so far.
-pub(super) struct Image<W> {
+/// For each digit, that plane of some positions.
+pub(super) type Sets<W> = [Vec<W>; MOST_PLANES + 1];
+
+/// The mirror images that may have the least index: one for each position, and then the others.
+#[derive(Default)]
+pub(super) struct Images<W> {
+    all: Vec<Image<W>>,
+    /// The position of each of those others.
+    ties: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Image<W> {
+    /// The digits so far, and the cells that they leave.
     index: u64,
     free: W,
-    place: u32,
     symmetry: u32,
 }
 
@@ -130,6 +144,7 @@ impl<W: Word> Indexer<W> {
             views,
             leads,
             halves,
+            ties: vec![0],
             gatherer: BitGatherer::new(),
         }
     }
@@ -210,7 +225,13 @@ impl<W: Word> Indexer<W> {
                 let bit =
                     |(place, it): (u32, &ByteImages<W>)| u64::from(it.of(set) == least) << place;
                 let number = leads.partition_point(|&it| it < least) as u32;
-                Class { number, symmetries: (0..).zip(images.iter()).map(bit).sum() }
+                let all: u64 = (0..).zip(images.iter()).map(bit).sum();
+                let others = all & (all - 1);
+                let tie = self.ties.iter().position(|&it| it == others).unwrap_or_else(|| {
+                    self.ties.push(others);
+                    self.ties.len() - 1
+                });
+                Class { number, symmetry: all.trailing_zeros() as u16, tie: tie as u16 }
             };
             classes[lead.count].get_or_insert_with(|| sets.iter().map(class).collect()).clone()
         });
@@ -219,46 +240,53 @@ impl<W: Word> Indexer<W> {
         Digits { lead, others, planes, classes: classes.collect(), leads: leads.clone() }
     }
 
-    /// Gives each link the index of its position, whose [sets](Digits::planes) are in turn among `sets`.
-    /// It works digit by digit, so that each loop is short and does one thing.
+    /// Gives each link the index of its position, and uses up the positions' `sets`. It works digit by
+    /// digit, so that each loop is short and does one thing.
     #[inline(always)]
     pub fn index(
         &self,
         digits: &Digits<W>,
         view: usize,
-        sets: &[W],
+        sets: &mut Sets<W>,
         links: &mut [Link],
-        images: &mut Vec<Image<W>>,
+        images: &mut Images<W>,
     ) {
         let Digits { lead, others, leads, classes, .. } = digits;
-        let (classes, view) = (&classes[view][..], &self.views[view]);
-        let stride = others.len() + 1;
-        let halves = self.halves[lead.count].as_ref();
-        images.clear();
-        for (place, own) in (0..).zip(sets.chunks_exact(stride)) {
+        let (classes, leads) = (&classes[view][..], &leads[..]);
+        let View { cells, bytes, images: tables, .. } = &self.views[view];
+        let (all, gatherer) = (self.all, self.gatherer);
+        let halves = self.halves[lead.count].as_ref().map(Halves::ranker);
+        let Images { all: images, ties } = images;
+        images.resize(links.len(), Image { index: 0, free: all, symmetry: 0 });
+        ties.clear();
+        for (place, &set) in sets[0].iter().enumerate() {
             let rank = match halves {
-                Some(halves) => halves.rank(own[0].cells() as u32),
-                None => self.subsets.rank(own[0], lead.count, self.all),
+                _ if lead.count == 1 => set.below_first().count().into(),
+                Some(rank) => rank(set.cells() as u32),
+                None => self.subsets.rank(set, lead.count, all),
             };
-            let Class { number, mut symmetries } = classes[rank as usize];
-            let free = self.all & !leads[number as usize];
-            while symmetries != 0 {
-                images.push(Image {
-                    index: number.into(),
-                    free,
-                    place,
-                    symmetry: symmetries.trailing_zeros(),
-                });
-                symmetries &= symmetries - 1;
+            let Class { number, symmetry, tie } = classes[rank as usize];
+            let image = Image {
+                index: number.into(),
+                free: all & !leads[number as usize],
+                symmetry: symmetry.into(),
+            };
+            images[place] = image;
+            let mut others = if tie == 0 { 0 } else { self.ties[usize::from(tie)] };
+            while others != 0 {
+                images.push(Image { symmetry: others.trailing_zeros(), ..image });
+                ties.push(place as u32);
+                others &= others - 1;
             }
         }
-        for (first, &Digit { count, radix, is_piece, .. }) in (1..).zip(others) {
+        sets[0].clear();
+        for (sets, &Digit { count, radix, is_piece, .. }) in sets[1..].iter_mut().zip(others) {
+            ties.iter().for_each(|&place| sets.push(sets[place as usize]));
             // A marker is ranked among all cells, and takes none.
-            let shared = if is_piece { W::default() } else { self.all };
+            let shared = if is_piece { W::default() } else { all };
             macro_rules! each_image {
                 (|$set:ident, $symmetry:ident, $among:ident| $image_and_rank:expr) => {
-                    for image in images.iter_mut() {
-                        let $set = sets[first + stride * image.place as usize];
+                    for (image, &$set) in images.iter_mut().zip(sets.iter()) {
                         let $symmetry = image.symmetry as usize;
                         let $among = image.free | shared;
                         let (own, rank): (W, u64) = $image_and_rank;
@@ -267,26 +295,29 @@ impl<W: Word> Indexer<W> {
                     }
                 };
             }
-            match self.halves[count].as_ref().zip(self.gatherer) {
+            let (cells, bytes) = (&cells[..], &bytes[..]);
+            match self.halves[count].as_ref().map(Halves::ranker).zip(gatherer) {
                 _ if count == 1 => each_image!(|set, symmetry, among| {
-                    let own =
-                        W::bit(view.cells[symmetry][set.below_first().count() as usize % 128]);
+                    let own = W::bit(
+                        cells[symmetry][set.below_first().count() as usize % 128] % W::BITS as u8,
+                    );
                     (own, (own.below_first() & among).count().into())
                 }),
-                Some((halves, gatherer)) => each_image!(|set, symmetry, among| {
-                    let bytes = view.bytes[symmetry].iter().zip((set.cells() as u32).to_le_bytes());
+                Some((rank, gatherer)) => each_image!(|set, symmetry, among| {
+                    let bytes = bytes[symmetry].iter().zip((set.cells() as u32).to_le_bytes());
                     let own = bytes.fold(0, |all, (table, byte)| all | table[usize::from(byte)]);
-                    (W::new(own.into()), halves.rank(gatherer.gather(own, among.cells() as u32)))
+                    (W::new(own.into()), rank(gatherer.gather(own, among.cells() as u32)))
                 }),
                 None => each_image!(|set, symmetry, among| {
-                    let own = view.images[symmetry].of(set);
+                    let own = tables[symmetry].of(set);
                     (own, self.subsets.rank(own, count, among))
                 }),
             }
+            sets.clear();
         }
-        for image in images.iter() {
-            let index = &mut links[image.place as usize].index;
-            *index = image.index.min(*index);
+        links.iter_mut().zip(images.iter()).for_each(|(link, image)| link.index = image.index);
+        for (&place, image) in ties.iter().zip(&images[links.len()..]) {
+            links[place as usize].index = image.index.min(links[place as usize].index);
         }
     }
 

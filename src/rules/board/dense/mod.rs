@@ -12,7 +12,7 @@ mod undo;
 use std::sync::Arc;
 
 use self::columns::Columns;
-use self::index::Planes;
+use self::index::{Images, Planes, Sets};
 use self::mover::BoardMover;
 use self::sorter::Sorter;
 use self::space::Slices;
@@ -127,9 +127,12 @@ impl<W: Word> Space for BoardSpace<W> {
         let Slices { indexer, slices, swap, .. } = &self.slices;
         let view = usize::from(swap.is_some() && rest & 1 == 1);
         let digits = &slices[slice as usize].digits;
-        let sets: Vec<_> = digits.planes(view).iter().map(|&plane| planes[plane]).collect();
-        let mut links = [Link { index: u64::MAX, effect: 0, slice, lane: 0, again: false }];
-        indexer.index(digits, view, &sets, &mut links, &mut Vec::new());
+        let mut sets = Sets::default();
+        sets.iter_mut()
+            .zip(digits.planes(view))
+            .for_each(|(sets, &plane)| sets.push(planes[plane]));
+        let mut links = [Link { index: 0, effect: 0, slice, lane: 0, again: false }];
+        indexer.index(digits, view, &mut sets, &mut links, &mut Images::default());
         links[0].index
     }
 

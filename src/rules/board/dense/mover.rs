@@ -2,7 +2,7 @@
 
 use super::super::description::Status;
 use super::super::machine;
-use super::super::state::{MOST_PLANES, OVERFLOW, Word};
+use super::super::state::{OVERFLOW, Word};
 use super::columns::{Column, Columns, PLANES};
 use super::index::{Planes, SWAPPED};
 use super::sorter::{Sorter, tuned};
@@ -58,7 +58,7 @@ impl<W: Word> Slices<W> {
         while let Some(first) = each_lane(lanes).next() {
             let is_same =
                 |lane: usize| (counts[lane] == counts[first]) & (rest.0[lane] == rest.0[first]);
-            let same =
+            let mut same =
                 lanes & (0..BATCH).fold(0, |all, lane| all | u32::from(is_same(lane)) << lane);
             lanes ^= same;
             let rest = rest.0[first].number() as u64 & self.rest_mask;
@@ -78,23 +78,31 @@ impl<W: Word> Slices<W> {
                 found.unknown.push(self.folded(name));
                 continue;
             };
-            let bin = sorter.bin(slice, view);
-            let mut columns = [&registers[0]; MOST_PLANES + 1];
-            let needed = self.slices[slice as usize].digits.planes(view);
-            columns
-                .iter_mut()
-                .zip(needed)
-                .for_each(|(column, &plane)| *column = &registers[planes[plane]]);
-            for lane in each_lane(same) {
-                bin.sets.extend(columns[..needed.len()].iter().map(|column| column.0[lane]));
-                bin.links.push(Link {
-                    index: u64::MAX,
-                    effect: effects[lane],
-                    slice,
-                    lane: lane as u8,
-                    again,
-                });
+            if wanted.one_into.get(slice as usize) == Some(&true) {
+                let linked = sorter.linked | same;
+                same &= !std::mem::replace(&mut sorter.linked, linked);
             }
+            let bin = sorter.bin(slice, view);
+            let needed = self.slices[slice as usize].digits.planes(view);
+            let count = same.count_ones() as usize;
+            let mut own = [0; BATCH];
+            own[..count].iter_mut().for_each(|lane| {
+                *lane = same.trailing_zeros() as u8;
+                same &= same - 1;
+            });
+            let own = own[..count].iter().map(|&lane| usize::from(lane) % BATCH);
+            for (sets, &plane) in bin.sets.iter_mut().zip(needed) {
+                let column = &registers[planes[plane]].0;
+                sets.extend(own.clone().map(|lane| column[lane]));
+            }
+            let link = |lane: usize| Link {
+                index: 0,
+                effect: effects[lane],
+                slice,
+                lane: lane as u8,
+                again,
+            };
+            bin.links.extend(own.map(link));
         }
     }
 }
@@ -147,7 +155,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         let space = self.space;
         let rest = space.slices[slice as usize].rest;
         let mut stuck = u32::MAX >> (BATCH - indices.len());
-        found.links.clear();
+        self.sorter.linked = 0;
         found.merits = [Merit::NONE; BATCH];
         tuned::<W>(
             #[inline(always)]
@@ -175,16 +183,13 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         if stuck != 0 {
             self.conclude(rest, stuck, wanted, found);
         }
-        self.sorter.flush(space, &mut found.links);
-        if !wanted.all && found.merits.contains(&space.best) {
-            found.links.retain(|link| found.merits[usize::from(link.lane)] != space.best);
-        }
+        let wins = |lane: usize| u32::from(!wanted.all && found.merits[lane] == space.best) << lane;
+        self.sorter.flush(space, (0..BATCH).map(wins).sum(), found);
     }
 
-    fn parents(&mut self, slice: u32, indices: &[u64], found: &mut Vec<Link>) {
+    fn parents(&mut self, slice: u32, indices: &[u64], found: &mut Links) {
         let Slices { indexer, slices, is_piece, swap, cells, .. } = self.space;
         let own = &slices[slice as usize];
-        found.clear();
         tuned::<W>(
             #[inline(always)]
             || {
@@ -209,9 +214,12 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                             |undo, before| {
                                 let bin = self.sorter.bin(undo.from, 0);
                                 let needed = slices[undo.from as usize].digits.planes(0);
-                                bin.sets.extend(needed.iter().map(|&plane| before[plane]));
+                                bin.sets
+                                    .iter_mut()
+                                    .zip(needed)
+                                    .for_each(|(sets, &plane)| sets.push(before[plane]));
                                 bin.links.push(Link {
-                                    index: u64::MAX,
+                                    index: 0,
                                     effect: 0,
                                     slice: undo.from,
                                     lane,
@@ -223,6 +231,6 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                 }
             },
         );
-        self.sorter.flush(self.space, found);
+        self.sorter.flush(self.space, 0, found);
     }
 }

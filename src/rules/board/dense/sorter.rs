@@ -1,10 +1,10 @@
 //! Sorts the positions that a batch leads to by their slices, so that each slice's are indexed together.
 
 use super::super::state::Word;
-use super::index::Image;
+use super::index::{Images, Sets};
 use super::space::Slices;
 use crate::base::cpu::dispatch;
-use crate::engine::model::Link;
+use crate::engine::model::{Link, Links};
 
 /// Large boards are rare, and spare the build their copies for each processor.
 #[inline(always)]
@@ -18,20 +18,28 @@ pub(super) struct Sorter<W> {
     used: usize,
     /// For each slice and view, its bin counted from 1, or 0.
     places: Vec<u32>,
-    images: Vec<Image<W>>,
+    images: Images<W>,
+    /// The lanes that have the one link that is wanted of some slices.
+    pub linked: u32,
 }
 
-/// The positions of one slice in one view: their sets, and their links with the greatest index.
+/// The positions of one slice in one view: their sets, and their links, which have no index yet.
 #[derive(Default)]
 pub(super) struct Bin<W> {
     place: usize,
-    pub sets: Vec<W>,
+    pub sets: Sets<W>,
     pub links: Vec<Link>,
 }
 
 impl<W: Word> Sorter<W> {
     pub fn new(slices: usize) -> Self {
-        Sorter { bins: Vec::new(), used: 0, places: vec![0; 2 * slices], images: Vec::new() }
+        Sorter {
+            bins: Vec::new(),
+            used: 0,
+            places: vec![0; 2 * slices],
+            images: Images::default(),
+            linked: 0,
+        }
     }
 
     #[inline(always)]
@@ -46,9 +54,11 @@ impl<W: Word> Sorter<W> {
         &mut self.bins[self.places[place] as usize - 1]
     }
 
-    /// Gives all links their indices, and moves them to `found`.
+    /// Gives all links their indices, and puts them in `found`. Those of the `spared` lanes are dropped.
     #[inline(never)]
-    pub fn flush(&mut self, space: &Slices<W>, found: &mut Vec<Link>) {
+    pub fn flush(&mut self, space: &Slices<W>, spared: u32, found: &mut Links) {
+        found.links.clear();
+        found.runs.clear();
         tuned::<W>(
             #[inline(always)]
             || {
@@ -56,8 +66,11 @@ impl<W: Word> Sorter<W> {
                     let digits = &space.slices[*place / 2].digits;
                     space.indexer.index(digits, *place % 2, sets, links, &mut self.images);
                     self.places[*place] = 0;
-                    sets.clear();
-                    found.append(links);
+                    if spared != 0 {
+                        links.retain(|link| spared >> link.lane & 1 == 0);
+                    }
+                    found.runs.push(links.len());
+                    found.links.append(links);
                 }
             },
         );

@@ -25,9 +25,9 @@ pub(super) struct Halves {
 
 impl Halves {
     #[inline(always)]
-    pub fn rank(&self, set: u32) -> u64 {
-        (self.low[set as usize & (self.low.len() - 1)] + self.high[(set >> self.bits) as usize])
-            .into()
+    pub fn ranker(&self) -> impl Fn(u32) -> u64 + Copy {
+        let (low, high, bits) = (&self.low[..], &self.high[..], self.bits);
+        move |set| (low[set as usize & (low.len() - 1)] + high[(set >> bits) as usize]).into()
     }
 }
 
