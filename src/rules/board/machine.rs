@@ -30,7 +30,22 @@ impl<W: Word, const N: usize> Lanes<W, N> {
     /// A bit for each lane that is not empty.
     #[inline(always)]
     pub fn occupied(&self) -> u32 {
-        (0..Self::USED).fold(0, |bits, lane| bits | u32::from(!self.0[lane].is_empty()) << lane)
+        Self::mask(|lane| !self.0[lane].is_empty())
+    }
+
+    /// A bit for each lane that passes a test. Bytes of eight become one instruction each.
+    #[inline(always)]
+    pub fn mask(test: impl Fn(usize) -> bool) -> u32 {
+        let mut bytes = [0; 4];
+        for (byte, first) in bytes.iter_mut().zip((0..Self::USED).step_by(8)) {
+            for bit in 0..Self::USED.min(8) {
+                *byte |= u8::from(test(first + bit)) << bit;
+            }
+            if N > 8 {
+                *byte = std::hint::black_box(*byte);
+            }
+        }
+        u32::from_le_bytes(bytes)
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) const PLANES: Register = CHOICES + 1;
 pub(super) struct Columns<W> {
     pub registers: Vec<Column<W>>,
     levels: [Level<W>; MOST_CHOICES],
+    /// That of the code whose constants are loaded.
+    serial: u64,
 }
 
 /// One choice of a move, in each lane: the earlier choices, and the cells that are left to try.
@@ -52,12 +54,20 @@ impl<W: Word> Level<W> {
 }
 
 impl<W: Word> Columns<W> {
-    pub fn new(code: &Bytecode<W>) -> Self {
+    pub fn new() -> Self {
         let empty = Column::default();
-        let mut registers = vec![empty; code.registers];
-        code.constants.iter().for_each(|&(value, at)| registers[at] = Column::new(|_| value));
         let level = Level { choices: empty, cells: empty, open: 0, skips: 0 };
-        Columns { registers, levels: [level; MOST_CHOICES] }
+        Columns { registers: Vec::new(), levels: [level; MOST_CHOICES], serial: 0 }
+    }
+
+    #[inline(always)]
+    pub fn prepare(&mut self, code: &Bytecode<W>) {
+        if std::mem::replace(&mut self.serial, code.serial) != code.serial {
+            self.registers.resize(code.registers.max(self.registers.len()), Column::default());
+            code.constants
+                .iter()
+                .for_each(|&(value, at)| self.registers[at] = Column::new(|_| value));
+        }
     }
 
     /// Hands `found` the registers each time that some of the `lanes` hold a move of this side's.
@@ -70,7 +80,7 @@ impl<W: Word> Columns<W> {
         lanes: u32,
         mut found: impl FnMut(&RuleCode<W>, &[Column<W>], u32),
     ) -> u32 {
-        let Columns { registers, levels } = self;
+        let Columns { registers, levels, .. } = self;
         let mut moved = 0;
         for tier in code.sides[side].rules.chunk_by(|a, b| a.tier == b.tier) {
             let due = lanes & !moved;

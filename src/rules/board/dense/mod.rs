@@ -163,7 +163,7 @@ impl<W: Word> Space for BoardSpace<W> {
     fn mover(&self) -> Box<dyn Mover + '_> {
         Box::new(BoardMover {
             space: &self.slices,
-            columns: Columns::new(&self.slices.code),
+            columns: Columns::new(),
             sorter: Sorter::new(self.slices.slices.len()),
         })
     }

@@ -1,5 +1,6 @@
 //! The moves of a batch of positions, forwards and backwards, from indices to indices.
 
+use super::super::bytecode::{Bytecode, RuleCode};
 use super::super::description::Status;
 use super::super::machine;
 use super::super::state::{OVERFLOW, Word};
@@ -29,6 +30,8 @@ fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
 struct Made<'m, W> {
     registers: &'m [Column<W>],
     planes: &'m [usize],
+    /// A bit for each plane that is empty before and after.
+    idle: u32,
     rest: &'m Column<W>,
     lanes: u32,
 }
@@ -44,22 +47,26 @@ impl<W: Word> Slices<W> {
         sorter: &mut Sorter<W>,
         found: &mut Links,
     ) {
-        let Made { registers, planes, rest, mut lanes } = made;
+        let Made { registers, planes, idle, rest, mut lanes } = made;
         let mut counts = [0_u64; BATCH];
         let mut effects = [0; BATCH];
-        for (plane, &register) in planes.iter().enumerate() {
+        let live = Column::new(|lane| {
+            if u64::from(lanes) >> lane & 1 == 1 { self.code.all } else { W::default() }
+        });
+        for (plane, &register) in planes.iter().enumerate().filter(|it| idle >> it.0 & 1 == 0) {
             let after = &registers[register];
             let shift = plane as u32 * self.count_bits;
-            (0..BATCH).for_each(|lane| counts[lane] |= u64::from(after.0[lane].count()) << shift);
+            for (counts, set) in counts.iter_mut().zip(&after.0) {
+                *counts |= u64::from(set.count()) << shift;
+            }
             if wanted.effects && self.needs_effects && register != PLANES + plane {
-                note_effects(&mut effects, plane, [&registers[PLANES + plane], after], lanes);
+                note_effects(&mut effects, plane, [&registers[PLANES + plane], after, &live]);
             }
         }
         while let Some(first) = each_lane(lanes).next() {
             let is_same =
                 |lane: usize| (counts[lane] == counts[first]) & (rest.0[lane] == rest.0[first]);
-            let mut same =
-                lanes & (0..BATCH).fold(0, |all, lane| all | u32::from(is_same(lane)) << lane);
+            let mut same = lanes & Column::<W>::mask(is_same);
             lanes ^= same;
             let rest = rest.0[first].number() as u64 & self.rest_mask;
             if rest & OVERFLOW != 0 {
@@ -109,8 +116,9 @@ impl<W: Word> Slices<W> {
 
 impl<W: Word> BoardMover<'_, W> {
     #[inline(always)]
-    fn load(&mut self, slice: u32, indices: &[u64]) {
-        let Slices { code, indexer, slices, .. } = self.space;
+    fn load(&mut self, code: &Bytecode<W>, slice: u32, indices: &[u64]) {
+        let Slices { indexer, slices, .. } = self.space;
+        self.columns.prepare(code);
         let slice = &slices[slice as usize];
         let (planes, counters) = self.columns.registers[PLANES..].split_at_mut(code.planes);
         for (lane, &index) in indices.iter().enumerate() {
@@ -124,16 +132,23 @@ impl<W: Word> BoardMover<'_, W> {
 
     /// Deals with the lanes that have no move: each passes, or else the game is over.
     #[inline(never)]
-    fn conclude(&mut self, rest: u64, mut stuck: u32, wanted: Wanted, found: &mut Links) {
+    fn conclude(
+        &mut self,
+        code: &Bytecode<W>,
+        rest: u64,
+        mut stuck: u32,
+        wanted: Wanted,
+        found: &mut Links,
+    ) {
         let space = self.space;
         let turn = rest & 1;
-        let side = &space.code.sides[turn as usize];
-        if side.passes && space.code.fields.status_in(rest) == Status::Open {
-            let lanes = self.columns.moves(&space.code, 1 - turn as usize, stuck, |_, _, _| {});
-            let planes: Vec<_> = (PLANES..PLANES + space.code.planes).collect();
+        let side = &code.sides[turn as usize];
+        if side.passes && code.fields.status_in(rest) == Status::Open {
+            let lanes = self.columns.moves(code, 1 - turn as usize, stuck, |_, _, _| {});
+            let planes: Vec<_> = (PLANES..PLANES + code.planes).collect();
             let rest = &Column::new(|_| W::from_number((rest ^ 1) as i64));
             space.link(
-                Made { registers: &self.columns.registers, planes: &planes, rest, lanes },
+                Made { registers: &self.columns.registers, planes: &planes, idle: 0, rest, lanes },
                 turn,
                 wanted,
                 &mut self.sorter,
@@ -142,7 +157,7 @@ impl<W: Word> BoardMover<'_, W> {
             stuck ^= lanes;
         }
         let registers = &mut self.columns.registers;
-        side.score.iter().for_each(|(program, _)| machine::run(program, registers, space.code.all));
+        side.score.iter().for_each(|(program, _)| machine::run(program, registers, code.all));
         for lane in each_lane(stuck) {
             let score = side.score.as_ref().map(|it| registers[it.1].0[lane].number());
             found.merits[lane] = score.map_or(space.stuck, Merit::ending);
@@ -154,16 +169,24 @@ impl<W: Word> Mover for BoardMover<'_, W> {
     fn children(&mut self, slice: u32, indices: &[u64], wanted: Wanted, found: &mut Links) {
         let space = self.space;
         let rest = space.slices[slice as usize].rest;
+        let (code, empty) = space.code_for(slice);
+        let none = code.constants.iter().find(|it| it.0.is_empty()).map(|it| it.1);
+        let idle = |rule: &RuleCode<W>| {
+            (0..)
+                .zip(&rule.planes)
+                .fold(0, |all, (plane, &it)| all | u32::from(Some(it) == none) << plane)
+                & empty
+        };
         let mut stuck = u32::MAX >> (BATCH - indices.len());
         self.sorter.linked = 0;
         found.merits = [Merit::NONE; BATCH];
         tuned::<W>(
             #[inline(always)]
             || {
-                self.load(slice, indices);
-                if space.code.fields.status_in(rest) == Status::Open {
+                self.load(code, slice, indices);
+                if code.fields.status_in(rest) == Status::Open {
                     stuck ^= self.columns.moves(
-                        &space.code,
+                        code,
                         rest as usize & 1,
                         stuck,
                         #[inline(always)]
@@ -171,6 +194,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                             let made = Made {
                                 registers,
                                 planes: &rule.planes,
+                                idle: idle(rule),
                                 rest: &registers[rule.rest],
                                 lanes,
                             };
@@ -181,7 +205,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
             },
         );
         if stuck != 0 {
-            self.conclude(rest, stuck, wanted, found);
+            self.conclude(code, rest, stuck, wanted, found);
         }
         let wins = |lane: usize| u32::from(!wanted.all && found.merits[lane] == space.best) << lane;
         self.sorter.flush(space, (0..BATCH).map(wins).sum(), found);

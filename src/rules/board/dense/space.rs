@@ -1,21 +1,32 @@
 //! The slices of a board game. Each has the positions with one count in each plane and one
 //! *rest*: the turn, how the game stands, and the counters.
 
+use std::sync::OnceLock;
+
 use hashbrown::HashMap;
 
 use super::super::bytecode::Bytecode;
 use super::super::description::{Description, Status};
+use super::super::expr::{NONE, Node};
 use super::super::facts::Facts;
 use super::super::facts::symmetry::{ColourSwap, Permutation};
 use super::super::key::ByteImages;
+use super::super::rule::Rule;
 use super::super::state::{THREAT, Word};
 use super::index::{Digits, Indexer, Planes, SWAPPED};
 use super::undo::Undos;
 use crate::base::hash::mix;
 use crate::engine::model::{Change, Merit, Settings, SliceKind, SliceName};
 
+/// The fewest indices of a slice whose empty planes are compiled out of the rules.
+const WORTH_COMPILING: u64 = 1 << 12;
+
 pub(super) struct Slices<W> {
     pub code: Bytecode<W>,
+    game: Description,
+    facts: Facts,
+    /// The rules compiled again for positions that lack some planes, by a bit for each of those.
+    variants: HashMap<u32, OnceLock<Bytecode<W>>>,
     pub cells: usize,
     pub is_piece: Vec<bool>,
     /// The bits of each count in a name. The first plane's are the lowest, and the rest lies above 64.
@@ -38,6 +49,8 @@ pub(super) struct Slices<W> {
 
 pub(super) struct Slice<W> {
     pub rest: u64,
+    /// Its empty planes, if it is large enough for code of its own.
+    empty: u32,
     pub digits: Digits<W>,
     /// By view.
     pub undos: [Undos<W>; 2],
@@ -58,7 +71,7 @@ impl<W: Word> Slices<W> {
         (cells >> count_bits == 0 && largest <= Merit::LARGEST_VALUE && !is_piece.is_empty())
             .then_some(())?;
         let code = Bytecode::new(&mut game, &facts);
-        let symmetries = if settings.symmetry { facts.symmetries } else { Vec::new() };
+        let symmetries = if settings.symmetry { facts.symmetries.clone() } else { Vec::new() };
         let back = |swap: &ColourSwap| {
             let mut back = vec![0; cells];
             swap.cells.iter().enumerate().for_each(|(from, &to)| back[to] = from);
@@ -73,6 +86,9 @@ impl<W: Word> Slices<W> {
             needs_effects: !facts.progress.adds_one,
             slices: Vec::new(),
             numbers: HashMap::new(),
+            variants: HashMap::new(),
+            game,
+            facts,
             code,
             cells,
             is_piece,
@@ -140,11 +156,38 @@ impl<W: Word> Slices<W> {
 
     pub fn add(&mut self, name: SliceName) -> u32 {
         let number = self.slices.len() as u32;
-        let digits = self.indexer.digits(&self.counts(name));
-        self.slices.push(Slice { rest: (name >> 64) as u64, digits, undos: Default::default() });
+        let counts = self.counts(name);
+        let digits = self.indexer.digits(&counts);
+        let is_large = self.indexer.size(&counts) >= Some(WORTH_COMPILING);
+        let empty = (0..)
+            .zip(counts)
+            .map(|(plane, count)| u32::from(count == 0 && is_large) << plane)
+            .sum();
+        self.variants.entry(empty).or_default();
+        self.slices.push(Slice {
+            rest: (name >> 64) as u64,
+            empty,
+            digits,
+            undos: Default::default(),
+        });
         self.numbers.extend(self.twin(name).map(|twin| (twin, (number, SWAPPED))));
         self.numbers.insert(name, (number, 0));
         number
+    }
+
+    /// The code for a slice's moves, and the planes that it takes to be empty.
+    pub fn code_for(&self, slice: u32) -> (&Bytecode<W>, u32) {
+        let empty = self.slices[slice as usize].empty;
+        let compile = || {
+            let mut game = self.game.clone();
+            let rules = game.sides.iter_mut().flat_map(|side| &mut side.rules);
+            game.exprs.rewrite(rules.flat_map(Rule::roots).collect(), |exprs, node| match node {
+                Node::Plane(plane) if empty >> plane & 1 == 1 => NONE,
+                other => exprs.add(other),
+            });
+            Bytecode::new(&mut game, &self.facts)
+        };
+        (if empty == 0 { &self.code } else { self.variants[&empty].get_or_init(compile) }, empty)
     }
 
     pub fn prepare_to_undo(&mut self, changes: &[(u32, Change)]) {

@@ -25,16 +25,15 @@ fn toggle(comes: bool, plane: usize, cell: u32) -> u64 {
     (u64::from(comes) * COMES) | (plane as u64 + 1) << 7 | u64::from(cell)
 }
 
-/// Adds what has changed in one plane to the effects of some `lanes`.
+/// Adds what has changed in one plane to the effects of the lanes that are full in `live`.
 #[inline(always)]
 pub(super) fn note_effects<W: Word>(
     effects: &mut [u64; BATCH],
     plane: usize,
-    [before, after]: [&Column<W>; 2],
-    lanes: u32,
+    [before, after, live]: [&Column<W>; 3],
 ) {
-    let mut changed = Column::new(|lane| before.0[lane] ^ after.0[lane]);
-    while changed.occupied() & lanes != 0 {
+    let mut changed = Column::new(|lane| (before.0[lane] ^ after.0[lane]) & live.0[lane]);
+    while !changed.0.iter().fold(W::default(), |any, &it| any | it).is_empty() {
         for (lane, effect) in effects.iter_mut().enumerate() {
             let cells = changed.0[lane];
             let rest = cells.without_first();
