@@ -58,12 +58,14 @@ pub(crate) fn try_dispatch<T, F: FnOnce() -> T>(hot: F) -> Result<T, F> {
                 fn run<T>(hot: impl FnOnce() -> T) -> T {
                     hot()
                 }
-                if $(is_x86_feature_detected!($feature))&&* {
-                    // SAFETY: the processor has just said that it has these features.
+                static HAS_ALL: LazyLock<bool> = LazyLock::new(|| $(is_x86_feature_detected!($feature))&&*);
+                if *HAS_ALL {
+                    // SAFETY: the processor has said that it has these features.
                     return Ok(unsafe { run(hot) });
                 }
             }};
         }
+        use std::sync::LazyLock;
         with!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt"
             "avx512f" "avx512vl" "avx512dq" "avx512bw" "avx512vpopcntdq" "gfni");
         with!("avx2" "bmi1" "bmi2" "lzcnt" "popcnt");

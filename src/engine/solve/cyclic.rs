@@ -42,7 +42,7 @@ impl Question<'_> {
             }
             // It gets much at first, and then little unless the analysis will be long.
             let share = match (is_dense, is_large) {
-                (true, false) => (analysed / 4).min(1 << 16) + analysed / 256,
+                (true, false) => (analysed / 4).min(1 << 16) + analysed / 1024,
                 (true, true) => analysed / 2,
                 (false, _) => {
                     (analysed / 16).min(1 << 16) + analysed / 32 + analysed.saturating_sub(1 << 23)

@@ -7,7 +7,7 @@ use super::description::{Description, SideRules, Status};
 use super::expr::{ALL, Exprs, Id, NONE, Node};
 use super::facts::Facts;
 use super::lower::Lowering;
-use super::machine::{Program, Register};
+use super::machine::{CHOICES, Program, Register};
 use super::rule::Rule;
 use super::state::{Fields, OVERFLOW, THREAT, Word};
 
@@ -52,6 +52,8 @@ pub(super) struct RuleCode<W> {
     /// Where the last stage leaves the next state.
     pub planes: Vec<Register>,
     pub rest: Register,
+    /// What the last stage and its results take from the position, without the counters and constants.
+    pub carried: Vec<Register>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -143,7 +145,17 @@ impl<W: Word> RuleCode<W> {
         let known = &mut known.clone();
         let preparation = lowering.program(&goals[1..].concat(), true, known);
         stages.extend(goals[1..].iter().map(|goal| stage(goal, known)));
+        let last = &stages[stages.len() - 1].program;
+        let results = goals[goals.len() - 1].iter().map(|&id| lowering.register(id));
+        let mut carried: BTreeSet<_> =
+            last.iter().flat_map(|it| it.1.operands()).chain(results).collect();
+        // What a move does is told from the planes before it.
+        carried.extend(CHOICES + 1..=CHOICES + rule.planes.len());
+        carried.retain(|&register| {
+            lowering.varies(register) && last.iter().all(|it| it.0 != register)
+        });
         RuleCode {
+            carried: carried.into_iter().collect(),
             name: rule.name.clone(),
             joints: rule.choices.iter().map(|choice| choice.joint.clone()).collect(),
             names_all: rule.choices.iter().all(|it| it.joint.is_some() && it.skip == NONE),

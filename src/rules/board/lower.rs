@@ -48,6 +48,12 @@ impl<'e, W: Word> Lowering<'e, W> {
         self.of_expression[&id]
     }
 
+    /// Whether a register holds a plane, or something that is computed.
+    pub fn varies(&self, register: Register) -> bool {
+        (CHOICES + 1..=CHOICES + self.planes).contains(&register)
+            || self.operations[register].is_some()
+    }
+
     /// Computes the `roots`, or only as much of them as needs no choice if that is to be done `early`.
     /// What is `known` is left out, and what needs no choice becomes known.
     pub fn program(&self, roots: &[Id], early: bool, known: &mut BTreeSet<Register>) -> Program<W> {

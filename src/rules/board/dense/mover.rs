@@ -1,10 +1,10 @@
 //! The moves of a batch of positions, forwards and backwards, from indices to indices.
 
-use super::super::bytecode::{Bytecode, RuleCode};
+use super::super::bytecode::Bytecode;
 use super::super::description::Status;
-use super::super::machine;
+use super::super::machine::Register;
 use super::super::state::{OVERFLOW, Word};
-use super::columns::{Column, Columns, PLANES};
+use super::columns::{Column, Columns, Made, PLANES, each_lane, run};
 use super::index::{Planes, SWAPPED};
 use super::sorter::{Sorter, tuned};
 use super::space::Slices;
@@ -17,52 +17,47 @@ pub(super) struct BoardMover<'s, W> {
     pub sorter: Sorter<W>,
 }
 
-#[inline(always)]
-fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % BATCH)?;
-        lanes &= lanes - 1;
-        Some(lane)
-    })
-}
-
-/// A move in some lanes, by the registers that hold what it leads to.
-struct Made<'m, W> {
-    registers: &'m [Column<W>],
-    planes: &'m [usize],
-    /// A bit for each plane that is empty before and after.
-    idle: u32,
-    rest: &'m Column<W>,
-    lanes: u32,
+/// What the positions of a batch share.
+#[derive(Clone, Copy)]
+struct Origin {
+    turn: u64,
+    /// A bit for each plane that their code takes to be empty, and its register for the empty set.
+    empty: u32,
+    none: Register,
 }
 
 impl<W: Word> Slices<W> {
-    /// Adds the moves that have been `made` on this `turn`. Lanes that reach the same slice go together.
+    /// Adds the moves that have been `made`. Lanes that reach the same slice go together.
     #[inline(always)]
     fn link(
         &self,
         made: Made<W>,
-        turn: u64,
+        from: Origin,
         wanted: Wanted,
         sorter: &mut Sorter<W>,
         found: &mut Links,
     ) {
-        let Made { registers, planes, idle, rest, mut lanes } = made;
+        let Made { registers, planes, rest, mut lanes, sources } = made;
         let mut counts = [0_u64; BATCH];
         let mut effects = [0; BATCH];
         let live = Column::new(|lane| {
             if u64::from(lanes) >> lane & 1 == 1 { self.code.all } else { W::default() }
         });
-        for (plane, &register) in planes.iter().enumerate().filter(|it| idle >> it.0 & 1 == 0) {
+        for (plane, &register) in planes.iter().enumerate() {
+            let before = if from.empty >> plane & 1 == 1 { from.none } else { PLANES + plane };
             let after = &registers[register];
             let shift = plane as u32 * self.count_bits;
-            for (counts, set) in counts.iter_mut().zip(&after.0) {
-                *counts |= u64::from(set.count()) << shift;
+            if register != from.none {
+                counts
+                    .iter_mut()
+                    .zip(&after.0)
+                    .for_each(|(counts, set)| *counts |= u64::from(set.count()) << shift);
             }
-            if wanted.effects && self.needs_effects && register != PLANES + plane {
-                note_effects(&mut effects, plane, [&registers[PLANES + plane], after, &live]);
+            if wanted.effects && self.needs_effects && register != before {
+                note_effects(&mut effects, plane, [&registers[before], after, &live]);
             }
         }
+        let source = |lane: usize| usize::from(sources[lane]) % BATCH;
         while let Some(first) = each_lane(lanes).next() {
             let is_same =
                 |lane: usize| (counts[lane] == counts[first]) & (rest.0[lane] == rest.0[first]);
@@ -72,10 +67,12 @@ impl<W: Word> Slices<W> {
             if rest & OVERFLOW != 0 {
                 self.code.overflow((rest ^ OVERFLOW) as usize);
             }
-            let again = rest & 1 == turn;
+            let again = rest & 1 == from.turn;
             if let Some(merit) = self.merit(rest) {
                 let offer = merit.before(again);
-                each_lane(same).for_each(|lane| found.merits[lane] = found.merits[lane].max(offer));
+                each_lane(same)
+                    .map(source)
+                    .for_each(|lane| found.merits[lane] = found.merits[lane].max(offer));
                 if !wanted.all {
                     continue;
                 }
@@ -86,8 +83,10 @@ impl<W: Word> Slices<W> {
                 continue;
             };
             if wanted.one_into.get(slice as usize) == Some(&true) {
-                let linked = sorter.linked | same;
-                same &= !std::mem::replace(&mut sorter.linked, linked);
+                for lane in each_lane(same) {
+                    same &= !((sorter.linked >> source(lane) & 1) << lane);
+                    sorter.linked |= 1 << source(lane);
+                }
             }
             let bin = sorter.bin(slice, view);
             let needed = self.slices[slice as usize].digits.planes(view);
@@ -106,7 +105,7 @@ impl<W: Word> Slices<W> {
                 index: 0,
                 effect: effects[lane],
                 slice,
-                lane: lane as u8,
+                lane: sources[lane],
                 again,
             };
             bin.links.extend(own.map(link));
@@ -120,7 +119,7 @@ impl<W: Word> BoardMover<'_, W> {
         let Slices { indexer, slices, .. } = self.space;
         self.columns.prepare(code);
         let slice = &slices[slice as usize];
-        let (planes, counters) = self.columns.registers[PLANES..].split_at_mut(code.planes);
+        let (planes, counters) = self.columns.positions[PLANES..].split_at_mut(code.planes);
         for (lane, &index) in indices.iter().enumerate() {
             let own = indexer.planes(&slice.digits, index);
             planes.iter_mut().zip(own).for_each(|(column, plane)| column.0[lane % BATCH] = plane);
@@ -136,31 +135,29 @@ impl<W: Word> BoardMover<'_, W> {
         &mut self,
         code: &Bytecode<W>,
         rest: u64,
+        from: Origin,
         mut stuck: u32,
         wanted: Wanted,
         found: &mut Links,
     ) {
-        let space = self.space;
-        let turn = rest & 1;
-        let side = &code.sides[turn as usize];
+        let side = &code.sides[rest as usize & 1];
         if side.passes && code.fields.status_in(rest) == Status::Open {
-            let lanes = self.columns.moves(code, 1 - turn as usize, stuck, |_, _, _| {});
-            let planes: Vec<_> = (PLANES..PLANES + code.planes).collect();
-            let rest = &Column::new(|_| W::from_number((rest ^ 1) as i64));
-            space.link(
-                Made { registers: &self.columns.registers, planes: &planes, idle: 0, rest, lanes },
-                turn,
-                wanted,
-                &mut self.sorter,
-                found,
-            );
+            let lanes = self.columns.moves(code, !rest as usize & 1, stuck, |_| {});
+            let made = Made {
+                registers: &self.columns.positions,
+                planes: &(PLANES..PLANES + code.planes).collect::<Vec<_>>(),
+                rest: &Column::new(|_| W::from_number((rest ^ 1) as i64)),
+                sources: &std::array::from_fn(|lane| lane as u8),
+                lanes,
+            };
+            self.space.link(made, from, wanted, &mut self.sorter, found);
             stuck ^= lanes;
         }
-        let registers = &mut self.columns.registers;
-        side.score.iter().for_each(|(program, _)| machine::run(program, registers, code.all));
+        let registers = &mut self.columns.positions;
+        side.score.iter().for_each(|(program, _)| run(program, registers, code.all));
         for lane in each_lane(stuck) {
             let score = side.score.as_ref().map(|it| registers[it.1].0[lane].number());
-            found.merits[lane] = score.map_or(space.stuck, Merit::ending);
+            found.merits[lane] = score.map_or(self.space.stuck, Merit::ending);
         }
     }
 }
@@ -170,13 +167,8 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         let space = self.space;
         let rest = space.slices[slice as usize].rest;
         let (code, empty) = space.code_for(slice);
-        let none = code.constants.iter().find(|it| it.0.is_empty()).map(|it| it.1);
-        let idle = |rule: &RuleCode<W>| {
-            (0..)
-                .zip(&rule.planes)
-                .fold(0, |all, (plane, &it)| all | u32::from(Some(it) == none) << plane)
-                & empty
-        };
+        // The constants are in order, and the empty set is always among them.
+        let from = Origin { turn: rest & 1, empty, none: code.constants[0].1 };
         let mut stuck = u32::MAX >> (BATCH - indices.len());
         self.sorter.linked = 0;
         found.merits = [Merit::NONE; BATCH];
@@ -190,22 +182,13 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                         rest as usize & 1,
                         stuck,
                         #[inline(always)]
-                        |rule, registers, lanes| {
-                            let made = Made {
-                                registers,
-                                planes: &rule.planes,
-                                idle: idle(rule),
-                                rest: &registers[rule.rest],
-                                lanes,
-                            };
-                            space.link(made, rest & 1, wanted, &mut self.sorter, found);
-                        },
+                        |made| space.link(made, from, wanted, &mut self.sorter, found),
                     );
                 }
             },
         );
         if stuck != 0 {
-            self.conclude(code, rest, stuck, wanted, found);
+            self.conclude(code, rest, from, stuck, wanted, found);
         }
         let wins = |lane: usize| u32::from(!wanted.all && found.merits[lane] == space.best) << lane;
         self.sorter.flush(space, (0..BATCH).map(wins).sum(), found);

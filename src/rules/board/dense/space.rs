@@ -11,8 +11,10 @@ use super::super::expr::{NONE, Node};
 use super::super::facts::Facts;
 use super::super::facts::symmetry::{ColourSwap, Permutation};
 use super::super::key::ByteImages;
+use super::super::machine::Register;
 use super::super::rule::Rule;
 use super::super::state::{THREAT, Word};
+use super::columns::PLANES;
 use super::index::{Digits, Indexer, Planes, SWAPPED};
 use super::undo::Undos;
 use crate::base::hash::mix;
@@ -185,7 +187,14 @@ impl<W: Word> Slices<W> {
                 Node::Plane(plane) if empty >> plane & 1 == 1 => NONE,
                 other => exprs.add(other),
             });
-            Bytecode::new(&mut game, &self.facts)
+            let mut code = Bytecode::new(&mut game, &self.facts);
+            let is_empty = |register: Register| {
+                (PLANES..PLANES + code.planes).contains(&register)
+                    && empty >> (register - PLANES) & 1 == 1
+            };
+            let rules = code.sides.iter_mut().flat_map(|side| &mut side.rules);
+            rules.for_each(|rule| rule.carried.retain(|&it| !is_empty(it)));
+            code
         };
         (if empty == 0 { &self.code } else { self.variants[&empty].get_or_init(compile) }, empty)
     }

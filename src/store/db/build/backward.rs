@@ -64,6 +64,7 @@ impl<K: Key> Worker<'_, K> {
             palette,
             open: zeroed(if stays { keys.len() } else { 0 }),
             is_done: vec![false; if stays { keys.len() } else { 0 }],
+            is_swept: false,
             settled: Vec::new(),
             wins: BTreeMap::new(),
             rewards: self.rewards,
@@ -132,6 +133,7 @@ impl<K: Key> Worker<'_, K> {
         for sweep in (0..).take_while(|_| positions >= SWEPT) {
             let staying = if sweep == 0 { Staying::Counted } else { Staying::Dropped };
             self.send_moves(layer, keys, maps, share, staying)?;
+            share.is_swept = true;
             if sweep == 0 {
                 let margin = share.worths().map(|it| it.1.value.unsigned_abs()).max().unwrap_or(0);
                 largest = self.team.least(Some([!margin]))?.map_or(0, |[margin]| !margin);
@@ -148,7 +150,7 @@ impl<K: Key> Worker<'_, K> {
                 .for_each(|(is_done, &open)| *is_done = open == 0);
             share.wins.values_mut().for_each(|it| it.retain(|&it| !share.is_done[it as usize]));
             let left = self.total(share.open.iter().map(|&it| u64::from(it)).sum())?;
-            if left <= positions || left > std::mem::replace(&mut moves, left) / 8 * 7 {
+            if left <= 2 * positions || left > std::mem::replace(&mut moves, left) / 8 * 7 {
                 break;
             }
         }
@@ -185,7 +187,7 @@ impl<K: Key> Worker<'_, K> {
             }
             let expanded = self.expand(&window[done..]);
             // Moves that stay in a layer are dear enough to be worth thinning.
-            if !share.open.is_empty() {
+            if !share.open.is_empty() && staying == Staying::Kept {
                 self.expansion.thin(true);
             }
             for &(source, value) in &self.expansion.endings {
@@ -199,6 +201,8 @@ impl<K: Key> Worker<'_, K> {
                     if staying == Staying::Counted {
                         continue;
                     }
+                } else if share.is_swept {
+                    continue;
                 }
                 let words = &mut self.team.outbox[owner(mv.key, self.team.size)];
                 let tag = u64::from(mv.layer) << 32 | u64::from(mv.again) << 31 | parent as u64;

@@ -71,6 +71,8 @@ pub(super) struct Share {
     pub open: Vec<u32>,
     /// Whether a sweep has settled it.
     pub is_done: Vec<bool>,
+    /// Whether there has been one, so that the later layers have made their offers.
+    pub is_swept: bool,
     /// The positions that are settled, and whose parents have yet to hear of it.
     pub settled: Vec<u32>,
     /// The positions that have been offered a win, by its turn.
