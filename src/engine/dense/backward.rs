@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::palette::{Palette, SUSPECT};
+use super::palette::{DOUBTED, Palette, SUSPECT};
 use super::slice::{Stage, Task};
 use super::table::Dense;
 use crate::base::halt::Halt;
@@ -96,13 +96,14 @@ impl Dense {
             self.prepared.clone_from(&component.members);
         }
         if self.level.is_none() {
-            self.begin(&component.members)?;
+            self.begin(&component.members, &inside)?;
         }
         let palette = self.slices[component.members[0] as usize].palette;
         loop {
             self.report(component.members[0], budget);
-            self.finish_task(Task::Notify, &component, budget)?;
-            self.finish_task(Task::Judge, &component, budget)?;
+            for task in [Task::Notify, Task::Watch, Task::Judge] {
+                self.finish_task(task, &component, budget)?;
+            }
             let next = self.level.and_then(|level| self.palettes[palette].next_level(level));
             let Some(level) = next.filter(|_| !component.changes.is_empty()) else { break };
             for &member in &component.members {
@@ -120,8 +121,8 @@ impl Dense {
         Ok(())
     }
 
-    /// Makes every position a suspect.
-    fn begin(&mut self, members: &[u32]) -> Result<(), Halt> {
+    /// Makes every position a suspect; or only doubted, where no win can be on offer yet.
+    fn begin(&mut self, members: &[u32], inside: &HashSet<u32>) -> Result<(), Halt> {
         for &member in members {
             // Ranks have 32 bits.
             u32::try_from(self.slices[member as usize].count).map_err(|_| Halt::MEMORY)?;
@@ -129,7 +130,12 @@ impl Dense {
             let slice = &mut self.slices[member as usize];
             slice.palette = self.palettes.len();
             slice.due.iter_mut().for_each(|due| *due.get_mut() = 0);
-            slice.make_all_due(Task::Judge);
+            let stays = slice.changes.iter().all(|it| inside.contains(&it.slice));
+            let is_calm = stays && !slice.changes.is_empty() && !slice.has_quick_wins;
+            for codes in slice.arrays.iter_mut().flat_map(|it| &mut it.codes).filter(|_| is_calm) {
+                *codes.get_mut() = u64::from_ne_bytes([DOUBTED as u8; 8]);
+            }
+            slice.make_all_due(if is_calm { Task::Watch } else { Task::Judge });
         }
         self.palettes.push(Palette::new());
         self.level = Some(u64::MAX);
@@ -146,7 +152,7 @@ impl Dense {
             let code = slice.view().code(rank);
             let merit = merits[code as usize];
             if code != SUSPECT && merit.0 >= 0 && merit.level() < level - 1 {
-                slice.view().clear_code(rank);
+                slice.view().clear_code(rank, SUSPECT);
             }
         }
         slice.make_all_due(Task::Judge);
@@ -170,7 +176,7 @@ impl Dense {
             if self.slices[member as usize].chunks_due(task).next().is_some() {
                 let parents = all.changes.iter().filter(|it| it.1.slice == member).map(|it| it.0);
                 let mut needed =
-                    if task == Task::Judge { self.targets(member) } else { parents.collect() };
+                    if task != Task::Notify { self.targets(member) } else { parents.collect() };
                 needed.push(member);
                 self.finish_on(task, &[member], &needed, budget)?;
             }

@@ -91,7 +91,9 @@ impl Dense {
         };
         let known = self.slices[number as usize].changes.len();
         for report in &reports {
-            self.slices[number as usize].changes.extend(&report.changes);
+            let slice = &mut self.slices[number as usize];
+            slice.changes.extend(&report.changes);
+            slice.has_quick_wins |= report.has_quick_wins;
             self.slices.iter_mut().zip(&report.reached).for_each(|(it, new)| it.count += new);
         }
         self.lease.take(32 * (self.slices[number as usize].changes.len() - known))?;

@@ -7,16 +7,18 @@ use crate::engine::model::Merit;
 
 /// A position that is to be judged.
 pub(super) const SUSPECT: u32 = 0;
-/// A position that has a move to a draw, so that it cannot be lost. Each code between these two is
-/// that of a position that is not lost before a child with that [`watch`] is won.
+/// One that has no win on offer, and needs a child to [`watch`]. If it has none left, it is a suspect.
+pub(super) const DOUBTED: u32 = 1;
+/// One that has a move to a draw, so that it cannot be lost. Merits come after it.
 pub(super) const NOT_LOST: u32 = 32;
 
-/// A hash of a position. A parent keeps that of one unsettled child, and need not hear of the others'
-/// wins. That does the work of counting its children, and needs no exact list of parents.
+/// The code of a position that is not lost before this child is won: a hash of the child. So it need
+/// not hear of its other children's wins. That does the work of counting them, and needs no exact list
+/// of parents. The code is odd, so that clearing bits can make it [`DOUBTED`].
 #[inline(always)]
 pub(super) fn watch(slice: u32, rank: u64) -> u32 {
     let hash = (rank ^ u64::from(slice) << 32).wrapping_mul(GOLDEN) >> 32;
-    1 + ((hash * u64::from(NOT_LOST - 1)) >> 32) as u32
+    3 + 2 * ((hash * u64::from(NOT_LOST / 2 - 1)) >> 32) as u32
 }
 
 pub(super) struct Palette {

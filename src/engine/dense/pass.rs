@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use hashbrown::HashSet;
 
-use super::palette::{NOT_LOST, Palette, SUSPECT, watch};
+use super::palette::{DOUBTED, NOT_LOST, Palette, SUSPECT, watch};
 use super::slice::{Slice, Stage, Task, WORD};
 use crate::Error;
 use crate::base::cpu::dispatch;
@@ -46,6 +46,7 @@ pub(super) struct Report {
     /// By slice, how many positions were new.
     pub reached: Vec<u64>,
     pub changes: HashSet<Change>,
+    pub has_quick_wins: bool,
     /// What it lacked: slices, slices that are not in memory or not being listed, and codes.
     pub names: Vec<SliceName>,
     pub slices: Vec<u32>,
@@ -114,7 +115,7 @@ impl<'w> Worker<'w> {
         let reached = vec![0; if pass.task == Task::List { pass.slices.len() } else { 0 }];
         let report = Report { reached, ..Report::default() };
         let mover = pass.space.mover();
-        let is_first = pass.task == Task::Judge && pass.level == u64::MAX;
+        let is_first = pass.task != Task::List && pass.level == u64::MAX;
         let fresh = pass.slices.iter().filter(|_| is_first).map(|it| it.stage != Stage::Solved);
         let recent = vec![None; if pass.task == Task::List { RECENT } else { 0 }];
         Worker {
@@ -182,6 +183,7 @@ impl<'w> Worker<'w> {
         self.slice = number;
         let codes = match task {
             Task::Judge => [Some(SUSPECT), None],
+            Task::Watch => [Some(DOUBTED), None],
             Task::Notify => {
                 [1, -1].map(|it| palettes[slice.palette].code(Merit(it * level as i64)))
             }
@@ -211,7 +213,7 @@ impl<'w> Worker<'w> {
             batch.copy_from_slice(&self.taken[start..]);
             match self.pass.task {
                 Task::List => self.list(batch),
-                Task::Judge => self.judge(batch),
+                Task::Judge | Task::Watch => self.judge(batch),
                 Task::Notify => self.notify(batch),
             }
             if self.report.lacks_any() {
@@ -228,9 +230,10 @@ impl<'w> Worker<'w> {
         let Worker { pass, found, report, recent, .. } = self;
         let own = &pass.slices[self.slice as usize];
         let wanted =
-            Wanted { all: pass.is_whole, effects: own.kind.merit.is_none(), one_into: &[] };
+            Wanted { all: pass.is_whole, effects: own.kind.merit.is_none(), ..Wanted::default() };
         self.mover.children(self.slice, batch, wanted, found);
         report.names.append(&mut found.unknown);
+        report.has_quick_wins |= found.merits.iter().any(|&it| it > Merit::DRAW);
         for (number, links) in runs(&mut found.links, &found.runs) {
             match &pass.slices[number as usize] {
                 Slice { arrays: None, .. } => report.slices.push(number),
@@ -271,16 +274,18 @@ impl<'w> Worker<'w> {
     /// that only a child of a higher level can better.
     #[inline(always)]
     fn judge(&mut self, batch: &[u64]) {
-        /// Above a child's slice and rank, why it is the best to watch.
+        /// Above a child's slice and rank, how good it is to watch.
+        const UNSETTLED: u64 = 1 << 61;
         const OPEN: u64 = 1 << 62;
-        let Pass { slices, palettes, level, .. } = *self.pass;
+        let Pass { task, slices, palettes, level, .. } = *self.pass;
         let found = &mut self.found;
-        self.mover.children(
-            self.slice,
-            batch,
-            Wanted { one_into: &self.is_fresh, ..Wanted::default() },
-            found,
-        );
+        let few = if level == u64::MAX { 2 } else { 4 };
+        let wanted = Wanted {
+            one_into: &self.is_fresh,
+            few: (task == Task::Watch).then_some(few),
+            ..Wanted::default()
+        };
+        self.mover.children(self.slice, batch, wanted, found);
         prefetch_words(slices, found);
         for (number, links) in runs(&mut found.links, &found.runs) {
             let view = slices[number as usize].view();
@@ -302,7 +307,7 @@ impl<'w> Worker<'w> {
                 let merit = palette[view.code(link.index) as usize];
                 let is_settled = merit.level() >= level;
                 let child = (u64::from(number) << 32 | link.index)
-                    | select_unpredictable(merit == Merit::DRAW, drawn, 0);
+                    | select_unpredictable(merit == Merit::DRAW, drawn, UNSETTLED);
                 merits[lane] = merits[lane].max(select_unpredictable(
                     is_settled,
                     merit.before(link.again),
@@ -313,13 +318,21 @@ impl<'w> Worker<'w> {
         }
         let own = &slices[self.slice as usize];
         for ((&index, merit), child) in batch.iter().zip(merits).zip(watched) {
-            let code = match merit {
+            let rank = own.view().rank(index);
+            if task == Task::Watch {
+                own.view().clear_code(rank, SUSPECT);
+                if child == 0 {
+                    own.make_due(index, Task::Judge);
+                    continue;
+                }
+            }
+            let code = match if task == Task::Watch { Merit::DRAW } else { merit } {
                 Merit::DRAW if child == u64::MAX => Some(NOT_LOST),
-                Merit::DRAW => Some(watch((child % OPEN >> 32) as u32, child % (1 << 32))),
+                Merit::DRAW => Some(watch((child % UNSETTLED >> 32) as u32, child % (1 << 32))),
                 _ => palettes[own.palette].code(merit),
             };
             match code {
-                Some(code) => own.view().set_code(own.view().rank(index), code),
+                Some(code) => own.view().set_code(rank, code),
                 None => self.report.merits.push(merit),
             }
         }
@@ -354,9 +367,12 @@ impl<'w> Worker<'w> {
                 let code = view.code(link.effect);
                 let improves =
                     (Merit::DRAW..merit.before(link.again)).contains(&merits[code as usize]);
-                if (improves & (code != SUSPECT)) | (code == watch) {
-                    view.clear_code(link.effect);
+                if improves & (code != SUSPECT) {
+                    view.clear_code(link.effect, SUSPECT);
                     parents.make_due(link.index, Task::Judge);
+                } else if code == watch {
+                    view.clear_code(link.effect, DOUBTED);
+                    parents.make_due(link.index, Task::Watch);
                 }
             }
         }

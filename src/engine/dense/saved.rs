@@ -26,7 +26,7 @@ impl Dense {
     pub fn saved_words(&self) -> u64 {
         let palettes = self.palettes.iter().map(|it| it.merits.len() - NOT_LOST as usize);
         let slices =
-            self.slices.iter().map(|it| 7 + 2 * it.changes.len() + it.due.len() + it.bytes() / 8);
+            self.slices.iter().map(|it| 8 + 2 * it.changes.len() + it.due.len() + it.bytes() / 8);
         8 + (palettes.sum::<usize>() + slices.sum::<usize>()) as u64
     }
 
@@ -46,7 +46,7 @@ impl Dense {
             let slice = &mut self.slices[number];
             let name = [slice.name as u64, (slice.name >> 64) as u64];
             let codes = [slice.stage as u64, slice.palette as u64, slice.width.into()];
-            let counts = [slice.count, slice.changes.len() as u64];
+            let counts = [slice.has_quick_wins.into(), slice.count, slice.changes.len() as u64];
             name.into_iter().chain(codes).chain(counts).for_each(&mut *put);
             let mut changes: Vec<_> = slice.changes.iter().collect();
             changes.sort_unstable();
@@ -85,6 +85,7 @@ impl Dense {
             slice.stage = STAGES[below(3, next()?)? as usize];
             slice.palette = below(palettes.max(1), next()?)? as usize;
             slice.width = 3 + below(3, next()?.wrapping_sub(3))? as u32;
+            slice.has_quick_wins = next()? == 1;
             slice.count = below(slice.kind.size + 1, next()?)?;
             for _ in 0..next()? {
                 let target = below(2 * slices, next()?)?;

@@ -22,6 +22,8 @@ pub(super) enum Task {
     Judge = 2,
     /// Make suspects of the parents of the positions at the present level.
     Notify = 4,
+    /// Find each doubted position a child to watch, among its first few.
+    Watch = 8,
 }
 
 /// How far a slice has come.
@@ -40,6 +42,8 @@ pub(super) struct Slice {
     pub count: u64,
     /// The kinds of its moves into slices that have no merit of their own.
     pub changes: HashSet<Change>,
+    /// Whether some position wins by a move into a slice that has a merit.
+    pub has_quick_wins: bool,
     /// The number of the palette that its codes are in, and the log₂ of their bits.
     pub palette: usize,
     pub width: u32,
@@ -68,6 +72,7 @@ impl Slice {
             stage: Stage::Listing,
             count: 0,
             changes: HashSet::new(),
+            has_quick_wins: false,
             palette: 0,
             width: 3,
             due: (0..kind.size.div_ceil(CHUNK)).map(|_| AtomicU8::new(0)).collect(),
@@ -212,10 +217,11 @@ impl<'s> View<'s> {
         word.fetch_or(u64::from(code) << bit, Relaxed);
     }
 
+    /// Clears all bits of a position's code but the `kept` ones. Threads may do that in any order.
     #[inline(always)]
-    pub fn clear_code(self, rank: u64) {
+    pub fn clear_code(self, rank: u64, kept: u32) {
         let (word, bit) = self.place(rank);
-        word.fetch_and(!(self.greatest_code() << bit), Relaxed);
+        word.fetch_and(!((self.greatest_code() ^ u64::from(kept)) << bit), Relaxed);
     }
 
     /// Hands `each` the index of every position that has this `code`, among the `words` that begin

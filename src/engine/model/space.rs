@@ -106,6 +106,8 @@ pub(crate) struct Wanted<'w> {
     pub effects: bool,
     /// By slice: one link into any of those that are marked will do for a position.
     pub one_into: &'w [bool],
+    /// About so many moves of each position will do. No ending is then told.
+    pub few: Option<usize>,
 }
 
 /// Makes a game's space, if it has one. The flag tells whether a position and its twin with the

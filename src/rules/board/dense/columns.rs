@@ -3,6 +3,8 @@
 //! The positions of a slice have the same pieces, so they make their choices about equally often.
 //! Still, many lanes would idle in the last stage, which costs most. So that gets a move in each.
 
+use std::ops::ControlFlow;
+
 use super::super::bytecode::{Bytecode, RuleCode};
 use super::super::machine::{self, CHOICES, Program, Register};
 use super::super::moves::NOTHING;
@@ -112,14 +114,14 @@ impl<W: Word> Columns<W> {
         }
     }
 
-    /// Hands `found` this side's moves from the positions in some `lanes`, and gives those that have one.
+    /// Hands `found` this side's moves from the positions in some `lanes`, until it has enough. It gives the lanes that have had one.
     #[inline(always)]
     pub fn moves(
         &mut self,
         code: &Bytecode<W>,
         side: usize,
         lanes: u32,
-        mut found: impl FnMut(Made<W>),
+        mut found: impl FnMut(Made<W>) -> ControlFlow<()>,
     ) -> u32 {
         let mut moved = 0;
         for tier in code.sides[side].rules.chunk_by(|a, b| a.tier == b.tier) {
@@ -151,7 +153,9 @@ impl<W: Word> Columns<W> {
                         let made = self.make(code, rule, waiting, count);
                         moved |= each_lane(made.lanes)
                             .fold(0, |all, lane| all | 1 << made.sources[lane]);
-                        found(made);
+                        if found(made).is_break() {
+                            return moved;
+                        }
                     }
                 }
             }

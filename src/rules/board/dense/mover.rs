@@ -1,5 +1,7 @@
 //! The moves of a batch of positions, forwards and backwards, from indices to indices.
 
+use std::ops::ControlFlow;
+
 use super::super::bytecode::Bytecode;
 use super::super::description::Status;
 use super::super::machine::Register;
@@ -142,7 +144,8 @@ impl<W: Word> BoardMover<'_, W> {
     ) {
         let side = &code.sides[rest as usize & 1];
         if side.passes && code.fields.status_in(rest) == Status::Open {
-            let lanes = self.columns.moves(code, !rest as usize & 1, stuck, |_| {});
+            let lanes =
+                self.columns.moves(code, !rest as usize & 1, stuck, |_| ControlFlow::Continue(()));
             let made = Made {
                 registers: &self.columns.positions,
                 planes: &(PLANES..PLANES + code.planes).collect::<Vec<_>>(),
@@ -170,6 +173,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         // The constants are in order, and the empty set is always among them.
         let from = Origin { turn: rest & 1, empty, none: code.constants[0].1 };
         let mut stuck = u32::MAX >> (BATCH - indices.len());
+        let mut left = wanted.few.map_or(usize::MAX, |few| few * indices.len());
         self.sorter.linked = 0;
         found.merits = [Merit::NONE; BATCH];
         tuned::<W>(
@@ -182,12 +186,20 @@ impl<W: Word> Mover for BoardMover<'_, W> {
                         rest as usize & 1,
                         stuck,
                         #[inline(always)]
-                        |made| space.link(made, from, wanted, &mut self.sorter, found),
+                        |made| {
+                            left = left.saturating_sub(made.lanes.count_ones() as usize);
+                            space.link(made, from, wanted, &mut self.sorter, found);
+                            if left == 0 {
+                                ControlFlow::Break(())
+                            } else {
+                                ControlFlow::Continue(())
+                            }
+                        },
                     );
                 }
             },
         );
-        if stuck != 0 {
+        if stuck != 0 && wanted.few.is_none() {
             self.conclude(code, rest, from, stuck, wanted, found);
         }
         let wins = |lane: usize| u32::from(!wanted.all && found.merits[lane] == space.best) << lane;

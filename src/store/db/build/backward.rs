@@ -150,7 +150,9 @@ impl<K: Key> Worker<'_, K> {
                 .for_each(|(is_done, &open)| *is_done = open == 0);
             share.wins.values_mut().for_each(|it| it.retain(|&it| !share.is_done[it as usize]));
             let left = self.total(share.open.iter().map(|&it| u64::from(it)).sum())?;
-            if left <= 2 * positions || left > std::mem::replace(&mut moves, left) / 8 * 7 {
+            if left <= positions + positions / 2
+                || left > std::mem::replace(&mut moves, left) / 8 * 7
+            {
                 break;
             }
         }
