@@ -177,7 +177,8 @@ impl Notation for Chomp {
     }
 
     fn cells(&self, position: &Position<Bar>, bite: &Bite) -> Vec<usize> {
-        let (before, after) = (*position.state(), *self.play(position.state(), bite).state());
+        let before = *position.state();
+        let after = *self.play(position.state(), bite).state();
         let rows = (0..).zip(after.lengths().chain([0; 64]).zip(before.lengths()));
         let eaten = rows.flat_map(|(row, (left, was))| {
             (left..was).map(move |it| row * self.width(&before) + it)

@@ -55,8 +55,8 @@ pub(super) trait Bits: Set {
     fn threats(self) -> Self {
         let mut threats = self << 1 & self << 2 & self << 3;
         for step in Self::SIDEWAYS {
-            let (before, after) =
-                (self << step & self << (2 * step), self >> step & self >> (2 * step));
+            let before = self << step & self << (2 * step);
+            let after = self >> step & self >> (2 * step);
             threats = threats
                 | before & (self << (3 * step) | self >> step)
                 | after & (self >> (3 * step) | self << step);

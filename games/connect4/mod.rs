@@ -155,7 +155,8 @@ impl<B: Bits> Game for Connect4<B> {
 
     #[inline(always)]
     fn canonical(&self, board: Board<B>) -> Board<B> {
-        let (mine, all) = (board.mine.mirror(self.columns), board.all.mirror(self.columns));
+        let mine = board.mine.mirror(self.columns);
+        let all = board.all.mirror(self.columns);
         let flip = mine + all < board.mine + board.all;
         let [mine, all] = [(mine, board.mine), (all, board.all)]
             .map(|(image, own)| select_unpredictable(flip, image, own));

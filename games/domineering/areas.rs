@@ -161,7 +161,8 @@ impl View {
 
         // The cells that strand the one before them, and the one behind.
         let unused = spare & !slides;
-        let (before, behind) = (across.forward(unused & !tails), across.back(unused & !heads));
+        let before = across.forward(unused & !tails);
+        let behind = across.back(unused & !heads);
         let strands = before | behind;
         let fours = vulnerable & (along.within(exposed) | along.meeting(strands));
 

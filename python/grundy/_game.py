@@ -170,10 +170,12 @@ class Game:
         outcome_only: bool = False,
         moves: bool = False,
         line: bool = False,
+        within: int | None = None,
         **options: Unpack[Options],
     ) -> Result:
         """As `Solver.solve`, with new tables."""
-        return Solver(**options).solve(self, outcome_only=outcome_only, moves=moves, line=line)
+        solver = Solver(**options)
+        return solver.solve(self, outcome_only=outcome_only, moves=moves, line=line, within=within)
 
     def nimber(self, **options: Unpack[Options]) -> int:
         """As `Solver.nimber`, with new tables."""
@@ -251,7 +253,7 @@ def solve(
     **keywords: Any,
 ) -> Result:
     """Solves a game of Python functions. The keywords are those of `Game` and of `Game.solve`."""
-    asked = {*Options.__annotations__, "outcome_only", "line"}
+    asked = {*Options.__annotations__, "outcome_only", "line", "within"}
     search = {name: keywords.pop(name) for name in asked & keywords.keys()}
     return Game(start, moves, play, score, **keywords).solve(**search)
 

@@ -49,6 +49,8 @@ class Result:
     solver: str
     nodes: int
     seconds: float
+    no_win_within: int | None = None
+    """The plies of `within`, if neither side can force a win in them."""
 
 
 @dataclass(frozen=True)

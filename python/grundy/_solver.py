@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+from ._errors import InputError
 from ._native import Settings, Tables
 from ._results import Choice, Infinite, Result
 from ._values import Value
@@ -53,13 +54,23 @@ class Solver:
         return partial(type(self), **self._options), ()
 
     def solve(
-        self, game: Game, *, outcome_only: bool = False, moves: bool = False, line: bool = False
+        self,
+        game: Game,
+        *,
+        outcome_only: bool = False,
+        moves: bool = False,
+        line: bool = False,
+        within: int | None = None,
     ) -> Result:
         """Who wins, by how much, and a best move. At a limit, the outcome is "unknown".
 
-        `moves` asks for every move's value too, and `line` for perfect play to the end.
+        `moves` asks for every move's value too, and `line` for perfect play to the end. `within`
+        asks only whether either side can force a win in so many plies.
         """
-        found = self._tables.solve(game._position, self._settings, (outcome_only, moves, line))
+        if within is not None and not 0 <= within < 2**32:
+            raise InputError(f"`within` is a number of plies, not {within}")
+        asked = (outcome_only, moves, line)
+        found = self._tables.solve(game._position, self._settings, asked, within)
         if found["moves"] is not None:
             found["moves"] = [Choice(*choice) for choice in found["moves"]]
         return Result(**found)

@@ -351,9 +351,11 @@ impl Tables {
         at: &Position,
         settings: &Settings,
         asked: [bool; 3],
+        within: Option<u32>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let options =
             settings.options.clone().outcome_only(asked[0]).moves(asked[1]).line(asked[2]);
+        let options = if let Some(plies) = within { options.within(plies) } else { options };
         let solution =
             self.ask(py, at, &Settings { options, ..*settings }, front::Tables::solve)?;
         let choice = |it: &grundy::Choice<_>| {
@@ -373,6 +375,7 @@ impl Tables {
         let best_move = front::best_move(&solution);
         result.set_item("best_move", best_move.map(|mv| at.move_object(py, mv)).transpose()?)?;
         result.set_item("remoteness", solution.remoteness())?;
+        result.set_item("no_win_within", solution.no_win_within())?;
         result.set_item("bounds", solution.bounds().map(std::ops::RangeInclusive::into_inner))?;
         let moves =
             solution.moves().map(|all| all.iter().map(choice).collect::<PyResult<Vec<_>>>());

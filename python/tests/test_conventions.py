@@ -116,3 +116,9 @@ def test_equal_states_of_two_classes_are_two_states(wrap, twins):
 def test_equal_states_that_play_alike_are_one_node():
     game = grundy.Game(2, lambda n: [1, True] if n == 2 else [0] if n else [])
     assert list(game.to_networkx().edges()) == [(2, 1), (2, 1), (1, 0)]
+
+
+def test_a_short_win_is_found_or_ruled_out():
+    morris = grundy.game("morris", 3)
+    assert (morris.solve(within=8).outcome, morris.solve(within=8).no_win_within) == ("unknown", 8)
+    assert (morris.solve(within=20).outcome, morris.solve(within=20).remoteness) == ("win", 9)

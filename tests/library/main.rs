@@ -17,6 +17,7 @@ mod partizan;
 mod random;
 #[cfg(feature = "lua")]
 mod scripts;
+mod short_wins;
 mod sum;
 mod temperature;
 mod threads;

@@ -170,9 +170,16 @@ impl Budget {
         self.helpers_nodes = 0;
         self.lead = None;
         self.status = None;
-        (self.polled, self.weighed, self.reported) = (self.started, self.started, self.started);
-        (self.nodes, self.poll_at, self.stride, self.ticks_left) = (0, 0, 1, 1);
-        (self.reached, self.proved, self.pause_at) = (None, Bounds::ANY, u64::MAX);
+        self.polled = self.started;
+        self.weighed = self.started;
+        self.reported = self.started;
+        self.nodes = 0;
+        self.poll_at = 0;
+        self.stride = 1;
+        self.ticks_left = 1;
+        self.reached = None;
+        self.proved = Bounds::ANY;
+        self.pause_at = u64::MAX;
     }
 
     pub fn allow(&mut self, time: Duration) {
@@ -192,8 +199,9 @@ impl Budget {
     }
 
     pub fn follow(&mut self, leader: &Budget) {
-        (self.started, self.limits.time, self.reached) =
-            (leader.started, leader.limits.time, leader.reached);
+        self.started = leader.started;
+        self.limits.time = leader.limits.time;
+        self.reached = leader.reached;
     }
 
     /// A budget for a helper thread. The limits are the main thread's to mind.
@@ -289,7 +297,9 @@ impl Budget {
 
     /// Makes all further work fail at once.
     pub fn stop(&mut self, limit: Limit) {
-        (self.reached, self.poll_at, self.ticks_left) = (Some(limit), 0, 1);
+        self.reached = Some(limit);
+        self.poll_at = 0;
+        self.ticks_left = 1;
     }
 
     /// Lets work go on that has run out of memory, once some has been freed.

@@ -68,7 +68,9 @@ impl<G: Game> Explorer for Explore<G> {
         let rules = Native::<G>::new(&rules);
         while let Some((state, _)) = self.region.get(listing.next as usize - self.closed) {
             budget.visit()?;
-            let (from, state, before) = (listing.next, state.clone(), listing.edges.len());
+            let from = listing.next;
+            let state = state.clone();
+            let before = listing.edges.len();
             let mut ending = rules.stored(&state);
             if ending.is_none() {
                 for mv in rules.game.moves(&state) {

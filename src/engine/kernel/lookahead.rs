@@ -142,7 +142,10 @@ impl<G: Game> Look<G> {
     fn expand(&mut self, rules: Native<G>, budget: &mut Budget) -> Result<Option<bool>, Halt> {
         budget.visit()?;
         let Some(Frame { node, plies, first, .. }) = self.frames.last() else { return Ok(None) };
-        let (state, own, plies, first) = (node.state.clone(), node.aim, *plies - 1, *first);
+        let state = node.state.clone();
+        let own = node.aim;
+        let plies = *plies - 1;
+        let first = *first;
         let mut count = 0;
         for mv in rules.game.moves(&state) {
             count += 1;

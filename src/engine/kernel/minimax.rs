@@ -175,7 +175,8 @@ fn search<G: Game, T: Slots<G>, const ORDINARY: bool>(
             return Ok(value);
         }
         let task = &stack[top];
-        let (gain, parent) = (worth(task.reward, task.again, value)?, task.parent as usize);
+        let gain = worth(task.reward, task.again, value)?;
+        let parent = task.parent as usize;
         stack.pop();
         let best = &mut stack[parent].best;
         *best = gain.max(*best);

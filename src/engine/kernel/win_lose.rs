@@ -129,7 +129,9 @@ impl<G: Game> WinLose<G> {
         if sign(low) == sign(high) {
             self.memo.set(slot, low.signum());
         }
-        let (slot, parent, most) = (slot as u32, parent as u32, sign(high));
+        let slot = slot as u32;
+        let parent = parent as u32;
+        let most = sign(high);
         Ok(Task { state, slot, parent, priority: 0, best: LOSS, most, again: false, opened: false })
     }
 

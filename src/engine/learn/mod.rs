@@ -66,7 +66,9 @@ impl Learner {
         is_hinted: bool,
         ledger: &Arc<Ledger>,
     ) -> Option<Box<Self>> {
-        let (width, mut lease, mut random) = (encoding.width(), Lease::new(ledger), Random(0));
+        let width = encoding.width();
+        let mut lease = Lease::new(ledger);
+        let mut random = Random(0);
         let bytes = 2 * Net::bytes(width) + KEPT * (8 * width + size_of::<(Context, Lesson)>());
         ledger.has_room(4 * bytes).then(|| lease.take(bytes).ok())??;
         let nets =
@@ -165,8 +167,8 @@ impl Learner {
     /// Trains on the state that is `kept` at a place, or else on the one in hand.
     #[inline(never)]
     fn train(&mut self, kept: Option<usize>, (context, lesson): (Context, Lesson)) {
-        let (reference, net) =
-            (&self.encoding.reference, &mut self.nets[usize::from(context.side)]);
+        let reference = &self.encoding.reference;
+        let net = &mut self.nets[usize::from(context.side)];
         let state =
             kept.map_or(&self.states[..], |place| &self.kept_states[place * reference.len()..]);
         dispatch(
@@ -180,7 +182,8 @@ impl Learner {
             self.kept.push(example);
             return self.kept_states.extend(&self.states);
         }
-        let (place, width) = (self.random.below(KEPT as u64) as usize, self.states.len());
+        let place = self.random.below(KEPT as u64) as usize;
+        let width = self.states.len();
         self.kept[place] = example;
         self.kept_states[place * width..][..width].copy_from_slice(&self.states);
     }

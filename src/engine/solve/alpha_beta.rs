@@ -84,7 +84,9 @@ impl Search for AlphaBeta {
             if let Some((asked, steps)) =
                 self.resumed.take().filter(|it| open.low < it.0 && it.0 <= open.high)
             {
-                (resumed, self.steps, cheap) = (Some(asked), steps, false);
+                resumed = Some(asked);
+                self.steps = steps;
+                cheap = false;
             }
             let threshold = resumed.unwrap_or_else(|| next_threshold(open, self.steps, cheap));
             self.asked = threshold;
@@ -116,8 +118,8 @@ impl Keep for AlphaBeta {
 
     fn take_notes(&mut self, rules: Rules, notes: &[u64], findings: usize) -> Result<(), Halt> {
         let (&[magnitude, asked, steps], rest) = notes.split_first_chunk().ok_or(Halt::Unsuited)?;
-        (self.magnitude, self.resumed) =
-            (magnitude, Some((asked as Score, steps.min(1 << 20) as u32)));
+        self.magnitude = magnitude;
+        self.resumed = Some((asked as Score, steps.min(1 << 20) as u32));
         self.kernel.new_table(rules, magnitude, &rules.game.start())?;
         self.kernel.take_notes(rules, rest, findings)
     }

@@ -36,7 +36,8 @@ impl Question<'_> {
             }
             (algorithm, _) => algorithm,
         };
-        (solution.nodes, solution.elapsed) = (self.budget.all_nodes(), self.budget.elapsed());
+        solution.nodes = self.budget.all_nodes();
+        solution.elapsed = self.budget.elapsed();
         Ok(solution)
     }
 

@@ -44,8 +44,8 @@ impl Question<'_> {
     }
 
     fn trail(&mut self, root: &State, error: &Error, halt: Option<Halt>) -> Option<Trail> {
-        let (rules, search) =
-            (self.rules, self.trouble.searching.and_then(|it| self.tables.get(it)));
+        let rules = self.rules;
+        let search = self.trouble.searching.and_then(|it| self.tables.get(it));
         let mut path =
             search.map_or_else(|| std::mem::take(&mut self.trouble.path), |it| it.path());
         // A search may have begun one move from the root.

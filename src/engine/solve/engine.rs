@@ -78,8 +78,8 @@ impl<'e> Question<'e> {
 
     /// Bounds that settle `window` for a position that may be costly, so that all that can be pruned is.
     pub fn within(&mut self, position: &Position<State>, window: Bounds) -> Result<Bounds> {
-        let (state, window) =
-            (position.state(), window.plus(-position.lead()).unwrap_or(Bounds::ANY));
+        let state = position.state();
+        let window = window.plus(-position.lead()).unwrap_or(Bounds::ANY);
         let bounds =
             self.attempt(state, |it| it.vet(state, 0).and_then(|()| it.search(state, window)))?;
         bounds.plus(position.lead()).map_err(|_| Error::overflow())

@@ -71,14 +71,16 @@ impl Question<'_> {
             return Err(self.rules.game.not_declared_impartial("a genus needs"));
         }
         let settings = Settings::new(self.options.hints, self.options.symmetry, true);
-        let (rules, ledger) = (Rules::new(self.rules.game, settings), self.budget.ledger.clone());
+        let rules = Rules::new(self.rules.game, settings);
+        let ledger = self.budget.ledger.clone();
         let found = self.attempt(state, |question| {
-            let (mut explorer, mut listing) =
-                (rules.game.explorer(rules, true, &ledger), Listing::new(&ledger));
+            let mut explorer = rules.game.explorer(rules, true, &ledger);
+            let mut listing = Listing::new(&ledger);
             explorer.add(rules, &rules.canonical(state))?;
             explorer.explore(rules, question.budget, &mut listing, usize::MAX)?;
-            let (edges, mut genera, mut numbers) =
-                (&listing.edges, Interner::new(&ledger), Store::new(&ledger));
+            let edges = &listing.edges;
+            let mut genera = Interner::new(&ledger);
+            let mut numbers = Store::new(&ledger);
             // A position's genus by its number; `None` while its options are being solved.
             numbers.resize(explorer.count(), None::<Option<usize>>)?;
             let mut waiting = Store::new(&ledger);

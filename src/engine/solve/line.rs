@@ -53,10 +53,11 @@ impl Question<'_> {
         solution: &mut Solution<Move>,
     ) -> Result<bool, Halt> {
         let ledger = self.budget.ledger.clone();
-        let (mut seen, mut rewarded, mut lease) =
-            (Interner::new(&ledger), Store::new(&ledger), Lease::new(&ledger));
-        let (line, mut first) =
-            (solution.line.insert(Vec::new()), Some(solution.best_move.clone()));
+        let mut seen = Interner::new(&ledger);
+        let mut rewarded = Store::new(&ledger);
+        let mut lease = Lease::new(&ledger);
+        let line = solution.line.insert(Vec::new());
+        let mut first = Some(solution.best_move.clone());
         // Once moves go by their plies they all do, or the line would miss its remoteness.
         let mut is_timed = false;
         loop {

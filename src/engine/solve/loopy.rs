@@ -119,8 +119,8 @@ impl Search for Loopy {
         let infinite = values.iter().position(|it| finite(it).is_none());
         let mut best: Option<(i64, Move)> = None;
         for (place, (kind, own, term)) in terms(rules, state).into_iter().enumerate() {
-            let (value, target) =
-                (finite(&values[place]), all ^ finite(&values[place]).unwrap_or(0));
+            let value = finite(&values[place]);
+            let target = all ^ finite(&values[place]).unwrap_or(0);
             if infinite.is_some_and(|it| it != place) {
                 continue;
             } else if !own.game.loopy() && Some(target) < value {

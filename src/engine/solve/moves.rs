@@ -79,7 +79,8 @@ impl Question<'_> {
             let listed: Vec<_> = listed.map(Choice::unknown).collect();
             *moves = (listed.len() <= SALVAGED).then_some(listed);
         }
-        let (choices, mut steps) = (moves.as_deref_mut().unwrap_or_default(), Vec::new());
+        let choices = moves.as_deref_mut().unwrap_or_default();
+        let mut steps = Vec::new();
         let in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         for choice in choices.iter_mut().take(SALVAGED).take_while(|_| in_time()) {
             let step = self.rules.step(state, &choice.mv);

@@ -36,15 +36,16 @@ impl<'g> Opponent<'g> {
     pub fn new(game: &'g dyn Model, engine: Engine) -> Self {
         let mut retrograde =
             Engine::new(Options { algorithm: Algorithm::Retrograde, ..engine.options.clone() });
-        (retrograde.budget.ledger, retrograde.stored) =
-            (engine.budget.ledger.clone(), engine.stored.clone());
+        retrograde.budget.ledger = engine.budget.ledger.clone();
+        retrograde.stored = engine.stored.clone();
         Opponent { game, engine, retrograde }
     }
 
     pub fn pick(&mut self, position: &Position<State>, time: Duration) -> Result<Pick<Move>> {
         let Solution { best_move, limit, bounds, remoteness, .. } =
             self.engine.restart_within(time).question(self.game).solve(position)?;
-        let (unproved, outcome) = (limit.filter(|_| best_move.is_none()), bounds.outcome());
+        let unproved = limit.filter(|_| best_move.is_none());
+        let outcome = bounds.outcome();
         let mut pick = Pick { mv: best_move, unproved, bounds, remoteness };
         if limit == Some(Limit::Cancelled)
             || remoteness.is_some()

@@ -109,7 +109,8 @@ impl Question<'_> {
         if self.solved(state).is_some() {
             return Ok(Ahead::Unknown);
         }
-        let (state, is_drawn) = (&self.rules.canonical(state), proved == Bounds::exactly(0));
+        let state = &self.rules.canonical(state);
+        let is_drawn = proved == Bounds::exactly(0);
         let ahead = match self.must_end(state) {
             true => Ahead::NoCycle,
             false if is_drawn => Ahead::Unknown,
@@ -306,7 +307,9 @@ impl Question<'_> {
     ) -> Result<bool, Halt> {
         let rules = self.rules;
         let mut horizon = Some(Horizon::new(rules, self.budget));
-        let (root, mut nodes, mut has_room) = (self.rules.canonical(state), FIRST_TURN, true);
+        let root = self.rules.canonical(state);
+        let mut nodes = FIRST_TURN;
+        let mut has_room = true;
         while (horizon.is_some() || has_room) && self.budget.reached().is_none() {
             if let Some(looking) = &mut horizon {
                 let look =

@@ -149,8 +149,9 @@ impl Labels {
 
 fn label(edges: &[Edge], count: usize, budget: &mut Budget) -> Result<Store<Option<Label>>, Halt> {
     let ledger = budget.ledger.clone();
-    let (mut labels, mut rounds, mut incoming) =
-        (Store::new(&ledger), Store::new(&ledger), Store::new(&ledger));
+    let mut labels = Store::new(&ledger);
+    let mut rounds = Store::new(&ledger);
+    let mut incoming = Store::new(&ledger);
     labels.resize(count, None)?;
     edges.iter().try_for_each(|edge| incoming.push([edge.to, edge.from]))?;
     incoming.sort_unstable();

@@ -55,7 +55,9 @@ impl Helpers {
             ((1..=pool.current_num_threads()).map(helper).collect(), Marks::new())
         });
         kernel.share_learning();
-        let (kernel, marks, done) = (&*kernel, Some(&**marks), Cancel::new());
+        let kernel = &*kernel;
+        let marks = Some(&**marks);
+        let done = Cancel::new();
         let end = Deadline::of_this_thread().end();
         let result = pool.in_place_scope(|scope| {
             // The helpers must stop even if the main thread unwinds.

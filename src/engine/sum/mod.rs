@@ -98,8 +98,8 @@ impl Sum {
             });
         }
         let sides = game.sides().map(Arc::<dyn Sides>::from);
-        (self.partizan, self.loopy) =
-            (self.partizan || sides.is_some(), self.loopy || game.loopy());
+        self.partizan = self.partizan || sides.is_some();
+        self.loopy = self.loopy || game.loopy();
         if sides.is_none() && !game.impartial() && !game.loopy() {
             return Err(game.model().not_declared_impartial("a sum needs a partizan or").at(name));
         } else if self.partizan && self.loopy {

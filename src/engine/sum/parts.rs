@@ -161,8 +161,8 @@ impl Parts for SumParts {
     /// An impartial term equals a Nim heap, so one move to each smaller nimber is enough.
     /// Those come last, since there may be 10^18 of them.
     fn moves_to_try(&mut self, state: &State, most: usize, forms: &mut Forms) -> Option<Vec<Move>> {
-        let (state, sum) =
-            (self.settings.advice.then(|| state.get::<SumState>())?, self.sum.clone());
+        let state = self.settings.advice.then(|| state.get::<SumState>())?;
+        let sum = self.sum.clone();
         let terms = || sum.terms.iter().zip(&state.terms).enumerate();
         let partizan = terms().filter(|(_, (term, _))| term.sides.is_some());
         let moves = partizan.flat_map(|(place, (term, own))| {

@@ -159,7 +159,9 @@ impl Words {
     fn new(key_bits: u32, count: usize, ledger: &Arc<Ledger>) -> Result<Self, Halt> {
         let mut lease = Lease::new(ledger);
         lease.take(count * size_of::<u64>())?;
-        let (entries, payload, ledger) = (zeroed(count), u64::MAX >> key_bits, ledger.clone());
+        let entries = zeroed(count);
+        let payload = u64::MAX >> key_bits;
+        let ledger = ledger.clone();
         Ok(Words { entries, key_bits, payload, room: count / 2, ledger, _lease: lease })
     }
 
@@ -194,8 +196,8 @@ impl Words {
     /// Where there is no memory to grow into, the table fills up to seven eighths instead.
     #[cold]
     fn grow(&mut self) -> Result<(), Halt> {
-        let (count, used) =
-            (self.entries.len(), self.entries.iter().filter(|&&it| it != 0).count());
+        let count = self.entries.len();
+        let used = self.entries.iter().filter(|&&it| it != 0).count();
         let larger = next_size(count, free_bytes(&self.ledger) / size_of::<u64>());
         match larger.and_then(|count| Words::new(self.key_bits, count, &self.ledger).ok()) {
             Some(mut larger) => {

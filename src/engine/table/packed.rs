@@ -56,8 +56,8 @@ impl Packed {
         let spare = (64 - WORK_BITS - key_bits.saturating_sub(index_bits).max(1)) / 2;
         let fits =
             index_bits <= MOST_AT_FIRST && needed <= spare && ledger.has_room(64 << index_bits);
-        let (growth, mut lease) =
-            (fits.then(|| Growth::first(1 << index_bits))?, Lease::new(ledger));
+        let growth = fits.then(|| Growth::first(1 << index_bits))?;
+        let mut lease = Lease::new(ledger);
         lease.take(growth.count * size_of::<Bucket>()).ok()?;
         let (reach, overflow) = ((1 << (spare - 1)) - 1, AtomicU64::new(0));
         let mut table =
@@ -157,10 +157,8 @@ impl Packed {
                 (((index as u128) << 64).div_ceil(self.buckets.len() as u128) as u64) >> shift;
             for entry in bucket.0.iter().map(|it| it.load(Relaxed)).filter(|&it| it != 0) {
                 let product = first + ((entry >> self.payload_bits()).wrapping_sub(first) & tags);
-                let (key, payload) = (
-                    unscramble(product << shift, self.key_bits),
-                    entry & !(tags << self.payload_bits()),
-                );
+                let key = unscramble(product << shift, self.key_bits);
+                let payload = entry & !(tags << self.payload_bits());
                 // Where the size is no power of two, that may be the last of the bucket before.
                 if bucket_of(product << shift, self.buckets.len()) == index {
                     each(key, self.bounds(payload), (payload & WORK) as u32 - 1);
@@ -178,8 +176,10 @@ impl Packed {
         for (own, entry) in entries.into_iter().enumerate() {
             if (entry ^ blank) >> self.payload_bits() == 0 && entry != 0 {
                 let [old_low, old_high] = self.fields(entry ^ blank);
-                (way, low, high, work) =
-                    (own, low.max(old_low), high.max(old_high), work.max(entry & WORK));
+                way = own;
+                low = low.max(old_low);
+                high = high.max(old_high);
+                work = work.max(entry & WORK);
             }
         }
         slots[way].store(blank | (low << self.value_bits | high) << WORK_BITS | work, Relaxed);

@@ -243,7 +243,9 @@ impl<K: Clone + Eq> Entries<K> {
     ) -> u32 {
         let ranked = (0..WAYS).map(|way| usize::from(self.work[way]) * WAYS + way);
         let way = ranked.fold(usize::MAX, usize::min) % WAYS;
-        (tags[way], self.work[way], (self.values[way], self.gaps[way])) = (tag(hash), work, bounds);
+        tags[way] = tag(hash);
+        self.work[way] = work;
+        (self.values[way], self.gaps[way]) = bounds;
         match &mut self.keys {
             Some(keys) => keys[way] = key,
             none => *none = Some([key.clone(), key.clone(), key.clone(), key]),

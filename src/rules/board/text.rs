@@ -150,8 +150,8 @@ impl Equipment {
     pub(super) fn recognize(&self, text: &str) -> Option<(Placement, usize)> {
         let mut words = text.split(' ');
         let planes = self.read_board(words.next()?).ok()?;
-        let (mut placement, mut turn) =
-            (Placement { planes, counters: vec![0; self.counters.len()] }, 0);
+        let mut placement = Placement { planes, counters: vec![0; self.counters.len()] };
+        let mut turn = 0;
         for word in words {
             match word.split_once('=') {
                 Some((name, value)) => self.set(&mut placement, name, value).ok()?,

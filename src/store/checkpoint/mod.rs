@@ -131,8 +131,8 @@ fn header(game: &dyn Notated, start: &State, origin: &Origin, options: &Options)
 
 impl<G: Notation> Solver<'_, G> {
     /// Goes on from the checkpoint in `file`, if there is one. From then on, [`solve`](Self::solve)
-    /// saves its work there when it reaches a limit, and every few minutes; sums and retrograde
-    /// analysis save nothing. `rules` is any text that tells these rules from all others. It needs the
+    /// saves its work there when it reaches a limit, and every few minutes; sums save nothing, and
+    /// retrograde analysis does only for a board script. `rules` is any text that tells these rules from all others. It needs the
     /// feature `db`.
     ///
     /// # Errors

@@ -114,7 +114,8 @@ pub(crate) fn draw(chart: &Chart, title: &str) -> String {
         ""
     };
     let key = format!("Values are for the player to move. Bold arrows are best moves.{cut}");
-    let (width, height) = (placed.size.0.max(svg::width(&key, SMALL)), placed.size.1 + 20.0);
+    let width = placed.size.0.max(svg::width(&key, SMALL));
+    let height = placed.size.1 + 20.0;
     let body = format!(
         "<g transform=\"translate({:.1} 0)\">\n{body}</g>\n{}\n",
         (width - placed.size.0) / 2.0,

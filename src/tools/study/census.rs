@@ -85,7 +85,7 @@ impl Study<'_> {
     }
 }
 
-fn describe(halt: Halt) -> Error {
+pub(super) fn describe(halt: Halt) -> Error {
     match halt {
         Halt::Limit(limit) => limit.into(),
         Halt::Overflow => Error::overflow(),

@@ -17,6 +17,7 @@ mod census;
 mod puzzles;
 mod sample;
 mod survey;
+mod whole;
 mod work;
 
 pub use self::puzzles::Puzzle;

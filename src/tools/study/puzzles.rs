@@ -1,24 +1,28 @@
 //! Positions that are won in exactly so many plies, by just one move.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::census::Census;
+use super::census::{Census, describe};
 use super::work::Study;
+use crate::base::halt::Halt;
 use crate::base::hash::Random;
+use crate::base::limits::Budget;
 use crate::base::threshold;
-use crate::engine::model::{Edge, Move, Solved, State};
-use crate::{Error, Position, Result, Score};
+use crate::engine::model::{Aim, Edge, Lookahead, Move, Rules, Solved, State};
+use crate::{Error, Position, Result};
 
 /// The most moves of a game that is listed whole.
 const LISTED: u64 = 1 << 22;
-/// In a larger one: the moves that a look for a win may play, the nodes that a wrong move's refutation
+/// In a larger one: the nodes that a look for a win may take, those that a wrong move's refutation
 /// may take, and the moves that may go by without a new puzzle.
-const LOOK: u64 = 1 << 17;
+const LOOK: u64 = 1 << 15;
 const NODES: u64 = 1 << 17;
 const PATIENCE: u64 = threshold(1 << 26, 1 << 16);
 /// After so many games in a row with no new position, a small game has been seen.
 const STALE: u64 = threshold(1000, 20);
-/// The longest win that is looked for so. The look is recursive.
+/// The moves that a node of a look stands for.
+const MOVES: u64 = 4;
+/// The longest win that is looked for so.
 const DEEPEST: u32 = 200;
 
 /// A position in which just one move wins.
@@ -35,15 +39,11 @@ pub struct Puzzle<S, M> {
 
 type Take<'t> = &'t mut dyn FnMut(Puzzle<State, Move>) -> Result<()>;
 
-/// Looks for a win within some plies, by the plain rules.
-#[derive(Default)]
+/// Looks for a win within some plies.
 struct Look {
-    /// By state, whether the winner is to move, and the points needed: the plies that are known not to
-    /// be enough, and to be enough.
-    known: HashMap<(State, bool, Score), [Option<u32>; 2]>,
-    /// The moves that it has played, and when it must give up.
+    kernel: Box<dyn Lookahead>,
+    /// The work of the whole hunt, in moves.
     played: u64,
-    end: u64,
 }
 
 impl Study<'_> {
@@ -60,6 +60,7 @@ impl Study<'_> {
             ))),
             None => {
                 drop(census);
+                self.solve_whole()?;
                 self.hunt(plies, count, take).map(|()| false)
             }
         }
@@ -122,7 +123,7 @@ impl Study<'_> {
     /// Tries the positions of random games, from their ends backwards. Each game gives one at most.
     fn hunt(&mut self, plies: u32, count: usize, take: Take) -> Result<()> {
         let mut random = Random(self.seed);
-        let mut look = Look::default();
+        let mut look = Look { kernel: self.rules.game.lookahead(&self.budget.ledger), played: 0 };
         let mut tried = HashSet::new();
         let mut given = HashSet::new();
         let mut since = 0;
@@ -134,8 +135,7 @@ impl Study<'_> {
             stale += 1;
             let turns = self.random_game(&mut random, true)?;
             look.played += 64 + turns.iter().map(|it| 4 * it.count as u64).sum::<u64>();
-            if look.known.len() + tried.len() > self.budget.ledger.limit().min(1 << 28) / 1024 {
-                look.known.clear();
+            if tried.len() > self.budget.ledger.limit().min(1 << 28) / 1024 {
                 tried.clear();
             }
             for (ply, turn) in turns.iter().enumerate().rev() {
@@ -164,78 +164,73 @@ impl Study<'_> {
         plies: u32,
         look: &mut Look,
     ) -> Result<Option<Option<Move>>> {
+        let rules = self.rules;
         let state = position.state();
-        let need = 1_i64.saturating_sub(position.lead());
-        look.end = look.played + self.allowance(LOOK);
-        for depth in 1..=plies {
-            match self.wins_within(look, (state.clone(), true, need), depth)? {
-                None => return Ok(None),
-                Some(wins) if wins != (depth == plies) => return Ok(Some(None)),
-                _ => {}
+        let moves = self.moves(state)?;
+        let began = self.budget.nodes;
+        let quick = match self
+            .stored(state)
+            .filter(|it| !it.reaches_reward && rules.hinted(state).high == 1)
+        {
+            Some(own) => {
+                let is_quick = |mv: &Move| {
+                    let step = rules.play(state, mv);
+                    let next = self.stored(&step.next).filter(|it| it.plies + 1 == plies);
+                    next.is_some_and(|it| (it.value > 0) == step.again && it.value != 0)
+                };
+                look.played += 16 * MOVES;
+                Ok(moves
+                    .iter()
+                    .map(|mv| (own.value, own.plies) == (1, plies) && is_quick(mv))
+                    .collect())
             }
-        }
-        let mut quick = Vec::new();
-        let mut others = Vec::new();
-        for mv in self.moves(state)? {
-            let step = self.rules.play(state, &mv);
-            let claim = (step.next, step.again, need.saturating_sub(step.reward));
-            match self.wins_within(look, claim, plies - 1)? {
-                None => return Ok(None),
-                Some(wins) => if wins { &mut quick } else { &mut others }.push(mv),
+            None => {
+                let nodes = self.allowance(LOOK);
+                self.budget.pause_after(nodes, |budget| {
+                    look.quick_wins(rules, budget, position, &moves, plies)
+                })
             }
+        };
+        look.played += MOVES * (self.budget.nodes - began);
+        let quick: Vec<bool> = match quick {
+            Ok(quick) => quick,
+            Err(Halt::Paused) => return Ok(None),
+            Err(halt) => return Err(describe(halt)),
+        };
+        if quick.iter().filter(|&&it| it).count() != 1 {
+            return Ok(Some(None));
         }
-        for mv in others.iter().filter(|_| quick.len() == 1) {
+        for (mv, _) in moves.iter().zip(&quick).filter(|it| !it.1) {
             let wins = self.wins(position, mv, self.allowance(NODES))?;
             look.played += self.engine.budget.nodes;
             if wins != Some(false) {
                 return Ok(wins.map(|_| None));
             }
         }
-        Ok(Some(quick.pop().filter(|_| quick.is_empty())))
+        Ok(Some(moves.into_iter().zip(quick).find(|it| it.1).map(|it| it.0)))
     }
+}
 
-    /// Whether the winner can end the game within so many `plies` with the points that it needs.
-    fn wins_within(
+impl Look {
+    /// For each move, whether it wins in so many `plies`. None does unless that is the quickest win.
+    fn quick_wins(
         &mut self,
-        look: &mut Look,
-        claim: (State, bool, Score),
+        rules: Rules,
+        budget: &mut Budget,
+        position: &Position<State>,
+        moves: &[Move],
         plies: u32,
-    ) -> Result<Option<bool>> {
-        let rules = self.rules;
-        let (state, is_own, need) = &claim;
-        let mut moves = rules.game.moves(state).peekable();
-        if moves.peek().is_none() {
-            let score = rules.settings.ending_or_raise(rules.game.score(state));
-            return Ok(Some(if *is_own { score } else { -score } >= *need));
-        } else if plies == 0 {
-            return Ok(Some(false));
-        }
-        let [short, enough] =
-            if plies > 1 { look.known.get(&claim).copied().unwrap_or_default() } else { [None; 2] };
-        if short >= Some(plies) || enough.is_some_and(|it| it <= plies) {
-            return Ok(Some(short < Some(plies)));
-        }
-        let mut wins = !is_own;
-        for mv in moves {
-            self.tick()?;
-            look.played += 1;
-            let step = rules.play(state, &mv);
-            let need = if *is_own {
-                need.saturating_sub(step.reward)
-            } else {
-                need.saturating_add(step.reward)
-            };
-            match self.wins_within(look, (step.next, *is_own == step.again, need), plies - 1)? {
-                Some(found) if look.played <= look.end => wins = found,
-                _ => return Ok(None),
-            }
-            if wins == *is_own {
-                break;
+    ) -> Result<Vec<bool>, Halt> {
+        let state = position.state();
+        let aim = Aim { attacks: true, need: 1_i64.saturating_sub(position.lead()) };
+        for depth in 1..=plies {
+            if self.kernel.forces(rules, budget, state, aim, depth)? != (depth == plies) {
+                return Ok(Vec::new());
             }
         }
-        if plies > 1 {
-            look.known.entry(claim.clone()).or_default()[usize::from(wins)] = Some(plies);
-        }
-        Ok(Some(wins))
+        let steps = moves.iter().map(|mv| rules.play(state, mv));
+        steps
+            .map(|step| self.kernel.forces(rules, budget, &step.next, aim.after(&step), plies - 1))
+            .collect()
     }
 }

@@ -82,6 +82,7 @@ impl Study<'_> {
             Some(solved) => self.read_off(&census, solved, &mut survey)?,
             None => {
                 drop(census);
+                self.solve_whole()?;
                 self.solve_openings(&mut survey)?
             }
         };
@@ -132,6 +133,8 @@ impl Study<'_> {
         for choice in &mut survey.openings {
             let next = start.after(self.rules.play(start.state(), &choice.mv))?;
             choice.bounds.high = bounds.high;
+            let plies = self.stored(next.state()).and_then(Solved::remoteness);
+            choice.remoteness = plies.filter(|_| next.lead() == 0).map(|it| it + 1);
             for window in [Bounds::from(-1..=1), Bounds::ANY] {
                 let Some(found) = self.ask(nodes[1], |it| it.within(&next, window))? else { break };
                 let own = if next.to_move() == start.to_move() { found } else { found.negated() };

@@ -16,6 +16,8 @@ pub(crate) struct Study<'g> {
     /// The user's limits, for all of the work.
     pub(super) budget: Budget,
     pub(super) engine: Engine,
+    /// For the dense solver, whose answers do not depend on them.
+    pub(super) threads: Option<usize>,
     /// How many times more work is allowed than by default.
     pub effort: u64,
 }
@@ -33,7 +35,7 @@ impl<'g> Study<'g> {
         budget.restart();
         // One thread, so that the same work gives the same answers.
         let engine = Engine::new(Options { threads: Some(1), ..options.clone() });
-        Ok(Study { rules, start, seed, budget, engine, effort: 1 })
+        Ok(Study { rules, start, seed, budget, engine, threads: options.threads, effort: 1 })
     }
 
     pub fn read(&mut self, stored: Option<Arc<dyn Stored>>) {

@@ -1,5 +1,6 @@
 //! Random rule sets: each is printed as a script, and compared with an evaluator of its tree.
 
+mod dense;
 mod evaluate;
 mod expressions;
 mod generate;

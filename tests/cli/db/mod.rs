@@ -4,6 +4,8 @@ mod books;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod damage;
+#[cfg(feature = "lua")]
+mod dense;
 mod fixtures;
 mod folders;
 #[cfg(feature = "lua")]

@@ -49,10 +49,8 @@ impl<G: Game> Keep for AlphaBeta<G> {
     fn take_notes(&mut self, _: Rules, notes: &[u64], findings: usize) -> Result<(), Halt> {
         if let [turn, learned @ ..] = notes {
             let mut main = Worker::new(&self.ledger);
-            (main.first_turn, main.learner) = (
-                (*turn).clamp(1, 1 << 40),
-                Learner::load(learned, Worker::<G>::PACE, &self.ledger),
-            );
+            main.first_turn = (*turn).clamp(1, 1 << 40);
+            main.learner = Learner::load(learned, Worker::<G>::PACE, &self.ledger);
             self.workers = vec![Mutex::new(main)];
         }
         self.table.iter_mut().for_each(|table| table.reserve(&self.ledger, findings));

@@ -178,7 +178,8 @@ impl<G: Game> Worker<G> {
         }
         let depth = self.frames.len() - 1;
         self.suits_minimax |= depth >= LONG_LINE;
-        (self.frames[depth].best, self.frames[depth].is_learned) = (best, is_learned);
+        self.frames[depth].best = best;
+        self.frames[depth].is_learned = is_learned;
         self.cycle_guard.check(self.nodes.len(), || path(&self.frames, &self.nodes))?;
         Ok(None)
     }
@@ -195,7 +196,8 @@ impl<G: Game> Worker<G> {
     ) -> Result<Option<Score>, Halt> {
         let Frame { threshold, nodes_before, first, .. } =
             *self.frames.last().expect("a frame is open");
-        let (children, spent) = (&mut self.nodes[first as usize..], budget.nodes - nodes_before);
+        let children = &mut self.nodes[first as usize..];
+        let spent = budget.nodes - nodes_before;
         let last = children.len() - 1;
         loop {
             if last < SHORT_LIST {

@@ -400,7 +400,9 @@ impl<G: Game> PartNimbers<G> {
             sum.first = sum.end;
             return;
         }
-        let (mut largest, mut most, mut total) = (0, 0, 0);
+        let mut largest = 0;
+        let mut most = 0;
+        let mut total = 0;
         for (place, part) in parts.iter().enumerate() {
             let size = size(rules.game, &part.state);
             total += size;

@@ -30,7 +30,8 @@ pub(crate) fn solve(
     budget: &mut Budget,
 ) -> Result<Option<Vec<u32>>, Halt> {
     u32::try_from(edges.len() + 1).map_err(|_| Halt::MEMORY)?;
-    let (mut members, solved) = (Store::new(&budget.ledger), Store::new(&budget.ledger));
+    let mut members = Store::new(&budget.ledger);
+    let solved = Store::new(&budget.ledger);
     members.resize(nodes.len() - first, Member { incoming: NONE, open: 0, component: NONE })?;
     for (number, edge) in (0..).zip(edges.iter_mut()) {
         members[edge.from as usize - first].open += 1;
@@ -148,7 +149,8 @@ impl Graph<'_> {
         let mut open = Store::new(&self.budget.ledger);
         for node in self.region() {
             if self.member(node).open > 0 {
-                (self.member(node).component, self.nodes[node as usize].reaches_cycle) = (0, true);
+                self.member(node).component = 0;
+                self.nodes[node as usize].reaches_cycle = true;
                 open.push(node)?;
             }
         }
@@ -190,8 +192,8 @@ impl Graph<'_> {
                     reached = *own;
                     while reached == *met && order.last() != Some(&node) {
                         let member = waiting.pop().expect("its component is waiting");
-                        (low[(member - first) as usize], self.member(member).component) =
-                            (NONE, node);
+                        low[(member - first) as usize] = NONE;
+                        self.member(member).component = node;
                         order.push(member)?;
                     }
                     path.pop();
@@ -211,7 +213,8 @@ impl Graph<'_> {
             let size =
                 rest.iter().rev().take_while(|&&it| self.component_of(it) == component).count();
             let nodes;
-            ((rest, nodes), self.component) = (rest.split_at(rest.len() - size), Some(component));
+            (rest, nodes) = rest.split_at(rest.len() - size);
+            self.component = Some(component);
             nodes.iter().for_each(|&node| self.queue_if_won(node));
             while let Some((_, winners)) = self.wins.pop_first() {
                 winners.into_iter().try_for_each(|node| self.close(node))?;

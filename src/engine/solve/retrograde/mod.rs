@@ -100,7 +100,8 @@ impl Retrograde {
             return Err(Halt::CycleWithReward);
         }
         self.explorer.close(true);
-        (self.solved, self.listing) = (self.nodes.len(), Listing::new(&budget.ledger));
+        self.solved = self.nodes.len();
+        self.listing = Listing::new(&budget.ledger);
         Ok(())
     }
 }

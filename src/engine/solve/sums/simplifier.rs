@@ -63,7 +63,8 @@ pub(super) struct Simplifier {
 
 impl Simplifier {
     pub fn new(forms: Forms, part_forms: PartForms) -> Self {
-        let (entries, list) = (Store::new(&forms.budget.ledger), Store::new(&forms.budget.ledger));
+        let entries = Store::new(&forms.budget.ledger);
+        let list = Store::new(&forms.budget.ledger);
         Simplifier { forms, part_forms, entries, list }
     }
 
@@ -180,8 +181,8 @@ impl Simplifier {
         // The least that each side gets, but for infinitesimals.
         let least =
             |forms: &Forms, form, side: Side| Some(forms.stop(form, side.other()).toward(side));
-        let (mut floors, mut size) =
-            ([mover, mover.other()].map(|side| least(forms, mix.simple, side)), 0);
+        let mut floors = [mover, mover.other()].map(|side| least(forms, mix.simple, side));
+        let mut size = 0;
         let mut guess = floors[1].map_or(0.0, |it| it.to_f64());
         for piece in &mix.pieces {
             let own = match piece.part() {

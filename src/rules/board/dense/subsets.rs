@@ -26,7 +26,9 @@ pub(super) struct Halves {
 impl Halves {
     #[inline(always)]
     pub fn ranker(&self) -> impl Fn(u32) -> u64 + Copy {
-        let (low, high, bits) = (&self.low[..], &self.high[..], self.bits);
+        let low = &self.low[..];
+        let high = &self.high[..];
+        let bits = self.bits;
         move |set| (low[set as usize & (low.len() - 1)] + high[(set >> bits) as usize]).into()
     }
 }

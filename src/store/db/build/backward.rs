@@ -69,7 +69,7 @@ impl<K: Key> Worker<'_, K> {
             wins: BTreeMap::new(),
             rewards: self.rewards,
         };
-        let mut own = Map::tight(share.open.len(), &self.budget.ledger);
+        let mut own = Map::new(share.open.len(), &self.budget.ledger);
         own.fill(&keys[..share.open.len()], (0..).map(PackedWorth));
         later.push((layer, own));
         if stays && !self.rewards {

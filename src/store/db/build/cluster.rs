@@ -75,7 +75,9 @@ pub(super) fn run<T>(
         queues.push(queue);
         // If a write fails, the connection from that process tells why.
         spawn(move || drop((write_frames(output, &frames), writing)))?;
-        let (name, timeout, stop) = (describe(cluster, process), cluster.timeout, stop.clone());
+        let name = describe(cluster, process);
+        let timeout = cluster.timeout;
+        let stop = stop.clone();
         spawn(move || {
             let error = match read_frames(input, timeout, &senders) {
                 Ok(None) => return,
@@ -130,7 +132,8 @@ fn read_frames(
     workers: &[Senders],
 ) -> io::Result<Option<Error>> {
     stream.set_read_timeout(Some(timeout))?;
-    let (mut stream, mut buffer) = (BufReader::new(stream), vec![[0; 8]; BUFFER / 8]);
+    let mut stream = BufReader::new(stream);
+    let mut buffer = vec![[0; 8]; BUFFER / 8];
     let garbled = || io::Error::other("what it sent makes no sense");
     loop {
         let mut head = [[0; 8]; 4];

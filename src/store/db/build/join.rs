@@ -91,10 +91,13 @@ pub(super) fn join(
     let contacts = cluster.hosts.iter().map(|_| Contact::default()).collect();
     let mut meeting =
         Meeting { cluster, offer, ports: digest(ports.join(" ").as_bytes()), contacts };
-    let (line, (report, events), timeout) = (Arc::new(meeting.line()), channel(), cluster.timeout);
+    let line = Arc::new(meeting.line());
+    let (report, events) = channel();
+    let timeout = cluster.timeout;
     for process in meeting.missing() {
-        let (host, line, report) =
-            (cluster.hosts[process].clone(), Arc::downgrade(&line), report.clone());
+        let host = cluster.hosts[process].clone();
+        let line = Arc::downgrade(&line);
+        let report = report.clone();
         spawn(move || call(process, &host, &line, timeout, &report))?;
     }
     let longest = timeout.saturating_mul(TIMEOUTS_TO_START);
@@ -124,7 +127,8 @@ pub(super) fn join(
 
 impl Meeting<'_> {
     fn line(&self) -> String {
-        let (Offer { id, threads, finished, .. }, process) = (&self.offer, self.cluster.process);
+        let Offer { id, threads, finished, .. } = &self.offer;
+        let process = self.cluster.process;
         format!("{VERSION} {} {id} {process} {threads} {finished}\n", self.ports)
     }
 
@@ -239,7 +243,9 @@ fn greet(mut stream: TcpStream, own: &str, timeout: Duration) -> io::Result<(Tcp
     stream.set_nonblocking(false)?;
     stream.set_read_timeout(Some(timeout))?;
     stream.write_all(&[MAGIC, own.as_bytes()].concat())?;
-    let (mut magic, mut line, mut byte) = ([0; 8], String::new(), [0]);
+    let mut magic = [0; 8];
+    let mut line = String::new();
+    let mut byte = [0];
     stream.read_exact(&mut magic)?;
     while magic == *MAGIC && line.len() < LONGEST_LINE {
         stream.read_exact(&mut byte)?;

@@ -1,0 +1,217 @@
+//! Board scripts, whose databases hold no keys. `--plain` lists every move, and is the reference.
+
+use serde_json::Value;
+
+use super::Desk;
+use crate::run::grundy;
+
+/// King, bishop and knight against king.
+const MINOR_PIECES: &str = r#"function game.board(size)
+  local b = game.square(size)
+  b:kind("king", "K"); b:kind("bishop", "B"); b:kind("knight", "N")
+  b:start { K = "a1", B = "b1", N = "c1", k = b:cell(-1, -1) }
+  local function is_checked()
+    return b.king:meets(b.their_king:shift "around" | b.their_bishop:ray "diagonal" | b.their_knight:shift "knight")
+  end
+  b:move(function() b:step { from = b.king, along = "around", to = ~b.mine }; b:require(~is_checked()) end)
+  b:slide { from = b.bishop, along = "diagonal" }
+  b:step { from = b.knight, along = "knight" }
+  b:draw((~b.empty):count():below(4))
+  b:score(is_checked():pick(-1, 0))
+  return b
+end"#;
+
+/// A step turns all that it comes beside, which is too much to undo.
+const TURNING: &str = r#"function game.board()
+  local b = game.square(3)
+  b:start "XX.|XO.|.OO"
+  b:move(function()
+    local to = b:step { along = "around" }
+    b:put(to:shift "around" & b.theirs)
+  end)
+  return b
+end"#;
+
+/// A race with hundreds of scores, and a wait that is always allowed: its codes outgrow a byte.
+const MARGINS: &str = r#"function game.board()
+  local b = game.square "1x6"
+  b:shared("pot", 0, 300)
+  b:start "X....O"
+  b:step { along = "ahead" }
+  b:move("raise", function() b:require(b.pot:below(300)); b.pot = b.pot + 1 end)
+  b:move("lower", function() b.pot = b.pot - 1 end)
+  b:step { along = "orthogonal" }
+  b:stop(b.mine:shift "orthogonal":meets(b.theirs))
+  b:score(0 - b.pot)
+  return b
+end"#;
+
+fn counts(built: &Value) -> [&Value; 4] {
+    ["positions", "wins", "losses", "longest_win"].map(|key| &built[key])
+}
+
+fn manifest(desk: &Desk, folder: &str) -> Value {
+    serde_json::from_slice(&desk.read(&format!("{folder}/manifest.json"))).unwrap()
+}
+
+#[test]
+fn every_row_is_as_with_the_plain_rules() {
+    let desk = Desk::new();
+    desk.write("minor.lua", MINOR_PIECES);
+    desk.write("turning.lua", TURNING);
+    desk.write("margins.lua", MARGINS);
+    for (place, game) in
+        ["morris 3", "y 3", "minor.lua 3", "turning.lua", "margins.lua", "othello 2x4"]
+            .iter()
+            .enumerate()
+    {
+        let [dense, plain] = ["dense", "plain"].map(|it| format!("{it}{place}"));
+        let built = desk.build(&format!("{game} --no-symmetry"), &dense);
+        assert_eq!(
+            counts(&built),
+            counts(&desk.build(&format!("{game} --plain"), &plain)),
+            "{game}"
+        );
+        assert_eq!(
+            [&manifest(&desk, &dense)["format"], &manifest(&desk, &plain)["format"]],
+            [3, 1]
+        );
+        assert!(desk.export(&dense) == desk.export(&plain), "{game}");
+    }
+}
+
+#[test]
+fn colours_are_folded_where_play_can_repeat() {
+    let desk = Desk::new();
+    desk.build("morris 3 --plain", "plain");
+    let all = desk.export("plain");
+    let built = desk.build("morris 3", "dense");
+    assert_eq!(manifest(&desk, "dense")["folds_colours"], true);
+    assert!(built["positions"].as_u64().unwrap() * 8 < all.len() as u64);
+    desk.write(
+        "batch",
+        all.keys().map(|it| format!("'{it}'\n")).collect::<String>().replace('\'', ""),
+    );
+    let answers = desk.run("solve morris 3 --db dense --batch batch --json").exits(0).objects();
+    for ((position, (value, remoteness)), answer) in all.iter().zip(answers) {
+        assert_eq!(
+            (answer["value"].as_i64(), answer["remoteness"].as_u64()),
+            (Some(*value), *remoteness),
+            "{position}"
+        );
+        assert_eq!(answer["nodes"], 0);
+    }
+}
+
+#[test]
+fn the_files_do_not_depend_on_threads_memory_or_stops() {
+    let desk = Desk::new();
+    desk.build("morris 5 --threads 1", "model");
+    desk.build("morris 5 --threads 3", "threads");
+    desk.assert_same("threads", "model");
+    let mut runs = 1;
+    while desk.run(&format!("db build morris 5 -o stopped --time {}", 0.1 * f64::from(runs))).code
+        != Some(0)
+    {
+        runs += 1;
+        assert!(runs < 100, "it makes no progress");
+    }
+    desk.assert_same("stopped", "model");
+}
+
+#[test]
+fn slices_go_to_the_disk_when_memory_is_short() {
+    use grundy::{Options, db, input::Source, script::Board};
+    let desk = Desk::new();
+    let source =
+        Source::new("morris.lua", &include_bytes!("../../../games/boards/morris.lua")[..]).unwrap();
+    let game = Board::load(source, &["5"], &Options::new()).unwrap();
+    let roomy =
+        db::build(&game, "morris", desk.path("roomy"), &Options::new().symmetry(false)).unwrap();
+    // Its codes alone are three times this.
+    let options = Options::new().symmetry(false).memory(6 << 20);
+    db::build(&game, "morris", desk.path("tight"), &options).unwrap();
+    assert_eq!(roomy.positions, 17_844_721);
+    desk.assert_same("tight", "roomy");
+}
+
+#[test]
+fn a_game_that_cannot_fit_says_so_with_its_size() {
+    let desk = Desk::new();
+    let run = desk.run("db build hex 7 -o hex --memory 1G").exits(3);
+    assert!(
+        run.err.contains("index has at least") && run.err.contains("bytes of memory"),
+        "{}",
+        run.err
+    );
+}
+
+#[test]
+fn a_game_that_leaves_its_index_empty_goes_by_keys() {
+    let desk = Desk::new();
+    desk.build("breakthrough 'XX..|....|....|....|....|....|..OO'", "sparse");
+    desk.build("othello 4x4", "othello");
+    assert_eq!(manifest(&desk, "othello")["format"], 1);
+}
+
+#[test]
+fn a_checkpoint_keeps_the_work() {
+    let desk = Desk::new();
+    let mut runs = 1;
+    let answer = loop {
+        let time = 0.15 * f64::from(runs);
+        let run =
+            desk.run(&format!("solve morris 5 --checkpoint kept --threads 1 --json --time {time}"));
+        assert!(!run.err.contains("cannot keep"), "{}", run.err);
+        if run.code == Some(0) {
+            break run.object();
+        }
+        runs += 1;
+    };
+    assert_eq!(answer["outcome"], "draw");
+    assert!(runs == 1 || answer["resumed"] == true);
+}
+
+/// The files in tests/data must open for ever. Never make them again.
+#[test]
+fn the_fixtures_answer_as_the_plain_rules_do() {
+    let desk = Desk::new();
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
+    for (name, game) in
+        [("morris", "morris 3"), ("y", "y 3 --no-symmetry"), ("king-rook", "king-rook")]
+    {
+        desk.copy(format!("{data}/format-3/{name}"), name);
+        desk.run(&format!("db info {name}")).exits(0);
+        let stored = desk.solve(&format!("{game} --moves --db {name}"));
+        let searched = desk.solve(&format!("{game} --moves --plain --solver retrograde"));
+        assert_eq!((&stored["nodes"], &stored["moves"]), (&0.into(), &searched["moves"]));
+    }
+    desk.write("kept", std::fs::read(format!("{data}/checkpoint-1/dense")).unwrap());
+    let resumed = desk.solve("king-rook a1 b2 c3 --checkpoint kept");
+    assert_eq!((&resumed["resumed"], &resumed["remoteness"]), (&true.into(), &31.into()));
+}
+
+#[test]
+fn a_short_win_needs_no_analysis() {
+    let desk = Desk::new();
+    desk.write("minor.lua", MINOR_PIECES);
+    let mate =
+        "minor.lua 8 'k.......|........|NK......|........|........|...B....|........|........'";
+    let answer = desk.solve(&format!("{mate} --line"));
+    assert_eq!((&answer["remoteness"], &answer["line"][0]), (&1.into(), &answer["best_move"]));
+    assert!(answer["nodes"].as_u64().unwrap() < 50_000);
+
+    let within =
+        |plies: u32| grundy(&format!("solve morris 3 --within {plies} --json")).exits(0).object();
+    assert_eq!(
+        (&within(8)["outcome"], &within(8)["no_win_within"]),
+        (&"unknown".into(), &8.into())
+    );
+    assert_eq!((&within(12)["outcome"], &within(12)["remoteness"]), (&"win".into(), &9.into()));
+    assert!(
+        grundy("solve morris 3 --within 3")
+            .text()
+            .contains("neither side can force a win within 3 moves")
+    );
+    grundy("solve morris 3 --within 10001").refuses(&["10000"]);
+}
