@@ -197,7 +197,9 @@ impl Dense {
             self.fetch(needed)?;
             let Some((reports, result)) = self.pass(task, members, budget) else { return Ok(()) };
             for report in reports {
-                report.error.into_iter().for_each(|error| error.raise());
+                if let Some(error) = report.error {
+                    error.raise()
+                }
                 report.merits.into_iter().for_each(|merit| self.palettes[palette].add(merit));
             }
             result?;

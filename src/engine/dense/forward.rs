@@ -99,7 +99,9 @@ impl Dense {
         self.lease.take(32 * (self.slices[number as usize].changes.len() - known))?;
         let mut lacking = Vec::new();
         for report in reports {
-            report.error.into_iter().for_each(|error| error.raise());
+            if let Some(error) = report.error {
+                error.raise()
+            }
             lacking.extend(report.slices);
             for name in report.names {
                 lacking.push(self.add_slice(name)?);

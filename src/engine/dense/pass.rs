@@ -328,7 +328,7 @@ impl<'w> Worker<'w> {
             }
             let code = match if task == Task::Watch { Merit::DRAW } else { merit } {
                 Merit::DRAW if child == u64::MAX => Some(NOT_LOST),
-                Merit::DRAW => Some(watch((child % UNSETTLED >> 32) as u32, child % (1 << 32))),
+                Merit::DRAW => Some(watch(((child % UNSETTLED) >> 32) as u32, child % (1 << 32))),
                 _ => palettes[own.palette].code(merit),
             };
             match code {

@@ -1,6 +1,6 @@
 //! The inner loops, compiled for each game's own types: one algorithm a file.
 //!
-//! Each line here is compiled once for every game, so whatever is not hot belongs above `model/`.
+//! Each line here is compiled once for every game, so whatever is not hot belongs in `solve/`.
 
 mod alpha_beta;
 mod cycle;
@@ -15,7 +15,7 @@ mod win_lose;
 
 use std::sync::Arc;
 
-use self::alpha_beta::AlphaBeta;
+use self::alpha_beta::Probes;
 pub(crate) use self::cycle::first_repetition;
 use self::explore::Explore;
 use self::lookahead::Look;
@@ -50,7 +50,7 @@ impl<G: Game> Kernels for G {
     }
 
     fn null_window(&self, ledger: &Arc<Ledger>) -> Box<dyn NullWindow> {
-        kernel!(NullWindow, AlphaBeta::new(ledger))
+        kernel!(NullWindow, Probes::new(ledger))
     }
 
     fn lookahead(&self, ledger: &Arc<Ledger>) -> Box<dyn Lookahead> {

@@ -1,4 +1,4 @@
-//! The one erased game. All code above this layer is compiled once, whatever the game.
+//! The one erased game. All code that uses it is compiled once, whatever the game.
 //!
 //! Every `Game` is a [`Model`], and every `Notation` is [`Notated`]. Their methods are the
 //! game's own, on handles; as those do, they [raise](crate::Error::raise) what goes wrong.

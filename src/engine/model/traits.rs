@@ -158,9 +158,9 @@ pub(crate) trait NullWindow: Keep + Send + Sync {
     fn make_room(&mut self, threads: usize) -> u64;
     fn known(&self, rules: Rules, state: &State) -> Bounds;
 
-    /// Gives a worker, which is one of those so far or the next, a new question.
+    /// Gives a worker, which is one of those so far or the next, a new probe.
     fn begin(&mut self, worker: usize, rules: Rules, root: &State, at: Score) -> Result<(), Halt>;
-    /// Searches on until the question is answered: by a low bound that reaches its threshold, or
+    /// Searches on until the probe is answered: by a low bound that reaches its threshold, or
     /// a high bound that does not.
     fn run(
         &self,

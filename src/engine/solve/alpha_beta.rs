@@ -11,7 +11,7 @@ use crate::base::threshold;
 use crate::engine::model::{Finding, Keep, Model, NullWindow, Rules, Search, State, Subject};
 use crate::engine::pool::ThreadPool;
 
-/// The nodes that a question gets from one thread before the others are started.
+/// The nodes that a probe gets from one thread before the others are started.
 const ALONE: u64 = threshold(1 << 14, 2);
 /// The helpers' nodes are counted between rounds, and what they have learned is shared.
 const LONGEST_ROUND: u64 = 1 << 18;
@@ -23,11 +23,11 @@ pub(super) struct AlphaBeta {
     credit: u64,
     /// The latest root and what is proved about it, which the table might forget.
     latest: Option<(State, Bounds)>,
-    /// The question that was paused, and the nodes that it has had.
+    /// The probe that was paused, and the nodes that it has had.
     unfinished: Option<(Score, u64)>,
-    /// The questions that have stepped outwards from 0 in this search.
+    /// The probes that have stepped outwards from 0 in this search.
     steps: u32,
-    /// How large the values are that the table was made for, and the latest question's threshold.
+    /// How large the values are that the table was made for, and the latest probe's threshold.
     magnitude: u64,
     asked: Score,
     /// That threshold and its steps, from a checkpoint.
@@ -66,8 +66,8 @@ impl Search for AlphaBeta {
             self.magnitude = if magnitude < Score::MAX as u64 { magnitude } else { 1 };
             self.kernel.new_table(rules, self.magnitude, root)?;
         }
-        // A wide range means a long game, whose middle questions cost more.
-        let allowance = 2 << (hinted.high.abs_diff(hinted.low) / 3).min(13);
+        // A wide range means a long game, whose middle probes cost more.
+        let cheap_nodes = 2 << (hinted.high.abs_diff(hinted.low) / 3).min(13);
         let mut cheap = self.unfinished.is_none();
         if cheap {
             self.steps = 0;
@@ -93,11 +93,11 @@ impl Search for AlphaBeta {
             let before = budget.nodes;
             let bound = self.ask(rules, budget, root, threshold)?;
             if bound.abs() == Score::MAX {
-                // The value may lie beyond, which no question can ask.
+                // The value may lie beyond, where no probe can go.
                 return Err(Halt::Overflow);
             }
             proved = proved.and(Bounds::answering(threshold, bound));
-            cheap &= budget.nodes - before < allowance;
+            cheap &= budget.nodes - before < cheap_nodes;
             self.steps += u32::from(!cheap || proved.high.abs_diff(proved.low) > 126);
         }
     }
@@ -198,10 +198,10 @@ impl AlphaBeta {
     }
 }
 
-/// The next question about a value in `open`, after `steps` others outwards.
+/// The next probe about a value in `open`, after `steps` others outwards.
 ///
 /// An extreme claim is quick to settle, and is true of a position that is nearly over, so the
-/// range is trimmed from the outside while that is `cheap`. Otherwise the questions go outwards
+/// range is trimmed from the outside while that is `cheap`. Otherwise the probes go outwards
 /// from 0, where each finds most of its proof in the table: by single steps at first, and then
 /// by doubling ones.
 fn next_threshold(Bounds { low, high }: Bounds, steps: u32, cheap: bool) -> Score {

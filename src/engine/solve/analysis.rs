@@ -62,11 +62,12 @@ impl Question<'_> {
         self.budget.proved = solution.bounds;
         let (best, backed) = self.best_move(state, lead, proved)?;
         (solution.best_move, solution.bounds) = (best, backed);
+        // This stands if a limit stops what follows.
         solution.progress = proved.low <= 0 || solution.best_move.is_none() || self.must_end(state);
         if self.options.moves {
             self.solve_moves(state, lead, solution)?;
         }
-        self.improve(state, lead, proved, solution)?;
+        self.settle_progress(state, lead, proved, solution)?;
         if lead == 0 {
             self.time_moves(state, solution);
         }

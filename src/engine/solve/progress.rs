@@ -58,7 +58,7 @@ impl Question<'_> {
     }
 
     /// Betters the best move of `state`, which keeps what is `proved`, and finds its remoteness.
-    pub(super) fn improve(
+    pub(super) fn settle_progress(
         &mut self,
         state: &State,
         lead: Score,

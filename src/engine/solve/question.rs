@@ -21,6 +21,7 @@ use crate::{Algorithm, Options};
 /// has solved, for it to take that state too. Any other search would go on to the cycle each time.
 const NEAR: usize = threshold(1 << 12, 4);
 
+/// Its methods are spread over this folder. Begin at `solve` in analysis.rs; `attempt` is in blame.rs.
 pub(crate) struct Question<'e> {
     pub(super) rules: Rules<'e>,
     pub(super) book: Option<&'e dyn Stored>,

@@ -1,4 +1,4 @@
-//! Several threads on one question.
+//! Several threads on one probe.
 //!
 //! Each searches the whole tree, and they share the table. A thread puts off a move that another
 //! has marked, so they spread over the moves of any position whose first move did not refute.
@@ -15,7 +15,7 @@ use crate::{Cancel, Score};
 
 pub(super) struct Helpers {
     pool: Arc<ThreadPool>,
-    /// The helpers that are at work on the current question, if it has needed any.
+    /// The helpers that are at work on the current probe, if it has needed any.
     at_work: Option<(Vec<Helper>, Box<Marks>)>,
 }
 
@@ -33,12 +33,12 @@ impl Helpers {
         self.pool.threads()
     }
 
-    /// Drops the helpers' work, before a new question.
+    /// Drops the helpers' work, before a new probe.
     pub fn dismiss(&mut self) {
         self.at_work = None;
     }
 
-    /// Runs the main worker until it stops, with the helpers beside it on the same question.
+    /// Runs the main worker until it stops, with the helpers beside it on the same probe.
     pub fn run(
         &mut self,
         kernel: &mut dyn NullWindow,

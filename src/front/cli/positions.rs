@@ -21,7 +21,7 @@ pub(super) enum Style {
     /// One result among many, on one line.
     Row,
     /// The one result of a run.
-    Page,
+    Full,
 }
 
 /// A command that gives a result for each position.
@@ -60,7 +60,7 @@ pub(super) fn ask(
     if let Some(file) = batch {
         return positions.batch(call.opener(options, None)?, file);
     }
-    positions.announce("");
+    positions.prepare_fallback("");
     let mut opener = call.opener(options, checkpoint.map(Path::exists))?;
     let mut setup = opener.open("")?;
     let mut kept = None;
@@ -93,7 +93,7 @@ struct Positions<'a> {
 
 impl Positions<'_> {
     /// A limit may come before the game can show its position. The user's words then stand for it.
-    fn announce(&self, line: &str) {
+    fn prepare_fallback(&self, line: &str) {
         let answerer = self.answerer.clone();
         let game = self.game.clone();
         let position = [&self.setup, " ", line].concat();
@@ -115,7 +115,7 @@ impl Positions<'_> {
         let style = match (self.terminal.json, input.is_some() || setup.session.is_many()) {
             (true, _) => Style::Json,
             (false, true) => Style::Row,
-            (false, false) => Style::Page,
+            (false, false) => Style::Full,
         };
         let label = Label { game: &self.game, input, resumed };
         self.answerer.answer(label, setup, style, self.terminal)
@@ -132,7 +132,7 @@ impl Positions<'_> {
             if line.is_empty() {
                 continue;
             }
-            self.announce(line);
+            self.prepare_fallback(line);
             if backstop::interrupt().is_cancelled() {
                 return Err(Limit::Cancelled.into());
             }

@@ -1,4 +1,4 @@
-//! A solved position as a page or a row of text.
+//! A solved position in full, or as a row of text.
 
 use std::io::{Result, Write};
 use std::ops::RangeInclusive;
@@ -52,7 +52,7 @@ pub(super) fn row(out: &mut dyn Write, label: Label, report: &Report) -> Result<
 }
 
 /// The one result of a run.
-pub(super) fn page(out: &mut dyn Write, report: &Report) -> Result<()> {
+pub(super) fn full(out: &mut dyn Write, report: &Report) -> Result<()> {
     let Report { solution, extras, .. } = report;
     match &extras.picture {
         Some(picture) if picture.is_board() => writeln!(out, "{}\n", text::draw(picture))?,

@@ -85,6 +85,6 @@ fn print(label: Label, report: &Report, style: Style, out: &mut dyn Write) -> io
     match style {
         Style::Json => writeln!(out, "{}", json_text(json::report(label, report))),
         Style::Row => report::row(out, label, report),
-        Style::Page => report::page(out, report),
+        Style::Full => report::full(out, report),
     }
 }

@@ -114,7 +114,7 @@ impl Valuing {
                 writeln!(out, "{}", json_text(json::appraisal(label, it, file)))
             }
             Style::Row => writeln!(out, "{}: {}", report::row_name(label, &it.position), value()),
-            Style::Page => {
+            Style::Full => {
                 write!(out, "Position: {}\nValue: {}", printable(&it.position), value())?;
                 worth.map_or(Ok(()), |worth| explain(out, worth))?;
                 writeln!(out, "\n({})", report::effort(it.nodes, it.elapsed))

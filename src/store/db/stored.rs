@@ -14,6 +14,8 @@ use crate::engine::model::{
 };
 use crate::{Error, Notation, Options, Result, Solver};
 
+type LockedSpace<'s> = MutexGuard<'s, Box<dyn Space>>;
+
 struct Attached {
     database: Database,
     /// Solvers know no notation, so this is the way to a state's text.
@@ -46,7 +48,7 @@ impl Attached {
     }
 
     /// A dense database's space, and the names of its slices.
-    fn dense(&self) -> Option<(MutexGuard<'_, Box<dyn Space>>, &[SliceName])> {
+    fn dense(&self) -> Option<(LockedSpace<'_>, &[SliceName])> {
         let space = self.space.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         Some((space, &self.database.manifest().slices.as_ref()?.names))
     }

@@ -27,7 +27,7 @@ fn states(board: &Board, most: usize) -> Option<Vec<BoardState>> {
 }
 
 /// Both must give about 150 of the `states` the same value and remoteness.
-fn assert_agrees(board: &Board, solver: &mut Solver<Board>, states: &[BoardState]) {
+fn assert_agrees<'b>(board: &'b Board, solver: &mut Solver<'b, Board>, states: &[BoardState]) {
     let mut plain =
         Solver::new(board, Options::new().algorithm(Algorithm::Retrograde).hints(false));
     for state in states.iter().step_by(1 + states.len() / 150) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Desk;
+use super::Folder;
 use crate::run::grundy;
 
 /// King, bishop and knight against king.
@@ -50,49 +50,49 @@ fn counts(built: &Value) -> [&Value; 4] {
     ["positions", "wins", "losses", "longest_win"].map(|key| &built[key])
 }
 
-fn manifest(desk: &Desk, folder: &str) -> Value {
-    serde_json::from_slice(&desk.read(&format!("{folder}/manifest.json"))).unwrap()
+fn manifest(here: &Folder, folder: &str) -> Value {
+    serde_json::from_slice(&here.read(&format!("{folder}/manifest.json"))).unwrap()
 }
 
 #[test]
 fn every_row_is_as_with_the_plain_rules() {
-    let desk = Desk::new();
-    desk.write("minor.lua", MINOR_PIECES);
-    desk.write("turning.lua", TURNING);
-    desk.write("margins.lua", MARGINS);
+    let here = Folder::new();
+    here.write("minor.lua", MINOR_PIECES);
+    here.write("turning.lua", TURNING);
+    here.write("margins.lua", MARGINS);
     for (place, game) in
         ["morris 3", "y 3", "minor.lua 3", "turning.lua", "margins.lua", "othello 2x4"]
             .iter()
             .enumerate()
     {
         let [dense, plain] = ["dense", "plain"].map(|it| format!("{it}{place}"));
-        let built = desk.build(&format!("{game} --no-symmetry"), &dense);
+        let built = here.build(&format!("{game} --no-symmetry"), &dense);
         assert_eq!(
             counts(&built),
-            counts(&desk.build(&format!("{game} --plain"), &plain)),
+            counts(&here.build(&format!("{game} --plain"), &plain)),
             "{game}"
         );
         assert_eq!(
-            [&manifest(&desk, &dense)["format"], &manifest(&desk, &plain)["format"]],
+            [&manifest(&here, &dense)["format"], &manifest(&here, &plain)["format"]],
             [3, 1]
         );
-        assert!(desk.export(&dense) == desk.export(&plain), "{game}");
+        assert!(here.export(&dense) == here.export(&plain), "{game}");
     }
 }
 
 #[test]
 fn colours_are_folded_where_play_can_repeat() {
-    let desk = Desk::new();
-    desk.build("morris 3 --plain", "plain");
-    let all = desk.export("plain");
-    let built = desk.build("morris 3", "dense");
-    assert_eq!(manifest(&desk, "dense")["folds_colours"], true);
+    let here = Folder::new();
+    here.build("morris 3 --plain", "plain");
+    let all = here.export("plain");
+    let built = here.build("morris 3", "dense");
+    assert_eq!(manifest(&here, "dense")["folds_colours"], true);
     assert!(built["positions"].as_u64().unwrap() * 8 < all.len() as u64);
-    desk.write(
+    here.write(
         "batch",
         all.keys().map(|it| format!("'{it}'\n")).collect::<String>().replace('\'', ""),
     );
-    let answers = desk.run("solve morris 3 --db dense --batch batch --json").exits(0).objects();
+    let answers = here.run("solve morris 3 --db dense --batch batch --json").exits(0).objects();
     for ((position, (value, remoteness)), answer) in all.iter().zip(answers) {
         assert_eq!(
             (answer["value"].as_i64(), answer["remoteness"].as_u64()),
@@ -105,40 +105,40 @@ fn colours_are_folded_where_play_can_repeat() {
 
 #[test]
 fn the_files_do_not_depend_on_threads_memory_or_stops() {
-    let desk = Desk::new();
-    desk.build("morris 5 --threads 1", "model");
-    desk.build("morris 5 --threads 3", "threads");
-    desk.assert_same("threads", "model");
+    let here = Folder::new();
+    here.build("morris 5 --threads 1", "model");
+    here.build("morris 5 --threads 3", "threads");
+    here.assert_same("threads", "model");
     let mut runs = 1;
-    while desk.run(&format!("db build morris 5 -o stopped --time {}", 0.1 * f64::from(runs))).code
+    while here.run(&format!("db build morris 5 -o stopped --time {}", 0.1 * f64::from(runs))).code
         != Some(0)
     {
         runs += 1;
         assert!(runs < 100, "it makes no progress");
     }
-    desk.assert_same("stopped", "model");
+    here.assert_same("stopped", "model");
 }
 
 #[test]
 fn slices_go_to_the_disk_when_memory_is_short() {
     use grundy::{Options, db, input::Source, script::Board};
-    let desk = Desk::new();
+    let here = Folder::new();
     let source =
         Source::new("morris.lua", &include_bytes!("../../../games/boards/morris.lua")[..]).unwrap();
     let game = Board::load(source, &["5"], &Options::new()).unwrap();
     let roomy =
-        db::build(&game, "morris", desk.path("roomy"), &Options::new().symmetry(false)).unwrap();
+        db::build(&game, "morris", here.path("roomy"), &Options::new().symmetry(false)).unwrap();
     // Its codes alone are three times this.
     let options = Options::new().symmetry(false).memory(6 << 20);
-    db::build(&game, "morris", desk.path("tight"), &options).unwrap();
+    db::build(&game, "morris", here.path("tight"), &options).unwrap();
     assert_eq!(roomy.positions, 17_844_721);
-    desk.assert_same("tight", "roomy");
+    here.assert_same("tight", "roomy");
 }
 
 #[test]
 fn a_game_that_cannot_fit_says_so_with_its_size() {
-    let desk = Desk::new();
-    let run = desk.run("db build hex 7 -o hex --memory 1G").exits(3);
+    let here = Folder::new();
+    let run = here.run("db build hex 7 -o hex --memory 1G").exits(3);
     assert!(
         run.err.contains("index has at least") && run.err.contains("bytes of memory"),
         "{}",
@@ -148,20 +148,20 @@ fn a_game_that_cannot_fit_says_so_with_its_size() {
 
 #[test]
 fn a_game_that_leaves_its_index_empty_goes_by_keys() {
-    let desk = Desk::new();
-    desk.build("breakthrough 'XX..|....|....|....|....|....|..OO'", "sparse");
-    desk.build("othello 4x4", "othello");
-    assert_eq!(manifest(&desk, "othello")["format"], 1);
+    let here = Folder::new();
+    here.build("breakthrough 'XX..|....|....|....|....|....|..OO'", "sparse");
+    here.build("othello 4x4", "othello");
+    assert_eq!(manifest(&here, "othello")["format"], 1);
 }
 
 #[test]
 fn a_checkpoint_keeps_the_work() {
-    let desk = Desk::new();
+    let here = Folder::new();
     let mut runs = 1;
     let answer = loop {
         let time = 0.15 * f64::from(runs);
         let run =
-            desk.run(&format!("solve morris 5 --checkpoint kept --threads 1 --json --time {time}"));
+            here.run(&format!("solve morris 5 --checkpoint kept --threads 1 --json --time {time}"));
         assert!(!run.err.contains("cannot keep"), "{}", run.err);
         if run.code == Some(0) {
             break run.object();
@@ -175,29 +175,29 @@ fn a_checkpoint_keeps_the_work() {
 /// The files in tests/data must open for ever. Never make them again.
 #[test]
 fn the_fixtures_answer_as_the_plain_rules_do() {
-    let desk = Desk::new();
+    let here = Folder::new();
     let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
     for (name, game) in
         [("morris", "morris 3"), ("y", "y 3 --no-symmetry"), ("king-rook", "king-rook")]
     {
-        desk.copy(format!("{data}/format-3/{name}"), name);
-        desk.run(&format!("db info {name}")).exits(0);
-        let stored = desk.solve(&format!("{game} --moves --db {name}"));
-        let searched = desk.solve(&format!("{game} --moves --plain --solver retrograde"));
+        here.copy(format!("{data}/format-3/{name}"), name);
+        here.run(&format!("db info {name}")).exits(0);
+        let stored = here.solve(&format!("{game} --moves --db {name}"));
+        let searched = here.solve(&format!("{game} --moves --plain --solver retrograde"));
         assert_eq!((&stored["nodes"], &stored["moves"]), (&0.into(), &searched["moves"]));
     }
-    desk.write("kept", std::fs::read(format!("{data}/checkpoint-1/dense")).unwrap());
-    let resumed = desk.solve("king-rook a1 b2 c3 --checkpoint kept");
+    here.write("kept", std::fs::read(format!("{data}/checkpoint-1/dense")).unwrap());
+    let resumed = here.solve("king-rook a1 b2 c3 --checkpoint kept");
     assert_eq!((&resumed["resumed"], &resumed["remoteness"]), (&true.into(), &31.into()));
 }
 
 #[test]
 fn a_short_win_needs_no_analysis() {
-    let desk = Desk::new();
-    desk.write("minor.lua", MINOR_PIECES);
+    let here = Folder::new();
+    here.write("minor.lua", MINOR_PIECES);
     let mate =
         "minor.lua 8 'k.......|........|NK......|........|........|...B....|........|........'";
-    let answer = desk.solve(&format!("{mate} --line"));
+    let answer = here.solve(&format!("{mate} --line"));
     assert_eq!((&answer["remoteness"], &answer["line"][0]), (&1.into(), &answer["best_move"]));
     assert!(answer["nodes"].as_u64().unwrap() < 50_000);
 

@@ -1,6 +1,6 @@
 //! The databases in tests/data/format-1 must open for ever. Never build them again.
 
-use super::{Desk, oracle};
+use super::{Folder, oracle};
 use crate::run::grundy;
 
 fn fixture(name: &str) -> String {
@@ -18,11 +18,11 @@ fn all_pass_their_checksums() {
 
 #[test]
 fn tic_tac_toe_answers_as_the_search_does() {
-    let desk = Desk::new();
+    let here = Folder::new();
     for moves in ["", "b2 b1", "a1 c3", "c3 b2 a1 a3"] {
         let words = format!("tictactoe {moves} --moves");
-        let searched = desk.solve(&format!("{words} --solver retrograde"));
-        let stored = desk.solve(&format!("{words} --db {}", fixture("tictactoe")));
+        let searched = here.solve(&format!("{words} --solver retrograde"));
+        let stored = here.solve(&format!("{words} --db {}", fixture("tictactoe")));
         assert_eq!(stored["nodes"], 0);
         for key in ["value", "remoteness", "moves"] {
             assert_eq!(stored[key], searched[key], "{key} after {moves}");
@@ -32,20 +32,20 @@ fn tic_tac_toe_answers_as_the_search_does() {
 
 #[test]
 fn quixo_agrees_with_its_plain_rules() {
-    let (desk, expected) = (Desk::new(), oracle::quixo());
-    for (position, worth) in desk.export(&fixture("quixo")) {
+    let (here, expected) = (Folder::new(), oracle::quixo());
+    for (position, worth) in here.export(&fixture("quixo")) {
         assert_eq!(worth, expected[&position], "{position}");
     }
-    let start = desk.solve(&format!("quixo --side 3 --db {}", fixture("quixo")));
+    let start = here.solve(&format!("quixo --side 3 --db {}", fixture("quixo")));
     assert_eq!([&start["value"], &start["remoteness"], &start["nodes"]], [1, 7, 0]);
 }
 
 #[cfg(feature = "lua")]
 #[test]
 fn the_script_loses_0_and_2_modulo_7() {
-    let (desk, script, folder) = (Desk::new(), fixture("stones.lua"), fixture("stones"));
+    let (here, script, folder) = (Folder::new(), fixture("stones.lua"), fixture("stones"));
     for stones in 0..=20 {
-        let answer = desk.solve(&format!("{script} {stones} --db {folder}"));
+        let answer = here.solve(&format!("{script} {stones} --db {folder}"));
         assert_eq!(answer["value"], if [0, 2].contains(&(stones % 7)) { -1 } else { 1 });
         assert_eq!(answer["nodes"], 0);
     }
@@ -55,16 +55,16 @@ fn the_script_loses_0_and_2_modulo_7() {
 #[cfg(feature = "lua")]
 #[test]
 fn board_scripts_answer_as_the_search_does() {
-    let desk = Desk::new();
+    let here = Folder::new();
     for (name, game) in [
         ("morris", "morris 3 a1"),
         ("breakthrough", "breakthrough 'X.X|...|...|...|...|...|.O.'"),
         ("king-rook", "king-rook"),
     ] {
-        let stored = desk.solve(&format!("{game} --moves --db {}", fixture(name)));
+        let stored = here.solve(&format!("{game} --moves --db {}", fixture(name)));
         assert_eq!(
             (&stored["nodes"], &stored["moves"]),
-            (&0.into(), &desk.solve(&format!("{game} --moves --solver retrograde"))["moves"])
+            (&0.into(), &here.solve(&format!("{game} --moves --solver retrograde"))["moves"])
         );
     }
 }

@@ -43,11 +43,11 @@ const PATIENCE: Duration = Duration::from_secs(120);
 type Worth = (i64, Option<u64>);
 
 /// A temporary folder that commands run in.
-struct Desk(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
-        Desk(tempfile::tempdir().unwrap())
+        Folder(tempfile::tempdir().unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {

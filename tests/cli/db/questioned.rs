@@ -1,42 +1,42 @@
 //! Words with two readings raise a question. The files in tests/data/questioned were stored under such
 //! words before that, and must open for ever. Never build them again.
 
-use super::Desk;
+use super::Folder;
 
-fn stored() -> Desk {
-    let desk = Desk::new();
-    desk.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/questioned"), ".");
-    desk
+fn stored() -> Folder {
+    let here = Folder::new();
+    here.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/questioned"), ".");
+    here
 }
 
 #[test]
 fn a_database_opens_under_its_old_words_and_its_new() {
-    let desk = stored();
+    let here = stored();
     for setup in ["4x2", "--rows 4 --columns 2", "--columns 2 --rows 4 12"] {
-        assert_eq!(desk.solve(&format!("connect4 {setup} --db tall"))["solver"], "database");
+        assert_eq!(here.solve(&format!("connect4 {setup} --db tall"))["solver"], "database");
     }
-    assert!(desk.export("tall").contains_key("..|..|..|.."));
-    desk.build("connect4 4x2", "tall");
-    desk.run("solve connect4 --rows 2 --columns 4 --db tall").refuses(&["other rules"]);
-    desk.run("db build connect4 4x2 --out new").refuses(&["--rows"]);
+    assert!(here.export("tall").contains_key("..|..|..|.."));
+    here.build("connect4 4x2", "tall");
+    here.run("solve connect4 --rows 2 --columns 4 --db tall").refuses(&["other rules"]);
+    here.run("db build connect4 4x2 --out new").refuses(&["--rows"]);
 }
 
 #[test]
 fn so_does_a_checkpoint() {
-    let desk = stored();
+    let here = stored();
     for setup in ["6x5", "--rows 6 --columns 5"] {
-        let answer = desk.solve(&format!("connect4 {setup} --checkpoint tall.checkpoint"));
+        let answer = here.solve(&format!("connect4 {setup} --checkpoint tall.checkpoint"));
         assert!(answer["resumed"] == true && answer["value"] == 0, "{answer}");
     }
-    desk.run("solve connect4 5x6 --checkpoint tall.checkpoint").refuses(&["another game"]);
-    desk.run("solve connect4 6x5 --checkpoint new").refuses(&["--rows"]);
+    here.run("solve connect4 5x6 --checkpoint tall.checkpoint").refuses(&["another game"]);
+    here.run("solve connect4 6x5 --checkpoint new").refuses(&["--rows"]);
 }
 
 #[test]
 fn each_question_says_how_to_answer_it() {
-    let desk = Desk::new();
-    desk.write("row", "3 5 1 2\n");
-    desk.write("contest", "3\n5 1 2\n");
+    let here = Folder::new();
+    here.write("row", "3 5 1 2\n");
+    here.write("contest", "3\n5 1 2\n");
     let list = "kalah [0,0,1,0,0,2]";
     for (setup, answers) in [
         ("subtraction --take 1 3 4 9", ["--take 1,3,4 9", "--take 1 '3 4 9'"]),
@@ -44,7 +44,7 @@ fn each_question_says_how_to_answer_it() {
         ("cards --file row", ["--first-number count", "--first-number card"]),
         (list, ["--pits 2", "`|`"]),
     ] {
-        desk.run(&format!("solve {setup}")).refuses(&answers);
+        here.run(&format!("solve {setup}")).refuses(&answers);
     }
     for (setup, value) in [
         ("subtraction --take 1,3,4 9", -1),
@@ -55,6 +55,6 @@ fn each_question_says_how_to_answer_it() {
         ("cards --file contest --first-number card", 3),
         (&format!("{list} --pits 2"), -1),
     ] {
-        assert_eq!(desk.solve(setup)["value"], value, "{setup}");
+        assert_eq!(here.solve(setup)["value"], value, "{setup}");
     }
 }

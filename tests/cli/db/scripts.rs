@@ -1,6 +1,6 @@
 //! Builds of scripts, which keep what the rules have answered.
 
-use super::Desk;
+use super::Folder;
 use super::steps::build_all_steps;
 
 /// Three heaps, from which one or two stones are taken. The first two may also be swapped, which
@@ -29,50 +29,50 @@ pub fn heaps(layers: bool) -> String {
     [rules, if layers { layer } else { "" }].concat()
 }
 
-fn has_layers(desk: &Desk, folder: &str) -> bool {
-    let manifest = desk.read(&format!("{folder}/manifest.json"));
+fn has_layers(here: &Folder, folder: &str) -> bool {
+    let manifest = here.read(&format!("{folder}/manifest.json"));
     serde_json::from_slice::<serde_json::Value>(&manifest).unwrap()["layers"] == true
 }
 
 #[test]
 fn layers_change_no_value() {
-    let desk = Desk::new();
+    let here = Folder::new();
     for (name, layers) in [("plain", false), ("layered", true)] {
-        desk.write(&format!("{name}.lua"), heaps(layers));
+        here.write(&format!("{name}.lua"), heaps(layers));
         for _ in ["unfinished", "finished"] {
-            assert_eq!(desk.build(&format!("{name}.lua 7"), name)["positions"], 512);
+            assert_eq!(here.build(&format!("{name}.lua 7"), name)["positions"], 512);
         }
-        assert_eq!(has_layers(&desk, name), layers);
-        assert_eq!(desk.solve(&format!("{name}.lua 7 --moves --db {name}"))["nodes"], 0);
+        assert_eq!(has_layers(&here, name), layers);
+        assert_eq!(here.solve(&format!("{name}.lua 7 --moves --db {name}"))["nodes"], 0);
     }
-    assert_eq!(desk.export("layered"), desk.export("plain"));
+    assert_eq!(here.export("layered"), here.export("plain"));
 }
 
 #[test]
 fn a_great_many_small_layers_are_taken_as_one() {
-    let desk = Desk::new();
+    let here = Folder::new();
     let rules = "function start() return 0 end
         function moves(n) return n < 3000 and { n + 1 } or {} end
         function score() return -1 end
         function game.layer(n) return n end";
-    desk.write("game.lua", rules);
-    assert_eq!(desk.build("game.lua", "db")["longest_win"], 2999);
-    assert!(!has_layers(&desk, "db"));
-    assert_eq!(desk.solve("game.lua --db db")["nodes"], 0);
+    here.write("game.lua", rules);
+    assert_eq!(here.build("game.lua", "db")["longest_win"], 2999);
+    assert!(!has_layers(&here, "db"));
+    assert_eq!(here.solve("game.lua --db db")["nodes"], 0);
 }
 
 #[test]
 fn short_runs_finish_and_ask_the_rules_once() {
     for layers in [false, true] {
-        let desk = Desk::new();
-        desk.write("game.lua", heaps(layers));
-        desk.build("game.lua 8 noisy", "model");
+        let here = Folder::new();
+        here.write("game.lua", heaps(layers));
+        here.build("game.lua 8 noisy", "model");
         let (mut runs, mut asked) = (0, 0);
         loop {
             runs += 1;
             // The limit rises, so that the slowest machine gets there.
             let time = 0.05 * runs as f64;
-            let run = desk.run(&format!("db build game.lua 8 noisy --out db --time {time}"));
+            let run = here.run(&format!("db build game.lua 8 noisy --out db --time {time}"));
             asked += run.err.matches("asked").count();
             if run.code == Some(0) {
                 break;
@@ -81,41 +81,41 @@ fn short_runs_finish_and_ask_the_rules_once() {
         }
         // Each run asks about 64 for the fingerprint, and may be stopped within one more.
         assert!(asked <= 9 * 9 * 9 + 65 * runs, "{asked} positions in {runs} runs");
-        desk.assert_same("db", "model");
+        here.assert_same("db", "model");
     }
 }
 
 #[test]
 fn a_log_is_trusted_only_as_far_as_it_is_sound() {
-    let desk = Desk::new();
-    desk.write("game.lua", heaps(true));
-    desk.build("game.lua 5", "model");
-    build_all_steps(&desk, "game.lua 5", "same");
-    build_all_steps(&desk, "game.lua 4", "other");
-    let log = desk.read("same/work-0/log");
-    let mut logs = vec![desk.read("other/work-0/log"), [&log[..], &log].concat()];
+    let here = Folder::new();
+    here.write("game.lua", heaps(true));
+    here.build("game.lua 5", "model");
+    build_all_steps(&here, "game.lua 5", "same");
+    build_all_steps(&here, "game.lua 4", "other");
+    let log = here.read("same/work-0/log");
+    let mut logs = vec![here.read("other/work-0/log"), [&log[..], &log].concat()];
     for at in (0..log.len()).step_by(log.len() / 8) {
         logs.extend([log[..at].to_vec(), [&log[..at], &[!log[at]], &log[at + 1..]].concat()]);
     }
     for (number, log) in logs.iter().enumerate() {
         let out = format!("db-{number}");
-        desk.write(&format!("{out}/work-0/plan"), desk.read("same/work-0/plan"));
-        desk.write(&format!("{out}/work-0/log"), log);
-        desk.build("game.lua 5", &out);
-        desk.assert_same(&out, "model");
+        here.write(&format!("{out}/work-0/plan"), here.read("same/work-0/plan"));
+        here.write(&format!("{out}/work-0/log"), log);
+        here.build("game.lua 5", &out);
+        here.assert_same(&out, "model");
     }
 }
 
 #[test]
 fn a_broken_script_leaves_the_folder_to_the_mended_one() {
-    let desk = Desk::new();
+    let here = Folder::new();
     for (layer, part) in [("s[1]", "leads back from layer 5"), ("-1", "as the layer -1")] {
-        desk.write(
+        here.write(
             "game.lua",
             format!("{}function game.layer(s) return {layer} end", heaps(false)),
         );
-        desk.run("db build game.lua 5 --out db").refuses(&[part]);
+        here.run("db build game.lua 5 --out db").refuses(&[part]);
     }
-    desk.write("game.lua", heaps(true));
-    desk.build("game.lua 5", "db");
+    here.write("game.lua", heaps(true));
+    here.build("game.lua 5", "db");
 }

@@ -1,7 +1,7 @@
 //! What is stored, against brute force, published counts and the search.
 
 use super::oracle::{self, Move};
-use super::{CONNECT4, Desk};
+use super::{CONNECT4, Folder};
 use crate::random::Random;
 use crate::run::worths;
 
@@ -30,7 +30,7 @@ fn random_graph(random: &mut Random, cycles: bool, rewards: bool) -> Vec<Vec<(us
 
 fn graphs_agree(cycles: bool, rewards: bool) {
     for seed in 0..30 {
-        let (desk, graph) = (Desk::new(), random_graph(&mut Random(seed), cycles, rewards));
+        let (here, graph) = (Folder::new(), random_graph(&mut Random(seed), cycles, rewards));
         let mut text = String::new();
         for (from, edges) in graph.iter().enumerate() {
             for (to, reward) in edges {
@@ -38,15 +38,15 @@ fn graphs_agree(cycles: bool, rewards: bool) {
                 text += &format!("{from} {to} {reward}\n");
             }
         }
-        desk.write("graph.txt", text);
-        desk.build(&format!("graph graph.txt --first-line edge --threads {}", 1 + seed % 3), "db");
+        here.write("graph.txt", text);
+        here.build(&format!("graph graph.txt --first-line edge --threads {}", 1 + seed % 3), "db");
         // Any vertex may be the start, so all are stored.
         let sources = (0..graph.len()).filter(|&at| !graph[at].is_empty());
         let expected = oracle::solve(sources, |&at: &usize| {
             let moves = graph[at].iter().map(|&(to, reward)| Move { reward, ..Move::to(to) });
             (moves.collect(), if rewards { 0 } else { -1 })
         });
-        assert_eq!(desk.export("db"), expected, "seed {seed}");
+        assert_eq!(here.export("db"), expected, "seed {seed}");
     }
 }
 
@@ -68,10 +68,10 @@ fn random_graphs_with_rewards_between_cycles() {
 #[test]
 fn a_reward_on_a_cycle_is_an_error() {
     for edges in ["a b 1\nb a 0\nb c 0\n", "a b 0\nb c 5\nc b 5\n", "a b 1\na c 0\nc c -1\n"] {
-        let desk = Desk::new();
-        desk.write("graph.txt", edges);
-        desk.run("db build graph graph.txt --out db").refuses(&["cycle", "reward"]);
-        assert!(!desk.path("db/manifest.json").exists());
+        let here = Folder::new();
+        here.write("graph.txt", edges);
+        here.run("db build graph graph.txt --out db").refuses(&["cycle", "reward"]);
+        assert!(!here.path("db/manifest.json").exists());
     }
 }
 
@@ -79,7 +79,7 @@ fn a_reward_on_a_cycle_is_an_error() {
 #[test]
 fn random_scripts_with_extra_turns_and_scores_of_several_sizes() {
     for seed in 0..60 {
-        let (desk, mut random) = (Desk::new(), Random(seed));
+        let (here, mut random) = (Folder::new(), Random(seed));
         let (cycles, rewards) = (seed % 4 < 2, seed % 2 == 1);
         let graph = random_graph(&mut random, cycles, rewards);
         let again = |from: usize, to: usize| (from + 2 * to).is_multiple_of(5);
@@ -96,22 +96,22 @@ fn random_scripts_with_extra_turns_and_scores_of_several_sizes() {
             function moves(at) local all = {} for i = 1, #edges[at] do all[i] = i end return all end
             function play(at, i) return table.unpack(edges[at][i]) end
             function score(at) return scores[at] end";
-        desk.write("game.lua", script);
-        desk.build("game.lua", "db");
+        here.write("game.lua", script);
+        here.build("game.lua", "db");
         let expected = oracle::solve([0], |&at: &usize| {
             let moves =
                 graph[at].iter().map(|&(to, reward)| Move { to, reward, again: again(at, to) });
             (moves.collect(), scores[at])
         });
-        assert_eq!(desk.export("db"), expected, "seed {seed}");
+        assert_eq!(here.export("db"), expected, "seed {seed}");
     }
 }
 
 #[test]
 fn quixo_agrees_with_its_plain_rules() {
-    let (desk, expected) = (Desk::new(), oracle::quixo());
-    let built = desk.build("quixo --side 3 --no-symmetry", "all");
-    assert!(desk.export("all") == expected);
+    let (here, expected) = (Folder::new(), oracle::quixo());
+    let built = here.build("quixo --side 3 --no-symmetry", "all");
+    assert!(here.export("all") == expected);
     let wins: Vec<_> = expected.values().filter(|it| it.0 > 0).map(|it| it.1.unwrap()).collect();
     assert_eq!(built["positions"], expected.len());
     assert_eq!(built["wins"], wins.len());
@@ -122,31 +122,31 @@ fn quixo_agrees_with_its_plain_rules() {
 #[test]
 fn a_remoteness_may_pass_16_bits() {
     const LENGTH: u64 = 70_000;
-    let desk = Desk::new();
-    desk.write(
+    let here = Folder::new();
+    here.write(
         "path.txt",
         (0..LENGTH).map(|at| format!("v{at} v{}\n", at + 1)).collect::<String>(),
     );
-    desk.build("graph path.txt --threads 1", "db");
+    here.build("graph path.txt --threads 1", "db");
     let row = |at| (format!("v{at}"), (if at % 2 == 0 { -1 } else { 1 }, Some(LENGTH - at)));
-    assert!(desk.export("db") == (0..=LENGTH).map(row).collect());
+    assert!(here.export("db") == (0..=LENGTH).map(row).collect());
 }
 
 #[test]
 fn tic_tac_toe_has_its_well_known_counts() {
-    let desk = Desk::new();
-    assert_eq!(desk.build("tictactoe --no-symmetry", "all")["positions"], 5478);
-    assert_eq!(desk.build("tictactoe", "classes")["positions"], 765);
+    let here = Folder::new();
+    assert_eq!(here.build("tictactoe --no-symmetry", "all")["positions"], 5478);
+    assert_eq!(here.build("tictactoe", "classes")["positions"], 765);
 }
 
 /// The count is John Tromp's.
 #[test]
 fn connect_four_4x4_has_tromps_count() {
-    let desk = Desk::new();
-    desk.build(CONNECT4, "db");
-    let info = desk.run("db info db --json").exits(0).object();
+    let here = Folder::new();
+    here.build(CONNECT4, "db");
+    let info = here.run("db info db --json").exits(0).object();
     assert_eq!(info["positions"], 161_029);
-    let sizes = super::FILES.map(|file| desk.read(&format!("db/{file}")).len());
+    let sizes = super::FILES.map(|file| here.read(&format!("db/{file}")).len());
     assert_eq!(info["bytes"], sizes.iter().sum::<usize>());
 }
 
@@ -168,10 +168,10 @@ fn every_kind_of_game_agrees_with_the_search() {
         "domineering 3x3 --misere",
         "domineering 2x3 + toads-and-frogs T..F + nim 2",
     ] {
-        let desk = Desk::new();
-        desk.build(game, "db");
-        let searched = desk.solve(&format!("{game} --moves"));
-        let stored = desk.solve(&format!("{game} --moves --db db"));
+        let here = Folder::new();
+        here.build(game, "db");
+        let searched = here.solve(&format!("{game} --moves"));
+        let stored = here.solve(&format!("{game} --moves --db db"));
         assert_eq!(worths(&stored), worths(&searched), "{game}");
         for key in ["outcome", "value", "details"] {
             assert_eq!(stored[key], searched[key], "{key} of {game}");
@@ -183,19 +183,19 @@ fn every_kind_of_game_agrees_with_the_search() {
 #[test]
 fn the_files_do_not_depend_on_the_threads() {
     for game in [CONNECT4, "quixo --side 3 --no-symmetry", "kalah --pits 3 --seeds 2", "nim 3 4"] {
-        let desk = Desk::new();
+        let here = Folder::new();
         for threads in ["1", "2", "3"] {
-            desk.build(&format!("{game} --threads {threads}"), threads);
-            desk.assert_same(threads, "1");
+            here.build(&format!("{game} --threads {threads}"), threads);
+            here.assert_same(threads, "1");
         }
     }
 }
 
 #[test]
 fn a_cycle_that_stops_a_build_can_be_found() {
-    let desk = Desk::new();
-    desk.write("graph.txt", "a b 1\nc d 1\nd c 0\n");
-    let build = desk.run("db build graph graph.txt --out db");
+    let here = Folder::new();
+    here.write("graph.txt", "a b 1\nc d 1\nd c 0\n");
+    let build = here.run("db build graph graph.txt --out db");
     let named = build.err.lines().find_map(|line| line.strip_prefix("  in the position: "));
     assert!(matches!(named, Some("c" | "d")), "{build:?}");
     build.refuses(&["cycle", "reward"]);

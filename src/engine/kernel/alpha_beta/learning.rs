@@ -27,7 +27,7 @@ impl<G: Game> Worker<G> {
     /// and more, and takes the place of looks ahead.
     pub(super) const IS_DEAR: bool = !is_plain::<G::State>();
     pub(super) const PACE: Pace = if Self::IS_DEAR { Pace::THOROUGH } else { Pace::QUICK };
-    /// The nodes after which a question has proved costly. Each later turn has half as many again.
+    /// The nodes after which a probe has proved costly. Each later turn has half as many again.
     pub(super) const FIRST_TURN: u64 = threshold(if Self::IS_DEAR { 1 << 9 } else { 1 << 11 }, 3);
 
     /// Gives the top frame's children, of which there are several, their priorities.

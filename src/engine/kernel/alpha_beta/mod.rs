@@ -1,4 +1,5 @@
-//! Alpha-beta's table, and the workers that search on it. `solve/alpha_beta.rs` asks the questions.
+//! Alpha-beta's table, and the workers that search on it. `solve/alpha_beta.rs` sets them
+//! *probes*: each asks whether a value is at least some threshold.
 
 mod learning;
 mod search;
@@ -18,16 +19,16 @@ use crate::engine::model::{Finding, Keep, Marks, NullWindow, Rules, State, Subje
 use crate::engine::table::Bounded;
 use crate::{Game, Score};
 
-pub(super) struct AlphaBeta<G: Game> {
+pub(super) struct Probes<G: Game> {
     /// It is missing at first, and after memory has run out.
     table: Option<Bounded<G>>,
     workers: Vec<Mutex<Worker<G>>>,
     ledger: Arc<Ledger>,
 }
 
-impl<G: Game> AlphaBeta<G> {
+impl<G: Game> Probes<G> {
     pub fn new(ledger: &Arc<Ledger>) -> Self {
-        AlphaBeta { table: None, workers: Vec::new(), ledger: ledger.clone() }
+        Probes { table: None, workers: Vec::new(), ledger: ledger.clone() }
     }
 
     fn worker(&self, number: usize) -> Option<MutexGuard<'_, Worker<G>>> {
@@ -36,7 +37,7 @@ impl<G: Game> AlphaBeta<G> {
 }
 
 /// The notes are the main worker's turn and its learner. The table is made before they are taken.
-impl<G: Game> Keep for AlphaBeta<G> {
+impl<G: Game> Keep for Probes<G> {
     fn findings(&mut self, each: &mut dyn FnMut(Subject, Finding)) {
         self.table.iter_mut().for_each(|table| table.findings(each));
     }
@@ -70,7 +71,7 @@ impl<G: Game> Keep for AlphaBeta<G> {
     }
 }
 
-impl<G: Game> NullWindow for AlphaBeta<G> {
+impl<G: Game> NullWindow for Probes<G> {
     fn has_table(&self) -> bool {
         self.table.is_some()
     }

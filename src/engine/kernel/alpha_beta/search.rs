@@ -15,13 +15,13 @@ use crate::{Game, Score, Step};
 
 /// A list of more moves than this is sorted once instead of scanned for each.
 const SHORT_LIST: usize = 12;
-/// How often, in nodes, a thread looks whether another has answered one of its questions.
+/// How often, in nodes, a thread looks whether another has answered one of its probes.
 const LOOK_UP: u64 = threshold(256, 2);
 /// The nodes that a first move must take before threads share out its siblings.
 const WORTH_SHARING: u64 = threshold(24, 1);
 
 impl<G: Game> Worker<G> {
-    /// Searches on until the question is answered: by a low bound that reaches its threshold, or
+    /// Searches on until the probe is answered: by a low bound that reaches its threshold, or
     /// a high bound that does not.
     pub fn run(
         &mut self,
@@ -66,6 +66,7 @@ impl<G: Game> Worker<G> {
             if answer.is_none() {
                 answer = self.open(rules, budget, table)?;
             }
+            // Hand each answer to the parent frame, until a child must be opened.
             loop {
                 if let Some(bound) = answer {
                     let before = self.frames.last().map_or(0, |frame| frame.nodes_before);
@@ -87,7 +88,7 @@ impl<G: Game> Worker<G> {
     }
 
     /// Gives the top node a frame, and stacks those of its children that neither their bounds nor
-    /// the table decide. That often answers the question at once.
+    /// the table decide. That often answers the probe at once.
     #[inline(always)]
     fn open(
         &mut self,
@@ -184,7 +185,7 @@ impl<G: Game> Worker<G> {
         Ok(None)
     }
 
-    /// Brings the top frame's next child to the top, and asks it the frame's question. If the
+    /// Brings the top frame's next child to the top, and asks it the frame's probe. If the
     /// table has come to know the answer, that is what the move is worth.
     #[inline(always)]
     fn choose(
@@ -279,7 +280,7 @@ impl<G: Game> Worker<G> {
         node
     }
 
-    /// If another thread has answered a question on the stack, drops all above it and gives
+    /// If another thread has answered a probe on the stack, drops all above it and gives
     /// the answer.
     #[inline(never)]
     fn look_up(

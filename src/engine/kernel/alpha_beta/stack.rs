@@ -23,7 +23,7 @@ pub(super) struct Node<S> {
     pub deferred: bool,
 }
 
-/// The question whether the node before `first` is worth at least `threshold`. Its undecided
+/// The probe whether the node before `first` is worth at least `threshold`. Its undecided
 /// children are the nodes from `first` on, up to the next frame's.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
@@ -39,7 +39,7 @@ pub(super) struct Frame {
     pub marked: bool,
 }
 
-/// What a move's `bounds` say to the question whether it is worth `threshold`.
+/// What a move's `bounds` say to the probe whether it is worth `threshold`.
 #[inline(always)]
 pub(super) fn verdict(
     reward: Score,

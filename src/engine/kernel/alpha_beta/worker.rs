@@ -27,13 +27,13 @@ pub(super) struct Worker<G: Game> {
     /// Whether it pays to look if a child ends the game, and to try a sibling's refutation first.
     pub peeking: Account,
     pub repeating: Account,
-    /// Present once a question has proved costly, if the game gives no good order.
+    /// Present once a probe has proved costly, if the game gives no good order.
     pub learner: Option<Box<Learner>>,
     pub scorecard: Scorecard,
     /// The nodes of the present turn, and how many of them are left.
     pub turn: u64,
     pub turn_left: u64,
-    /// The nodes of the next question's first turn.
+    /// The nodes of the next probe's first turn.
     pub first_turn: u64,
     /// The nodes that a search takes, of late, at each depth.
     pub usual_work: [f32; DEPTHS],

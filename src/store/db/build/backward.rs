@@ -34,6 +34,9 @@ const SWEPT: u64 = threshold(1 << 15, 4);
 /// The maps that a layer's moves lead to. Its own holds the positions' numbers, in place of worths.
 type Maps<K> = Vec<(u32, Map<K, PackedWorth>)>;
 
+/// The moves that a worker keeps, each under its target, and their rewards.
+type Kept = (Store<(u32, Edge)>, Store<Score>);
+
 /// What becomes of a move to a position of the same layer that is not settled.
 #[derive(Clone, Copy, PartialEq)]
 enum Staying {
@@ -159,8 +162,7 @@ impl<K: Key> Worker<'_, K> {
         Ok(())
     }
 
-    /// Sends the moves of all that is not done to the owners of their targets, and takes in what is
-    /// offered. It gives the moves that are kept here, each under its target, and their rewards.
+    /// Sends the moves of all that is not done to the owners of their targets, and takes in what is offered.
     fn send_moves(
         &mut self,
         layer: u32,
@@ -168,7 +170,7 @@ impl<K: Key> Worker<'_, K> {
         maps: &Maps<K>,
         share: &mut Share,
         staying: Staying,
-    ) -> Result<(Store<(u32, Edge)>, Store<Score>)> {
+    ) -> Result<Kept> {
         let ledger = self.budget.ledger.clone();
         let mut edges = Store::new(&ledger);
         let mut rewards = Store::new(&ledger);
