@@ -31,7 +31,13 @@ struct Component {
 impl Dense {
     /// Solves all that the roots need. After a halt, the same call goes on from there.
     pub fn solve(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        self.list(budget)?;
+        self.list(budget).map_err(|halt| match self.counts() {
+            [size, count] if halt == Halt::MEMORY && size > 256 * count => {
+                budget.forget_memory_limit();
+                Halt::Unsuited
+            }
+            _ => halt,
+        })?;
         if self.components.is_none() {
             self.components = Some(self.unsolved_components());
             self.put_idle_slices_away();
@@ -123,12 +129,13 @@ impl Dense {
 
     /// Makes every position a suspect; or only doubted, where no win can be on offer yet.
     fn begin(&mut self, members: &[u32], inside: &HashSet<u32>) -> Result<(), Halt> {
+        self.palettes.push(Palette::new());
         for &member in members {
             // Ranks have 32 bits.
             u32::try_from(self.slices[member as usize].count).map_err(|_| Halt::MEMORY)?;
             self.restage(member, Stage::Solving, 3)?;
             let slice = &mut self.slices[member as usize];
-            slice.palette = self.palettes.len();
+            slice.palette = self.palettes.len() - 1;
             slice.due.iter_mut().for_each(|due| *due.get_mut() = 0);
             let stays = slice.changes.iter().all(|it| inside.contains(&it.slice));
             let is_calm = stays && !slice.changes.is_empty() && !slice.has_quick_wins;
@@ -137,7 +144,6 @@ impl Dense {
             }
             slice.make_all_due(if is_calm { Task::Watch } else { Task::Judge });
         }
-        self.palettes.push(Palette::new());
         self.level = Some(u64::MAX);
         self.passes = 0;
         Ok(())

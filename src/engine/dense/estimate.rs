@@ -29,7 +29,7 @@ impl Extent {
     pub fn excess(self) -> String {
         let at_least = |count: u64| format!("{:.1e}", count as f64);
         format!(
-            "the game's index has at least {} places, and its largest slice needs {} bytes of memory",
+            "the game's index has at least {} places, and its largest slice needs at least {} bytes of memory",
             at_least(self.indices),
             at_least(self.largest),
         )

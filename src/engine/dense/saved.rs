@@ -27,7 +27,7 @@ impl Dense {
         let palettes = self.palettes.iter().map(|it| it.merits.len() - NOT_LOST as usize);
         let slices =
             self.slices.iter().map(|it| 8 + 2 * it.changes.len() + it.due.len() + it.bytes() / 8);
-        8 + (palettes.sum::<usize>() + slices.sum::<usize>()) as u64
+        9 + (self.round.len() + palettes.sum::<usize>() + slices.sum::<usize>()) as u64
     }
 
     pub fn save(&mut self, put: &mut dyn FnMut(u64)) -> Result<(), Halt> {
@@ -35,6 +35,8 @@ impl Dense {
         let counts =
             [self.level.unwrap_or(0), self.palettes.len() as u64, self.slices.len() as u64];
         head.into_iter().chain(counts).for_each(&mut *put);
+        put(self.round.len() as u64);
+        self.round.iter().for_each(|&slice| put(slice.into()));
         for palette in &self.palettes {
             let merits = &palette.merits[NOT_LOST as usize + 1..];
             put(merits.len() as u64);
@@ -73,13 +75,17 @@ impl Dense {
             return Err(Halt::Unsuited);
         }
         let [work, passes, level, palettes, slices] = [next()?, next()?, next()?, next()?, next()?];
+        for _ in 0..next()? {
+            self.round.push(below(slices, next()?)? as u32);
+        }
         for _ in 0..palettes {
             let mut palette = Palette::new();
             (0..next()?).try_for_each(|_| next().map(|merit| palette.add(Merit(merit as i64))))?;
             self.palettes.push(palette);
         }
         for place in 0..slices {
-            let number = self.add_slice(u128::from(next()?) | u128::from(next()?) << 64)?;
+            let name = u128::from(next()?) | u128::from(next()?) << 64;
+            let number = self.add_slice(name).map_err(|_| Halt::MEMORY)?;
             below(1, place - u64::from(number))?;
             let slice = &mut self.slices[number as usize];
             slice.stage = STAGES[below(3, next()?)? as usize];

@@ -151,13 +151,18 @@ impl Dense {
         Some((reports, result))
     }
 
+    pub fn is_solved(&self) -> bool {
+        self.components.as_ref().is_some_and(Vec::is_empty)
+    }
+
     /// What `state` is worth, if it has been solved.
     pub fn merit(&mut self, state: &State) -> Option<Merit> {
         let name = self.space.name(state);
         if let Some(merit) = self.space.kind(name)?.merit {
             return Some(merit);
         }
-        let number = self.space.number(name)?;
+        // While any slice is open, a solved position's children might have no answer.
+        let number = self.space.number(name).filter(|_| self.is_solved())?;
         (self.slices[number as usize].stage == Stage::Solved).then_some(())?;
         self.fetch(&[number]).ok()?;
         let slice = &self.slices[number as usize];

@@ -69,6 +69,7 @@ impl Question<'_> {
         }
         self.settle_progress(state, lead, proved, solution)?;
         if lead == 0 {
+            self.analyse_moves(state, solution)?;
             self.time_moves(state, solution);
         }
         if self.options.line {

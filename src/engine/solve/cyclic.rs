@@ -3,7 +3,6 @@
 use super::dense::DenseSearch;
 use super::methods::Method;
 use super::question::Question;
-use super::retrograde::Retrograde;
 use super::short_wins::ShortWins;
 use super::solution::Solution;
 use crate::base::bounds::Bounds;
@@ -52,7 +51,10 @@ impl Question<'_> {
             if looks && turn > 0 {
                 looked += turn;
                 match self.look_for_win(turn, state, window) {
-                    Ok(bounds) if bounds.settles(window) => return Ok(bounds),
+                    Ok(bounds) if self.solved(state).is_some() => return Ok(bounds),
+                    Ok(bounds) if window != Bounds::ANY && bounds.settles(window) => {
+                        return Ok(bounds);
+                    }
                     Ok(bounds) => {
                         self.budget.prove(bounds);
                         looks = false;
@@ -78,10 +80,6 @@ impl Question<'_> {
             budget.pause_after(nodes, |budget| search.search(rules, budget, state, window))
         })?;
         self.course.answered_by = Some(Method::ShortWins);
-        let (rules, ledger) = (self.rules, &self.budget.ledger);
-        if found.settles(window) && self.tables.get_as::<Retrograde>(Method::Retrograde).is_some() {
-            self.tables.retrograde(rules, true, self.budget).abandon(rules, ledger);
-        }
         Ok(found)
     }
 
@@ -126,9 +124,15 @@ impl Question<'_> {
             solution.no_win_within = Some(plies);
             return Ok(());
         };
-        let bounds =
-            if win.plies == 0 { Bounds::exactly(rules.score(state)?) } else { rules.bounds(state) };
-        solution.bounds = win.bounds().and(bounds).plus(lead)?;
+        // The quickest win need not be the largest, so its move backs no margin.
+        let hinted = win.bounds().and(rules.bounds(state));
+        let is_plain = hinted.exact().is_some_and(|it| it.abs() == win.attack.aim.need);
+        let bounds = match win.plies {
+            0 => Bounds::exactly(rules.score(state)?),
+            _ if is_plain => hinted,
+            _ => win.bounds(),
+        };
+        solution.bounds = bounds.plus(lead)?;
         solution.remoteness = Some(win.plies.into());
         let line = search.line(
             rules,

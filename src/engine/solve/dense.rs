@@ -26,8 +26,18 @@ impl DenseSearch {
         Some(DenseSearch { dense: dense.into(), extent: None })
     }
 
-    pub fn solved(&self, state: &State) -> Option<Solved> {
-        self.dense.borrow_mut().merit(state).map(Merit::solved)
+    /// A position that play has not reached mostly has only children that it has. That saves solving again.
+    pub fn solved(&self, rules: Rules, state: &State) -> Option<Solved> {
+        let dense = &mut *self.dense.borrow_mut();
+        let by_children = |dense: &mut Dense| {
+            let mut best = None;
+            for mv in dense.is_solved().then(|| rules.game.moves(state))? {
+                let step = rules.play(state, &mv);
+                best = best.max(Some(dense.merit(&step.next)?.before(step.again)));
+            }
+            best
+        };
+        dense.merit(state).or_else(|| by_children(dense)).map(Merit::solved)
     }
 
     pub fn has_work(&self) -> bool {
@@ -41,8 +51,8 @@ impl DenseSearch {
 }
 
 impl Search for DenseSearch {
-    fn known(&mut self, _: Rules, _: &mut Budget, state: &State) -> Bounds {
-        self.solved(state).map_or(Bounds::ANY, |it| Bounds::exactly(it.value))
+    fn known(&mut self, rules: Rules, _: &mut Budget, state: &State) -> Bounds {
+        self.solved(rules, state).map_or(Bounds::ANY, |it| Bounds::exactly(it.value))
     }
 
     fn search(
@@ -52,7 +62,7 @@ impl Search for DenseSearch {
         state: &State,
         _: Bounds,
     ) -> Result<Bounds, Halt> {
-        if self.solved(state).is_none() {
+        if self.solved(rules, state).is_none() {
             let dense = self.dense.get_mut();
             dense.add_root(state)?;
             dense.solve(budget)?;

@@ -40,6 +40,22 @@ impl Question<'_> {
         Ok(())
     }
 
+    /// A position that shows its remoteness may have been solved without all of its children.
+    pub(super) fn analyse_moves(
+        &mut self,
+        state: &State,
+        solution: &Solution<Move>,
+    ) -> Result<(), Halt> {
+        let choices = solution.moves.iter().flatten().filter(|it| it.bounds.exact() != Some(0));
+        for choice in choices.filter(|_| solution.remoteness.is_some()) {
+            let next = self.rules.step(state, &choice.mv).next;
+            if self.solved(&next).is_none() {
+                self.unravel(&next, Bounds::ANY)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Gives the moves their remoteness, if the position shows its own.
     pub(super) fn time_moves(&self, state: &State, solution: &mut Solution<Move>) {
         let is_shown =

@@ -86,7 +86,7 @@ impl<'e> Question<'e> {
     pub(super) fn analysed(&self, state: &State) -> Option<Solved> {
         let rules = self.rules;
         let listed = self.tables.get_as::<Retrograde>(Method::Retrograde);
-        let dense = || self.tables.get_as::<DenseSearch>(Method::Dense)?.solved(state);
+        let dense = || self.tables.get_as::<DenseSearch>(Method::Dense)?.solved(rules, state);
         rules
             .stored(state)
             .or_else(|| listed?.solved(rules, &rules.canonical(state)))

@@ -41,6 +41,11 @@ impl ShortWins {
         self.found.get(state).copied()
     }
 
+    /// A line's later states may reach no cycle, so other questions must not take them as timed.
+    pub fn forget_lines(&mut self) {
+        self.found.clear();
+    }
+
     /// The quickest win within `most` plies, when the mover is `lead` points ahead. After a pause,
     /// the same call goes on from there.
     pub fn seek(
@@ -73,7 +78,7 @@ impl ShortWins {
     }
 
     /// Whether the plies of a win by 1 are those of the value. They are not with points or margins.
-    pub fn is_plain(&self) -> bool {
+    fn is_plain(&self) -> bool {
         !self.horizon.has_met_more()
     }
 
@@ -99,8 +104,8 @@ impl ShortWins {
         Ok(line)
     }
 
-    /// Notes a win that is known to be by 1 and no more, with all the states of its line.
-    pub fn keep(
+    /// Notes a win with all the states of its line, if the bounds allow no larger one in any of them.
+    fn keep(
         &mut self,
         rules: Rules,
         budget: &mut Budget,
@@ -110,14 +115,22 @@ impl ShortWins {
         let line = self.line(rules, budget, state, win, usize::MAX)?;
         let mut state = state.clone();
         let mut value = if win.attack.aim.attacks { 1 } else { -1 };
+        let mut found = Vec::new();
         for (plies, mv) in (0..=win.plies).rev().zip(line.iter().map(Some).chain([None])) {
-            let solved = Solved { plies, reaches_cycle: true, ..Solved::ending(value) };
-            self.found.insert(rules.canonical(&state), solved);
+            let Bounds { low, high } = rules.bounds(&state);
+            if plies > 0 && (if value > 0 { high } else { -low }) > 1 {
+                return Ok(());
+            }
+            found.push((
+                rules.canonical(&state),
+                Solved { plies, reaches_cycle: true, ..Solved::ending(value) },
+            ));
             if let Some(step) = mv.map(|mv| rules.play(&state, mv)) {
                 value = if step.again { value } else { -value };
                 state = step.next;
             }
         }
+        self.found.extend(found);
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::cycle::CycleFinder;
 use super::methods::{Method, Supplies};
 use super::retrograde::Retrograde;
+use super::short_wins::ShortWins;
 use crate::base::limits::{Budget, Ledger};
 use crate::engine::model::{Keep, Rules, Search, State, downcast, downcast_mut};
 use crate::engine::pool::ThreadPool;
@@ -62,6 +63,9 @@ impl Tables {
     /// Gets ready for a question. A hard one should not spoil the chances of either racer in the next.
     pub(super) fn restart(&mut self) {
         self.are_inherited = self.searches.iter().any(Option::is_some);
+        if let Some(short) = self.get(Method::ShortWins).and_then(downcast_mut::<ShortWins>) {
+            short.forget_lines();
+        }
         let race = &mut self.experience.race;
         race.turns = race.turns.min(10);
         race.minimax_has_retired = false;

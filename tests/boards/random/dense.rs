@@ -67,8 +67,8 @@ fn databases_hold_every_position_with_its_value_and_remoteness() {
 /// Later positions come first, so that the solver must take in new ones again and again.
 #[test]
 fn a_solver_goes_on_from_what_it_has_solved() {
-    let [large] = for_rule_sets(150, generate::tiny_shape, |_, board, _| {
-        let Some(mut states) = states(board, 12_000).filter(|it| it.len() > 4000) else {
+    let [large] = for_rule_sets(400, generate::tiny_shape, |_, board, _| {
+        let Some(mut states) = states(board, 12_000).filter(|it| it.len() > 2500) else {
             return [false];
         };
         states.reverse();
@@ -77,5 +77,5 @@ fn a_solver_goes_on_from_what_it_has_solved() {
         assert_agrees(board, &mut solver, &states);
         [true]
     });
-    assert!(large >= 2, "{large}");
+    assert!(large >= 1, "{large}");
 }

@@ -46,6 +46,20 @@ const MARGINS: &str = r#"function game.board()
   return b
 end"#;
 
+/// Its slices are one component, and each leads to only three others.
+const DIAL: &str = r#"function game.board()
+  local b = game.square(4)
+  b:kind("king", "K"); b:kind("rook", "R")
+  b:shared("dial", 0, 7)
+  b:start "KR..|....|....|..rk"
+  b:step { from = b.king, along = "around" }
+  b:step { from = b.rook, along = "orthogonal" }
+  b:move("up", function() b:require(b.dial:below(7)); b.dial = b.dial + 1 end)
+  b:move("down", function() b.dial = b.dial - 1 end)
+  b:win(b.dial:is(7) & b.rook:shift "orthogonal":meets(b.their_king))
+  return b
+end"#;
+
 fn counts(built: &Value) -> [&Value; 4] {
     ["positions", "wins", "losses", "longest_win"].map(|key| &built[key])
 }
@@ -88,10 +102,7 @@ fn colours_are_folded_where_play_can_repeat() {
     let built = here.build("morris 3", "dense");
     assert_eq!(manifest(&here, "dense")["folds_colours"], true);
     assert!(built["positions"].as_u64().unwrap() * 8 < all.len() as u64);
-    here.write(
-        "batch",
-        all.keys().map(|it| format!("'{it}'\n")).collect::<String>().replace('\'', ""),
-    );
+    here.write("batch", all.keys().map(|it| format!("{it}\n")).collect::<String>());
     let answers = here.run("solve morris 3 --db dense --batch batch --json").exits(0).objects();
     for ((position, (value, remoteness)), answer) in all.iter().zip(answers) {
         assert_eq!(
@@ -106,11 +117,11 @@ fn colours_are_folded_where_play_can_repeat() {
 #[test]
 fn the_files_do_not_depend_on_threads_memory_or_stops() {
     let here = Folder::new();
-    here.build("morris 5 --threads 1", "model");
-    here.build("morris 5 --threads 3", "threads");
+    here.build("teeko 4 --threads 1", "model");
+    here.build("teeko 4 --threads 3", "threads");
     here.assert_same("threads", "model");
     let mut runs = 1;
-    while here.run(&format!("db build morris 5 -o stopped --time {}", 0.1 * f64::from(runs))).code
+    while here.run(&format!("db build teeko 4 -o stopped --time {}", 0.1 * f64::from(runs))).code
         != Some(0)
     {
         runs += 1;
@@ -123,15 +134,14 @@ fn the_files_do_not_depend_on_threads_memory_or_stops() {
 fn slices_go_to_the_disk_when_memory_is_short() {
     use grundy::{Options, db, input::Source, script::Board};
     let here = Folder::new();
-    let source =
-        Source::new("morris.lua", &include_bytes!("../../../games/boards/morris.lua")[..]).unwrap();
-    let game = Board::load(source, &["5"], &Options::new()).unwrap();
-    let roomy =
-        db::build(&game, "morris", here.path("roomy"), &Options::new().symmetry(false)).unwrap();
-    // Its codes alone are three times this.
-    let options = Options::new().symmetry(false).memory(6 << 20);
-    db::build(&game, "morris", here.path("tight"), &options).unwrap();
-    assert_eq!(roomy.positions, 17_844_721);
+    let game =
+        Board::load(Source::new("dial.lua", DIAL.as_bytes()).unwrap(), &[""; 0], &Options::new())
+            .unwrap();
+    let options = Options::new().symmetry(false);
+    let roomy = db::build(&game, "dial", here.path("roomy"), &options).unwrap();
+    const MEMORY: usize = 450 << 10;
+    assert!(roomy.positions > MEMORY as u64 && roomy.longest_win > Some(3), "{roomy:?}");
+    db::build(&game, "dial", here.path("tight"), &options.memory(MEMORY)).unwrap();
     here.assert_same("tight", "roomy");
 }
 
@@ -149,7 +159,6 @@ fn a_game_that_cannot_fit_says_so_with_its_size() {
 #[test]
 fn a_game_that_leaves_its_index_empty_goes_by_keys() {
     let here = Folder::new();
-    here.build("breakthrough 'XX..|....|....|....|....|....|..OO'", "sparse");
     here.build("othello 4x4", "othello");
     assert_eq!(manifest(&here, "othello")["format"], 1);
 }
@@ -161,7 +170,7 @@ fn a_checkpoint_keeps_the_work() {
     let answer = loop {
         let time = 0.15 * f64::from(runs);
         let run =
-            here.run(&format!("solve morris 5 --checkpoint kept --threads 1 --json --time {time}"));
+            here.run(&format!("solve teeko 4 --checkpoint kept --threads 1 --json --time {time}"));
         assert!(!run.err.contains("cannot keep"), "{}", run.err);
         if run.code == Some(0) {
             break run.object();

@@ -49,7 +49,7 @@ fn a_new_database_answers_for_its_own_rules_alone() {
     assert!(!here.export("standard").contains_key(""));
     here.run("solve othello 3x4 discs --db standard").refuses(&["another game"]);
     here.build("othello 3x4 discs", "discs");
-    here.assert_same("discs", "othello");
+    assert!(here.export("discs") == here.export("othello"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use hashbrown::HashMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::super::block::{self, LONGEST, Worth};
 use super::super::manifest::{BLOCKS, INDEX, Identity, Manifest, Slices, Tally};
@@ -34,6 +34,10 @@ pub(super) struct Build<'b> {
     pub note: &'b dyn Fn(&str),
 }
 
+fn too_large(extent: Extent) -> Error {
+    Error::new(ErrorKind::Limit(Limit::Memory), extent.excess())
+}
+
 impl Build<'_> {
     /// `None` if the game has no index, or one that would be mostly empty. It raises the rules' errors.
     pub fn run(
@@ -52,13 +56,21 @@ impl Build<'_> {
                     .whole(),
             )
         };
-        let Some(mut dense) = self.load(new()).or_else(new) else { return Ok(None) };
+        let Some(mut dense) = self.load(new())?.or_else(new) else { return Ok(None) };
         let resumed = usize::from(dense.has_work());
         let extent = dense.extent(self.rules.game, &roots[0]);
+        if resumed > 0 && !extent.fits {
+            return Err(too_large(extent));
+        }
         self.folder.prepare(self.identity, 0)?;
+        // Loading is no part of the time, or a short run could never get further.
+        if resumed > 0 {
+            budget.restart();
+        }
         match self.solve(&mut dense, roots, extent, budget) {
             Ok(()) => {}
             Err(Halt::Unsuited) => return self.give_up(&dense, extent).map(|()| None),
+            Err(Halt::MEMORY) => return self.save(&mut dense).and(Err(too_large(extent))),
             Err(halt) => return self.save(&mut dense).and(Err(halt.limit().into())),
         }
         let manifest = self.write(&mut dense, budget).or_else(|error| match error.kind() {
@@ -96,7 +108,7 @@ impl Build<'_> {
     fn give_up(&self, dense: &Dense, extent: Extent) -> Result<()> {
         let _ = std::fs::remove_file(self.folder.work.join(SLICES));
         if !extent.fits && dense.is_filling() {
-            return Err(Error::new(ErrorKind::Limit(Limit::Memory), extent.excess()));
+            return Err(too_large(extent));
         } else if !extent.fits {
             (self.note)(&format!(
                 "{}; the build goes by keys, and ends only if play reaches few",
@@ -106,17 +118,18 @@ impl Build<'_> {
         Ok(())
     }
 
-    /// Work that is damaged, or is of another version, is done again.
-    fn load(&self, dense: Option<Dense>) -> Option<Dense> {
+    /// Work that is damaged, or is of another version, is done again. Work that does not fit is left alone.
+    fn load(&self, dense: Option<Dense>) -> Result<Option<Dense>> {
         let open = || Reader::open(&self.folder.work.join(SLICES), SLICES, 1).ok();
-        let (mut reader, id) = open()?;
-        with_reprieve(|| {
-            reader.finish().ok().filter(|_| id == self.identity.id())?;
-            let mut reader = open()?.0;
-            let mut dense = dense?;
-            dense.load(&mut std::iter::from_fn(|| reader.number()?.try_into().ok())).ok()?;
-            Some(dense)
-        })
+        let is_whole =
+            |(mut reader, id): (Reader, Value)| id == self.identity.id() && reader.finish().is_ok();
+        let Some(((mut reader, _), mut dense)) = open().zip(dense) else { return Ok(None) };
+        let words = &mut std::iter::from_fn(|| reader.number()?.try_into().ok());
+        match with_reprieve(|| open().is_some_and(is_whole).then(|| dense.load(words))) {
+            Some(Ok(())) => Ok(Some(dense)),
+            Some(Err(Halt::Limit(limit))) => Err(limit.into()),
+            _ => Ok(None),
+        }
     }
 
     fn save(&self, dense: &mut Dense) -> Result<()> {
