@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use grundy::{Algorithm, Game, Options, Score, Solution, Solver, Step};
+use grundy::{Algorithm, Game, Options, Position, Score, Solution, Solver, Step};
 
 /// Three or four in a row on 16 cells, with the board kept in any way.
 struct Lines<S> {
@@ -75,11 +75,13 @@ fn values<M>(solution: &Solution<M>) -> Vec<Option<Score>> {
 fn agrees<S: Clone + Eq + Hash + Send + Sync>(keep: fn([u16; 2]) -> S, read: fn(&S) -> [u16; 2]) {
     let options = Options::new().moves(true);
     let bits = Lines { lines: lines(3), keep: |it| it, read: |it| *it, avoid: true };
-    let truth = Solver::new(&bits, options.clone().algorithm(Algorithm::Minimax)).solve().unwrap();
+    let start = [1, 1 << 6];
+    let mut minimax = Solver::new(&bits, options.clone().algorithm(Algorithm::Minimax));
+    let truth = minimax.solve_from(&Position::new(start)).unwrap();
     let game = Lines { lines: lines(3), keep, read, avoid: true };
     let solve = |threads| {
         let options = options.clone().algorithm(Algorithm::AlphaBeta).threads(threads);
-        Solver::new(&game, options).solve().unwrap()
+        Solver::new(&game, options).solve_from(&Position::new(keep(start))).unwrap()
     };
     let [once, again, shared] = [1, 1, 3].map(solve);
     assert!(once.nodes() > 10_000, "the search is too small to learn: {once:?}");

@@ -149,7 +149,10 @@ impl<G: Game> Look<G> {
         let mut count = 0;
         for mv in rules.game.moves(&state) {
             count += 1;
-            budget.pace(count)?;
+            // A long list counts as work too.
+            if count > 256 {
+                budget.visit()?;
+            }
             let step = rules.play(&state, &mv);
             let aim = own.after(&step);
             self.has_met_more |= step.reward != 0;

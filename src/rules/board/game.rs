@@ -11,7 +11,7 @@ use super::facts::winning::winning_cells;
 use super::key::{Keys, Mirrors};
 use super::moves::{Move, Moves, NOTHING};
 use super::state::{State, THREAT, Word};
-use crate::engine::model::OwnSearch;
+use crate::engine::model::{MakeSpace, OwnSearch};
 use crate::game::Sealed;
 use crate::{Error, Game, Notation, Picture, Position, Score, Step};
 
@@ -24,6 +24,7 @@ pub(super) struct Compiled<W: Word> {
     /// The least that the layer's measure can be.
     pub lowest_layer: i64,
     pub own_search: OwnSearch,
+    pub make_space: MakeSpace,
     /// The rules before any were merged.
     pub written: Arc<Description>,
     /// No value is above it, or below its opposite.
@@ -126,7 +127,7 @@ impl<W: Word> Game for Compiled<W> {
     }
 
     fn space(&self) -> Option<Sealed> {
-        Some(super::dense::maker::<W>(&self.written))
+        Some(Sealed(Box::new(self.make_space.clone())))
     }
 
     fn bounds_see_wins(&self) -> bool {

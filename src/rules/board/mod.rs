@@ -130,6 +130,7 @@ impl Description {
                 [&start.placement, &self.start].map(|it| it.planes[plane].count_ones());
             facts.progress.never_grows[plane].then_some(typed.max(own))
         };
+        let written = Arc::new(written);
         let game = Compiled {
             start: code.complete(code.fields.pack(&start.placement, start.turn, start.status)),
             keys: Keys::new(&self.equipment, (0..planes).map(room).collect(), code.fields.bits),
@@ -137,7 +138,8 @@ impl Description {
             largest: self.largest_value(),
             lowest_layer: facts.progress.layer.lowest(&self.limits()),
             own_search: Zones::<W>::of,
-            written: Arc::new(written),
+            make_space: dense::maker::<W>(&written),
+            written,
             facts,
             code,
         };

@@ -13,6 +13,7 @@ use super::manifest::{BLOCKS, INDEX, MANIFEST, Manifest, Summary, Tally};
 use crate::base::file::{cannot_read, open_input};
 use crate::base::summed::damaged;
 use crate::base::text::quote;
+use crate::engine::model::{MakeSpace, Settings, Space};
 use crate::store::origin::{Origin, refuse_other_program};
 use crate::{Error, Result};
 
@@ -36,7 +37,12 @@ struct Files {
     manifest: Manifest,
     index: Mmap,
     blocks: Mmap,
+    /// The latest game's space, with what has made it. Each line of a batch needs the same.
+    space: Mutex<Option<(MakeSpace, SharedSpace)>>,
 }
+
+/// Gives the indices of a dense database.
+pub(super) type SharedSpace = Arc<Mutex<Box<dyn Space>>>;
 
 fn map(path: &Path, length: Option<u64>) -> Result<Mmap> {
     let file = open_input(path)?;
@@ -74,7 +80,7 @@ impl Database {
         let manifest = Manifest::read(&text, &path)?;
         let index = map(&folder.join(INDEX), manifest.blocks.checked_mul(ENTRY as u64))?;
         let blocks = map(&folder.join(BLOCKS), Some(manifest.block_bytes))?;
-        let files = Arc::new(Files { folder, manifest, index, blocks });
+        let files = Arc::new(Files { folder, manifest, index, blocks, space: Mutex::default() });
         Ok(Database { files, cache: Arc::new([]), is_trusted: false }.with_cache(0))
     }
 
@@ -154,6 +160,19 @@ impl Database {
 
     pub(super) fn manifest(&self) -> &Manifest {
         &self.files.manifest
+    }
+
+    /// `None` unless it is a dense database, and the game has a space of its kind.
+    pub(super) fn space(&self, make: MakeSpace) -> Option<SharedSpace> {
+        let Manifest { identity, slices, .. } = self.manifest();
+        let mut latest = self.files.space.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.as_ref().is_none_or(|it| !Arc::ptr_eq(&it.0, &make)) {
+            let folds = slices.as_ref()?.folds_colours;
+            let settings = Settings::new(true, identity.scheme.symmetry, identity.origin.misere);
+            let space = make(settings, folds).filter(|it| it.folds_colours() == folds)?;
+            *latest = Some((make, Arc::new(Mutex::new(space))));
+        }
+        latest.as_ref().map(|it| it.1.clone())
     }
 
     fn path(&self, file: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Database;
 use super::audit::Audit;
 use super::block::Worth;
-use super::manifest::Slices;
+use super::reader::SharedSpace;
 use super::space::key_of_text;
 use crate::base::error::catch_panics;
 use crate::base::limits::{Ledger, Limits};
@@ -23,23 +23,17 @@ struct Attached {
     /// There is none if the database is trusted.
     audit: Option<Mutex<Audit>>,
     limits: Limits,
-    /// Gives the indices of a dense database.
-    space: Option<Mutex<Box<dyn Space>>>,
+    space: Option<SharedSpace>,
 }
 
 impl Attached {
     fn new(database: &Database, game: &dyn Notated, options: &Options) -> Option<Self> {
-        let manifest = database.manifest();
-        let settings = Settings::new(true, manifest.identity.scheme.symmetry, options.misere);
-        let space = |slices: &Slices| {
-            let space = game.innermost().space()?(settings, slices.folds_colours)?;
-            (space.folds_colours() == slices.folds_colours).then(|| Mutex::new(space))
-        };
+        let space = || database.space(game.innermost().space()?);
         // A book's values come from searches, which only a new build could repeat.
         let is_audited = !database.is_trusted && database.manifest().identity.depth.is_none();
         let room = || Ledger::new(options.limits.memory).limit().min(4 << 30) / 4;
         Some(Attached {
-            space: if let Some(slices) = &manifest.slices { Some(space(slices)?) } else { None },
+            space: if database.is_dense() { Some(space()?) } else { None },
             database: database.clone().with_cache(if is_audited { room() } else { 0 }),
             identify: game.identifier(),
             audit: is_audited.then(Mutex::default),
@@ -113,7 +107,9 @@ impl Stored for Attached {
         let name = *names.get((number >> 64) as usize)?;
         space.kind(name).filter(|it| (number as u64) < it.size)?;
         let slice = space.number(name).unwrap_or_else(|| space.add(name));
-        Some(space.state(slice, number as u64))
+        let state = space.state(slice, number as u64);
+        let has_symmetry = self.database.manifest().identity.scheme.symmetry;
+        Some(if has_symmetry { game.canonical(&state) } else { state })
     }
 }
 

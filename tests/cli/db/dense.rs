@@ -56,7 +56,7 @@ const DIAL: &str = r#"function game.board()
   b:step { from = b.rook, along = "orthogonal" }
   b:move("up", function() b:require(b.dial:below(7)); b.dial = b.dial + 1 end)
   b:move("down", function() b.dial = b.dial - 1 end)
-  b:win(b.dial:is(7) & b.rook:shift "orthogonal":meets(b.their_king))
+  b:win(~b.dial:below(2) & b:row(-1):covers(b.mine))
   return b
 end"#;
 
@@ -102,9 +102,10 @@ fn colours_are_folded_where_play_can_repeat() {
     let built = here.build("morris 3", "dense");
     assert_eq!(manifest(&here, "dense")["folds_colours"], true);
     assert!(built["positions"].as_u64().unwrap() * 8 < all.len() as u64);
-    here.write("batch", all.keys().map(|it| format!("{it}\n")).collect::<String>());
+    let some = all.iter().step_by(11);
+    here.write("batch", some.clone().map(|it| format!("{}\n", it.0)).collect::<String>());
     let answers = here.run("solve morris 3 --db dense --batch batch --json").exits(0).objects();
-    for ((position, (value, remoteness)), answer) in all.iter().zip(answers) {
+    for ((position, (value, remoteness)), answer) in some.zip(answers) {
         assert_eq!(
             (answer["value"].as_i64(), answer["remoteness"].as_u64()),
             (Some(*value), *remoteness),

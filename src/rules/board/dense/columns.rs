@@ -11,7 +11,7 @@ use super::super::moves::NOTHING;
 use super::super::rule::MOST_CHOICES;
 use super::super::scratch::Lanes;
 use super::super::state::Word;
-use super::sorter::tuned;
+use crate::base::cpu::dispatch;
 use crate::engine::model::BATCH;
 
 pub(super) type Column<W> = Lanes<W, BATCH>;
@@ -58,6 +58,12 @@ pub(super) fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
         lanes &= lanes - 1;
         Some(lane)
     })
+}
+
+/// Large boards are rare, and spare the build their copies for each processor.
+#[inline(always)]
+pub(super) fn tuned<W: Word>(hot: impl FnOnce()) {
+    if const { W::BITS == 64 } { dispatch(hot) } else { hot() }
 }
 
 #[inline(never)]

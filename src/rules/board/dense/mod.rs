@@ -25,7 +25,6 @@ use crate::engine::model::{
     Change, Link, MakeSpace, Mover, Settings, SliceKind, SliceName, Space, State,
 };
 use crate::engine::partizan::Side;
-use crate::game::Sealed;
 
 /// A position, whatever the words of the compiled game.
 type Plain = ([Cells; MOST_PLANES], u64);
@@ -60,18 +59,17 @@ fn close<W: Word>((planes, rest): Plain, is_partizan: bool) -> State {
     }
 }
 
-/// What [`Game::space`](crate::Game::space) gives for a game that is compiled to words of `W`.
-pub(super) fn maker<W: Word>(written: &Arc<Description>) -> Sealed {
+/// Makes the space of a game that is compiled to words of `W`.
+pub(super) fn maker<W: Word>(written: &Arc<Description>) -> MakeSpace {
     let converter =
         Converter { open: open::<W>, close: close::<W>, is_partizan: written.is_partizan() };
     let written = written.clone();
     // The space has words of its own, since it needs no room for planes in a state.
-    let make: MakeSpace =
-        Arc::new(move |settings, may_fold| match written.equipment.points.len() {
-            ..=64 => BoardSpace::<u64>::boxed(&written, converter, settings, may_fold),
-            _ => BoardSpace::<u128>::boxed(&written, converter, settings, may_fold),
-        });
-    Sealed(Box::new(make))
+
+    Arc::new(move |settings, may_fold| match written.equipment.points.len() {
+        ..=64 => BoardSpace::<u64>::boxed(&written, converter, settings, may_fold),
+        _ => BoardSpace::<u128>::boxed(&written, converter, settings, may_fold),
+    })
 }
 
 struct BoardSpace<W> {

@@ -1,16 +1,10 @@
 //! Sorts the positions that a batch leads to by their slices, so that each slice's are indexed together.
 
 use super::super::state::Word;
+use super::columns::tuned;
 use super::index::{Images, Sets};
 use super::space::Slices;
-use crate::base::cpu::dispatch;
 use crate::engine::model::{Link, Links};
-
-/// Large boards are rare, and spare the build their copies for each processor.
-#[inline(always)]
-pub(super) fn tuned<W: Word>(hot: impl FnOnce()) {
-    if const { W::BITS == 64 } { dispatch(hot) } else { hot() }
-}
 
 pub(super) struct Sorter<W> {
     /// The first `used` are.
