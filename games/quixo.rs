@@ -184,8 +184,7 @@ impl Game for Quixo {
             let part = &table[usize::from((board >> (8 * byte)) as u8)];
             images = std::array::from_fn(|turn| images[turn] | part[turn]);
         }
-        // Seen from here, the compiler would make each image alone and not all in one vector.
-        std::hint::black_box(images).into_iter().fold(Board::MAX, Board::min)
+        images.into_iter().fold(Board::MAX, Board::min)
     }
 }
 

@@ -12,6 +12,7 @@ mod partizan;
 mod plain;
 mod race;
 mod scripts;
+mod whole_games;
 
 const SUITES: &[(&str, fn())] = &[
     ("contests", contests::run),
@@ -26,6 +27,7 @@ const SUITES: &[(&str, fn())] = &[
     ("nimbers", nimbers::run),
     ("partizan", partizan::run),
     ("databases", databases::run),
+    ("whole-games", whole_games::run),
 ];
 
 fn main() {

@@ -10,7 +10,7 @@ use crate::base::limits::{Budget, Status};
 use crate::engine::model::{Model, State};
 
 /// The moves that random games may list, and the plies of one.
-const SAMPLED: usize = 1 << 16;
+const SAMPLED: usize = 1 << 15;
 const LONGEST: usize = 200;
 /// About how often a position is expanded in all: to list it, to judge it twice, and to undo it.
 const VISITS: u64 = 4;
@@ -27,12 +27,16 @@ pub(crate) struct Extent {
 impl Extent {
     /// Why it does not fit.
     pub fn excess(self) -> String {
-        let at_least = |count: u64| format!("{:.1e}", count as f64);
-        format!(
-            "the game's index has at least {} places, and its largest slice needs at least {} bytes of memory",
-            at_least(self.indices),
-            at_least(self.largest),
-        )
+        let indices = format!("the game's index has at least {:.1e} places", self.indices as f64);
+        match self.fits {
+            true => {
+                format!("{indices}, and a slice must fit in memory with all that its moves reach")
+            }
+            false => format!(
+                "{indices}, and its largest slice needs {:.1e} bytes of memory or more",
+                self.largest as f64
+            ),
+        }
     }
 }
 

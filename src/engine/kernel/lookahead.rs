@@ -3,7 +3,6 @@
 //! Each position is first asked about two plies fewer, which finds quick wins cheaply and orders the
 //! moves: the defender tries first what has held out longest, and the attacker what was hardest to refute.
 
-use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -11,6 +10,7 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 
 use super::rules::Native;
+use super::sort::sort;
 use crate::base::halt::Halt;
 use crate::base::limits::{Budget, Lease, Ledger, Store, heap_bytes};
 use crate::engine::model::{Aim, Lookahead, Rules, State};
@@ -189,10 +189,11 @@ impl<G: Game> Look<G> {
         }
         let children = &mut self.children[first..];
         children.reverse();
-        match own.attacks {
-            _ if plies < KEPT => {}
-            true => children.sort_by_key(|it| it.known.work),
-            false => children.sort_by_key(|it| (it.known.least, Reverse(it.known.work))),
+        if plies >= KEPT {
+            sort(children, |Child { known, .. }| match own.attacks {
+                true => known.work.into(),
+                false => i64::from(known.least) << 8 | i64::from(!known.work),
+            });
         }
         Ok(None)
     }

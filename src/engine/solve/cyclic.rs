@@ -26,7 +26,7 @@ impl Question<'_> {
         let mut analysed = 0;
         let mut looked = 0;
         let mut is_dense = self.tables.get_as(Method::Dense).is_some_and(DenseSearch::has_work);
-        let mut is_large = false;
+        let mut indices = 0;
         let mut nodes = SMALL;
         loop {
             let method = if is_dense { Method::Dense } else { Method::Retrograde };
@@ -40,10 +40,10 @@ impl Question<'_> {
                 result => return result,
             }
             // It gets much at first, and then little unless the analysis will be long.
-            let share = match (is_dense, is_large) {
-                (true, false) => (analysed / 4).min(1 << 16) + analysed / 1024,
-                (true, true) => analysed / 2,
-                (false, _) => {
+            let share = match indices {
+                LARGE.. if is_dense => analysed / 2,
+                _ if is_dense => (analysed / 4).min(indices / 512).min(1 << 16) + analysed / 1024,
+                _ => {
                     (analysed / 16).min(1 << 16) + analysed / 32 + analysed.saturating_sub(1 << 23)
                 }
             };
@@ -65,10 +65,10 @@ impl Question<'_> {
                 }
             }
             if nodes == SMALL
-                && let Some(indices) = self.choose_dense(state)
+                && let Some(size) = self.choose_dense(state)
             {
                 is_dense = true;
-                is_large = indices > LARGE;
+                indices = size;
             }
             nodes = nodes.saturating_add(nodes / 2);
         }
