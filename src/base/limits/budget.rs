@@ -94,14 +94,14 @@ impl Limits {
 }
 
 /// Where long work stands.
-pub(crate) struct Status {
+pub(crate) struct Standing {
     pub text: String,
     /// The count of nodes at which it should end, unless it is one that `may_grow`.
     pub last_node: u64,
     pub may_grow: bool,
 }
 
-impl Status {
+impl Standing {
     fn in_words(&self, nodes: u64, elapsed: Duration) -> String {
         let left = self.last_node.saturating_sub(nodes) as f64 / nodes.max(1) as f64;
         let how = if self.may_grow { "at least" } else { "about" };
@@ -117,7 +117,7 @@ pub(crate) struct Budget {
     pub proved: Bounds,
     /// The points by which its mover is ahead, while that position itself is being searched.
     pub lead: Option<Score>,
-    pub status: Option<Status>,
+    pub status: Option<Standing>,
     pub ledger: Arc<Ledger>,
     helpers_nodes: u64,
     /// For a helper thread, the switch that pauses it.

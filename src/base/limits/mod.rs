@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub(crate) use budget::{Budget, Limits, Status};
+pub(crate) use budget::{Budget, Limits, Standing};
 pub(crate) use deadline::Deadline;
 pub(crate) use memory::{Lease, Ledger, Store, heap_bytes};
 

@@ -6,7 +6,7 @@ use super::slice::Stage;
 use super::table::Dense;
 use crate::base::error::catch;
 use crate::base::hash::Random;
-use crate::base::limits::{Budget, Status};
+use crate::base::limits::{Budget, Standing};
 use crate::engine::model::{Model, State};
 
 /// The moves that random games may list, and the plies of one.
@@ -17,14 +17,14 @@ const VISITS: u64 = 4;
 
 /// The indices of the slices that some random games have met. The game has at least as many.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extent {
+pub(crate) struct IndexSize {
     pub indices: u64,
     /// Those of the largest slice, and whether that has room.
     pub largest: u64,
     pub fits: bool,
 }
 
-impl Extent {
+impl IndexSize {
     /// Why it does not fit.
     pub fn excess(self) -> String {
         let indices = format!("the game's index has at least {:.1e} places", self.indices as f64);
@@ -41,7 +41,7 @@ impl Extent {
 }
 
 impl Dense {
-    pub fn extent(&self, game: &dyn Model, root: &State) -> Extent {
+    pub fn extent(&self, game: &dyn Model, root: &State) -> IndexSize {
         let mut names = HashSet::new();
         let mut random = Random(0);
         let mut listed = 0;
@@ -63,7 +63,7 @@ impl Dense {
         let sizes = names.into_iter().filter_map(|it| self.space.kind(it)).map(|it| it.size);
         let (indices, largest) =
             sizes.fold((0, 0), |(sum, most), size| (size.saturating_add(sum), size.max(most)));
-        Extent { indices, largest, fits: largest <= self.largest_slice() }
+        IndexSize { indices, largest, fits: largest <= self.largest_slice() }
     }
 
     /// Tells the progress bar that work on this slice comes next.
@@ -84,6 +84,6 @@ impl Dense {
         let text =
             format!("{task} slice {} of {}, pass {}", slice + 1, self.slices.len(), self.passes);
         budget.status =
-            Some(Status { text, last_node: budget.all_nodes() + left, may_grow: is_listing });
+            Some(Standing { text, last_node: budget.all_nodes() + left, may_grow: is_listing });
     }
 }

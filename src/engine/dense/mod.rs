@@ -15,7 +15,7 @@ mod table;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-pub(crate) use self::estimate::Extent;
+pub(crate) use self::estimate::IndexSize;
 use self::slice::WORD;
 pub(crate) use self::table::Dense;
 use crate::base::halt::Halt;

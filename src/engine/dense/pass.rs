@@ -41,7 +41,7 @@ pub(super) struct Pass<'p> {
 
 /// What one thread has come upon.
 #[derive(Default)]
-pub(super) struct Report {
+pub(super) struct PassReport {
     pub nodes: u64,
     /// By slice, how many positions were new.
     pub reached: Vec<u64>,
@@ -54,7 +54,7 @@ pub(super) struct Report {
     pub error: Option<Error>,
 }
 
-impl Report {
+impl PassReport {
     fn lacks_any(&self) -> bool {
         !(self.names.is_empty() && self.slices.is_empty() && self.merits.is_empty())
     }
@@ -78,7 +78,7 @@ struct Worker<'w> {
     is_fresh: Vec<bool>,
     /// The changes that it has lately seen, by a hash.
     recent: Vec<Option<Change>>,
-    report: Report,
+    report: PassReport,
 }
 
 impl Pass<'_> {
@@ -88,7 +88,7 @@ impl Pass<'_> {
         chunks: &[(u32, u64)],
         pool: &ThreadPool,
         budget: &mut Budget,
-    ) -> (Vec<Report>, Result<(), Halt>) {
+    ) -> (Vec<PassReport>, Result<(), Halt>) {
         let queue = Queue { chunks, next: AtomicUsize::new(0), is_stopped: AtomicBool::new(false) };
         let reports = Mutex::new(Vec::new());
         let work = |budget: Option<&mut Budget>| {
@@ -113,7 +113,7 @@ impl Pass<'_> {
 impl<'w> Worker<'w> {
     fn new(pass: &'w Pass) -> Self {
         let reached = vec![0; if pass.task == Task::List { pass.slices.len() } else { 0 }];
-        let report = Report { reached, ..Report::default() };
+        let report = PassReport { reached, ..PassReport::default() };
         let mover = pass.space.mover();
         let is_first = pass.task != Task::List && pass.level == u64::MAX;
         let fresh = pass.slices.iter().filter(|_| is_first).map(|it| it.stage != Stage::Solved);

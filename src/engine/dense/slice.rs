@@ -127,9 +127,9 @@ impl Slice {
     }
 
     #[inline(always)]
-    pub fn view(&self) -> View<'_> {
+    pub fn view(&self) -> SliceView<'_> {
         let Arrays { words, codes, .. } = self.arrays();
-        View { words, codes, width: self.width }
+        SliceView { words, codes, width: self.width }
     }
 
     /// Marks a position as reached and, if it has moves, as waiting. Tells whether it is new.
@@ -158,13 +158,13 @@ impl Slice {
 
 /// A slice's arrays, as a loop keeps them at hand.
 #[derive(Clone, Copy)]
-pub(super) struct View<'s> {
+pub(super) struct SliceView<'s> {
     words: &'s [AtomicU64],
     codes: &'s [AtomicU64],
     width: u32,
 }
 
-impl<'s> View<'s> {
+impl<'s> SliceView<'s> {
     #[inline(always)]
     pub fn prefetch_word(self, index: u64) {
         prefetch(self.words.as_ptr().wrapping_add((index / WORD) as usize));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::palette::Palette;
-use super::pass::{Pass, Report};
+use super::pass::{Pass, PassReport};
 use super::shelf::Shelf;
 use super::slice::{Slice, Stage, Task};
 use crate::base::halt::Halt;
@@ -129,7 +129,7 @@ impl Dense {
         task: Task,
         members: &[u32],
         budget: &mut Budget,
-    ) -> Option<(Vec<Report>, Result<(), Halt>)> {
+    ) -> Option<(Vec<PassReport>, Result<(), Halt>)> {
         let due =
             |&it: &u32| self.slices[it as usize].chunks_due(task).map(move |first| (it, first));
         let chunks: Vec<_> = members.iter().flat_map(due).collect();

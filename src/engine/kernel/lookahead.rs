@@ -21,7 +21,7 @@ const DEEPENED: u32 = 24;
 /// With fewer plies to go, a position is sooner searched than looked up.
 const KEPT: u32 = 2;
 
-pub(super) struct Look<G: Game> {
+pub(super) struct LookaheadKernel<G: Game> {
     table: Table<G::State>,
     frames: Store<Frame<G::State>>,
     /// The children that the frames have yet to try, the next one on top.
@@ -110,10 +110,10 @@ impl<S: Eq + std::hash::Hash> Table<S> {
     }
 }
 
-impl<G: Game> Look<G> {
+impl<G: Game> LookaheadKernel<G> {
     pub fn new(ledger: &Arc<Ledger>) -> Self {
         let entries = (0..64).map(|_| None).collect();
-        Look {
+        LookaheadKernel {
             table: Table { entries, stored: 0, ledger: ledger.clone(), lease: Lease::new(ledger) },
             frames: Store::weighed(ledger, |it: &Frame<G::State>| heap_bytes(&it.node.state)),
             children: Store::weighed(ledger, |it: &Child<G::State>| heap_bytes(&it.state)),
@@ -219,7 +219,7 @@ impl Known {
     }
 }
 
-impl<G: Game> Lookahead for Look<G> {
+impl<G: Game> Lookahead for LookaheadKernel<G> {
     fn forces(
         &mut self,
         rules: Rules,

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use self::alpha_beta::Probes;
 pub(crate) use self::cycle::first_repetition;
 use self::explore::Explore;
-use self::lookahead::Look;
+use self::lookahead::LookaheadKernel;
 use self::minimax::Minimax;
 use self::nimbers::{HeapNimbers, PartNimbers};
 use self::rules::Native;
@@ -54,7 +54,7 @@ impl<G: Game> Kernels for G {
     }
 
     fn lookahead(&self, ledger: &Arc<Ledger>) -> Box<dyn Lookahead> {
-        kernel!(Lookahead, Look::new(ledger))
+        kernel!(Lookahead, LookaheadKernel::new(ledger))
     }
 
     fn nimbers(&self, rules: Rules, prune: bool, ledger: &Arc<Ledger>) -> Box<dyn NimberSearch> {

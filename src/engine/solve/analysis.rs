@@ -17,6 +17,7 @@ impl Question<'_> {
         }
         let (state, lead) = (position.state(), position.lead());
         let mut solution = Solution::unknown(position.to_move());
+        self.budget.proved = Bounds::ANY;
         let result = self.attempt(state, |question| {
             solution = Solution::unknown(position.to_move());
             question.analyse(state, lead, &mut solution)

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use crate::base::bounds::Bounds;
 use crate::base::halt::Halt;
 use crate::base::limits::Budget;
-use crate::engine::dense::{Dense, Extent};
+use crate::engine::dense::{Dense, IndexSize};
 use crate::engine::model::{Finding, Keep, Merit, Rules, Search, Solved, State, Subject};
 use crate::engine::pool::ThreadPool;
 
 pub(super) struct DenseSearch {
     /// Reading a value may bring a slice back from the disk.
     dense: RefCell<Dense>,
-    extent: Option<Extent>,
+    extent: Option<IndexSize>,
 }
 
 impl DenseSearch {
@@ -45,7 +45,7 @@ impl DenseSearch {
     }
 
     /// That of the first state that it is asked about.
-    pub fn extent(&mut self, rules: Rules, state: &State) -> Extent {
+    pub fn extent(&mut self, rules: Rules, state: &State) -> IndexSize {
         *self.extent.get_or_insert_with(|| self.dense.get_mut().extent(rules.game, state))
     }
 }

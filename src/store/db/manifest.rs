@@ -82,25 +82,25 @@ impl Tally {
 
 /// How a dense database finds positions, in place of keys.
 #[derive(Clone, Debug)]
-pub(super) struct Slices {
+pub(super) struct SliceList {
     pub folds_colours: bool,
     /// In rising order.
     pub names: Vec<u128>,
 }
 
-impl Slices {
+impl SliceList {
     fn read(object: &Value) -> Option<Self> {
         let name = |name: &Value| u128::from_str_radix(name.as_str()?, 16).ok();
         let names: Vec<_> = object["slices"].as_array()?.iter().map(name).collect::<Option<_>>()?;
         let folds_colours = object["folds_colours"].as_bool()?;
-        names.is_sorted().then_some(Slices { folds_colours, names })
+        names.is_sorted().then_some(SliceList { folds_colours, names })
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Manifest {
     pub identity: Identity,
-    pub slices: Option<Slices>,
+    pub slices: Option<SliceList>,
     /// Goes into every checksum, so that another database's files do not pass for this one's.
     pub id: String,
     pub rewards: bool,
@@ -174,7 +174,7 @@ impl Manifest {
     pub fn bytes(&self) -> Vec<u8> {
         let mut object = self.identity.json();
         object["id"] = json!(self.id);
-        if let Some(Slices { folds_colours, names }) = &self.slices {
+        if let Some(SliceList { folds_colours, names }) = &self.slices {
             object["format"] = json!(FORMAT);
             object["folds_colours"] = json!(folds_colours);
             object["slices"] = names.iter().map(|name| format!("{name:x}")).collect();
@@ -209,7 +209,7 @@ impl Manifest {
             let id = object["id"].as_str()?.to_owned();
             let rewards = object["rewards"].as_bool()?;
             let slices =
-                if object["slices"].is_null() { None } else { Some(Slices::read(&object)?) };
+                if object["slices"].is_null() { None } else { Some(SliceList::read(&object)?) };
             Some(Manifest {
                 identity,
                 slices,

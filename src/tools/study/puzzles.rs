@@ -39,8 +39,8 @@ pub struct Puzzle<S, M> {
 
 type Take<'t> = &'t mut dyn FnMut(Puzzle<State, Move>) -> Result<()>;
 
-/// Looks for a win within some plies.
-struct Look {
+/// A search for puzzles in random games.
+struct Hunt {
     kernel: Box<dyn Lookahead>,
     /// The work of the whole hunt, in moves.
     played: u64,
@@ -123,7 +123,7 @@ impl Study<'_> {
     /// Tries the positions of random games, from their ends backwards. Each game gives one at most.
     fn hunt(&mut self, plies: u32, count: usize, take: Take) -> Result<()> {
         let mut random = Random(self.seed);
-        let mut look = Look { kernel: self.rules.game.lookahead(&self.budget.ledger), played: 0 };
+        let mut look = Hunt { kernel: self.rules.game.lookahead(&self.budget.ledger), played: 0 };
         let mut tried = HashSet::new();
         let mut given = HashSet::new();
         let mut since = 0;
@@ -162,7 +162,7 @@ impl Study<'_> {
         &mut self,
         position: &Position<State>,
         plies: u32,
-        look: &mut Look,
+        look: &mut Hunt,
     ) -> Result<Option<Option<Move>>> {
         let rules = self.rules;
         let state = position.state();
@@ -211,7 +211,7 @@ impl Study<'_> {
     }
 }
 
-impl Look {
+impl Hunt {
     /// For each move, whether it wins in so many `plies`. None does unless that is the quickest win.
     fn quick_wins(
         &mut self,

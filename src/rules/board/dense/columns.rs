@@ -23,7 +23,7 @@ pub(super) const PLANES: Register = CHOICES + 1;
 pub(super) struct Columns<W> {
     pub positions: Vec<Column<W>>,
     moves: Vec<Column<W>>,
-    levels: [Level<W>; MOST_CHOICES],
+    levels: [OpenChoice<W>; MOST_CHOICES],
     /// The moves that await their last stage: each one's choices, and its position's lane.
     choices: Vec<W>,
     sources: Vec<u8>,
@@ -43,7 +43,7 @@ pub(super) struct Made<'m, W> {
 
 /// One choice of a move, in each lane: the earlier choices, and the cells that are left to try.
 #[derive(Clone, Copy)]
-struct Level<W> {
+struct OpenChoice<W> {
     choices: Column<W>,
     cells: Column<W>,
     /// A bit for each lane that has cells left, and for each that may yet skip.
@@ -76,7 +76,7 @@ pub(super) fn run<W: Word>(program: &Program<W>, registers: &mut [Column<W>], al
     }
 }
 
-impl<W: Word> Level<W> {
+impl<W: Word> OpenChoice<W> {
     /// Makes the next choice in each lane that has one, and gives those lanes.
     #[inline(always)]
     fn draw(&mut self, choice: usize, choices: &mut Column<W>) -> u32 {
@@ -101,7 +101,7 @@ impl<W: Word> Columns<W> {
         Columns {
             positions: Vec::new(),
             moves: Vec::new(),
-            levels: [Level { choices: empty, cells: empty, open: 0, skips: 0 }; MOST_CHOICES],
+            levels: [OpenChoice { choices: empty, cells: empty, open: 0, skips: 0 }; MOST_CHOICES],
             choices: vec![W::default(); 2 * BATCH],
             sources: vec![0; 2 * BATCH],
             serial: 0,
@@ -184,7 +184,7 @@ impl<W: Word> Columns<W> {
         let skips = stage.condition.lanes(registers, lanes);
         if open | skips != 0 {
             let cells = registers[stage.among.register];
-            self.levels[depth] = Level { choices: registers[CHOICES], cells, open, skips };
+            self.levels[depth] = OpenChoice { choices: registers[CHOICES], cells, open, skips };
             if depth == 0 {
                 run(&rule.preparation, registers, code.all);
             }

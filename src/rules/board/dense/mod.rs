@@ -15,7 +15,7 @@ use self::columns::Columns;
 use self::index::{Images, Planes, Sets};
 use self::mover::BoardMover;
 use self::sorter::Sorter;
-use self::space::Slices;
+use self::space::BoardSlices;
 use super::description::Description;
 use super::expr::Cells;
 use super::facts::Facts;
@@ -73,7 +73,7 @@ pub(super) fn maker<W: Word>(written: &Arc<Description>) -> MakeSpace {
 }
 
 struct BoardSpace<W> {
-    slices: Slices<W>,
+    slices: BoardSlices<W>,
     converter: Converter,
 }
 
@@ -91,7 +91,7 @@ impl<W: Word> BoardSpace<W> {
         let folds = may_fold && settings.symmetry && !facts.progress.is_acyclic;
         let swap = folds.then(|| colour_swap(&game, &facts.symmetries)).flatten();
         Some(Box::new(BoardSpace {
-            slices: Slices::<W>::new(game, facts, settings, swap)?,
+            slices: BoardSlices::<W>::new(game, facts, settings, swap)?,
             converter,
         }))
     }
@@ -122,7 +122,7 @@ impl<W: Word> Space for BoardSpace<W> {
 
     fn index(&self, slice: u32, state: &State) -> u64 {
         let (planes, rest) = self.open(state);
-        let Slices { indexer, slices, swap, .. } = &self.slices;
+        let BoardSlices { indexer, slices, swap, .. } = &self.slices;
         let view = usize::from(swap.is_some() && rest & 1 == 1);
         let digits = &slices[slice as usize].digits;
         let mut sets = Sets::default();
@@ -135,7 +135,7 @@ impl<W: Word> Space for BoardSpace<W> {
     }
 
     fn state(&self, slice: u32, index: u64) -> State {
-        let Slices { indexer, slices, code, .. } = &self.slices;
+        let BoardSlices { indexer, slices, code, .. } = &self.slices;
         let slice = &slices[slice as usize];
         let planes = indexer.planes(&slice.digits, index);
         let threat = code.threat(&planes, slice.rest);

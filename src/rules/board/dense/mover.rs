@@ -9,32 +9,32 @@ use super::super::state::{OVERFLOW, Word};
 use super::columns::{Column, Columns, Made, PLANES, each_lane, run, tuned};
 use super::index::{Planes, SWAPPED};
 use super::sorter::Sorter;
-use super::space::Slices;
+use super::space::BoardSlices;
 use super::undo::note_effects;
 use crate::engine::model::{BATCH, Link, Links, Merit, Mover, SliceName, Wanted};
 
 pub(super) struct BoardMover<'s, W> {
-    pub space: &'s Slices<W>,
+    pub space: &'s BoardSlices<W>,
     pub columns: Columns<W>,
     pub sorter: Sorter<W>,
 }
 
 /// What the positions of a batch share.
 #[derive(Clone, Copy)]
-struct Origin {
+struct BatchFacts {
     turn: u64,
     /// A bit for each plane that their code takes to be empty, and its register for the empty set.
     empty: u32,
     none: Register,
 }
 
-impl<W: Word> Slices<W> {
+impl<W: Word> BoardSlices<W> {
     /// Adds the moves that have been `made`. Lanes that reach the same slice go together.
     #[inline(always)]
     fn link(
         &self,
         made: Made<W>,
-        from: Origin,
+        from: BatchFacts,
         wanted: Wanted,
         sorter: &mut Sorter<W>,
         found: &mut Links,
@@ -118,7 +118,7 @@ impl<W: Word> Slices<W> {
 impl<W: Word> BoardMover<'_, W> {
     #[inline(always)]
     fn load(&mut self, code: &Bytecode<W>, slice: u32, indices: &[u64]) {
-        let Slices { indexer, slices, .. } = self.space;
+        let BoardSlices { indexer, slices, .. } = self.space;
         self.columns.prepare(code);
         let slice = &slices[slice as usize];
         let (planes, counters) = self.columns.positions[PLANES..].split_at_mut(code.planes);
@@ -137,7 +137,7 @@ impl<W: Word> BoardMover<'_, W> {
         &mut self,
         code: &Bytecode<W>,
         rest: u64,
-        from: Origin,
+        from: BatchFacts,
         mut stuck: u32,
         wanted: Wanted,
         found: &mut Links,
@@ -171,7 +171,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
         let rest = space.slices[slice as usize].rest;
         let (code, empty) = space.code_for(slice);
         // The constants are in order, and the empty set is always among them.
-        let from = Origin { turn: rest & 1, empty, none: code.constants[0].1 };
+        let from = BatchFacts { turn: rest & 1, empty, none: code.constants[0].1 };
         let mut stuck = u32::MAX >> (BATCH - indices.len());
         let mut left = wanted.few.map_or(usize::MAX, |few| few * indices.len());
         self.sorter.linked = 0;
@@ -207,7 +207,7 @@ impl<W: Word> Mover for BoardMover<'_, W> {
     }
 
     fn parents(&mut self, slice: u32, indices: &[u64], found: &mut Links) {
-        let Slices { indexer, slices, is_piece, swap, cells, .. } = self.space;
+        let BoardSlices { indexer, slices, is_piece, swap, cells, .. } = self.space;
         let own = &slices[slice as usize];
         tuned::<W>(
             #[inline(always)]

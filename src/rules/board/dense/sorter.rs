@@ -3,7 +3,7 @@
 use super::super::state::Word;
 use super::columns::tuned;
 use super::index::{Images, Sets};
-use super::space::Slices;
+use super::space::BoardSlices;
 use crate::engine::model::{Link, Links};
 
 pub(super) struct Sorter<W> {
@@ -50,7 +50,7 @@ impl<W: Word> Sorter<W> {
 
     /// Gives all links their indices, and puts them in `found`. Those of the `spared` lanes are dropped.
     #[inline(never)]
-    pub fn flush(&mut self, space: &Slices<W>, spared: u32, found: &mut Links) {
+    pub fn flush(&mut self, space: &BoardSlices<W>, spared: u32, found: &mut Links) {
         found.links.clear();
         found.runs.clear();
         tuned::<W>(

@@ -23,7 +23,7 @@ use crate::engine::model::{Change, Merit, Settings, SliceKind, SliceName};
 /// The fewest indices of a slice whose empty planes are compiled out of the rules.
 const WORTH_COMPILING: u64 = 1 << 12;
 
-pub(super) struct Slices<W> {
+pub(super) struct BoardSlices<W> {
     pub code: Bytecode<W>,
     game: Description,
     facts: Facts,
@@ -44,12 +44,12 @@ pub(super) struct Slices<W> {
     /// If colours are folded: how they are swapped, and the way back for the cells.
     pub swap: Option<(ColourSwap, ByteImages<W>)>,
     pub indexer: Indexer<W>,
-    pub slices: Vec<Slice<W>>,
+    pub slices: Vec<BoardSlice<W>>,
     /// For each name of a position, its slice and the view that sees it there.
     pub numbers: HashMap<SliceName, (u32, usize)>,
 }
 
-pub(super) struct Slice<W> {
+pub(super) struct BoardSlice<W> {
     pub rest: u64,
     /// Its empty planes, if it is large enough for code of its own.
     empty: u32,
@@ -58,7 +58,7 @@ pub(super) struct Slice<W> {
     pub undos: [Undos<W>; 2],
 }
 
-impl<W: Word> Slices<W> {
+impl<W: Word> BoardSlices<W> {
     /// `None` if a name or a merit would not fit its word.
     pub fn new(
         mut game: Description,
@@ -79,7 +79,7 @@ impl<W: Word> Slices<W> {
             swap.cells.iter().enumerate().for_each(|(from, &to)| back[to] = from);
             ByteImages::new(&back)
         };
-        Some(Slices {
+        Some(BoardSlices {
             indexer: Indexer::new(cells, is_piece.clone(), &symmetries, swap.as_ref()),
             swap: swap.map(|swap| (back(&swap), swap)).map(|(back, swap)| (swap, back)),
             rest_mask: if largest == 1 { u64::MAX } else { !THREAT },
@@ -166,7 +166,7 @@ impl<W: Word> Slices<W> {
             .map(|(plane, count)| u32::from(count == 0 && is_large) << plane)
             .sum();
         self.variants.entry(empty).or_default();
-        self.slices.push(Slice {
+        self.slices.push(BoardSlice {
             rest: (name >> 64) as u64,
             empty,
             digits,

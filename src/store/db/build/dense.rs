@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use serde_json::{Value, json};
 
 use super::super::block::{self, LONGEST, Worth};
-use super::super::manifest::{BLOCKS, INDEX, Identity, Manifest, Slices, Tally};
+use super::super::manifest::{BLOCKS, INDEX, Identity, Manifest, SliceList, Tally};
 use super::chain::{Tail, cannot};
 use super::folder::{Folder, SLICES};
 use super::publish::{LEVEL, Written};
@@ -16,7 +16,7 @@ use crate::base::file::{replace_with, with_reprieve};
 use crate::base::halt::Halt;
 use crate::base::limits::Budget;
 use crate::base::summed::{Reader, Writer};
-use crate::engine::dense::{Dense, Extent};
+use crate::engine::dense::{Dense, IndexSize};
 use crate::engine::model::{Merit, Rules, State};
 use crate::engine::pool::ThreadPool;
 use crate::{Error, ErrorKind, Limit, Result};
@@ -34,7 +34,7 @@ pub(super) struct Build<'b> {
     pub note: &'b dyn Fn(&str),
 }
 
-fn too_large(extent: Extent) -> Error {
+fn too_large(extent: IndexSize) -> Error {
     Error::new(ErrorKind::Limit(Limit::Memory), extent.excess())
 }
 
@@ -85,7 +85,7 @@ impl Build<'_> {
         &self,
         dense: &mut Dense,
         roots: &[State],
-        extent: Extent,
+        extent: IndexSize,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         roots.iter().try_for_each(|root| dense.add_root(root))?;
@@ -105,7 +105,7 @@ impl Build<'_> {
     }
 
     /// Keys are the last hope of a game that is too large, unless it has filled its index so far.
-    fn give_up(&self, dense: &Dense, extent: Extent) -> Result<()> {
+    fn give_up(&self, dense: &Dense, extent: IndexSize) -> Result<()> {
         let _ = std::fs::remove_file(self.folder.work.join(SLICES));
         if !extent.fits && dense.is_filling() {
             return Err(too_large(extent));
@@ -192,7 +192,7 @@ impl Build<'_> {
         let names = stored.iter().map(|it| it.0).collect();
         Ok(Manifest {
             identity: self.identity.clone(),
-            slices: Some(Slices { folds_colours: dense.folds_colours(), names }),
+            slices: Some(SliceList { folds_colours: dense.folds_colours(), names }),
             id,
             rewards: false,
             tally: written.tally,
